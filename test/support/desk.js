@@ -1,0 +1,152 @@
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import Database from 'better-sqlite3';
+import {findByHome, hasProc, isAlive, killAll, runProgram} from './processes.js';
+import {repo} from './repo.js';
+import {TmuxServer} from './tmux.js';
+
+export {repo};
+
+const makeFolder = (...parts) => {
+  const folder = path.join(...parts);
+  fs.mkdirSync(folder, {recursive: true});
+  return folder;
+};
+
+const findTmuxFolder = () =>
+  process.env.PATH.split(path.delimiter).find(folder => fs.existsSync(path.join(folder, 'tmux')));
+
+const splitOptions = args => (typeof args.at(-1) === 'object' ? [args.slice(0, -1), args.at(-1)] : [args, {}]);
+
+/** One user's machine: a scratch home, an environment built from nothing, and private tmux servers. */
+class Desk {
+  #servers = [];
+  #cleanups = [];
+
+  constructor({env, homeName = 'home', tmuxPath = process.env.AINB_TEST_TMUX}) {
+    // A socket's path may hold only about 100 bytes.
+    this.root = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'ainb-')));
+    this.home = makeFolder(this.root, homeName);
+    this.bin = makeFolder(this.root, 'bin');
+    if (tmuxPath) this.link('tmux', path.resolve(tmuxPath));
+    const folders = [this.bin, path.dirname(process.execPath), findTmuxFolder(), '/usr/bin', '/bin'];
+    this.env = {
+      HOME: this.home,
+      PATH: [...new Set(folders.filter(Boolean))].join(path.delimiter),
+      LANG: 'C.UTF-8',
+      TERM: 'xterm-256color',
+      SHELL: '/bin/sh',
+      TMUX_TMPDIR: makeFolder(this.root, 'tmux'),
+      TMPDIR: makeFolder(this.root, 'tmp'),
+      ...env,
+    };
+    this.ainbHome = this.env.AINB_HOME ?? path.join(this.home, '.agents-in-a-box');
+  }
+
+  get tmux() {
+    return this.#servers[0];
+  }
+
+  folder(name) {
+    return makeFolder(this.home, name);
+  }
+
+  /** Writes a file, relative to the home folder, and returns its path. An object is written as JSON. */
+  write(name, content, options) {
+    const file = path.resolve(this.home, name);
+    makeFolder(path.dirname(file));
+    fs.writeFileSync(file, typeof content === 'string' ? content : `${JSON.stringify(content, null, 2)}\n`, options);
+    return file;
+  }
+
+  /** Puts a program first on PATH, for processes that already run too. */
+  link(name, target) {
+    fs.symlinkSync(target, path.join(this.bin, name));
+  }
+
+  /** With `pane`, the program runs as if in that pane. An undefined value in `env` unsets the variable. */
+  run(file, args = [], {input, env, cwd = this.home, pane, tmux = this.tmux} = {}) {
+    return runProgram(file, args, {input, cwd, env: {...this.env, ...(pane && tmux.paneEnv(pane)), ...env}});
+  }
+
+  ainb(...argsAndOptions) {
+    const [args, options] = splitOptions(argsAndOptions);
+    return this.run(path.join(repo, 'bin/ainb'), args, options);
+  }
+
+  async #output(args, options = {}) {
+    const {stdout, stderr, code} = await this.ainb(...args, options);
+    if (code !== 0) throw new Error(`\`ainb ${args.join(' ')}\` exited with ${code}:\n${stderr}${stdout}`);
+    return stdout;
+  }
+
+  async json(...argsAndOptions) {
+    const [args, options] = splitOptions(argsAndOptions);
+    return JSON.parse(await this.#output([...args, '--json'], options));
+  }
+
+  async count() {
+    return Number.parseInt(await this.#output(['count']), 10);
+  }
+
+  hook(agent, payload, {env, ...options} = {}) {
+    const input = typeof payload === 'string' || Buffer.isBuffer(payload) ? payload : JSON.stringify(payload);
+    return this.run(path.join(repo, 'hooks/notify.sh'), [], {...options, input, env: {AINB_AGENT: agent, ...env}});
+  }
+
+  sql(query, ...params) {
+    const file = path.join(this.ainbHome, 'notifications.db');
+    if (!fs.existsSync(file)) return [];
+    const database = new Database(file, {readonly: true});
+    try {
+      return database.prepare(query).all(...params);
+    } catch (error) {
+      if (error.message.startsWith('no such table')) return [];
+      throw error;
+    } finally {
+      database.close();
+    }
+  }
+
+  /** The pid in notify.pid, alive or not; undefined without one. */
+  daemonPid() {
+    try {
+      return Number.parseInt(fs.readFileSync(path.join(this.ainbHome, 'notify.pid'), 'utf8'), 10) || undefined;
+    } catch (error) {
+      if (error.code === 'ENOENT') return undefined;
+      throw error;
+    }
+  }
+
+  async startTmux({name = `server${this.#servers.length}`, ...options} = {}) {
+    const server = new TmuxServer(this, {name, ...options});
+    this.#servers.push(server);
+    await server.start();
+    return server;
+  }
+
+  onClose(cleanup) {
+    this.#cleanups.push(cleanup);
+  }
+
+  #findLeftovers() {
+    if (hasProc) return findByHome(this.root);
+    const pid = this.daemonPid();
+    return pid && pid !== process.pid && isAlive(pid) ? [pid] : [];
+  }
+
+  async close() {
+    // Whatever fails to stop in good order is killed next.
+    await Promise.allSettled(this.#servers.map(server => server.kill()));
+    await Promise.allSettled(this.#cleanups.map(async cleanup => cleanup()));
+    await killAll(() => this.#findLeftovers());
+    await fs.promises.rm(this.root, {recursive: true, force: true, maxRetries: 3});
+  }
+}
+
+export const startDesk = async (t, options = {}) => {
+  const desk = new Desk(options);
+  t.teardown(() => desk.close());
+  return desk;
+};

@@ -1,0 +1,107 @@
+import pty from 'node-pty';
+import {encodeClick, encodeKey, encodeWheel} from './keys.js';
+import {untilText} from './poll.js';
+import {createTerminal} from './terminal.js';
+
+/** A program in a terminal, as its user sees it. Columns and rows count from 0. */
+class Screen {
+  #program;
+  #raw = '';
+  #hasExited = false;
+
+  constructor(program, terminal) {
+    this.#program = program;
+    this.terminal = terminal;
+    this.pid = program.pid;
+    program.onData(data => {
+      this.#raw += data;
+      terminal.write(data);
+    });
+    // tmux asks the terminal what it is, and waits for the answer.
+    terminal.onData(reply => this.#send(reply));
+    this.exited = new Promise(resolve => {
+      program.onExit(({exitCode, signal}) => {
+        this.#hasExited = true;
+        terminal.write('', () => resolve(signal ? 128 + signal : exitCode));
+      });
+    });
+  }
+
+  #send(bytes) {
+    if (!this.#hasExited) this.#program.write(bytes);
+  }
+
+  #line(row) {
+    const buffer = this.terminal.buffer.active;
+    return buffer.getLine(buffer.baseY + row);
+  }
+
+  lines() {
+    const {cols, rows} = this.terminal;
+    return Array.from({length: rows}, (_, row) => this.#line(row).translateToString(true, 0, cols).trimEnd());
+  }
+
+  text() {
+    return this.lines().join('\n');
+  }
+
+  statusLine() {
+    return this.lines().at(-1);
+  }
+
+  cell(col, row) {
+    return this.#line(row).getCell(col);
+  }
+
+  raw() {
+    return this.#raw;
+  }
+
+  /** Calls `listener` with each chunk of output, once the screen shows it. Returns {dispose}. */
+  onData(listener) {
+    return this.#program.onData(data => this.terminal.write('', () => listener(data)));
+  }
+
+  until(pattern, options) {
+    return untilText(() => this.text(), pattern, options);
+  }
+
+  untilGone(pattern, options) {
+    return this.until(pattern, {...options, gone: true});
+  }
+
+  /** A key straight after Escape reads as Alt with that key: wait for Escape's effect first. */
+  press(...names) {
+    for (const name of names) this.#send(encodeKey(name, this.terminal.modes));
+  }
+
+  prefix(key) {
+    this.press('C-b', key);
+  }
+
+  click(col, row) {
+    this.#send(encodeClick(col, row));
+  }
+
+  wheel(direction, col, row) {
+    this.#send(encodeWheel(direction, col, row));
+  }
+
+  resize(cols, rows) {
+    this.terminal.resize(cols, rows);
+    this.#program.resize(cols, rows);
+  }
+
+  close() {
+    if (!this.#hasExited) this.#program.kill('SIGKILL');
+    return this.exited;
+  }
+}
+
+export const openScreen = (desk, file, args = [], {cols = 120, rows = 36, env, cwd = desk.home} = {}) => {
+  const variables = Object.entries({...desk.env, ...env}).filter(([, value]) => value !== undefined);
+  const program = pty.spawn(file, args, {cols, rows, cwd, env: Object.fromEntries(variables)});
+  const screen = new Screen(program, createTerminal(cols, rows));
+  desk.onClose(() => screen.close());
+  return screen;
+};
