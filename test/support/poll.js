@@ -4,7 +4,8 @@ import {isDeepStrictEqual} from 'node:util';
 const INTERVAL = 20;
 const TIMEOUT = 20_000;
 
-const poll = async (check, timeout) => {
+/** Returns the last value of `check`, which is falsy if time ran out. */
+export const poll = async (check, timeout) => {
   const deadline = performance.now() + timeout;
   for (;;) {
     // Read the clock first, so that a stalled test process still gets one look after the deadline.

@@ -1,0 +1,31 @@
+import {startChatModel} from '../models/chat.js';
+import {DUMMY_KEY, prepareCli, requireLoopbackOnly} from './prepare.js';
+
+const cli = {
+  name: 'copilot',
+  shellCall: command => ['bash', {command, description: 'Run a command'}],
+  quit: '/exit',
+  process: /^\S*\/copilot-[\w-]+\/copilot\b/,
+  ready: '/ commands',
+  busy: /─\n.*(Working|Loading)/,
+  draft: /─\n❯(.*(?:\n[^─].*)*)\n─/,
+  dialog: /(?:.*\n){4}.*Do you want to [\s\S]*\d\. No/,
+  secondEscapeAfter: 150,
+};
+
+export const prepareCopilot = async (t, desk, {env, settings} = {}) => {
+  requireLoopbackOnly();
+  const model = await startChatModel(t);
+  desk.write('.copilot/config.json', {trustedFolders: [desk.root], ...settings});
+  return prepareCli(desk, cli, {
+    model,
+    env: {
+      COPILOT_OFFLINE: 'true',
+      COPILOT_AUTO_UPDATE: 'false',
+      COPILOT_PROVIDER_BASE_URL: `${model.url}/v1`,
+      COPILOT_PROVIDER_API_KEY: DUMMY_KEY,
+      COPILOT_MODEL: 'mock-model',
+      ...env,
+    },
+  });
+};

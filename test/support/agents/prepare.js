@@ -1,0 +1,44 @@
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import {repo} from '../repo.js';
+import {quote} from '../tmux.js';
+import {Agent} from './agent.js';
+
+export const DUMMY_KEY = 'dummy-key-for-the-mock-model';
+
+export const requireLoopbackOnly = () => {
+  const addresses = Object.values(os.networkInterfaces()).flat();
+  if (addresses.length > 0 && addresses.every(({internal}) => internal)) return;
+  throw new Error(
+    'Agent CLIs try the network whatever their settings say, so they run only where loopback is the one interface.\n' +
+      "Run this under `unshare -rn sh -c 'ip link set lo up; …'`.",
+  );
+};
+
+const findPinned = name => {
+  const file = path.join(repo, 'test/agents/node_modules/.bin', name);
+  if (!fs.existsSync(file)) throw new Error(`The pinned ${name} is not installed. Run \`npm ci\` in test/agents.`);
+  return fs.realpathSync(file);
+};
+
+/** Puts the CLI that `cli` describes on the desk's PATH, and returns {model, env, launch}. */
+export const prepareCli = async (desk, cli, {model, env, trust}) => {
+  desk.link(cli.name, findPinned(cli.name));
+  // Windows that the product opens need these too. A server that starts later inherits them.
+  Object.assign(desk.env, env);
+  for (const [name, value] of Object.entries(env)) await desk.tmux?.run('set-environment', '-g', name, value);
+
+  const launch = async ({cwd = desk.folder('project'), session, args = [], env, tmux = desk.tmux} = {}) => {
+    trust?.(cwd);
+    const pane = await tmux.newPane({session, cwd, env: {PS1: '$ ', ...env}});
+    await tmux.untilPane(pane, '$');
+    await tmux.type(pane, [cli.name, ...[...(cli.args ?? []), ...args].map(quote)].join(' '));
+    await tmux.keys(pane, 'Enter');
+    const agent = new Agent({cli, tmux, pane, cwd, model, shellPid: Number(await tmux.format('#{pane_pid}', pane))});
+    await agent.untilStarted();
+    return agent;
+  };
+
+  return {model, env, launch};
+};
