@@ -5,6 +5,7 @@ import {isAlive, listDescendants} from '../processes.js';
 const START_TIMEOUT = 120_000;
 const STEP_TIMEOUT = 60_000;
 const REPEAT_AFTER = 3000;
+const ANSWER_AGAIN_AFTER = 1000;
 
 let promptCount = 0;
 const newWord = () => `task${++promptCount}`;
@@ -187,12 +188,14 @@ export class Agent {
 
   /** Presses `key` in the permission dialog until that dialog has gone. */
   async answer(key) {
-    const readDialog = screen => this.#cli.dialog.exec(screen)?.[0];
+    // A key that comes too early may only move the selection.
+    const readDialog = screen => this.#cli.dialog.exec(screen)?.[0].replaceAll(/[\s❯›●]/g, '');
     const dialog = readDialog(await this.untilDialog());
     await this.#repeatUntil(
       'close its dialog',
       () => this.press(key),
       screen => readDialog(screen) !== dialog,
+      ANSWER_AGAIN_AFTER,
     );
   }
 

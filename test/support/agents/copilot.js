@@ -8,7 +8,8 @@ const cli = {
   process: /^\S*\/copilot-[\w-]+\/copilot\b/,
   ready: '/ commands',
   busy: /─\n.*(Working|Loading)/,
-  draft: /─\n❯(.*(?:\n[^─].*)*)\n─/,
+  // A slash command is followed by a hint for its arguments.
+  draft: /─\n❯(.*?(?:\n[^─].*)*)(?: \[print\])?\n─/,
   dialog: /(?:.*\n){4}.*Do you want to [\s\S]*\d\. No/,
   secondEscapeAfter: 150,
 };
