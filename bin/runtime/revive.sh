@@ -1,0 +1,40 @@
+# shellcheck shell=sh disable=SC2154 # bin/ainb sets root and home.
+# `ainb revive start|watch SPOOL_FILE`, run detached by the hook: start the daemon, or replace it if it is stuck.
+# While TASK.pid names this process, no hook starts another.
+
+task=$2
+cd "$home" || exit 1
+home=$PWD
+export AINB_HOME="$home"
+
+claim_task() {
+  (set -C && echo "$$" >"$task.pid") 2>/dev/null
+}
+
+if ! claim_task; then
+  # An empty file was made a moment ago by a rival, unless it is old.
+  read -r owner <"$task.pid" || [ -n "$(find "$task.pid" -mmin +1)" ] || exit 0
+  # shellcheck disable=SC3013
+  if [ "/proc/$owner/cwd" -ef . ] || { [ ! -d /proc/self ] && kill -0 "$owner"; }; then exit 0; fi
+  rm -f "$task.pid"
+  claim_task || exit 0
+fi
+trap 'rm -f "$home/$task.pid"' EXIT
+trap 'exit 1' TERM
+
+if [ "$task" = watch ]; then
+  sleep 3
+  [ -e "spool/$3" ] || exit 0
+fi
+problem=$("$root/bin/ainb" daemon start 2>&1) && exit 0
+
+# shellcheck source=tmux/problem.sh
+. "$root/tmux/problem.sh"
+show_problem "$problem"
+# With no daemon the spool only grows, so past 100,000 events or 1 GiB the oldest go.
+# shellcheck disable=SC2012 # The names are digits and dots.
+(cd spool && ls -tsk | awk -v most="${AINB_SPOOL_LIMIT:-100000}" \
+  'NR > 1 { size += $1; if (NR - 1 > most || size > 1048576) print $2 }' | xargs rm -f)
+# Holding the task spaces out the attempts.
+sleep 30
+exit 1

@@ -1,0 +1,48 @@
+#!/bin/sh
+# test/run.sh [bench | soak | FILE...]: sets up, then runs every test, the benchmark, the long fault runs, or some files.
+set -eu
+cd "$(dirname "$0")/.."
+sh test/setup.sh
+
+# The agent CLIs run where only loopback exists, so they can reach nothing but the mock model.
+# shellcheck disable=SC2016 # The inner shell expands them.
+offline() {
+  if [ "$(uname)" != Linux ]; then
+    "$@"
+  elif [ "$(id -u)" = 0 ]; then
+    unshare -n sh -c 'ip link set lo up && exec "$@"' sh "$@"
+  else
+    unshare -rn sh -c 'PATH=$PATH:/usr/sbin:/sbin ip link set lo up && exec "$@"' sh "$@"
+  fi
+}
+
+report=$(mktemp)
+trap 'rm -f "$report" "$report.failed"' EXIT
+
+# Runs a command that prints ava's report. A skipped test counts as a failure.
+check() {
+  { "$@" 2>&1 || : >"$report.failed"; } | tee "$report"
+  if grep -Eq '^ *[0-9]+ (tests? (skipped|todo)|known failures?)' "$report"; then : >"$report.failed"; fi
+}
+
+ava=node_modules/.bin/ava
+case ${1-} in
+  bench)
+    shift
+    offline node test/bench/index.js "$@"
+    ;;
+  soak) check offline env AINB_SOAK=1 $ava --timeout=30m 'test/faults/*.test.js' ;;
+  test/packaging/*) check $ava "$@" ;;
+  '')
+    check offline $ava 'test/**/*.test.js' '!test/live/**' '!test/packaging/**'
+    if [ "$(uname)" = Linux ]; then
+      check offline $ava 'test/live/*.test.js'
+      # These install from the package registry.
+      check $ava 'test/packaging/*.test.js'
+    else
+      echo 'The live and packaging suites need Linux, and were not run.'
+    fi
+    ;;
+  *) check offline $ava "$@" ;;
+esac
+[ ! -e "$report.failed" ]
