@@ -1,0 +1,19 @@
+/** A failure that the user can mend. It is shown as the cause, then the remedy, with no stack trace. */
+export class Problem extends Error {
+  readonly remedy: string;
+  readonly exitCode: number;
+
+  constructor(cause: string, remedy = '', exitCode = 1) {
+    super(cause);
+    this.remedy = remedy;
+    this.exitCode = exitCode;
+  }
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+export function codeOf(error: unknown): string {
+  return error instanceof Error && 'code' in error ? String(error.code) : '';
+}

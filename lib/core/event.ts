@@ -1,0 +1,44 @@
+import type {PaneRef} from './session';
+
+/** What the hook knew of the process that ran it. */
+export type Origin = {
+  pane: PaneRef | null;
+  parentPid: number;
+  parentName: string;
+  /** The name of a pipe on which the hook waits for a reply. */
+  reply: string;
+  /** The agent's own variables. */
+  variables: Record<string, string>;
+};
+
+export type AgentEvent = {
+  ts: number;
+  agent: string;
+  sessionId: string;
+  cwd: string;
+  project: string;
+  rawEvent: string;
+  /** The payload as parsed, and as it is stored. */
+  data: unknown;
+  payload: string;
+  isCut: boolean;
+  origin: Origin | null;
+};
+
+/** A row of the `notifications` table, as `ainb history --json` prints it. */
+export type PastEvent = {
+  id: string;
+  ts: number;
+  agent: string;
+  session_id: string;
+  cwd: string;
+  project: string;
+  raw_event: string;
+  summary: string;
+  read: boolean;
+  dismissed: boolean;
+  telemetry: boolean;
+  truncated: boolean;
+};
+
+export type HistoryQuery = {text: string; agent: string; all: boolean; limit: number};

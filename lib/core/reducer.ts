@@ -1,0 +1,180 @@
+import {closeItem, markRead, withItem} from './items';
+import type {HeldEnd, Session, SessionState, Wait} from './session';
+import type {Request, Signal} from './signal';
+import {excerpt} from './text';
+
+/** The event that carries a signal. */
+export type Occasion = {id: string; at: number; isCut?: boolean};
+
+const promptLength = 2000;
+const searchedLength = 16_000;
+
+export function reduce(session: Session, signal: Signal, occasion: Occasion): Session {
+  const {at} = occasion;
+  switch (signal.kind) {
+    case 'start':
+      return session.state === 'gone' ? enter(session, 'idle', at) : session;
+    case 'prompt':
+      return beginTurn(session, signal.text, signal.byPerson, at);
+    case 'tool-start':
+      return signal.actor === '' ? resumeWork(session, at) : session;
+    case 'tool-end':
+      return endWaits(session, wait => isEndedBy(wait, signal.actor, signal.call), at);
+    case 'subagent-start':
+      return {...session, subagents: [...new Set([...session.subagents, signal.actor])]};
+    case 'subagent-end':
+      return endSubagent(session, signal.actor, at);
+    case 'wait':
+      return {...addWait(session, signal.request, signal.call, signal.actor, occasion), hasWaited: true};
+    case 'decided':
+      return endWaits(session, wait => wait.id === signal.waitId, at);
+    case 'wait-reminder':
+      return session.hasWaited || session.waits.length > 0
+        ? session
+        : addWait(session, signal.request, '', '', occasion);
+    case 'turn-end':
+      if (signal.isEcho && signal.turn !== '' && signal.turn === session.endedTurn) return session;
+      return endTurn({...session, endedTurn: signal.turn}, signal.summary, signal.background, occasion);
+    case 'end-reminder':
+      return session.hasEnded || session.waits.length > 0 ? session : endTurn(session, signal.summary, false, occasion);
+    case 'fail':
+      return finish(session, 'failed', occasion.id, excerpt(signal.summary), at);
+    case 'interrupt':
+      return session.state === 'gone' ? session : stop(session, 'idle', at);
+    case 'end':
+      return leave(session, signal.isReplaced, at);
+    case 'note': {
+      const summary = excerpt(signal.summary);
+      return withItem({...stop(session, 'idle', at), summary}, occasion.id, signal.item, summary, at);
+    }
+    case 'seen-busy':
+      return seeBusy(session, at);
+    case 'seen-idle':
+      return seeIdle(session, at);
+    case 'telemetry':
+      return session;
+  }
+}
+
+function enter(session: Session, state: SessionState, at: number): Session {
+  if (session.state === state) return session;
+  return {...session, state, since: at, isReplaced: session.isReplaced && state === 'gone'};
+}
+
+/** A session that is in the middle of a turn is blocked on its newest wait, or else working. */
+function continueTurn(session: Session, waits: Wait[], at: number): Session {
+  const wait = waits.at(-1);
+  if (!wait) {
+    const summary = session.held?.summary ?? excerpt(session.prompt);
+    return enter({...closeBlockedItem(session), waits, summary}, 'working', at);
+  }
+  const blocked = enter({...session, waits, summary: wait.summary}, 'blocked', at);
+  return session.item?.id === wait.id ? blocked : withItem(blocked, wait.id, 'blocked', wait.summary, wait.since);
+}
+
+function closeBlockedItem(session: Session): Session {
+  return session.item?.kind === 'blocked' ? closeItem(session, 'over') : session;
+}
+
+function subagentWaits(session: Session): Wait[] {
+  return session.waits.filter(wait => wait.actor !== '');
+}
+
+function beginTurn(session: Session, text: string, byPerson: boolean, at: number): Session {
+  const prompted = byPerson ? {...markRead(session), prompt: text.slice(0, promptLength)} : session;
+  const waits = subagentWaits(session);
+  return continueTurn({...prompted, held: null, hasEnded: false, hasWaited: waits.length > 0}, waits, at);
+}
+
+/** A tool that starts after the turn's end shows that it was not the end, as when a Stop hook sends the agent back. */
+function resumeWork(session: Session, at: number): Session {
+  const resumed = session.state === 'done' ? closeItem(session, 'over') : session;
+  return continueTurn({...resumed, held: null, hasEnded: false}, session.waits, at);
+}
+
+function isEndedBy(wait: Wait, actor: string, call: string): boolean {
+  return wait.actor === actor && (call === '' || wait.call === '' || wait.call === call);
+}
+
+function endWaits(session: Session, isOver: (wait: Wait) => boolean, at: number): Session {
+  const waits = session.waits.filter(wait => !isOver(wait));
+  return waits.length === session.waits.length ? session : continueTurn(session, waits, at);
+}
+
+function endSubagent(session: Session, actor: string, at: number): Session {
+  const subagents = session.subagents.filter(other => other !== actor);
+  const rest = endWaits({...session, subagents}, wait => wait.actor === actor, at);
+  const wasLast = session.subagents.includes(actor) && subagents.length === 0 && rest.waits.length === 0;
+  return wasLast && !rest.held?.background ? releaseHeldEnd(rest, at) : rest;
+}
+
+/** Takes back an end that nobody has seen, and keeps it in case no other follows. */
+function holdEnd(session: Session): Session {
+  const {item} = session;
+  if (session.state !== 'done' || item?.closed !== null) return session;
+  const held: HeldEnd = {id: item.id, summary: item.summary, background: false};
+  return {...closeItem(session, 'over'), held};
+}
+
+function addWait(
+  session: Session,
+  request: Request,
+  call: string,
+  actor: string,
+  {id, at, isCut = false}: Occasion,
+): Session {
+  if (call !== '' && session.waits.some(wait => wait.call === call && wait.actor === actor)) return session;
+  const wait = {
+    id,
+    kind: request.kind,
+    call,
+    actor,
+    summary: excerpt(request.summary),
+    text: request.body.slice(0, searchedLength),
+    isCut,
+    since: at,
+  };
+  // A wait that named no call was the best guess at this one.
+  const others = session.waits.filter(other => other.call !== '');
+  return continueTurn({...(actor === '' ? session : holdEnd(session)), hasEnded: false}, [...others, wait], at);
+}
+
+function endTurn(session: Session, text: string, background: boolean, {id, at}: Occasion): Session {
+  const summary = excerpt(text) || 'Finished';
+  const isWorkLeft = background || session.subagents.length > 0 || subagentWaits(session).length > 0;
+  if (!isWorkLeft) return finish(session, 'done', id, summary, at);
+  return continueTurn({...session, held: {id, summary, background}, hasEnded: true}, subagentWaits(session), at);
+}
+
+function stop(session: Session, state: SessionState, at: number): Session {
+  const summary = session.state === 'blocked' ? excerpt(session.prompt) : session.summary;
+  return enter(
+    {...closeBlockedItem(session), summary, waits: [], subagents: [], held: null, hasEnded: true},
+    state,
+    at,
+  );
+}
+
+function finish(session: Session, state: 'done' | 'failed', id: string, summary: string, at: number): Session {
+  return withItem({...stop(session, state, at), summary, since: at}, id, state, summary, at);
+}
+
+function leave(session: Session, isReplaced: boolean, at: number): Session {
+  // The user typed the command that replaced the session, and so has seen its result.
+  if (isReplaced) return {...stop(markRead(session), 'gone', at), isReplaced};
+  return stop(releaseHeldEnd(session, at), 'gone', at);
+}
+
+function releaseHeldEnd(session: Session, at: number): Session {
+  return session.held ? finish(session, 'done', session.held.id, session.held.summary, at) : session;
+}
+
+function seeBusy(session: Session, at: number): Session {
+  if (session.state === 'gone' || session.state === 'failed') return session;
+  return continueTurn(holdEnd(session), [], at);
+}
+
+function seeIdle(session: Session, at: number): Session {
+  if (session.state !== 'working' && session.state !== 'blocked') return session;
+  return session.held ? releaseHeldEnd(session, at) : stop(session, 'idle', at);
+}

@@ -1,0 +1,82 @@
+import {openItem} from './items';
+import type {Session} from './session';
+
+export type PaneChoice = {id: string; socket: string; label: string; path: string};
+
+/** A session as the commands and the inbox show it. */
+export type Row = Pick<
+  Session,
+  | 'key'
+  | 'agent'
+  | 'sessionId'
+  | 'name'
+  | 'cwd'
+  | 'project'
+  | 'repository'
+  | 'branch'
+  | 'worktree'
+  | 'state'
+  | 'since'
+  | 'summary'
+  | 'prompt'
+  | 'item'
+  | 'lastEventId'
+  | 'isMuted'
+> & {
+  wait: Session['waits'][number] | null;
+  /** The inbox can answer the wait. */
+  canAnswer: boolean;
+  /** The inbox can start its next turn. */
+  canPrompt: boolean;
+  pane: PaneChoice | null;
+  /** False for an agent that was found among the processes, and has fired no hook. */
+  isConnected: boolean;
+  machine: string;
+};
+
+export const groups = ['needs you', 'done', 'working', 'idle', 'gone'] as const;
+export type Group = (typeof groups)[number];
+
+export function groupOf(row: Pick<Row, 'item' | 'state'>): Group {
+  const item = openItem(row);
+  if (item) return item.kind === 'blocked' ? 'needs you' : 'done';
+  return row.state === 'working' || row.state === 'gone' ? row.state : 'idle';
+}
+
+function rank(row: Row): number {
+  const item = openItem(row);
+  const group = groups.indexOf(groupOf(row)) * 2;
+  return item?.kind === 'failed' ? group - 1 : group;
+}
+
+/** Blocked, then failed, then done, the longest waiting first; the rest with the latest change first. */
+export function compareUrgency(a: Row, b: Row): number {
+  const age = (row: Row): number => openItem(row)?.openedAt ?? -row.since;
+  return rank(a) - rank(b) || age(a) - age(b) || a.key.localeCompare(b.key);
+}
+
+/** `repository/branch`, or the project's name outside git. */
+export function titleOf(row: Pick<Row, 'repository' | 'branch' | 'worktree' | 'project' | 'name'>): string {
+  const place = row.branch ?? row.worktree;
+  return row.repository && place ? `${row.repository}/${place}` : row.project || row.name;
+}
+
+const markers = ['blocked', 'failed', 'done', 'working', 'idle'] as const;
+
+/** The most urgent of the states of a window's sessions. An end that was seen counts as idle. */
+export function windowState(sessions: Pick<Session, 'item' | 'state'>[]): string {
+  const states = sessions.map((session): string => {
+    const kind = openItem(session)?.kind;
+    if (kind) return kind === 'note' || kind === 'mail' ? 'done' : kind;
+    return session.state === 'done' || session.state === 'failed' ? 'idle' : session.state;
+  });
+  return markers.find(marker => states.includes(marker)) ?? '';
+}
+
+export type JumpOutcome =
+  /** `attachCommand` is set where no client was attached to be moved. */
+  | {kind: 'moved'; pane: PaneChoice; attachCommand: string | null}
+  | {kind: 'several'; panes: PaneChoice[]}
+  /** The agent can be resumed; `panes` are where it was. */
+  | {kind: 'gone'; panes: PaneChoice[]}
+  | {kind: 'nowhere'; reason: string};

@@ -1,0 +1,21 @@
+import type {Client} from './panes';
+import {isSamePane, type PaneRef} from './session';
+
+/** The attached clients at one moment. */
+export type Look = {at: number; clients: Client[]};
+
+/** Whether, between two looks, someone entered the pane or pressed a key in it, after the item opened. */
+export function wasSeen(pane: PaneRef, openedAt: number, earlier: Look, clients: Client[]): boolean {
+  return clients.some(client => {
+    if (!isSamePane(client.pane, pane) || !client.isFocused) return false;
+    const before = earlier.clients.find(
+      other => other.socket === client.socket && other.name === client.name && other.createdAt === client.createdAt,
+    );
+    // Attaching is not entering: the user has yet to learn what happened while they were away.
+    if (!before) return false;
+    const wasOpen = earlier.at >= openedAt;
+    if (wasOpen && (!isSamePane(before.pane, pane) || !before.isFocused)) return true;
+    if (client.isUsingTmux || client.activeAt === before.activeAt) return false;
+    return wasOpen || client.activeAt > openedAt;
+  });
+}

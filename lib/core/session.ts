@@ -1,0 +1,131 @@
+export type SessionState = 'working' | 'blocked' | 'done' | 'failed' | 'idle' | 'gone';
+export type ItemKind = 'blocked' | 'done' | 'failed' | 'note' | 'mail';
+export type WaitKind = 'permission' | 'question' | 'plan';
+
+/** tmux reuses pane ids after a restart, so the server's pid is part of a pane's identity. */
+export type PaneRef = {socket: string; serverPid: number; id: string};
+
+/** `started` is opaque; it tells a process from a later one with the same pid. Empty if it had exited when first seen. */
+export type ProcessId = {pid: number; started: string};
+
+export type Wait = {
+  /** The id of the event that began the wait. */
+  id: string;
+  kind: WaitKind;
+  /** Names the tool call. Empty when the agent did not say which call waits. */
+  call: string;
+  /** The subagent that waits; empty for the session itself. */
+  actor: string;
+  summary: string;
+  /** The start of the whole request, for the filter. */
+  text: string;
+  /** The request was too large to store whole. */
+  isCut: boolean;
+  since: number;
+};
+
+export type Item = {
+  /** The id of the event that opened the item. */
+  id: string;
+  kind: ItemKind;
+  summary: string;
+  openedAt: number;
+  /** `over`: the cause went away without the user. */
+  closed: 'read' | 'dismissed' | 'over' | null;
+  /** A blocked item stays open after it is read. */
+  isRead: boolean;
+  snoozedUntil: number | null;
+};
+
+/** The end of a turn that is not yet the real end, because work went on. `background`: the agent will report another. */
+export type HeldEnd = {id: string; summary: string; background: boolean};
+
+/** Stored as JSON. A new field needs a default in `createSession`, which fills it in for stored sessions. */
+export type Session = {
+  key: string;
+  agent: string;
+  sessionId: string;
+  name: string;
+  cwd: string;
+  project: string;
+  repository: string | null;
+  branch: string | null;
+  worktree: string | null;
+  state: SessionState;
+  since: number;
+  lastEventAt: number;
+  lastEventId: string;
+  summary: string;
+  prompt: string;
+  transcript: string;
+  /** The latest item, open or closed. */
+  item: Item | null;
+  waits: Wait[];
+  subagents: string[];
+  held: HeldEnd | null;
+  /** This turn has announced a wait, so a reminder is about that one. */
+  hasWaited: boolean;
+  /** This turn has ended, so a reminder is about that end. */
+  hasEnded: boolean;
+  endedTurn: string;
+  /** Another session took over its process, as after `/clear`. */
+  isReplaced: boolean;
+  isAttended: boolean;
+  isMuted: boolean;
+  /** The processes that may be this agent: one if known, several if it cannot be told, none for a plain script. */
+  processes: ProcessId[];
+  /** Its hooks run in a process that serves many sessions, so the pane that they report means nothing. */
+  isShared: boolean;
+  /** The pane that the hook reported, or that the user picked. */
+  claim: PaneRef | null;
+  /** The claimed pane was seen to exist, so its absence is evidence. */
+  isClaimSeen: boolean;
+};
+
+export type Identity = Pick<Session, 'key' | 'agent' | 'sessionId' | 'name' | 'cwd' | 'project'>;
+
+export function createSession(identity: Identity, now: number): Session {
+  return {
+    ...identity,
+    repository: null,
+    branch: null,
+    worktree: null,
+    state: 'idle',
+    since: now,
+    lastEventAt: now,
+    lastEventId: '',
+    summary: '',
+    prompt: '',
+    transcript: '',
+    item: null,
+    waits: [],
+    subagents: [],
+    held: null,
+    hasWaited: false,
+    hasEnded: false,
+    endedTurn: '',
+    isReplaced: false,
+    isAttended: true,
+    isMuted: false,
+    processes: [],
+    isShared: false,
+    claim: null,
+    isClaimSeen: false,
+  };
+}
+
+/** Notes and mail to the user are items of this agent, each in a session of its own that lasts as long as the item. */
+export const ownAgent = 'ainb';
+
+/** Events with no session id are one session per folder. */
+export function sessionKey(agent: string, sessionId: string, cwd: string): string {
+  return JSON.stringify(sessionId === '' ? [agent, '', cwd] : [agent, sessionId]);
+}
+
+export function isSamePane(a: PaneRef | null | undefined, b: PaneRef | null | undefined): boolean {
+  return !!a && !!b && a.id === b.id && a.serverPid === b.serverPid && a.socket === b.socket;
+}
+
+export function isSameProcess(a: ProcessId, b: ProcessId): boolean {
+  return a.pid === b.pid && a.started === b.started;
+}

@@ -1,0 +1,61 @@
+import type {WaitKind} from './session';
+
+export type Question = {
+  id: string;
+  text: string;
+  options: {label: string; description: string}[];
+  isMultiple: boolean;
+};
+
+/** All that an agent asks of a person. */
+export type Request = {kind: WaitKind; summary: string; body: string; isDiff: boolean; questions: Question[]};
+
+/** What an event, or other evidence, means for a session, in terms that no longer depend on the agent. */
+export type Signal =
+  /** `replaces`: the process left another session for this one. */
+  | {kind: 'start'; replaces: boolean}
+  | {kind: 'prompt'; text: string; byPerson: boolean}
+  | {kind: 'tool-start'; actor: string}
+  /** An empty `call` ends all of the actor's waits. */
+  | {kind: 'tool-end'; actor: string; call: string}
+  | {kind: 'subagent-start' | 'subagent-end'; actor: string}
+  | {kind: 'wait'; actor: string; call: string; request: Request}
+  | {kind: 'decided'; waitId: string; summary: string}
+  | {kind: 'wait-reminder'; request: Request}
+  /** `isEcho`: a second report of an end that another event may have announced under the same `turn`. */
+  | {kind: 'turn-end'; summary: string; background: boolean; turn: string; isEcho: boolean}
+  | {kind: 'end-reminder'; summary: string}
+  | {kind: 'fail'; summary: string}
+  | {kind: 'interrupt'}
+  | {kind: 'end'; isReplaced: boolean}
+  | {kind: 'note'; item: 'note' | 'mail'; summary: string}
+  /** Evidence from outside the hooks that the agent is working, or that it is not. */
+  | {kind: 'seen-busy'}
+  | {kind: 'seen-idle'}
+  | {kind: 'telemetry'};
+
+export function plainRequest(kind: WaitKind, summary: string, body = ''): Request {
+  return {kind, summary, body, isDiff: false, questions: []};
+}
+
+export function turnEnd(
+  summary: string,
+  details: {background?: boolean; turn?: string; isEcho?: boolean} = {},
+): Signal {
+  return {kind: 'turn-end', summary, background: false, turn: '', isEcho: false, ...details};
+}
+
+/** Telemetry never counts or alerts; it is hidden from the history, and evicted first. */
+export function isTelemetry(signal: Signal): boolean {
+  return !['wait', 'decided', 'wait-reminder', 'turn-end', 'end-reminder', 'fail', 'note'].includes(signal.kind);
+}
+
+export function summarize(signal: Signal): string {
+  if ('request' in signal) return signal.request.summary;
+  if ('summary' in signal) return signal.summary;
+  return signal.kind === 'prompt' ? signal.text : '';
+}
+
+/** The user's answer to a request. `answers` holds the chosen labels, or free text, by question id. */
+export type Decision =
+  {kind: 'allow'} | {kind: 'deny'; reason: string} | {kind: 'answers'; answers: Record<string, string[]>};

@@ -1,0 +1,21 @@
+import type {PastEvent} from './event';
+import type {Counts} from './items';
+import type {Row} from './rows';
+import type {Request} from './signal';
+
+/** What the daemon pushes to an inbox whenever something changes. */
+export type Snapshot = {
+  rows: Row[];
+  counts: Counts;
+  problems: string[];
+  /** Changes with every commit, so that a view of past events knows when to ask again. */
+  revision: number;
+};
+
+export type Detail = {
+  event: (PastEvent & {payload: string}) | null;
+  /** The whole of the final message, error or note. */
+  text: string;
+  /** `obstacle` says why the inbox cannot answer; it is empty if it can. */
+  pending: {id: string; request: Request; obstacle: string} | null;
+};

@@ -1,0 +1,53 @@
+import fs from 'node:fs';
+import Database from 'better-sqlite3';
+import {codeOf, Problem} from '../core/errors';
+import {shorten} from '../system/paths';
+import {migrations} from './migrations';
+
+export type Connection = Database.Database;
+
+function migrate(database: Connection): void {
+  const version = Number(database.pragma('user_version', {simple: true}));
+  if (version > migrations.length) {
+    throw new Problem(
+      `${shorten(database.name)} was written by a newer release (format ${version}; this one reads up to ${migrations.length}). It was not changed.`,
+      'Update ainb-tmux. Events are kept in the spool meanwhile.',
+    );
+  }
+  database.pragma('journal_mode = WAL');
+  if (version === migrations.length) return;
+  database
+    .transaction(() => {
+      for (const migration of migrations.slice(version)) database.exec(migration);
+      database.pragma(`user_version = ${migrations.length}`);
+    })
+    .immediate();
+}
+
+export function openDatabase(file: string): Connection {
+  const database = new Database(file, {timeout: 2000});
+  try {
+    migrate(database);
+    database.pragma('synchronous = NORMAL');
+    database.pragma('cache_size = -1024');
+    // Waiting for another program's lock stops the whole daemon, so it gives up soon and tries again later.
+    database.pragma('busy_timeout = 50');
+    return database;
+  } catch (error) {
+    database.close();
+    throw error;
+  }
+}
+
+export function isCorruption(error: unknown): boolean {
+  return /^SQLITE_(CORRUPT|NOTADB)/.test(codeOf(error));
+}
+
+/** Renames a database, with its log, and gives the new name. */
+export function setDatabaseAside(file: string, now: number): string {
+  const kept = `${file}.corrupt-${new Date(now).toISOString().replace(/\D/g, '').slice(0, 17)}`;
+  for (const suffix of ['', '-wal', '-shm']) {
+    if (fs.existsSync(file + suffix)) fs.renameSync(file + suffix, kept + suffix);
+  }
+  return kept;
+}

@@ -1,0 +1,76 @@
+import type {AgentEvent, HistoryQuery, PastEvent} from '../core/event';
+import type {Item} from '../core/session';
+import type {Connection} from './database';
+
+export type StoredEvent = PastEvent & {payload: string};
+export type Reading = {telemetry: boolean; summary: string};
+
+type Flags = 'read' | 'dismissed' | 'telemetry' | 'truncated';
+type Stored<T> = Omit<T, Flags> & Record<Flags, number>;
+
+// Other programs write this table too, and may leave a column NULL.
+const columns = `id, ifnull(ts, 0) AS ts, ifnull(agent, '') AS agent, ifnull(session_id, '') AS session_id,
+  ifnull(cwd, '') AS cwd, ifnull(project, '') AS project, ifnull(raw_event, '') AS raw_event,
+  summary, read, dismissed, telemetry, truncated`;
+const withPayload = `${columns}, ifnull(CAST(payload AS TEXT), '') AS payload`;
+
+function fromStored<T extends Record<Flags, number>>(row: T): Omit<T, Flags> & Record<Flags, boolean> {
+  const {read, dismissed, telemetry, truncated} = row;
+  return {...row, read: !!read, dismissed: !!dismissed, telemetry: !!telemetry, truncated: !!truncated};
+}
+
+export type EventTable = {
+  insert: (id: string, event: AgentEvent, reading: Reading) => void;
+  /** Keeps the row's `read` and `dismissed` in step with its item. */
+  mirror: (item: Item) => void;
+  find: (id: string) => StoredEvent | undefined;
+  search: (query: HistoryQuery) => PastEvent[];
+  /** The oldest rows that another program wrote and that `adopt` has not seen. */
+  foreign: (limit: number) => StoredEvent[];
+  adopt: (id: string, reading: Reading) => void;
+};
+
+export function eventTable(database: Connection): EventTable {
+  const insert = database.prepare(
+    `INSERT INTO notifications (id, ts, agent, session_id, cwd, project, raw_event, payload, read, dismissed,
+       telemetry, summary, truncated) VALUES (?, ?, ?, ?, ?, ?, ?, ?, 1, 0, ?, ?, ?)`,
+  );
+  const mirror = database.prepare('UPDATE notifications SET read = ?, dismissed = ? WHERE id = ?');
+  const adopt = database.prepare('UPDATE notifications SET telemetry = ?, summary = ? WHERE id IS ?');
+  const find = database.prepare<[string], Stored<StoredEvent>>(`SELECT ${withPayload} FROM notifications WHERE id = ?`);
+  const foreign = database.prepare<[number], Stored<StoredEvent>>(
+    `SELECT ${withPayload} FROM notifications WHERE telemetry IS NULL ORDER BY notifications.ts, rowid LIMIT ?`,
+  );
+
+  function search({text, agent, all, limit}: HistoryQuery): PastEvent[] {
+    const words = text.split(/\s+/).filter(Boolean).slice(0, 20);
+    const searched = ['summary', 'project', 'agent', 'raw_event', 'session_id', 'payload'];
+    const conditions = [
+      all ? '1' : 'telemetry = 0 AND NOT ifnull(dismissed, 0)',
+      "@agent IN ('', agent)",
+      ...words.map((_, index) => `(${searched.map(name => `${name} LIKE @word${index} ESCAPE '\\'`).join(' OR ')})`),
+    ];
+    const patterns = words.map((word, index) => [`word${index}`, `%${word.replace(/[\\%_]/g, '\\$&')}%`]);
+    return database
+      .prepare<Record<string, unknown>, Stored<PastEvent>>(
+        `SELECT ${columns} FROM notifications WHERE ${conditions.join(' AND ')}
+         ORDER BY notifications.ts DESC, rowid DESC LIMIT @limit`,
+      )
+      .all({agent, limit, ...Object.fromEntries(patterns)})
+      .map(fromStored);
+  }
+
+  return {
+    insert(id, {ts, agent, sessionId, cwd, project, rawEvent, payload, isCut}, {telemetry, summary}) {
+      insert.run(id, ts, agent, sessionId, cwd, project, rawEvent, payload, +telemetry, summary, +isCut);
+    },
+    mirror: item => void mirror.run(+(item.isRead || item.closed !== null), +(item.closed === 'dismissed'), item.id),
+    find(id) {
+      const row = find.get(id);
+      return row && fromStored(row);
+    },
+    search,
+    foreign: limit => foreign.all(limit).map(fromStored),
+    adopt: (id, {telemetry, summary}) => void adopt.run(+telemetry, summary, id),
+  };
+}

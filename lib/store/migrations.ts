@@ -1,0 +1,30 @@
+/**
+ * Append only: `user_version` counts the entries that a database has had.
+ * Version 0 is an empty file, or a database that agents-in-a-box wrote, whose own tables are left alone.
+ */
+export const migrations: string[] = [
+  `CREATE TABLE IF NOT EXISTS notifications (
+     id TEXT PRIMARY KEY,
+     ts INTEGER NOT NULL,
+     agent TEXT NOT NULL,
+     session_id TEXT NOT NULL,
+     cwd TEXT NOT NULL,
+     project TEXT NOT NULL,
+     raw_event TEXT NOT NULL,
+     payload TEXT NOT NULL,
+     read INTEGER NOT NULL DEFAULT 0,
+     dismissed INTEGER NOT NULL DEFAULT 0
+   );
+   ALTER TABLE notifications ADD COLUMN telemetry INTEGER; -- NULL until this program has read the row
+   ALTER TABLE notifications ADD COLUMN summary TEXT NOT NULL DEFAULT '';
+   ALTER TABLE notifications ADD COLUMN truncated INTEGER NOT NULL DEFAULT 0;
+   CREATE INDEX ainb_notifications_ts ON notifications (ts);
+   CREATE INDEX ainb_notifications_telemetry ON notifications (telemetry, ts);
+
+   CREATE TABLE ainb_sessions (key TEXT PRIMARY KEY, open_item TEXT, session TEXT NOT NULL);
+   CREATE INDEX ainb_sessions_open ON ainb_sessions (open_item) WHERE open_item IS NOT NULL;
+
+   -- How much of a spooled file is committed; the row goes once the file has.
+   CREATE TABLE ainb_receipts (source TEXT PRIMARY KEY, position INTEGER NOT NULL) WITHOUT ROWID;
+   CREATE TABLE ainb_values (name TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;`,
+];

@@ -1,0 +1,113 @@
+import {parse, TomlError} from 'smol-toml';
+import * as v from 'valibot';
+import {messageOf} from '../core/errors';
+import {nearMatches} from '../core/text';
+import {decodeText, readBytes} from './files';
+import {paths, shorten} from './paths';
+
+const amount = v.pipe(v.number('a number, 0 or more'), v.minValue(0, 'a number, 0 or more'));
+const wholeAmount = v.pipe(amount, v.safeInteger('a whole number'));
+
+/** Each message says what the key takes. */
+const sections = {
+  notifyd: v.object({
+    retention_days: v.optional(amount, 7),
+    max_rows: v.optional(wholeAmount, 10_000),
+    os_debounce_secs: v.optional(amount, 60),
+  }),
+};
+
+export type Config = {[Name in keyof typeof sections]: v.InferOutput<(typeof sections)[Name]>};
+export type LoadedConfig = {config: Config; problems: string[]};
+
+type Table = Record<string, unknown>;
+type Report = (section: string, key: string, problem: string) => void;
+
+function isTable(value: unknown): value is Table {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+function lineOf(text: string, section: string, key: string): number {
+  const lines = text.split('\n').map(line => line.replace(/[\s"']/g, ''));
+  const header = lines.findIndex(line => line.startsWith(`[${section}]`));
+  const named = lines.findIndex(
+    (line, index) => index > header && (line.startsWith(`${key}=`) || line.startsWith(`${section}.${key}=`)),
+  );
+  return (
+    Math.max(
+      named,
+      header,
+      lines.findIndex(line => line.startsWith(`${section}=`)),
+    ) + 1 || 1
+  );
+}
+
+function readSection<Schema extends v.ObjectSchema<v.ObjectEntries, undefined>>(
+  name: string,
+  schema: Schema,
+  given: unknown,
+  report: Report,
+): v.InferOutput<Schema> {
+  if (given !== undefined && !isTable(given)) report(name, '', `${name} must be a section, written [${name}]`);
+  const accepted: Table = {};
+  const keys = Object.keys(schema.entries);
+  for (const [key, value] of Object.entries(isTable(given) ? given : {})) {
+    const entry = Object.hasOwn(schema.entries, key) ? schema.entries[key] : undefined;
+    const issue = entry && v.safeParse(entry, value).issues?.[0];
+    if (issue) {
+      report(name, key, `${name}.${key} must be ${issue.message}`);
+    } else if (entry) {
+      accepted[key] = value;
+    } else {
+      const [near] = nearMatches(key, keys);
+      report(
+        name,
+        key,
+        `[${name}] has no key ${key}; ${near ? `did you mean ${near}?` : `it takes ${keys.join(', ')}`}`,
+      );
+    }
+  }
+  return v.parse(schema, accepted);
+}
+
+// agents-in-a-box keeps its own settings in this file, so only what looks like a slip for one of ours is reported.
+function reportStrays(document: Table, report: Report): void {
+  for (const name of Object.keys(document).filter(key => !Object.hasOwn(sections, key))) {
+    const [near] = nearMatches(name, Object.keys(sections));
+    const owner = Object.entries(sections).find(([, schema]) => Object.hasOwn(schema.entries, name))?.[0];
+    if (owner) report('', name, `${name} belongs under a line that says [${owner}]`);
+    else if (near) report(name, '', `there is no section [${name}]; did you mean [${near}]?`);
+  }
+}
+
+function readDocument(document: Table, report: Report): Config {
+  reportStrays(document, report);
+  return {notifyd: readSection('notifyd', sections.notifyd, document.notifyd, report)};
+}
+
+/** Never throws: what is wrong is reported, and the rest of the file still applies. */
+export function parseConfig(read: () => Uint8Array | undefined): LoadedConfig {
+  const file = shorten(paths.config);
+  const problems: string[] = [];
+  let text = '';
+  let document: Table = {};
+  try {
+    text = decodeText(read() ?? new Uint8Array());
+    document = parse(text);
+  } catch (error) {
+    const cause = messageOf(error).split('\n')[0];
+    const key = error instanceof TomlError && /^\s*([\w.]+)\s*[=:]/.exec(text.split('\n')[error.line - 1] ?? '')?.[1];
+    const place = error instanceof TomlError ? ` line ${error.line}${key ? ` (${key})` : ''}` : '';
+    problems.push(`${file}${place}: ${cause}`);
+  }
+  const config = readDocument(document, (section, key, problem) => {
+    problems.push(`${file} line ${lineOf(text, section, key)}: ${problem}`);
+  });
+  // The user may have meant to keep more than the defaults do, so nothing is deleted until the file is right.
+  if (problems.length > 0) config.notifyd = {...config.notifyd, retention_days: 0, max_rows: 0};
+  return {config, problems};
+}
+
+export function loadConfig(): LoadedConfig {
+  return parseConfig(() => readBytes(paths.config));
+}

@@ -1,0 +1,25 @@
+import {setTimeout as delay} from 'node:timers/promises';
+import {readBytes, realFolder} from './files';
+import {paths} from './paths';
+import {processes, readProcess, signalProcess} from './processes';
+
+export const daemonTitle = 'ainb-daemon';
+/** The exit status of a daemon that found another running. */
+export const alreadyRunning = 3;
+
+/** The pid in the pid file, if that process really is this folder's daemon: pids are reused. */
+export function findDaemonPid(): number | null {
+  const pid = Number.parseInt(readBytes(paths.pid)?.toString() ?? '', 10);
+  if (readProcess(pid)?.argv[0]?.trim() !== daemonTitle) return null;
+  return [null, realFolder(paths.home)].includes(processes.folderOf(pid)) ? pid : null;
+}
+
+/** Sends each signal in turn, until the process has exited. */
+export async function endProcess(pid: number, signals: NodeJS.Signals[]): Promise<void> {
+  for (const signal of signals) {
+    signalProcess(pid, signal);
+    for (const deadline = Date.now() + 6000; Date.now() < deadline; await delay(10)) {
+      if (!readProcess(pid)) return;
+    }
+  }
+}

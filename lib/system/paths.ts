@@ -1,0 +1,42 @@
+import os from 'node:os';
+import path from 'node:path';
+
+const home = path.resolve(process.env.AINB_HOME || path.join(os.homedir(), '.agents-in-a-box'));
+const inHome = (name: string): string => path.join(home, name);
+
+export const paths = {
+  home,
+  database: inHome('notifications.db'),
+  socket: inHome('notify.sock'),
+  pid: inHome('notify.pid'),
+  lock: inHome('notify.lock'),
+  log: inHome('notify.log'),
+  spool: inHome('spool'),
+  fallback: inHome('notify.fallback.jsonl'),
+  setAside: inHome('set-aside'),
+  calls: inHome('calls.fifo'),
+  replies: inHome('replies'),
+  config: inHome('config.toml'),
+  receipt: inHome('install.json'),
+  hooks: inHome('hooks'),
+  hookScript: inHome('hooks/notify.sh'),
+  launcher: inHome('bin/ainb'),
+};
+
+/** A path as people write it, with `~`. */
+export function shorten(file: string): string {
+  const user = os.homedir();
+  return file === user || file.startsWith(`${user}/`) ? `~${file.slice(user.length)}` : file;
+}
+
+/** Node cuts a socket's path at 104 to 108 bytes without a word, so a long one is reached from inside its folder. */
+export function withSocketPath<T>(file: string, use: (reachable: string) => T): T {
+  if (Buffer.byteLength(file) < 100) return use(file);
+  const previous = process.cwd();
+  process.chdir(path.dirname(file));
+  try {
+    return use(`./${path.basename(file)}`);
+  } finally {
+    process.chdir(previous);
+  }
+}

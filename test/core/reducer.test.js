@@ -1,0 +1,138 @@
+import test from 'ava';
+import fc from 'fast-check';
+import {applyMark, countSessions, openItem} from '../../dist/core/items.js';
+import {reduce} from '../../dist/core/reducer.js';
+import {interpret, name} from '../../dist/hosts/index.js';
+import {payload, payloadNames} from '../support/recordings.js';
+import {applySignals, newSession, outcomeOf} from '../support/replay.js';
+
+const read = (host, file, fields) => {
+  const data = payload(host, file, fields);
+  return interpret(host, name(host, data, '').rawEvent, data);
+};
+const signal = given => (typeof given === 'string' ? read('claude', given) : given);
+const after = (...steps) => applySignals(steps.map(signal));
+const outcome = (...steps) => outcomeOf([after(...steps)]);
+const busy = {kind: 'seen-busy'};
+const idle = {kind: 'seen-idle'};
+
+test('telemetry never counts', t => {
+  const telemetry = [
+    'SessionStart.startup',
+    'UserPromptSubmit',
+    'PreToolUse.Bash',
+    'PostToolUse.Bash',
+    'PreCompact.manual',
+    'SubagentStop.internal',
+    'SessionStart.compact',
+    'PostCompact.manual',
+  ];
+  t.is(outcome(...telemetry), 'working 0');
+});
+
+test('a reminder opens no second item, reopens none, and opens one only with nothing before it', t => {
+  t.is(after('PermissionRequest.Bash', 'Notification.permission_prompt').item.id, 'e0');
+  t.is(outcome('PermissionRequest.Bash', 'PostToolUse.Bash', 'Notification.permission_prompt'), 'working 0');
+  t.is(outcome('Notification.permission_prompt'), 'blocked 1');
+  t.is(outcome('Notification.idle_prompt'), 'done 1');
+  t.is(outcome('UserPromptSubmit', idle, 'Notification.idle_prompt'), 'idle 0');
+  const seen = applyMark(after('Stop'), 'read', null);
+  t.is(openItem(applySignals([signal('Notification.idle_prompt')], seen)), null);
+  const dismissed = applyMark(after('PermissionRequest.Bash'), 'dismiss', null);
+  t.is(openItem(applySignals([signal('Notification.permission_prompt')], dismissed)), null);
+});
+
+test('Esc or No closes the wait and opens nothing', t => {
+  t.is(outcome('UserPromptSubmit', 'PermissionRequest.Bash', idle), 'idle 0');
+});
+
+test('an approval shows as working before the tool ends', t => {
+  t.is(outcome('UserPromptSubmit', 'PermissionRequest.Bash', busy), 'working 0');
+});
+
+test('another tool finishing does not close a wait', t => {
+  t.is(outcome('PermissionRequest.Bash', 'PreToolUse.Write', 'PostToolUse.Write'), 'blocked 1');
+  t.is(outcome('PermissionRequest.Bash', 'PostToolBatch.in-subagent'), 'blocked 1');
+  t.is(
+    after('PermissionRequest.Bash', 'PermissionRequest.Write', 'PostToolUse.Write').item.summary,
+    'Allow Bash: touch a.txt',
+  );
+});
+
+test('a turn that ends with background work gives one item, at the real end', t => {
+  t.is(outcome('Stop.background-subagent', 'Notification.idle_prompt'), 'working 0');
+  t.is(outcome('Stop.background-subagent', 'UserPromptSubmit.task-notification', 'Stop'), 'done 1');
+  t.is(outcome('Stop.background-monitor', idle), 'done 1');
+});
+
+test('where the agent does not report background work, its subagents do', t => {
+  const [start, stop] = ['subagent-start', 'subagent-end'].map(kind => ({kind, actor: 'a'}));
+  t.is(outcome(start, read('codex', 'Stop')), 'working 0');
+  t.is(outcome(start, read('codex', 'Stop'), stop), 'done 1');
+});
+
+test("a subagent's request names it, and outlasts its parent's turn", t => {
+  const session = after('PermissionRequest.Bash.in-subagent', 'Stop.background-subagent');
+  t.is(session.state, 'blocked');
+  t.regex(session.item.summary, /^Subagent general-purpose: Allow Bash: touch sub/);
+});
+
+test('reading does not close a wait, and an end outlives the exit', t => {
+  t.truthy(openItem(applyMark(after('PermissionRequest.Bash'), 'read', null)));
+  t.is(outcome('PermissionRequest.Bash', 'SessionEnd.other'), 'gone 0');
+  t.is(outcome('Stop', 'SessionEnd.other'), 'gone 1');
+  t.is(outcome('Stop', 'SessionEnd.clear'), 'gone 0');
+});
+
+test('an end that more work follows is taken back, and returns if nothing else ends', t => {
+  t.is(outcome('Stop', busy), 'working 0');
+  t.like(after('Stop', busy, idle), {state: 'done', item: {id: 'e0', closed: null}});
+  t.is(outcome('Stop', 'PreToolUse.Bash'), 'working 0');
+});
+
+test('forms and questions block until they are answered', t => {
+  t.is(outcome('Elicitation', 'Notification.elicitation_dialog'), 'blocked 1');
+  t.is(outcome('Elicitation', 'ElicitationResult'), 'working 0');
+  t.is(outcome('PermissionRequest.AskUserQuestion', 'PostToolUse.AskUserQuestion'), 'working 0');
+  const asked = read('codex', 'PreToolUse.request_user_input');
+  t.is(after(asked).item.summary, 'Which one?');
+  t.is(outcome(asked, read('codex', 'PostToolUse.request_user_input')), 'working 0');
+});
+
+test('each row says what is wanted', t => {
+  const summaries = ['PermissionRequest.Write', 'PermissionRequest.ExitPlanMode', 'StopFailure.rate_limit', 'Stop'];
+  t.deepEqual(
+    summaries.map(file => after(file).summary),
+    ['Allow write: x.txt', 'Approve the plan', 'API Error: Request rejected (429) · mock failure', 'Mock reply.'],
+  );
+});
+
+test('after any interleaving, with duplicates, the items agree with the states and the count', t => {
+  const recorded = ['claude', 'codex'].flatMap(host => payloadNames(host).map(file => read(host, file)));
+  const action = fc.oneof(
+    {arbitrary: fc.constantFrom(...recorded, busy, idle), weight: 6},
+    {arbitrary: fc.constantFrom('read', 'unread', 'dismiss', 'snooze'), weight: 1},
+  );
+  const steps = fc.array(fc.tuple(fc.nat(2), action, fc.integer({min: 1, max: 2})), {maxLength: 60, size: 'max'});
+  fc.assert(
+    fc.property(steps, list => {
+      const sessions = [newSession(), newSession(), newSession()];
+      let at = 0;
+      for (const [index, step, times] of list) {
+        for (let time = 0; time < times; time++) {
+          at++;
+          sessions[index] =
+            typeof step === 'string'
+              ? applyMark(sessions[index], step, 1e9)
+              : reduce(sessions[index], step, {id: `e${at}`, at});
+          const {state, waits, item} = sessions[index];
+          t.is(state === 'blocked', waits.length > 0);
+          if (item?.kind === 'blocked' && item.closed === null) t.is(item.id, waits.at(-1)?.id);
+        }
+      }
+      const open = sessions.filter(({item}) => item && item.closed === null && item.snoozedUntil === null);
+      t.is(countSessions(sessions).unread, open.length);
+    }),
+    {seed: 3, numRuns: 300},
+  );
+});

@@ -1,0 +1,55 @@
+import net from 'node:net';
+import path from 'node:path';
+import {payload} from './recordings.js';
+
+/** A plain script that speaks for one session, with real recorded payloads, through the real hook. */
+export const scriptAgent = (
+  desk,
+  {id = '7f2a', project = 'shop', agent = 'claude', cwd = desk.folder(project), ...options} = {},
+) => {
+  const fire = (name, fields) => desk.hook(agent, payload('claude', name, {session_id: id, cwd, ...fields}), options);
+  return {
+    id,
+    cwd,
+    fire,
+    start: () => fire('SessionStart.startup'),
+    prompt: (prompt = 'hello') => fire('UserPromptSubmit', {prompt}),
+    ask: (command = 'touch a.txt') => fire('PermissionRequest.Bash', {tool_input: {command}}),
+    stop: (message = 'All done.') => fire('Stop', {last_assistant_message: message}),
+    fail: () => fire('StopFailure.rate_limit'),
+    end: () => fire('SessionEnd.other'),
+  };
+};
+
+export const envelope = (fields = {}) => ({
+  protocol_version: 1,
+  agent: 'claude',
+  raw_event: 'Stop',
+  session_id: '7f2a',
+  cwd: '/home/dev/shop',
+  project: 'shop',
+  ts: Date.now(),
+  payload: {},
+  ...fields,
+});
+
+export const asLines = (...values) => values.map(value => `${JSON.stringify(value)}\n`).join('');
+
+/** Writes to the daemon's socket and closes. Resolves to whatever came back. */
+export const writeSocket = (desk, bytes) =>
+  new Promise((resolve, reject) => {
+    let reply = '';
+    const socket = net.connect(path.join(desk.ainbHome, 'notify.sock'), () => socket.end(bytes));
+    socket.on('data', chunk => {
+      reply += chunk;
+    });
+    socket.on('error', reject).on('close', () => resolve(reply));
+  });
+
+export const rowCount = desk => desk.sql('SELECT count(*) AS n FROM notifications')[0]?.n ?? 0;
+
+/** Each session's state, by project. */
+export const states = async desk =>
+  Object.fromEntries((await desk.json('sessions')).map(({project, state}) => [project, state]));
+
+export const noAutostart = {AINB_AUTOSTART: '0'};

@@ -1,0 +1,53 @@
+import {startDesk} from './desk.js';
+import {scriptAgent} from './events.js';
+import {matches, poll, until} from './poll.js';
+
+/** A desk with the plugin loaded and a client attached to the session "main". */
+export const startScene = async (t, {desk: deskOptions, config, ...attachOptions} = {}) => {
+  const desk = await startDesk(t, deskOptions);
+  const tmux = await desk.startTmux({config});
+  const screen = await tmux.attach(attachOptions);
+  await untilPublished(tmux);
+  const addAgent = async (project, {session = 'work', command, ...options} = {}) => {
+    const pane = await tmux.newPane({session, cwd: desk.folder(project), command});
+    return {pane, ...scriptAgent(desk, {id: `${project}-id`, project, pane, ...options})};
+  };
+  return {desk, tmux, screen, addAgent};
+};
+
+export const untilPublished = tmux => until(() => tmux.option('@ainb_counts'), {timeout: 60_000});
+
+export const openInbox = async (screen, expected = '[Agents]') => {
+  screen.prefix('I');
+  return screen.until(expected);
+};
+
+export const selectedLine = screen => screen.lines().find(line => /^[\s#$]*│?> /.test(line)) ?? '';
+
+export const untilSelected = (screen, text) =>
+  until(() => selectedLine(screen).includes(text), {describe: () => `${text} to be selected:\n${screen.text()}`});
+
+/** The inbox refuses an answer to a request that has only just appeared, so the key is pressed until it is taken. */
+export const pressUntil = (screen, key, outcome) =>
+  until(
+    () => {
+      screen.press(key);
+      return poll(() => matches(screen.text(), outcome), 700);
+    },
+    {describe: () => `${key} to give ${outcome}:\n${screen.text()}`},
+  );
+
+/** A scene with a real agent CLI, installed by `ainb install`. */
+export const startLiveScene = async (t, prepare, flag, options) => {
+  const scene = await startScene(t);
+  const cli = await prepare(t, scene.desk, options);
+  const {code, stderr} = await scene.desk.ainb('install', flag);
+  if (code !== 0) throw new Error(stderr);
+  return {...scene, ...cli, launch: launchOptions => cli.launch({session: 'work', ...launchOptions})};
+};
+
+/** Waits on the published options, which unlike a command do not make the daemon look. */
+export const untilCounts = (tmux, {unread = 0, blocked = 0, working = 0}) =>
+  until(async () => (await tmux.option('@ainb_counts')) === `${unread} ${blocked} ${working}`, {
+    describe: async () => `counts ${unread} ${blocked} ${working}, not ${await tmux.option('@ainb_counts')}`,
+  });

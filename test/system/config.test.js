@@ -1,0 +1,34 @@
+import test from 'ava';
+import {parseConfig} from '../../dist/system/config.js';
+
+const read = text => parseConfig(() => Buffer.from(text));
+
+test('a missing file gives the defaults', t => {
+  t.like(
+    parseConfig(() => undefined),
+    {problems: [], config: {notifyd: {retention_days: 7, max_rows: 10_000, os_debounce_secs: 60}}},
+  );
+});
+
+test("a BOM, CRLF, other spacing and another program's sections change nothing", t => {
+  t.deepEqual(
+    read('\ufeff\r\n[ui]\r\ntheme = "x"\r\n[ notifyd ]\r\n\r\n  max_rows=5 \r\n'),
+    read('[notifyd]\nmax_rows = 5'),
+  );
+  t.is(read('[notifyd]\nmax_rows = 5').config.notifyd.max_rows, 5);
+});
+
+for (const [text, problem] of [
+  ['[notifyd]\n\nmax_rows = "many"', /line 3: notifyd\.max_rows must be a number/],
+  ['[notifyd]\nretention_days = -1', /line 2: notifyd\.retention_days must be/],
+  ['[notifyd]\nMax_Rows = 5', /line 2: .*did you mean max_rows/],
+  ['[Notifyd]\nmax_rows = 5', /line 1: .*did you mean \[notifyd\]/],
+  ['\nmax_rows = 5', /line 2: max_rows belongs under .*\[notifyd\]/],
+  ['[notifyd]\nmax_rows = ten', /line 2 \(max_rows\)/],
+]) {
+  test(`${JSON.stringify(text)} is named, and nothing is deleted meanwhile`, t => {
+    const {problems, config} = read(text);
+    t.regex(problems.join(), problem);
+    t.like(config.notifyd, {retention_days: 0, max_rows: 0});
+  });
+}
