@@ -1,0 +1,58 @@
+# shellcheck shell=sh
+# Sourced by scripts that talk to the daemon through named pipes, which takes a tenth of the time that Node needs to start.
+
+home=${AINB_HOME:-$HOME/.agents-in-a-box}
+tab='	'
+
+# Sends VERB ARGUMENT... Opening the pipe both ways never blocks, even with no daemon.
+send_call() {
+  [ -p "$home/calls.fifo" ] || return
+  verb=$1
+  shift
+  line=$verb$tab${reply_name-}
+  for word; do line=$line$tab$word; done
+  printf '%s\n' "$line" 1<>"$home/calls.fifo"
+}
+
+# Opens descriptor 4 on a pipe for the daemon's reply. A `sleep` holds the other end for SECONDS: if the daemon has not
+# taken over by then, or dies later, a read ends. So no script can be left waiting.
+open_reply() {
+  reply_name=$$
+  reply=$home/replies/$$
+  [ ! -e "$reply" ] || command -p rm -f "$reply"
+  command -p mkfifo -m 600 "$reply" 2>/dev/null || return
+  # shellcheck disable=SC2094
+  command exec 5<>"$reply" 4<"$reply" || return
+  PATH=/bin:/usr/bin:$PATH sleep "$1" >/dev/null 2>&1 4<&- &
+  holder=$!
+  exec 5>&-
+}
+
+# Reads the daemon's first line into $answer, and fails if there is none.
+read_reply() {
+  # shellcheck disable=SC2034
+  IFS= read -r answer <&4
+  replied=$?
+  end_holder
+  return "$replied"
+}
+
+end_holder() {
+  if [ -n "${holder-}" ]; then
+    kill "$holder"
+    wait "$holder"
+  fi 2>/dev/null
+  holder=
+  [ ! -e "${reply-}" ] || command -p rm -f "$reply"
+}
+
+is_daemon_up() {
+  { read -r pid <"$home/notify.pid" && kill -0 "$pid"; } 2>/dev/null
+}
+
+# Sends VERB ARGUMENT... and reads the first line of the reply.
+ask_daemon() {
+  is_daemon_up && open_reply 2 || return
+  send_call "$@"
+  read_reply
+}

@@ -1,0 +1,59 @@
+// Runs inside Claude Code. It starts turns for mail and for the inbox's replies, without touching the user's draft.
+// It handles no prompt event, so no fault in it can hold up a prompt.
+import type {Api, Register} from 'claude-code';
+
+type Message = {event?: string; text?: string; from?: string; kind?: string; wake?: boolean};
+
+const home = '%AINB_HOME%';
+const restartMs = 5000;
+
+let state = ['idle', '0', ''];
+let reportsState = false;
+
+async function report($: Api): Promise<void> {
+  if (reportsState)
+    await $.process.run(['/bin/sh', `${home}/hooks/tell.sh`, home, 'claude', ...state], {timeoutMs: 2000});
+}
+
+async function act($: Api, line: string): Promise<void> {
+  const message: Message = JSON.parse(line);
+  if (message.event === 'prompt' && message.text) await $.prompt.submit({text: message.text, asUser: true});
+  if (message.event === 'mail') await $.ui.toast(`Mail from ${message.from} (${message.kind})`);
+  if (message.event === 'down') await $.ui.status('mail: offline');
+  if (message.event === 'up' || message.event === 'ready') await $.ui.status(undefined);
+  if (message.event === 'report-state') {
+    reportsState = true;
+    await report($);
+  }
+}
+
+async function listen($: Api): Promise<void> {
+  let rest = '';
+  try {
+    for await (const {stream, text} of $.process.spawn({argv: ['/bin/sh', `${home}/hooks/listen.sh`, home]})) {
+      if (stream !== 'stdout') continue;
+      const lines = (rest + text).split('\n');
+      rest = lines.pop() ?? '';
+      // A line that is not ours, or that cannot be acted on, must not end the listening.
+      for (const line of lines) act($, line).catch(() => {});
+    }
+  } catch {
+    // Whatever ended the listener, the remedy is the same.
+  }
+  $.clock.after(restartMs, () => void listen($));
+}
+
+export const register: Register = on => {
+  on('session.start', async ($, event, next) => {
+    const result = await next(event);
+    if (event.isInteractive) void listen($);
+    return result;
+  });
+
+  on('session.state', async ($, event, next) => {
+    state = [event.status, `${await $.clock.now()}`, event.waitingFor ?? ''];
+    // A lost report is made up for by the next.
+    report($).catch(() => {});
+    return next(event);
+  });
+};

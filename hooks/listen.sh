@@ -1,0 +1,25 @@
+#!/bin/sh
+# listen.sh HOME: run by our code inside an agent. It prints the daemon's JSON lines for as long as the agent lives,
+# and costs no more than a shell that reads a pipe.
+
+AINB_HOME=$1
+exec 2>/dev/null
+# shellcheck source=hooks/call.sh
+. "${0%/*}/call.sh"
+trap 'end_holder; exit 0' HUP INT TERM
+cd / || exit 0
+
+# The daemon may be starting, or being replaced, so it gets a few tries before it counts as away.
+misses=0
+while kill -0 "$PPID" && [ -f "$0" ]; do
+  if ask_daemon listen "$PPID"; then
+    [ "$misses" -le 2 ] || echo '{"event":"up"}'
+    misses=0
+    while IFS= read -r line <&4; do
+      printf '%s\n' "$line" || exit 0
+    done
+  fi
+  misses=$((misses + 1))
+  [ "$misses" -ne 3 ] || echo '{"event":"down","reason":"the daemon is not running"}'
+  command -p sleep "$((misses < 60 ? 1 : 5))"
+done

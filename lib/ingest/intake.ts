@@ -1,0 +1,89 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import {setTimeout as delay} from 'node:timers/promises';
+import {messageOf} from '../core/errors';
+import type {Receipts} from '../store/store';
+import {type Alarm, coalesce, createAlarm} from '../system/coalesce';
+import {makePrivateFolder, unlessMissing} from '../system/files';
+import {attempt, logChange} from '../system/log';
+import {paths} from '../system/paths';
+import {ingestFallback} from './fallback';
+import type {Recorder} from './recorder';
+import {Spool} from './spool';
+
+export type IntakeHandlers = {onConfigChange: () => void; onFault: (error: unknown) => void};
+
+/** Watches the spool and the fallback file, and ingests them whenever they change. */
+export class Intake {
+  /** Resolves once everything that was spooled before the call is committed, or could not be. */
+  readonly drain: () => Promise<void>;
+  /** Why the last drain failed; empty if it did not. */
+  fault = '';
+  readonly #handlers: IntakeHandlers;
+  readonly #retry: Alarm = createAlarm(() => this.drain());
+  #watchers: fs.FSWatcher[] = [];
+  #watched = '';
+  #isFallbackDue = true;
+
+  constructor(recorder: Recorder, receipts: Receipts, handlers: IntakeHandlers) {
+    this.#handlers = handlers;
+    const spool = new Spool(recorder, receipts);
+    this.drain = coalesce(async () => {
+      try {
+        if (this.#isFallbackDue || fs.existsSync(paths.fallback)) {
+          this.#isFallbackDue = true;
+          this.#isFallbackDue = !(await ingestFallback(recorder, receipts));
+        }
+        if (!(await spool.drain()) || this.#isFallbackDue) this.#retry.within(500);
+        this.#report(null);
+      } catch (error) {
+        this.#retry.within(500);
+        this.#report(error);
+      }
+      // The hook takes a spool that is newer than the pid file for a sign that the daemon is stuck.
+      const now = (Date.now() + 1) / 1000;
+      void attempt('pid file', () => unlessMissing(() => fs.utimesSync(paths.pid, now, now)));
+    });
+  }
+
+  /** For a person who is waiting: a backlog must not keep them. */
+  async drainBriefly(): Promise<void> {
+    await Promise.race([this.drain(), delay(100)]);
+  }
+
+  /** Also called now and then, because a watch dies without a word when its folder is made anew. */
+  watch(): void {
+    makePrivateFolder(paths.spool);
+    const {ino, birthtimeMs} = fs.statSync(paths.spool);
+    if (this.#watched === `${ino} ${birthtimeMs}`) return;
+    this.close();
+    try {
+      this.#watchers = [
+        fs.watch(paths.spool, () => void this.drain()),
+        fs.watch(paths.home, (_, name) => this.#noticeInHome(path.join(paths.home, name ?? ''))),
+      ].map(watcher => watcher.on('error', () => this.close()));
+      this.#watched = `${ino} ${birthtimeMs}`;
+    } catch (error) {
+      logChange('watching the spool', `${messageOf(error)}; it is read every few seconds instead`);
+    }
+  }
+
+  close(): void {
+    for (const watcher of this.#watchers) watcher.close();
+    this.#watchers = [];
+    this.#watched = '';
+  }
+
+  #noticeInHome(file: string): void {
+    if (file === paths.config) this.#handlers.onConfigChange();
+    if (file === paths.fallback) void this.drain();
+  }
+
+  #report(error: unknown): void {
+    const fault = error === null ? '' : messageOf(error);
+    if (fault === this.fault) return;
+    this.fault = fault;
+    logChange('ingest', fault ? `${fault}; events wait in the spool` : 'working again');
+    this.#handlers.onFault(error);
+  }
+}

@@ -1,0 +1,137 @@
+import type {AgentEvent} from '../core/event';
+import {closeItem} from '../core/items';
+import {nameSession} from '../core/names';
+import {reduce} from '../core/reducer';
+import {createSession, isSameProcess, type Session, sessionKey} from '../core/session';
+import {isTelemetry, type Signal, summarize} from '../core/signal';
+import {excerpt} from '../core/text';
+import {findHost, interpret} from '../hosts';
+import {reader, text} from '../hosts/fields';
+import {parseObject} from '../protocol/json';
+import type {Reading, StoredEvent} from '../store/events';
+import type {Ledger} from '../store/ledger';
+import type {Config} from '../system/config';
+import {readCheckout} from '../system/git';
+import {createId} from '../system/ids';
+import {applyOrigin} from './origin';
+
+/** An event after its commit. `key` is null if it touched no session. */
+export type Recorded = {id: string; event: AgentEvent; signal: Signal; key: string | null};
+
+type Facts = Pick<AgentEvent, 'ts' | 'agent' | 'sessionId' | 'cwd' | 'project' | 'data' | 'isCut' | 'origin'>;
+
+const readTranscript = reader({transcript_path: text, agent_id: text});
+
+function readingOf(signal: Signal): Reading {
+  return {telemetry: isTelemetry(signal), summary: excerpt(summarize(signal))};
+}
+
+export function parseStored(row: StoredEvent): unknown {
+  try {
+    return parseObject(Buffer.from(row.payload)).value;
+  } catch {
+    // Another program may have stored anything; the row's event name still says what it was.
+    return {};
+  }
+}
+
+/** Stores events, and moves their sessions on. */
+export class Recorder {
+  readonly #ledger: Ledger;
+  readonly #limits: () => Config['notifyd'];
+  readonly #listeners: ((recorded: Recorded[]) => void)[] = [];
+
+  constructor(ledger: Ledger, limits: () => Config['notifyd']) {
+    this.#ledger = ledger;
+    this.#limits = limits;
+  }
+
+  onRecorded(listener: (recorded: Recorded[]) => void): void {
+    this.#listeners.push(listener);
+  }
+
+  /** The rows, their sessions, the retention sweep and `alongside` commit together or not at all. */
+  record(events: AgentEvent[], alongside: () => void = () => {}): Recorded[] {
+    const {store} = this.#ledger;
+    const recorded = this.#ledger.transaction(() => {
+      const results = events.map(event => {
+        const id = createId();
+        const signal = interpret(event.agent, event.rawEvent, event.data);
+        store.events.insert(id, event, readingOf(signal));
+        return {id, event, signal, key: this.#advance(id, event, signal)};
+      });
+      store.retention.sweep(events.length, this.#limits(), Date.now());
+      alongside();
+      return results;
+    });
+    for (const listener of this.#listeners) listener(recorded);
+    return recorded;
+  }
+
+  /** Reads the rows that agents-in-a-box wrote into sessions and items, leaving their own columns as they are. */
+  adoptForeignRows(): void {
+    const {events} = this.#ledger.store;
+    for (let rows = events.foreign(500); rows.length > 0; rows = events.foreign(500)) {
+      this.#ledger.transactionWithoutMirror(() => {
+        for (const row of rows) {
+          const facts = {...row, sessionId: row.session_id, data: parseStored(row), isCut: false, origin: null};
+          const signal = interpret(row.agent, row.raw_event, facts.data);
+          events.adopt(row.id, readingOf(signal));
+          const key = this.#advance(row.id, facts, signal);
+          if (key === null || !(row.read || row.dismissed) || this.#ledger.get(key)?.item?.id !== row.id) continue;
+          this.#ledger.update(key, session => closeItem(session, row.dismissed ? 'dismissed' : 'read'));
+        }
+      });
+    }
+  }
+
+  #create(key: string, {agent, sessionId, cwd, project, ts}: Facts): Session {
+    const names = new Set(this.#ledger.all().map(session => session.name));
+    const name = nameSession(project, sessionId, candidate => names.has(candidate));
+    return {...createSession({key, agent, sessionId, name, cwd, project}, ts), ...readCheckout(cwd)};
+  }
+
+  #advance(id: string, facts: Facts, signal: Signal): string | null {
+    const key = sessionKey(facts.agent, facts.sessionId, facts.cwd);
+    const known = this.#ledger.get(key);
+    // An envelope that was replayed late is history. A hook's file is never late, even if the clock was set back.
+    const isLate =
+      !facts.origin && facts.ts < (known?.lastEventAt ?? 0) && (known?.lastEventAt ?? 0) <= Date.now() + 60_000;
+    if (isLate || (!known && signal.kind === 'telemetry')) return null;
+    const host = findHost(facts.agent);
+    const occasion = {id, at: facts.ts, isCut: facts.isCut};
+    let session = this.#place(known ?? this.#create(key, facts), facts, signal);
+    const cause = signal.kind === 'end' && session.state === 'working' && host?.explainEnd?.(session);
+    if (cause) session = reduce(session, cause, occasion);
+    session = reduce(session, signal, occasion);
+    this.#ledger.put({...session, lastEventAt: facts.ts, lastEventId: id});
+    if (signal.kind === 'start' && signal.replaces) this.#replaceOthers(session, facts.ts);
+    return key;
+  }
+
+  /** Notes where the session is: its folder, checkout, process and pane. */
+  #place(given: Session, {cwd, project, data, origin, ts}: Facts, signal: Signal): Session {
+    let session = given;
+    // An agent's tools may change folder, but it resumes only from the one that it started in.
+    const hasMoved = cwd !== '' && (signal.kind === 'start' || session.processes.length === 0);
+    if (hasMoved) session = {...session, cwd, project};
+    if (!isTelemetry(signal) || signal.kind === 'prompt' || signal.kind === 'start') {
+      const checkout = readCheckout(cwd);
+      if (checkout.repository || hasMoved) session = {...session, ...checkout};
+    }
+    const {transcript_path: transcript, agent_id: subagent} = readTranscript(data);
+    if (transcript !== '' && subagent === '') session = {...session, transcript};
+    if (!origin || signal.kind === 'end') return session;
+    return applyOrigin(session, findHost(session.agent), origin, signal, Date.now() - ts);
+  }
+
+  #replaceOthers(session: Session, at: number): void {
+    const [process, rival] = session.processes;
+    if (!process || rival) return;
+    for (const other of this.#ledger.all()) {
+      const isInSameProcess = other.processes.length === 1 && other.processes.some(own => isSameProcess(own, process));
+      if (other.key === session.key || !isInSameProcess) continue;
+      this.#ledger.put(reduce(other, {kind: 'end', isReplaced: true}, {id: other.lastEventId, at}));
+    }
+  }
+}

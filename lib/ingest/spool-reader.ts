@@ -1,0 +1,81 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import {messageOf} from '../core/errors';
+import type {AgentEvent} from '../core/event';
+import {name as nameEvent} from '../hosts';
+import {readEnvelope} from '../protocol/envelope';
+import {fitPayload, maxEventBytes, parseObject, tooLarge} from '../protocol/json';
+import {isComplete, parseSpoolFile, readOrigin} from '../protocol/spool-file';
+import {readBytes} from '../system/files';
+import {paths} from '../system/paths';
+import {signalProcess} from '../system/processes';
+
+export type SpoolEntry = {name: string; inode: number; size: number; mtime: number};
+export type SpoolReading = {event: AgentEvent} | {reason: string} | 'unfinished';
+
+const headerAllowance = 64 * 1024;
+const abandonedAfterMs = 60_000;
+
+export function fileOf(entry: Pick<SpoolEntry, 'name'>): string {
+  return path.join(paths.spool, entry.name);
+}
+
+/** Names are reused, so a file is known by all three. */
+export function sourceOf({name, inode, mtime}: SpoolEntry): string {
+  return `${name} ${inode} ${mtime}`;
+}
+
+export function statEntry(name: string): SpoolEntry | undefined {
+  const stats = fs.lstatSync(fileOf({name}), {throwIfNoEntry: false});
+  return stats?.isFile() ? {name, inode: stats.ino, size: stats.size, mtime: stats.mtimeMs} : undefined;
+}
+
+/** Old kernels stamp files coarsely; within one tick, a later hook has the higher pid. */
+export function compareEntries(a: SpoolEntry, b: SpoolEntry): number {
+  if (a.mtime !== b.mtime) return a.mtime - b.mtime;
+  const [aPid = 0, aSerial = 0] = a.name.split('.').map(Number);
+  const [bPid = 0, bSerial = 0] = b.name.split('.').map(Number);
+  return aPid - bPid || aSerial - bSerial || 0;
+}
+
+export function parseSpooled(bytes: Buffer, ts: number): AgentEvent {
+  const {fields, body} = parseSpoolFile(bytes);
+  const {text, value} = parseObject(body);
+  if (fields.format === 'envelope') return readEnvelope(value, ts);
+  const agent = fields.agent || 'unknown';
+  const naming = nameEvent(agent, value, fields.event ?? '');
+  const [rawEvent = '', sessionId = '', cwd = ''] = [naming.rawEvent, naming.sessionId, naming.cwd || fields.cwd].map(
+    field => field?.slice(0, 4096),
+  );
+  const project = path.basename(cwd);
+  return {
+    ts,
+    agent,
+    sessionId,
+    cwd,
+    project,
+    rawEvent,
+    data: value,
+    ...fitPayload(text, value),
+    origin: readOrigin(fields),
+  };
+}
+
+export function readEntry(entry: SpoolEntry, now: number): SpoolReading {
+  if (entry.size > maxEventBytes + headerAllowance) return {reason: tooLarge};
+  const bytes = readBytes(fileOf(entry));
+  // A file that grew since it was listed has another time, and so another place in the order.
+  if (bytes?.length !== entry.size) return 'unfinished';
+  const complete = isComplete(bytes);
+  if (!complete) {
+    const age = now - entry.mtime;
+    // A writer in another pid namespace looks dead, so even a dead one gets a moment.
+    if (age < 2000 || (age < abandonedAfterMs && signalProcess(Number.parseInt(entry.name, 10), 0)))
+      return 'unfinished';
+  }
+  try {
+    return {event: parseSpooled(bytes, Math.floor(entry.mtime))};
+  } catch (error) {
+    return {reason: complete ? messageOf(error) : `the hook was stopped before it finished: ${messageOf(error)}`};
+  }
+}

@@ -1,0 +1,69 @@
+import {messageOf} from '../core/errors';
+import {decodeText} from '../system/files';
+
+export const maxEventBytes = 16 * 1024 * 1024;
+export const tooLarge = 'larger than the limit of 16 MiB';
+const maxDepth = 200;
+const maxPayloadBytes = 256 * 1024;
+
+function checkDepth(bytes: Uint8Array): void {
+  let depth = 0;
+  let isInString = false;
+  for (let index = 0; index < bytes.length; index++) {
+    const byte = bytes[index];
+    if (isInString) {
+      if (byte === 0x5c) index++;
+      else if (byte === 0x22) isInString = false;
+    } else if (byte === 0x22) isInString = true;
+    else if (byte === 0x5d || byte === 0x7d) depth--;
+    else if ((byte === 0x5b || byte === 0x7b) && ++depth > maxDepth) {
+      throw new Error(`nested deeper than the limit of ${maxDepth} levels`);
+    }
+  }
+}
+
+export function isBlank(line: Buffer): boolean {
+  return line.length < 4096 && line.toString().trim() === '';
+}
+
+export function isRecord(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+/** Parses outside input within the limits. The error's message is the reason to give the user. */
+export function parseObject(bytes: Uint8Array): {text: string; value: Record<string, unknown>} {
+  if (bytes.length > maxEventBytes) throw new Error(tooLarge);
+  const text = decodeText(bytes).trim();
+  if (text === '') throw new Error('empty');
+  checkDepth(bytes);
+  let value: unknown;
+  try {
+    value = JSON.parse(text);
+  } catch (error) {
+    throw new Error(`not valid JSON (${messageOf(error)})`);
+  }
+  if (!isRecord(value)) throw new Error('not a JSON object');
+  return {text, value};
+}
+
+function cut(value: unknown, length: number, depth: number): unknown {
+  if (typeof value === 'string') {
+    return value.length > length ? `${value.slice(0, length)}… [${value.length - length} characters cut]` : value;
+  }
+  if (typeof value !== 'object' || value === null) return value;
+  if (depth === 0) return '[cut]';
+  if (Array.isArray(value)) return value.slice(0, length).map(element => cut(element, length, depth - 1));
+  const entries = Object.entries(value).slice(0, length);
+  return Object.fromEntries(entries.map(([key, member]) => [key.slice(0, length), cut(member, length, depth - 1)]));
+}
+
+/** The payload as it is stored: verbatim if it fits, else still JSON, with long strings and lists cut. */
+export function fitPayload(text: string, value: unknown): {payload: string; isCut: boolean} {
+  const fits = (json: string): boolean => Buffer.byteLength(json) <= maxPayloadBytes;
+  if (fits(text)) return {payload: text, isCut: false};
+  for (const length of [65_536, 8192, 1024, 128]) {
+    const payload = JSON.stringify(cut(value, length, maxDepth));
+    if (fits(payload)) return {payload, isCut: true};
+  }
+  return {payload: JSON.stringify(cut(value, 100, 1)), isCut: true};
+}

@@ -1,0 +1,65 @@
+// Beside envelopes, the socket takes {"id", "request", "params"} lines, and answers {"id", "result"} or {"id", "error"}.
+import * as v from 'valibot';
+import type {PastEvent} from '../core/event';
+import type {JumpOutcome, Row} from '../core/rows';
+import type {Detail, Snapshot} from '../core/snapshot';
+import type {Build} from '../system/build';
+
+const text = v.optional(v.pipe(v.string(), v.maxLength(8192)), '');
+const flag = v.optional(v.boolean(), false);
+const nothing = v.object({});
+const caller = v.object({client: text, socket: text, pane: text});
+const decision = v.variant('kind', [
+  v.object({kind: v.literal('allow')}),
+  v.object({kind: v.literal('deny'), reason: text}),
+  v.object({kind: v.literal('answers'), answers: v.record(v.string(), v.array(v.string()))}),
+]);
+
+export const requestSchemas = {
+  status: nothing,
+  register: v.object({socket: v.pipe(v.string(), v.startsWith('/')), program: text}),
+  count: nothing,
+  rows: nothing,
+  subscribe: v.object({isInbox: flag}),
+  answer: v.object({key: text, waitId: text, decision}),
+  prompt: v.object({key: text, text: v.pipe(v.string(), v.nonEmpty(), v.maxLength(65_536))}),
+  history: v.object({text, agent: text, all: flag, limit: v.pipe(v.number(), v.safeInteger(), v.minValue(1))}),
+  detail: v.object({key: text, eventId: text}),
+  screen: v.object({key: text}),
+  mark: v.object({
+    mark: v.picklist(['read', 'unread', 'dismiss', 'snooze', 'mute', 'unmute']),
+    ids: v.array(v.string()),
+    until: v.optional(v.number()),
+  }),
+  jump: v.object({id: text, caller, pane: v.optional(v.object({id: text, socket: text})), resume: flag}),
+  next: v.object({caller}),
+  back: v.object({caller}),
+};
+
+export type Status = Pick<Snapshot, 'counts' | 'problems'> & {pid: number; build: Build};
+
+export type Results = {
+  status: Status;
+  register: null;
+  count: number;
+  rows: Row[];
+  subscribe: null;
+  /** Both give a line for the user. */
+  answer: string;
+  prompt: string;
+  history: PastEvent[];
+  detail: Detail;
+  screen: string;
+  /** The names of the sessions that still wait, for `read`. */
+  mark: string[];
+  jump: JumpOutcome;
+  next: JumpOutcome;
+  back: JumpOutcome;
+};
+
+export type RequestName = keyof typeof requestSchemas;
+export type Params<Name extends RequestName> = v.InferInput<(typeof requestSchemas)[Name]>;
+export type Checked<Name extends RequestName> = v.InferOutput<(typeof requestSchemas)[Name]>;
+
+export type Push = {push: 'snapshot'; snapshot: Snapshot};
+export type Reply = {id: unknown; result?: unknown; error?: {cause: string; remedy: string; exitCode: number}};
