@@ -1,0 +1,30 @@
+import {interpretCommon, nameEvent} from '../common';
+import type {Host} from '../host';
+import {argumentsOf} from '../programs';
+import {linkClaude} from './link';
+import {configFolder, plan} from './plan';
+
+const program = /(^|\/)claude(\.exe)?$|\/claude\/versions\/[\d.]+$|\/claude-code\/cli\.js$/;
+const utilities = new Set(['mcp', 'daemon', 'plugin', 'doctor', 'update', 'install', 'agents', 'auth', '--version']);
+
+export const claude: Host = {
+  id: 'claude',
+  label: 'Claude Code',
+  program: 'claude',
+  variables: ['CLAUDE_CONFIG_DIR'],
+  name: nameEvent,
+  interpret: interpretCommon,
+  roleOf(argv) {
+    const args = argumentsOf(argv, program);
+    return args && !utilities.has(args[0] ?? '') ? 'agent' : null;
+  },
+  declare({variables}) {
+    const pid = Number(variables.CLAUDE_PID);
+    return pid > 0 ? {pid, isAttended: variables.CLAUDE_CODE_SESSION_ATTENDED !== '0'} : null;
+  },
+  resume: sessionId => ['claude', '--resume', sessionId],
+  configFolder,
+  plan,
+  connectAdvice: 'New sessions connect by themselves. In one that already runs, type /reload-plugins.',
+  link: linkClaude,
+};

@@ -1,0 +1,96 @@
+import fs from 'node:fs';
+import {messageOf} from '../../core/errors';
+import type {Session, Wait} from '../../core/session';
+import type {Decision, Signal} from '../../core/signal';
+import {unlessMissing} from '../../system/files';
+import {logChange} from '../../system/log';
+import type {Link, LinkContext, Observation} from '../host';
+import {promptThroughListener} from '../listener';
+import {formatDecision} from './decision';
+import {
+  isWaitingForPerson,
+  judge,
+  parseReport,
+  readSessionFile,
+  type SessionFile,
+  sessionsFolder,
+  settleMs,
+} from './session-file';
+
+export function linkClaude({poke, waiters, listeners}: LinkContext): Link {
+  const reports = new Map<number, SessionFile>();
+  const watchers = new Map<string, fs.FSWatcher>();
+
+  function watchFolders(folders: Set<string>): void {
+    for (const [folder, watcher] of watchers) {
+      if (folders.has(folder)) continue;
+      watcher.close();
+      watchers.delete(folder);
+    }
+    for (const folder of folders) {
+      const watcher = !watchers.has(folder) && unlessMissing(() => fs.watch(folder, () => poke(settleMs)));
+      if (watcher)
+        watchers.set(
+          folder,
+          watcher.on('error', () => watchers.delete(folder)),
+        );
+    }
+  }
+
+  /** Without the file, our module reports the same facts, at the cost of a process for each change. */
+  function readStatus(session: Session): SessionFile | null {
+    const [agent] = session.processes;
+    try {
+      return agent ? readSessionFile(session, agent.pid) : null;
+    } catch (error) {
+      logChange('claude session file', `${messageOf(error)}; hooks and the plugin's module are used instead`);
+      const report = reports.get(agent?.pid ?? 0);
+      if (!report) void listeners.send(session, {event: 'report-state'});
+      return report ?? null;
+    }
+  }
+
+  function follow(sessions: Session[]): void {
+    const running = sessions.filter(session => session.processes[0]);
+    watchFolders(new Set(running.map(sessionsFolder)));
+    for (const pid of reports.keys())
+      if (!running.some(session => session.processes[0]?.pid === pid)) reports.delete(pid);
+  }
+
+  function hear(pid: number, words: string[]): void {
+    const report = parseReport(words);
+    if (report && report.statusUpdatedAt >= (reports.get(pid)?.statusUpdatedAt ?? 0)) reports.set(pid, report);
+    poke(settleMs);
+  }
+
+  async function answer(session: Session, wait: Wait, decision: Decision, data: unknown): Promise<boolean> {
+    // Yes in the pane leaves our hook running, so only the status tells that it came first.
+    const status = readStatus(session);
+    if (status?.status && !isWaitingForPerson(status) && status.statusUpdatedAt > wait.since) return false;
+    return waiters.reply(wait.id, formatDecision(decision, wait, data));
+  }
+
+  function observe(session: Session, {now}: Observation): Signal | null {
+    const file = readStatus(session);
+    if (!file) return null;
+    if (file.sessionId === undefined || file.sessionId === session.sessionId) return judge(session, file, now);
+    // A session that is sent to the background goes on under a new id, and fires no SessionEnd.
+    return now - session.lastEventAt > 1000 ? {kind: 'end', isReplaced: true} : null;
+  }
+
+  return {
+    follow,
+    observe,
+    hear,
+    answer,
+    answerObstacle(session, wait) {
+      if (waiters.has(wait.id)) return '';
+      if (wait.actor !== '') return "A subagent's request must be answered in the pane";
+      return session.isAttended
+        ? 'This must be answered in the pane'
+        : 'A background session must be answered in Claude Code';
+    },
+    ...promptThroughListener(listeners),
+    close: () => watchFolders(new Set()),
+  };
+}

@@ -1,0 +1,52 @@
+import type {Signal} from '../../core/signal';
+import {interpretCommon, nameEvent} from '../common';
+import {anything, listOf, reader, text} from '../fields';
+import type {Host} from '../host';
+import {argumentsOf} from '../programs';
+import {nameCall, questionRequest} from '../requests';
+import {linkCodex} from './link';
+import {configFolder, plan} from './plan';
+import {readTurnEnd} from './rollout';
+
+const program = /(^|\/)codex(\.js|-(x86_64|aarch64)[\w-]*)?$/;
+const utilities = new Set(['queue', 'mcp', 'mcp-server', 'login', 'sandbox', 'update', '--version']);
+const readPayload = reader({tool_name: text, tool_input: anything, 'input-messages': listOf(text)});
+
+function interpret(rawEvent: string, data: unknown): Signal {
+  const payload = readPayload(data);
+  if (rawEvent === 'PreToolUse' && payload.tool_name === 'request_user_input') {
+    return {kind: 'wait', actor: '', call: nameCall(data), request: questionRequest(payload.tool_input)};
+  }
+  // The older `notify` setting also fires for the hidden thread that writes a session's title.
+  if (payload['input-messages'][0]?.startsWith('Generate a concise, single-line task title'))
+    return {kind: 'telemetry'};
+  return interpretCommon(rawEvent, data);
+}
+
+export const codex: Host = {
+  id: 'codex',
+  label: 'Codex',
+  program: 'codex',
+  variables: ['CODEX_HOME'],
+  name: nameEvent,
+  interpret,
+  explainEnd(session) {
+    const end = readTurnEnd(session.transcript);
+    return end?.error && end.at >= session.since ? {kind: 'fail', summary: end.error} : null;
+  },
+  roleOf(argv) {
+    const args = argumentsOf(argv, program);
+    if (!args || utilities.has(args[0] ?? '')) return null;
+    return args.includes('app-server') ? 'shared' : 'agent';
+  },
+  folderArgument(argv) {
+    const flag = argv.findIndex(word => word === '-C' || word === '--cd');
+    return flag === -1 ? argv.find(word => word.startsWith('--cd='))?.slice(5) : argv[flag + 1];
+  },
+  resume: sessionId => ['codex', 'resume', sessionId],
+  configFolder,
+  plan,
+  connectAdvice:
+    'Codex runs no hook until you trust it: start or restart Codex, and accept "Hooks need review". A session shows from its first prompt.',
+  link: linkCodex,
+};

@@ -1,0 +1,80 @@
+import type {Session} from '../../core/session';
+import type {Signal} from '../../core/signal';
+import type {Link, LinkContext, Observation} from '../host';
+import {answerRequest, findRequest} from './answer';
+import {queuePrompt} from './queue';
+import {readTurnEnd} from './rollout';
+import {folderOf, type ThreadStatus, Threads} from './threads';
+
+/** How long the title, the rollout and the thread's status may lag behind a hook. */
+const lagMs = 1000;
+const spinner = /^[\u2800-\u28ff] /;
+
+export function linkCodex({poke}: LinkContext): Link {
+  const servers = new Map<string, Threads>();
+
+  function threadsOf(session: Session): Threads | undefined {
+    return session.isShared ? servers.get(folderOf(session)) : undefined;
+  }
+
+  async function statusOf(session: Session, threadId: string): Promise<ThreadStatus | null> {
+    return (await threadsOf(session)?.statusOf(threadId)) ?? null;
+  }
+
+  function follow(sessions: Session[]): void {
+    const folders = new Set(sessions.filter(session => session.isShared).map(folderOf));
+    for (const [folder, threads] of servers) {
+      if (folders.has(folder)) continue;
+      threads.close();
+      servers.delete(folder);
+    }
+    for (const folder of folders) {
+      const threads = servers.get(folder) ?? new Threads(folder, poke);
+      servers.set(folder, threads);
+      void threads.connect();
+    }
+  }
+
+  /** No hook fires between an approval and the tool's end. */
+  async function observeWait(session: Session, {now, pane}: Observation): Promise<Signal | null> {
+    const wait = session.waits.at(-1);
+    if (!wait || now - wait.since < lagMs) return null;
+    const status = await statusOf(session, wait.actor || session.sessionId);
+    const isOver = status ? status.activity !== 'waiting' : spinner.test(pane?.title ?? '');
+    return isOver ? {kind: 'tool-end', actor: wait.actor, call: wait.call} : null;
+  }
+
+  async function observe(session: Session, observation: Observation): Promise<Signal | null> {
+    const isInTurn = session.state === 'working' || session.state === 'blocked';
+    if (!isInTurn || (session.processes.length === 0 && !session.isShared)) return null;
+    const end = readTurnEnd(session.transcript);
+    if (end?.error && end.at >= session.lastEventAt) return {kind: 'fail', summary: end.error};
+    if (session.state === 'blocked') return observeWait(session, observation);
+    const own = await statusOf(session, session.sessionId);
+    if (observation.now - session.lastEventAt < lagMs) return null;
+    if (own?.activity === 'failed') return {kind: 'fail', summary: 'The turn failed'};
+    const subagents = await Promise.all(session.subagents.map(id => statusOf(session, id)));
+    const isOwnTurnOver = own ? own.activity === 'idle' : !!end && (!!session.held || end.at >= session.lastEventAt);
+    const isAllOver =
+      isOwnTurnOver && subagents.every(status => status?.activity === 'idle' || status?.activity === 'failed');
+    return isAllOver ? {kind: 'seen-idle'} : null;
+  }
+
+  return {
+    follow,
+    observe,
+    answerObstacle(session) {
+      if (!session.isShared) return 'Without its shared daemon, Codex must be answered in the pane';
+      return threadsOf(session)?.isConnected ? '' : "Codex's shared daemon is out of reach, so answer in the pane";
+    },
+    answer: async (session, wait, decision, data) =>
+      (await threadsOf(session)?.withRequests(wait.actor || session.sessionId, (server, requests) =>
+        answerRequest(server, findRequest(requests, session, wait, data), decision),
+      )) ?? false,
+    // After Esc the queue is paused, and only the shared daemon can start it again.
+    canPrompt: session =>
+      session.isShared || (session.processes.length > 0 && !(session.state === 'idle' && session.hasEnded)),
+    prompt: (session, text) => queuePrompt(session, text, threadsOf(session)),
+    close: () => follow([]),
+  };
+}

@@ -1,0 +1,102 @@
+import path from 'node:path';
+import {plainRequest, type Question, type Request} from '../core/signal';
+import {anything, flag, listOf, members, reader, shape, text} from './fields';
+
+const readEdit = reader({old_string: text, new_string: text});
+const readQuestions = reader({
+  questions: listOf(
+    shape({id: text, question: text, multiSelect: flag, options: listOf(shape({label: text, description: text}))}),
+  ),
+});
+const readCall = reader({tool_name: text, tool_input: members, cwd: text});
+const readInput = reader({command: anything, file_path: text, url: text, plan: text});
+
+function prefixLines(prefix: string, lines: string): string[] {
+  return lines === ''
+    ? []
+    : lines
+        .replace(/\n$/, '')
+        .split('\n')
+        .map(line => prefix + line);
+}
+
+/** Every field that is not shown in another way, since the user must see all that they allow. */
+export function listFields(input: Record<string, unknown>, shown: string[] = []): string[] {
+  return Object.entries(input)
+    .filter(([name, value]) => !shown.includes(name) && value !== null && value !== undefined)
+    .map(([name, value]) => `${name}: ${typeof value === 'string' ? value : JSON.stringify(value, null, 2)}`);
+}
+
+export function relativeTo(cwd: string, file: string): string {
+  return cwd !== '' && file.startsWith(`${cwd}/`) ? path.relative(cwd, file) : file;
+}
+
+export function questionRequest(input: unknown): Request {
+  const questions: Question[] = readQuestions(input).questions.map(({id, question, options, multiSelect}) => ({
+    id: id || question,
+    text: question,
+    options,
+    isMultiple: multiSelect,
+  }));
+  const body = questions.flatMap(question => [
+    question.text,
+    ...question.options.map(
+      ({label, description}, index) => `  ${index + 1}. ${label}${description && ` - ${description}`}`,
+    ),
+  ]);
+  const more = questions.length > 1 ? ` (+${questions.length - 1} more)` : '';
+  return {...plainRequest('question', `${questions[0]?.text || 'Has a question'}${more}`, body.join('\n')), questions};
+}
+
+export function planRequest(input: unknown): Request {
+  const {plan} = readInput(input);
+  const heading = plan
+    .trim()
+    .split('\n')[0]
+    ?.replace(/^#+\s*/, '');
+  return plainRequest('plan', heading ? `Approve plan: ${heading}` : 'Approve the plan', plan);
+}
+
+export function diffRequest(summary: string, lines: string[]): Request {
+  return {...plainRequest('permission', summary, lines.join('\n')), isDiff: true};
+}
+
+export function permissionRequest(tool: string, input: Record<string, unknown>, cwd: string): Request {
+  const {command, file_path: file, url} = readInput(input);
+  if (typeof command === 'string' && command.startsWith('*** Begin Patch')) {
+    const files = [...command.matchAll(/^\*\*\* \w+ File: (.+)$/gm)].map(match => relativeTo(cwd, match[1] ?? ''));
+    return diffRequest(`Allow edit: ${files.join(', ')}`, [command, ...listFields(input, ['command'])]);
+  }
+  if (typeof command === 'string') {
+    const body = [command, ...listFields(input, ['command'])].join('\n');
+    return plainRequest('permission', `Allow ${tool}: ${command}`, body);
+  }
+  if (file !== '' && typeof input.new_string === 'string') {
+    const edit = readEdit(input);
+    const lines = [...prefixLines('-', edit.old_string), ...prefixLines('+', edit.new_string)];
+    return diffRequest(`Allow edit: ${relativeTo(cwd, file)}`, [
+      ...listFields(input, ['old_string', 'new_string']),
+      ...lines,
+    ]);
+  }
+  if (file !== '' && typeof input.content === 'string') {
+    const lines = [...listFields(input, ['content']), ...prefixLines('+', input.content)];
+    return diffRequest(`Allow write: ${relativeTo(cwd, file)}`, lines);
+  }
+  const subject = relativeTo(cwd, file) || url || Object.values(input).find(value => typeof value === 'string');
+  const summary = tool === '' ? 'Needs your permission' : `Allow ${tool}${subject ? `: ${subject}` : ''}`;
+  return plainRequest('permission', summary, listFields(input).join('\n'));
+}
+
+/**
+ * Names a tool call in the same way when it asks and when it ends, since the request carries no id.
+ * Agents add fields in between, so only the one that says what the tool works on counts.
+ */
+export function nameCall(data: unknown): string {
+  const {tool_name: tool, tool_input: input} = readCall(data);
+  const subject = input.command ?? input.file_path ?? input.url ?? input.questions ?? ('plan' in input ? {} : input);
+  const json = JSON.stringify(subject);
+  let hash = 0;
+  for (let index = 0; index < json.length; index++) hash = (Math.imul(hash, 31) + json.charCodeAt(index)) | 0;
+  return tool === '' ? '' : `${tool}:${hash}`;
+}

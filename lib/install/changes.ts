@@ -1,0 +1,65 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
+import {codeOf, Problem} from '../core/errors';
+import {makePrivateFolder, readBytes, unlessMissing} from '../system/files';
+import {shorten} from '../system/paths';
+
+/** `after` is null to delete the file. */
+export type FileChange = {path: string; before: Buffer | null; after: Buffer | null; isProgram: boolean};
+
+/** Gives no change if the file is already as wanted. */
+export function changeTo(file: string, after: Buffer | null, isProgram = false): FileChange[] {
+  const before = readBytes(file) ?? null;
+  return (before && after ? before.equals(after) : before === after) ? [] : [{path: file, before, after, isProgram}];
+}
+
+export function missingFolders(file: string): string[] {
+  const folder = path.dirname(file);
+  return fs.existsSync(folder) ? [] : [folder, ...missingFolders(folder)];
+}
+
+// realpath refuses a link whose target is yet to be made, and such a link must stay a link too.
+function followLinks(file: string): string {
+  if (!unlessMissing(() => fs.lstatSync(file))?.isSymbolicLink()) return file;
+  return followLinks(path.resolve(fs.realpathSync(path.dirname(file)), fs.readlinkSync(file)));
+}
+
+function checkWritable(file: string): void {
+  const target = followLinks(file);
+  const folder = path.dirname(missingFolders(target).at(-1) ?? target);
+  try {
+    fs.accessSync(folder, fs.constants.W_OK);
+    unlessMissing(() => fs.accessSync(target, fs.constants.W_OK));
+  } catch (error) {
+    throw new Problem(
+      `${shorten(target)} cannot be written (${codeOf(error)}). Nothing was changed.`,
+      'Make it and its folder writable, and run the command again.',
+    );
+  }
+}
+
+/** Checks every file before it writes the first. An existing file keeps its mode and owner. */
+export function applyChanges(changes: FileChange[]): void {
+  for (const change of changes) checkWritable(change.path);
+  for (const {path: file, before, after, isProgram} of changes) {
+    const target = followLinks(file);
+    if (after === null) {
+      fs.rmSync(target, {force: true});
+    } else {
+      makePrivateFolder(path.dirname(target));
+      writeFileAtomic.sync(target, after, before ? {} : {mode: isProgram ? 0o700 : 0o600});
+    }
+  }
+}
+
+export function removeEmptyFolders(folders: string[]): void {
+  for (const folder of folders.toSorted((a, b) => b.length - a.length)) {
+    if (unlessMissing(() => fs.readdirSync(folder))?.length === 0) fs.rmdirSync(folder);
+  }
+}
+
+export function describeChange({path: file, before, after}: FileChange): string {
+  const verb = before === null ? 'create' : 'update';
+  return `${after === null ? 'remove' : verb} ${shorten(file)}`;
+}

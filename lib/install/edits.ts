@@ -1,0 +1,40 @@
+import {createHash} from 'node:crypto';
+import {messageOf, Problem} from '../core/errors';
+import type {OwnedFile, Step} from '../hosts/host';
+import {decodeText, readBytes} from '../system/files';
+import {shorten} from '../system/paths';
+import {addHookGroups, removeHookGroups} from './hook-groups';
+import type {Footprint} from './receipt';
+
+export type EditStep = Exclude<Step, OwnedFile>;
+export type Edit = Footprint['edits'][number];
+
+function digest(bytes: Buffer): string {
+  return createHash('sha256').update(bytes).digest('hex');
+}
+
+function rewrite(file: string, bytes: Buffer | null, edit: (text: string) => string): Buffer | null {
+  try {
+    const text = bytes ? decodeText(bytes) : '';
+    const edited = edit(text);
+    return edited === text ? bytes : Buffer.from(edited);
+  } catch (error) {
+    const cause = messageOf(error).replace(/^not /, 'is not ');
+    throw new Problem(`${shorten(file)} ${cause}. Nothing was changed.`, 'Mend that file and run the command again.');
+  }
+}
+
+/** The file without our part: its original bytes, if nothing else has changed since we wrote it. */
+export function withoutOurPart(step: EditStep, edit: Edit | undefined): Buffer | null {
+  const current = readBytes(step.path);
+  if (!current) return null;
+  const original = typeof edit?.original === 'string' ? Buffer.from(edit.original, 'base64') : null;
+  if (digest(current) === edit?.written) return original;
+  return rewrite(step.path, current, text => removeHookGroups(text, step, original ? decodeText(original) : ''));
+}
+
+export function withOurPart(step: EditStep, earlier: Edit | undefined): {bytes: Buffer | null; edit: Edit} {
+  const bytes = rewrite(step.path, readBytes(step.path) ?? null, text => addHookGroups(text, step));
+  const original = withoutOurPart(step, earlier)?.toString('base64') ?? null;
+  return {bytes, edit: {path: step.path, original, written: digest(bytes ?? Buffer.alloc(0))}};
+}

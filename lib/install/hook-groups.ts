@@ -1,0 +1,67 @@
+import {getNodeValue, type JSONPath, type Node} from 'jsonc-parser';
+import type {HookGroups} from '../hosts/host';
+import {append, lineOf, nodeAt, parseJsonText, removeNode, replaceNode, valueAt} from './json-text';
+
+function expectContainer(text: string, path: JSONPath, type: 'object' | 'array'): Node | undefined {
+  const node = nodeAt(text, path);
+  if (!node) return undefined;
+  const name = path.join('.');
+  if (node.type !== type) throw new Error(`has a "${name}" that is not an ${type} (line ${lineOf(text, node)})`);
+  const twin = node.parent?.parent?.children?.filter(member => member.children?.[0]?.value === path.at(-1))[1];
+  if (twin) throw new Error(`has "${name}" twice (line ${lineOf(text, twin)})`);
+  return node;
+}
+
+function eventsIn(text: string): string[] {
+  return nodeAt(text, ['hooks'])?.children?.map(member => String(member.children?.[0]?.value)) ?? [];
+}
+
+function ourGroups(text: string, event: string, step: HookGroups): Node[] {
+  const list = nodeAt(text, ['hooks', event]);
+  return list?.type === 'array' ? (list.children ?? []).filter(group => step.isOurs(getNodeValue(group))) : [];
+}
+
+function removeGroups(text: string, event: string, step: HookGroups, keep: number): string {
+  const last = ourGroups(text, event, step).slice(keep).at(-1);
+  return last ? removeGroups(removeNode(text, last), event, step, keep) : text;
+}
+
+// Trust is keyed by position, so our group is updated where it stands, or else goes last.
+function placeGroup(text: string, event: string, step: HookGroups): string {
+  const group = step.groups[event];
+  const hooks = expectContainer(text, ['hooks'], 'object');
+  if (!hooks) return append(text, parseJsonText(text, true), {[event]: [group]}, 'hooks');
+  const list = expectContainer(text, ['hooks', event], 'array');
+  if (!list) return append(text, hooks, [group], event);
+  const [ours] = ourGroups(text, event, step);
+  if (!ours) return append(text, list, group);
+  return JSON.stringify(getNodeValue(ours)) === JSON.stringify(group) ? text : replaceNode(text, ours, group);
+}
+
+export function addHookGroups(given: string, step: HookGroups): string {
+  let text = given.trim() === '' ? '{}\n' : given;
+  parseJsonText(text, step.allowsComments);
+  for (const event of Object.keys(step.groups)) text = placeGroup(text, event, step);
+  for (const event of eventsIn(text)) text = removeGroups(text, event, step, event in step.groups ? 1 : 0);
+  parseJsonText(text, step.allowsComments);
+  return text;
+}
+
+/** Also removes the lists that this leaves empty, unless `original` had them. */
+export function removeHookGroups(given: string, step: HookGroups, original: string): string {
+  if (given.trim() === '') return given;
+  parseJsonText(given, step.allowsComments);
+  let text = given;
+  const prune = (path: JSONPath): void => {
+    const node = nodeAt(text, path);
+    const wasThere = original.trim() !== '' && valueAt(original, path) !== undefined;
+    if (node?.children?.length === 0 && !wasThere) text = removeNode(text, node);
+  };
+  for (const event of eventsIn(text).filter(name => ourGroups(given, name, step).length > 0)) {
+    text = removeGroups(text, event, step, 0);
+    prune(['hooks', event]);
+  }
+  if (text !== given) prune(['hooks']);
+  parseJsonText(text, step.allowsComments);
+  return text;
+}

@@ -1,0 +1,27 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import {quoteForShell} from '../core/text';
+import type {OwnedFile} from '../hosts/host';
+import {build} from '../system/build';
+import {paths} from '../system/paths';
+
+/** The scripts that agents run, and the launcher: kept in the home folder, so that they survive a plugin update. */
+export function runtimeFiles(): OwnedFile[] {
+  const source = path.join(build.root, 'hooks');
+  const scripts = fs
+    .readdirSync(source)
+    .filter(name => name.endsWith('.sh'))
+    .map(name => ({path: path.join(paths.hooks, name), content: fs.readFileSync(path.join(source, name), 'utf8')}));
+  const launcher = [
+    '#!/bin/sh',
+    '# Written by ainb. It finds the plugin, which finds Node.',
+    `export AINB_HOME=${quoteForShell(paths.home)}`,
+    `exec ${quoteForShell(path.join(build.root, 'bin/ainb'))} "$@"`,
+    '',
+  ].join('\n');
+  return [...scripts, {path: paths.launcher, content: launcher}].map(file => ({
+    kind: 'file',
+    isProgram: true,
+    ...file,
+  }));
+}
