@@ -1,0 +1,47 @@
+import {summarizeAbsence} from '../core/away';
+import {messageOf} from '../core/errors';
+import {countSessions} from '../core/items';
+import {type Call, openReply, replyOnce} from '../protocol/pipes';
+import {showMessage} from '../tmux/run';
+import type {Daemon} from './context';
+
+async function move(daemon: Daemon, direction: 'next' | 'back', socket: string, client: string): Promise<void> {
+  await daemon.intake.drainBriefly();
+  await daemon.tracker.refresh(false);
+  const reason = await daemon.navigator[direction]({client, socket, pane: ''}).then(
+    outcome => (outcome.kind === 'nowhere' ? outcome.reason : ''),
+    messageOf,
+  );
+  if (reason) await showMessage(daemon.servers.get(socket), client, reason);
+}
+
+/** What tmux's key bindings and hooks ask for, through tmux/key.sh, and what the scripts in hooks/ do. */
+export async function answerCall(daemon: Daemon, {verb, reply, args}: Call): Promise<void> {
+  const [socket = '', client = ''] = args;
+  switch (verb) {
+    case 'look':
+      return daemon.tracker.refresh(false);
+    case 'next':
+    case 'back':
+      // A script that gave up waiting has taken the slow way already.
+      if (!(await replyOnce(reply, 'ok'))) return;
+      daemon.servers.add(socket);
+      return move(daemon, verb, socket, client);
+    case 'attached': {
+      await daemon.catchUp();
+      const news = summarizeAbsence(daemon.rows(), Date.now());
+      if (news) await showMessage(daemon.servers.get(socket), client, news);
+      return;
+    }
+    case 'listen':
+      return daemon.listeners.attach(Number(args[0]), openReply(reply));
+    case 'tell':
+      return daemon.tracker.links.get(args[0] ?? '')?.hear?.(Number(args[1]), args.slice(2));
+    case 'count':
+      await daemon.intake.drain();
+      await replyOnce(reply, `${countSessions(daemon.ledger.all()).unread}`);
+      return;
+    default:
+      openReply(reply)?.close();
+  }
+}

@@ -1,0 +1,113 @@
+import os from 'node:os';
+import {countSessions} from '../core/items';
+import type {Row} from '../core/rows';
+import type {Snapshot} from '../core/snapshot';
+import {Intake} from '../ingest/intake';
+import {Recorder} from '../ingest/recorder';
+import {Controls} from '../steering/controls';
+import {Listeners} from '../steering/listeners';
+import {Waiters} from '../steering/waiters';
+import {Ledger} from '../store/ledger';
+import type {Store} from '../store/store';
+import {type LoadedConfig, loadConfig} from '../system/config';
+import {logChange} from '../system/log';
+import type {Badge} from '../tmux/status';
+import {Navigator} from '../tracker/navigator';
+import {Publisher} from '../tracker/publisher';
+import {listRows} from '../tracker/rows';
+import {Servers} from '../tracker/servers';
+import {Tracker} from '../tracker/tracker';
+import {Subscribers} from './subscribers';
+
+/** The daemon's parts, wired to each other. */
+export class Daemon {
+  readonly ledger: Ledger;
+  readonly recorder: Recorder;
+  readonly intake: Intake;
+  readonly servers: Servers;
+  readonly publisher: Publisher;
+  readonly tracker: Tracker;
+  readonly navigator: Navigator;
+  readonly listeners: Listeners;
+  readonly controls: Controls;
+  readonly subscribers: Subscribers;
+  settings: LoadedConfig = loadConfig();
+  #revision = 0;
+
+  constructor(store: Store, onFault: (error: unknown) => void) {
+    const ledger = new Ledger(store);
+    this.ledger = ledger;
+    this.recorder = new Recorder(ledger, () => this.settings.config.notifyd);
+    this.intake = new Intake(this.recorder, store.receipts, {
+      onConfigChange: () => this.reloadConfig(),
+      onFault: error => {
+        onFault(error);
+        this.#announce();
+      },
+    });
+    this.servers = new Servers(store.values);
+    this.publisher = new Publisher(this.servers, () => this.#badge());
+    this.listeners = new Listeners(ledger, () => this.subscribers.update());
+    const waiters = new Waiters(ledger);
+    const {servers, publisher, listeners} = this;
+    this.tracker = new Tracker({ledger, servers, publisher, drain: this.intake.drain, waiters, listeners});
+    this.controls = new Controls(ledger, this.recorder, this.tracker.links);
+    this.recorder.onRecorded(recorded => {
+      for (const each of recorded) waiters.take(each);
+    });
+    this.navigator = new Navigator(ledger, this.tracker, this.servers);
+    this.subscribers = new Subscribers(
+      () => this.snapshot(),
+      () => this.tracker.refresh(true),
+    );
+    ledger.onCommit(() => {
+      this.#revision++;
+      this.#announce();
+    });
+    this.tracker.onPass(() => this.subscribers.update());
+  }
+
+  get machine(): string {
+    return os.hostname().split('.')[0] ?? '';
+  }
+
+  get problems(): string[] {
+    const {fault} = this.intake;
+    return [
+      ...(fault ? [`Events cannot be stored (${fault}); they wait in the spool.`] : []),
+      ...this.settings.problems,
+    ];
+  }
+
+  reloadConfig(): void {
+    this.settings = loadConfig();
+    logChange('config', this.settings.problems.join(' | ') || 'read');
+    this.#announce();
+  }
+
+  /** Takes in all that was spooled, and checks it against tmux and the agents. */
+  async catchUp(): Promise<void> {
+    await this.intake.drain();
+    await this.tracker.refresh(true);
+  }
+
+  rows(): Row[] {
+    const {machine} = this;
+    return listRows(this.ledger.all(), this.tracker.world, session => ({machine, ...this.controls.abilities(session)}));
+  }
+
+  snapshot(): Snapshot {
+    const rows = this.rows();
+    return {rows, counts: countSessions(rows), problems: this.problems, revision: this.#revision};
+  }
+
+  #badge(): Badge {
+    const warning = this.intake.fault ? '(cannot store)' : this.settings.problems.length > 0 ? '(config error)' : '';
+    return {...countSessions(this.ledger.all()), warning};
+  }
+
+  #announce(): void {
+    void this.publisher.push();
+    this.subscribers.update();
+  }
+}

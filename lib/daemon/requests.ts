@@ -1,0 +1,143 @@
+import * as v from 'valibot';
+import {Problem} from '../core/errors';
+import {applyMark, countSessions, openItem} from '../core/items';
+import type {Session} from '../core/session';
+import {summarize} from '../core/signal';
+import type {Detail} from '../core/snapshot';
+import {interpret} from '../hosts';
+import {parseStored} from '../ingest/recorder';
+import {type Checked, type RequestName, type Results, requestSchemas} from '../protocol/messages';
+import {build} from '../system/build';
+import {capturePane} from '../tmux/survey';
+import {findSession} from '../tracker/lookup';
+import {findUnconnected} from '../tracker/rows';
+import type {Daemon} from './context';
+import type {Peer} from './server';
+
+type Handler<Name extends RequestName> = (
+  daemon: Daemon,
+  params: Checked<Name>,
+  peer: Peer,
+) => Results[Name] | Promise<Results[Name]>;
+
+const inboxes = new WeakSet<Peer>();
+
+function requireInbox(peer: Peer): void {
+  if (!inboxes.has(peer))
+    throw new Problem('Only the inbox speaks for the user.', 'Open it with prefix+I or `ainb inbox`.');
+}
+
+function everySession({ledger, tracker}: Daemon): Session[] {
+  return [...ledger.all(), ...findUnconnected(ledger.all(), tracker.world, Date.now())];
+}
+
+function describe({ledger, controls}: Daemon, key: string, eventId: string): Detail {
+  const session = ledger.get(key);
+  const wait = session?.waits.at(-1);
+  const isEnded = session?.item?.closed === null || session?.state === 'done' || session?.state === 'failed';
+  const id = eventId || wait?.id || (isEnded && session?.item?.id) || session?.lastEventId;
+  const event = ledger.store.events.find(id ?? '') ?? null;
+  const signal = event && interpret(event.agent, event.raw_event, parseStored(event));
+  if (signal && 'request' in signal) {
+    const pending =
+      session && wait ? {id: wait.id, request: signal.request, obstacle: controls.obstacle(session, wait)} : null;
+    return {event, text: pending ? '' : signal.request.body, pending};
+  }
+  return {event, text: signal && (eventId || signal.kind !== 'prompt') ? summarize(signal) : '', pending: null};
+}
+
+export const handlers: {[Name in RequestName]: Handler<Name>} = {
+  status: daemon => ({pid: process.pid, build, counts: countSessions(daemon.ledger.all()), problems: daemon.problems}),
+
+  async register({servers, publisher, tracker}, {socket, program}) {
+    const isNew = servers.add(socket, program);
+    if (!isNew && program === '') return null;
+    publisher.forget(socket);
+    await tracker.refresh(true);
+    return null;
+  },
+
+  async count({intake, ledger}) {
+    await intake.drain();
+    return countSessions(ledger.all()).unread;
+  },
+
+  async rows(daemon) {
+    await daemon.catchUp();
+    return daemon.rows();
+  },
+
+  subscribe({subscribers}, {isInbox}, peer) {
+    if (isInbox) inboxes.add(peer);
+    subscribers.add(peer);
+    return null;
+  },
+
+  async answer({intake, controls}, {key, waitId, decision}, peer) {
+    requireInbox(peer);
+    await intake.drain();
+    return controls.answer(key, waitId, decision);
+  },
+
+  async prompt({intake, controls}, {key, text}, peer) {
+    requireInbox(peer);
+    await intake.drain();
+    return controls.prompt(key, text);
+  },
+
+  async history({intake, ledger}, query) {
+    await intake.drainBriefly();
+    return ledger.store.events.search(query);
+  },
+
+  detail: (daemon, {key, eventId}) => describe(daemon, key, eventId),
+
+  screen(daemon, {key}) {
+    const session = everySession(daemon).find(candidate => candidate.key === key);
+    const pane = session && daemon.tracker.paneOf(session);
+    return pane ? capturePane(daemon.servers.get(pane.socket), pane.id, true) : '';
+  },
+
+  async mark({intake, ledger}, {mark, ids, until}) {
+    await intake.drainBriefly();
+    const sessions = ids.map(id => findSession(ledger.all(), id));
+    const itemless = sessions.find(session => session.item?.closed !== null);
+    if (mark === 'snooze' && itemless)
+      throw new Problem(`${itemless.name} has no open item.`, '`ainb list` shows the open ones.');
+    ledger.transaction(() => {
+      for (const {key} of sessions) ledger.update(key, session => applyMark(session, mark, until ?? null));
+    });
+    return sessions.filter(({key}) => openItem(ledger.get(key) ?? {item: null})).map(({name}) => name);
+  },
+
+  async jump(daemon, {id, caller, pane, resume}) {
+    await daemon.catchUp();
+    return daemon.navigator.jump(findSession(everySession(daemon), id), caller, {pane, resume});
+  },
+
+  async next(daemon, {caller}) {
+    await daemon.catchUp();
+    return daemon.navigator.next(caller);
+  },
+
+  async back({tracker, navigator}, {caller}) {
+    await tracker.refresh(false);
+    return navigator.back(caller);
+  },
+};
+
+function isRequestName(name: unknown): name is RequestName {
+  return typeof name === 'string' && Object.hasOwn(requestSchemas, name);
+}
+
+function dispatch<Name extends RequestName>(daemon: Daemon, name: Name, params: unknown, peer: Peer): unknown {
+  const result = v.safeParse(requestSchemas[name], params ?? {});
+  if (!result.success) throw new Problem(`${v.getDotPath(result.issues[0])}: ${result.issues[0].message}`, '', 2);
+  return handlers[name](daemon, result.output as Checked<Name>, peer);
+}
+
+export async function answerRequest(daemon: Daemon, name: unknown, params: unknown, peer: Peer): Promise<unknown> {
+  if (!isRequestName(name))
+    throw new Problem('The daemon knows no such request.', 'Run `ainb daemon start` to update it.');
+  return dispatch(daemon, name, params, peer);
+}

@@ -1,0 +1,111 @@
+import {spawn} from 'node:child_process';
+import fs from 'node:fs';
+import path from 'node:path';
+import {messageOf, Problem} from '../core/errors';
+import {listenForCalls} from '../protocol/pipes';
+import {spoolNote} from '../protocol/spool-writer';
+import {isCorruption, setDatabaseAside} from '../store/database';
+import {openStore, type Store} from '../store/store';
+import {build} from '../system/build';
+import {alreadyRunning, daemonTitle} from '../system/daemon-process';
+import {makePrivateFolder} from '../system/files';
+import {type Lock, takeLock} from '../system/lock';
+import {attempt, log} from '../system/log';
+import {paths, shorten} from '../system/paths';
+import {socketFromEnvironment} from '../tmux/run';
+import {answerCall} from './calls';
+import {Daemon} from './context';
+import {answerRequest} from './requests';
+import {listen} from './server';
+import {startUpkeep} from './upkeep';
+
+function keepCorruptDatabase(error: unknown): void {
+  const kept = shorten(setDatabaseAside(paths.database, Date.now()));
+  const message = `The database was corrupt (${messageOf(error)}). It is kept as ${kept}, and a new one has begun.`;
+  log(message);
+  spoolNote('Note', {message});
+}
+
+function assemble(onFault: (error: unknown) => void): Daemon {
+  let store: Store | undefined;
+  try {
+    store = openStore(paths.database);
+    const daemon = new Daemon(store, onFault);
+    daemon.recorder.adoptForeignRows();
+    return daemon;
+  } catch (error) {
+    store?.close();
+    if (!isCorruption(error)) throw error;
+    keepCorruptDatabase(error);
+    return new Daemon(openStore(paths.database), onFault);
+  }
+}
+
+function enterHome(): Lock {
+  process.umask(0o077);
+  makePrivateFolder(paths.home);
+  fs.chmodSync(paths.home, 0o700);
+  process.chdir(paths.home);
+  process.title = daemonTitle;
+  const lock = takeLock(paths.lock, 100);
+  if (!lock)
+    throw new Problem('A daemon is already running.', 'Stop it first with `ainb daemon stop`.', alreadyRunning);
+  return lock;
+}
+
+/** Resolves once the daemon serves; it then runs until a signal ends it. */
+export async function runDaemon(): Promise<void> {
+  const lock = enterHome();
+  let isStopping = false;
+
+  async function stop(reason: string, lastStep: () => void = () => {}): Promise<void> {
+    if (isStopping) return;
+    isStopping = true;
+    log(`stopping: ${reason}`);
+    await attempt('stopping', async () => {
+      daemon.intake.close();
+      daemon.tracker.close();
+      // If the folder was deleted, these names may be another daemon's by now.
+      const isOurs =
+        fs.existsSync(paths.pid) && Number.parseInt(fs.readFileSync(paths.pid, 'utf8'), 10) === process.pid;
+      if (isOurs) await daemon.publisher.stop();
+      if (isOurs) for (const file of [paths.socket, paths.pid]) fs.rmSync(file, {force: true});
+      daemon.ledger.store.close();
+    });
+    await attempt('stopping', lastStep);
+    lock.release();
+    process.exit(0);
+  }
+
+  function restart(reason: string, first: () => void = () => {}): void {
+    void stop(reason, () => {
+      first();
+      // With the folder above it gone too, the whole account or sandbox is being removed.
+      if (!fs.existsSync(path.dirname(paths.home))) return;
+      const [server] = daemon.servers.all();
+      const env = {...process.env, ...(server && {TMUX: `${server.socket},0,0`})};
+      spawn(path.join(build.root, 'bin/ainb'), ['daemon', 'start'], {detached: true, stdio: 'ignore', cwd: '/', env});
+    });
+  }
+
+  const daemon = assemble(error => {
+    if (isCorruption(error)) restart('the database is corrupt', () => keepCorruptDatabase(error));
+  });
+  fs.writeFileSync(paths.pid, `${process.pid}\n`);
+  for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) process.on(signal, () => void stop(signal));
+  for (const fault of ['uncaughtException', 'unhandledRejection']) {
+    process.on(fault, error => log(`${fault}: ${error instanceof Error ? error.stack : error}`));
+  }
+  listenForCalls(call => void attempt(`call ${call.verb}`, () => answerCall(daemon, call)));
+  await listen({
+    onRequest: (name, params, peer) => answerRequest(daemon, name, params, peer),
+    onEnvelope: () => void daemon.intake.drain(),
+  });
+  log(`started: version ${build.version}, pid ${process.pid}`);
+  const socket = socketFromEnvironment();
+  if (socket) daemon.servers.add(socket);
+  daemon.intake.watch();
+  daemon.reloadConfig();
+  startUpkeep(daemon, () => restart('its files were deleted or replaced'));
+  void daemon.catchUp();
+}

@@ -1,0 +1,48 @@
+import type {Snapshot} from '../core/snapshot';
+import {type Alarm, createAlarm} from '../system/coalesce';
+import type {Peer} from './server';
+
+/** While someone watches, agents that fire no hook are looked for this often. */
+const lookAgainMs = 3000;
+
+/** The open inboxes and watchers, which are sent a snapshot whenever it differs from their last. */
+export class Subscribers {
+  readonly #lastSent = new Map<Peer, string>();
+  readonly #snapshot: () => Snapshot;
+  readonly #sender: Alarm = createAlarm(() => this.#send());
+  readonly #looker: Alarm;
+
+  constructor(snapshot: () => Snapshot, look: () => Promise<void>) {
+    this.#snapshot = snapshot;
+    this.#looker = createAlarm(() => {
+      if (this.#lastSent.size === 0) return;
+      this.#looker.within(lookAgainMs);
+      void look();
+    });
+  }
+
+  add(peer: Peer): void {
+    this.#lastSent.set(peer, '');
+    peer.onClose(() => this.#lastSent.delete(peer));
+    this.#send();
+    this.#looker.within(30);
+  }
+
+  update(): void {
+    if (this.#lastSent.size > 0) this.#sender.within(25);
+  }
+
+  #send(): void {
+    const line = JSON.stringify({push: 'snapshot', snapshot: this.#snapshot()});
+    for (const [peer, last] of this.#lastSent) {
+      if (line === last) continue;
+      // A slow reader skips snapshots rather than having them pile up.
+      if (peer.isBehind()) {
+        this.#sender.within(1000);
+        continue;
+      }
+      this.#lastSent.set(peer, line);
+      peer.send(line);
+    }
+  }
+}

@@ -1,0 +1,36 @@
+import fs from 'node:fs';
+import {dayMs} from '../store/retention';
+import {attempt} from '../system/log';
+import {paths} from '../system/paths';
+import {isExpired} from '../tracker/rows';
+import type {Daemon} from './context';
+
+const everyMs = 5000;
+const roundsPerHour = 3_600_000 / everyMs;
+
+function identify(): string {
+  return [paths.lock, paths.database, paths.socket, paths.pid, paths.calls]
+    .map(file => fs.statSync(file, {throwIfNoEntry: false})?.ino)
+    .join();
+}
+
+function forgetOldSessions({ledger, settings}: Daemon): void {
+  const keptMs = (settings.config.notifyd.retention_days || 30) * dayMs;
+  const old = ledger.all().filter(session => isExpired(session, Date.now(), keptMs));
+  for (const {key} of old) ledger.remove(key);
+}
+
+/** What no event announces: a watch that died, files that were deleted under the daemon, sessions that aged. */
+export function startUpkeep(daemon: Daemon, onFilesLost: () => void): void {
+  const files = identify();
+  let round = 0;
+  setInterval(() => {
+    void attempt('upkeep', async () => {
+      if (identify() !== files) return onFilesLost();
+      daemon.listeners.dropOrphans();
+      daemon.intake.watch();
+      await daemon.intake.drain();
+      if (round++ % roundsPerHour === 0) forgetOldSessions(daemon);
+    });
+  }, everyMs);
+}

@@ -1,0 +1,93 @@
+import {Problem} from '../core/errors';
+import type {Row} from '../core/rows';
+import type {Session, Wait} from '../core/session';
+import type {Decision} from '../core/signal';
+import {findHost} from '../hosts';
+import type {Link} from '../hosts/host';
+import {parseStored, type Recorder} from '../ingest/recorder';
+import {ownEvent} from '../protocol/envelope';
+import type {Ledger} from '../store/ledger';
+import {attempt} from '../system/log';
+
+function describeDecision(decision: Decision, wait: Wait): string {
+  const subject = wait.summary.replace(/^(Allow|Approve) /, '');
+  if (decision.kind === 'allow') return `Allowed ${subject}`;
+  if (decision.kind === 'deny') return `Denied ${subject}${decision.reason && ` (${decision.reason})`}`;
+  return `Answered "${Object.values(decision.answers).flat().join(', ')}" to: ${subject}`;
+}
+
+/** What the inbox may do to an agent on the user's behalf. */
+export class Controls {
+  readonly #ledger: Ledger;
+  readonly #recorder: Recorder;
+  readonly #links: Map<string, Link>;
+  readonly #answering = new Set<string>();
+
+  constructor(ledger: Ledger, recorder: Recorder, links: Map<string, Link>) {
+    this.#ledger = ledger;
+    this.#recorder = recorder;
+    this.#links = links;
+  }
+
+  /** Why the inbox cannot answer; empty if it can. */
+  obstacle(session: Session, wait: Wait): string {
+    if (wait.isCut) return 'This request is too large to show whole, so it must be answered in the pane';
+    const obstacle =
+      wait.call === ''
+        ? 'This must be answered in the pane'
+        : this.#links.get(session.agent)?.answerObstacle?.(session, wait);
+    return obstacle ?? `${findHost(session.agent)?.label ?? session.agent} can only be answered in its pane`;
+  }
+
+  canStartTurn(session: Session): boolean {
+    return session.state !== 'gone' && (this.#links.get(session.agent)?.canPrompt?.(session) ?? false);
+  }
+
+  async startTurn(session: Session, text: string): Promise<void> {
+    await this.#links.get(session.agent)?.prompt?.(session, text);
+  }
+
+  abilities(session: Session): Pick<Row, 'canAnswer' | 'canPrompt'> {
+    const wait = session.waits.at(-1);
+    const isBetweenTurns = session.state !== 'working' && session.state !== 'blocked';
+    return {
+      canAnswer: !!wait && this.obstacle(session, wait) === '',
+      canPrompt: isBetweenTurns && this.canStartTurn(session),
+    };
+  }
+
+  async answer(key: string, waitId: string, decision: Decision): Promise<string> {
+    const tooLate = new Problem('That request was already answered or replaced, so nothing was sent.');
+    const session = this.#ledger.get(key);
+    const wait = session?.waits.find(({id}) => id === waitId);
+    const event = this.#ledger.store.events.find(waitId);
+    // Two inboxes may be open on the same request.
+    if (!session || !wait || !event || this.#answering.has(waitId)) throw tooLate;
+    const obstacle = this.obstacle(session, wait);
+    if (obstacle) throw new Problem(`${obstacle}.`);
+    if (decision.kind !== 'deny' && (decision.kind === 'answers') !== (wait.kind === 'question')) {
+      throw new Problem('That answer does not fit the request, so nothing was sent.');
+    }
+    this.#answering.add(waitId);
+    try {
+      if (!(await this.#links.get(session.agent)?.answer?.(session, wait, decision, parseStored(event)))) throw tooLate;
+      const message = describeDecision(decision, wait);
+      const payload = {message, wait_id: waitId, decision, by: 'inbox'};
+      await attempt('recording a decision', () =>
+        this.#recorder.record([ownEvent(session, `Decision:${decision.kind}`, payload)]),
+      );
+      return message;
+    } finally {
+      this.#answering.delete(waitId);
+    }
+  }
+
+  async prompt(key: string, text: string): Promise<string> {
+    const session = this.#ledger.get(key);
+    if (!session || !this.abilities(session).canPrompt)
+      throw new Problem('That agent cannot take a prompt just now, so nothing was sent.');
+    if (text.startsWith('/')) throw new Problem('A slash command works only in the pane, so nothing was sent.');
+    await this.startTurn(session, text);
+    return `Sent to ${session.name}.`;
+  }
+}

@@ -1,0 +1,55 @@
+import type {Recorded} from '../ingest/recorder';
+import {openReply, type ReplyPipe} from '../protocol/pipes';
+import type {Ledger} from '../store/ledger';
+
+/**
+ * The hooks that wait for a decision (hooks/ask.sh). A hook prints only a line that it is sent, so closing its pipe,
+ * like the daemon's death, decides nothing.
+ */
+export class Waiters {
+  readonly #ledger: Ledger;
+  readonly #held = new Map<string, {key: string; pipe: ReplyPipe}>();
+
+  constructor(ledger: Ledger) {
+    this.#ledger = ledger;
+    ledger.onCommit(() => {
+      for (const [waitId, {key, pipe}] of this.#held) {
+        if (this.#isWaiting(key, waitId)) continue;
+        this.#held.delete(waitId);
+        pipe.close();
+      }
+    });
+  }
+
+  /** Holds the hook of a request that the inbox can answer, and lets any other go at once. */
+  take({id, event, signal, key}: Recorded): void {
+    const pipe = event.origin && openReply(event.origin.reply);
+    if (!pipe) return;
+    // A subagent's dialog stays hidden while a hook waits, and a session with no terminal would stall.
+    const mayWait =
+      signal.kind === 'wait' && signal.actor === '' && !event.isCut && this.#ledger.get(key ?? '')?.isAttended;
+    if (mayWait && key && this.#isWaiting(key, id)) {
+      this.#held.set(id, {key, pipe});
+      void pipe.send('wait');
+    } else {
+      void pipe.send('').then(pipe.close);
+    }
+  }
+
+  has(waitId: string): boolean {
+    return this.#held.has(waitId);
+  }
+
+  /** Gives false if the hook has gone, as it does on No or Esc in the pane. */
+  async reply(waitId: string, output: unknown): Promise<boolean> {
+    const pipe = this.#held.get(waitId)?.pipe;
+    this.#held.delete(waitId);
+    const isSent = (await pipe?.send(JSON.stringify(output))) ?? false;
+    pipe?.close();
+    return isSent;
+  }
+
+  #isWaiting(key: string, waitId: string): boolean {
+    return this.#ledger.get(key)?.waits.some(wait => wait.id === waitId) ?? false;
+  }
+}

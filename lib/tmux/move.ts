@@ -1,0 +1,74 @@
+import type {Client, Pane, Placement} from '../core/panes';
+import {quoteForShell} from '../core/text';
+import {escapeFormat, runTmux, type Server} from './run';
+
+/** The client's own session if the window is there too, else the one used last. */
+function rankPlacements(pane: Pane, client: Client | null): Placement[] {
+  const isOwn = (place: Placement): number => +(client?.socket === pane.socket && client.sessionId === place.sessionId);
+  return pane.placements.toSorted((a, b) => isOwn(b) - isOwn(a) || b.lastAttached - a.lastAttached);
+}
+
+function target(sessionId: string, pane: Pane): string {
+  return `${sessionId}:${pane.windowId}.${pane.id}`;
+}
+
+/**
+ * Shows a pane on one client. All clients of a session share its current window, so where another would be dragged
+ * along, this one gets a grouped session: the same windows, gone again when it leaves.
+ */
+export async function moveClient(
+  from: Server,
+  client: Client,
+  to: Server,
+  pane: Pane,
+  clients: Client[],
+): Promise<void> {
+  const others = clients.filter(other => other.socket === pane.socket && other.name !== client.name);
+  const places = rankPlacements(pane, client);
+  const free = places.find(
+    place => !others.some(other => other.sessionId === place.sessionId && other.windowId !== pane.windowId),
+  );
+  const sessionId =
+    free?.sessionId ??
+    (await runTmux(to, ['new-session', '-dP', '-F', '#{session_id}', '-t', places[0]?.sessionId ?? ''])).trim();
+  const cleanUp = free ? [] : [['set-option', '-t', sessionId, 'destroy-unattached', 'on']];
+  if (from.socket === to.socket) {
+    await runTmux(to, ['switch-client', '-c', client.name, '-t', target(sessionId, pane)], ...cleanUp);
+    return;
+  }
+  const attach = [to.program, '-S', to.socket, 'attach-session', '-t', target(sessionId, pane)];
+  const command = [...attach, ...cleanUp.flatMap(words => [';', ...words])].map(quoteForShell).join(' ');
+  await runTmux(from, ['detach-client', '-t', client.name, '-E', `exec ${command}`]);
+}
+
+/** With no client to move, makes the pane current, and gives the command that attaches to it. */
+export async function selectPane(server: Server, pane: Pane): Promise<string> {
+  const [place] = rankPlacements(pane, null);
+  await runTmux(server, ['select-window', '-t', target(place?.sessionId ?? '', pane)], ['select-pane', '-t', pane.id]);
+  return ['tmux', '-S', server.socket, 'attach', '-t', place?.sessionName ?? ''].map(quoteForShell).join(' ');
+}
+
+export type NewWindow = {name: string; cwd: string; argv: string[]};
+
+/**
+ * Runs a program in a new window, through the user's interactive shell, which has their PATH and keys.
+ * If it fails, the window stays to show why. Gives the new pane's id.
+ */
+export async function openWindow(server: Server, sessionId: string, {name, cwd, argv}: NewWindow): Promise<string> {
+  const script = `"\${SHELL:-sh}" -lic 'exec /bin/sh -c "$AINB_COMMAND"' || { printf '\\nPress Enter to close.'; read -r _; }`;
+  const command = `AINB_COMMAND=unset AINB_COMMAND; exec ${argv.map(quoteForShell).join(' ')}`;
+  const place = ['-t', `${sessionId}:`, '-n', name.replace(/[^\p{L}\p{N}@_-]/gu, '-'), '-c', escapeFormat(cwd)];
+  const output = await runTmux(server, [
+    'new-window',
+    '-dP',
+    '-F',
+    '#{pane_id}',
+    ...place,
+    '-e',
+    command,
+    '/bin/sh',
+    '-c',
+    script,
+  ]);
+  return output.trim();
+}

@@ -1,0 +1,54 @@
+import {execFile} from 'node:child_process';
+
+/** A tmux server, and a program known to speak its protocol. */
+export type Server = {socket: string; program: string};
+
+export type TmuxCommand = string[];
+
+export class TmuxError extends Error {
+  /** Nothing listens on the socket, which is evidence that its panes have closed. A timeout is not. */
+  get isServerGone(): boolean {
+    return /no server running|error connecting to .*\((No such file|Connection refused|Not a directory)|server exited/.test(
+      this.message,
+    );
+  }
+}
+
+/** tmux takes a final `;` for the end of a command. */
+function protect(argument: string): string {
+  return argument.endsWith(';') ? `${argument.slice(0, -1)}\\;` : argument;
+}
+
+/** For an argument that tmux expands as a format, where `#(…)` would run a command. */
+export function escapeFormat(text: string): string {
+  // tmux leaves ## as it is before a [, so an empty format goes between the two.
+  return text.replaceAll('#', '##').replace(/#\[/g, '##{l:}[');
+}
+
+/** Runs several commands in one call, with no shell. */
+export function runTmux(server: Server, ...commands: TmuxCommand[]): Promise<string> {
+  const words = commands.flatMap((command, index) => [...(index > 0 ? [';'] : []), ...command.map(protect)]);
+  // Without TMUX_PANE, tmux cannot take some unrelated pane for the current one.
+  const env = {PATH: process.env.PATH, HOME: process.env.HOME, LC_ALL: 'C'};
+  const options = {env, timeout: 5000, killSignal: 'SIGKILL', maxBuffer: 1 << 25} as const;
+  return new Promise((resolve, reject) => {
+    execFile(server.program, ['-u', '-S', server.socket, ...words], options, (error, stdout, stderr) => {
+      if (error) reject(new TmuxError(`tmux: ${stderr.trim() || error.code || 'no answer'}`));
+      else resolve(stdout);
+    });
+  });
+}
+
+/** The server of the pane or the job that this process runs in. */
+export function socketFromEnvironment(): string | null {
+  return /^(\/.*),\d+,-?\d+$/s.exec(process.env.TMUX ?? '')?.[1] ?? null;
+}
+
+export async function showMessage(server: Server, client: string, text: string): Promise<void> {
+  // The text goes through an option, whose value tmux does not expand again; doubling # keeps styles out of it.
+  await runTmux(
+    server,
+    ['set-option', '-g', '@ainb_message', text.replaceAll('#', '##')],
+    ['display-message', '-d', '4000', '-c', client, '#{@ainb_message}'],
+  );
+}

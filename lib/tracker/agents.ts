@@ -1,0 +1,40 @@
+import path from 'node:path';
+import type {AgentProcess, Pane} from '../core/panes';
+import {hosts} from '../hosts';
+import {isInterpreted} from '../hosts/programs';
+import {realFolder} from '../system/files';
+import {ancestry, type ProcessInfo, processes} from '../system/processes';
+
+function isAgent(info: ProcessInfo): boolean {
+  return hosts.some(host => host.roleOf(info.argv) !== null);
+}
+
+/** Every running agent program, with the pane whose process tree holds it. */
+export function findAgents(panes: Pane[]): AgentProcess[] {
+  const table = new Map(processes.read().map(info => [info.pid, info]));
+  const panesByPid = new Map(panes.map(pane => [pane.pid, pane]));
+  return hosts.flatMap(host => {
+    const running = [...table.values()].filter(info => host.roleOf(info.argv) === 'agent');
+    // A package's launcher stays as the parent of the real program.
+    const launchers = new Set(
+      running.filter(info => isInterpreted(info.argv) && running.some(child => child.parent === info.pid)),
+    );
+    return running
+      .filter(info => !launchers.has(info))
+      .map(info => {
+        const line = ancestry(info.pid, pid => table.get(pid));
+        const depth = line.findIndex(({pid}) => panesByPid.has(pid));
+        const pane = panesByPid.get(line[depth]?.pid ?? 0);
+        const callers = line.slice(1, depth + 1).filter(caller => !launchers.has(caller));
+        const own = processes.folderOf(info.pid);
+        return {
+          pid: info.pid,
+          started: info.started,
+          agent: host.id,
+          cwd: own && realFolder(path.resolve(own, host.folderArgument?.(info.argv) ?? '')),
+          pane: pane ? {socket: pane.socket, serverPid: pane.serverPid, id: pane.id} : null,
+          isNested: callers.some(isAgent),
+        };
+      });
+  });
+}

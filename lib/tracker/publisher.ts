@@ -1,0 +1,67 @@
+import {coalesce} from '../system/coalesce';
+import {attempt} from '../system/log';
+import {runTmux} from '../tmux/run';
+import {type Badge, describeBadge, publishBadge, publishStopped, publishWindowState} from '../tmux/status';
+import type {Survey} from '../tmux/survey';
+import type {Servers} from './servers';
+
+type Channel = {shown: string; push: () => Promise<void>};
+
+/** Keeps every server's options equal to the truth, writing only what differs. */
+export class Publisher {
+  readonly #servers: Servers;
+  readonly #badge: () => Badge;
+  /** One per server, so that a stuck server holds up no other. */
+  readonly #channels = new Map<string, Channel>();
+  #isStopped = false;
+
+  constructor(servers: Servers, badge: () => Badge) {
+    this.#servers = servers;
+    this.#badge = badge;
+  }
+
+  async push(): Promise<void> {
+    await Promise.all(this.#servers.all().map(({socket}) => this.#channel(socket).push()));
+  }
+
+  /** Mends what a survey found, such as a server that restarted, and sets each window's state. */
+  async mend(socket: string, survey: Survey, states: Map<string, string>): Promise<void> {
+    const channel = this.#channel(socket);
+    if (survey.published !== channel.shown) channel.shown = '';
+    await channel.push();
+    const commands = [...survey.windowStates]
+      .filter(([windowId, shown]) => shown !== (states.get(windowId) ?? ''))
+      .map(([windowId]) => publishWindowState(windowId, states.get(windowId) ?? ''));
+    // tmux refuses a command line of more than 16 KiB.
+    for (let start = 0; start < commands.length; start += 100) {
+      await attempt('window states', () => runTmux(this.#servers.get(socket), ...commands.slice(start, start + 100)));
+    }
+  }
+
+  /** The user's options may have changed, so the next push is not skipped. */
+  forget(socket: string): void {
+    this.#channel(socket).shown = '';
+  }
+
+  async stop(): Promise<void> {
+    this.#isStopped = true;
+    await this.push();
+  }
+
+  #channel(socket: string): Channel {
+    const channel: Channel = this.#channels.get(socket) ?? {
+      shown: '',
+      push: coalesce(() =>
+        attempt(`status of ${socket}`, async () => {
+          const badge = this.#badge();
+          const wanted = this.#isStopped ? 'stopped' : describeBadge(badge);
+          if (wanted === channel.shown) return;
+          await runTmux(this.#servers.get(socket), ...(this.#isStopped ? publishStopped() : publishBadge(badge)));
+          channel.shown = wanted;
+        }),
+      ),
+    };
+    this.#channels.set(socket, channel);
+    return channel;
+  }
+}

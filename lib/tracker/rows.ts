@@ -1,0 +1,90 @@
+import path from 'node:path';
+import {type AgentProcess, labelPane, type Pane} from '../core/panes';
+import {compareUrgency, type PaneChoice, type Row} from '../core/rows';
+import {createSession, isSamePane, isSameProcess, ownAgent, type Session, sessionKey} from '../core/session';
+import {findHost} from '../hosts';
+import {readCheckout} from '../system/git';
+import type {World} from './world';
+
+const goneShownMs = 12 * 3_600_000;
+const firstSeen = new Map<string, number>();
+
+export function toChoice(pane: Pane): PaneChoice {
+  return {id: pane.id, socket: pane.socket, label: labelPane(pane), path: pane.path};
+}
+
+export function toRow(session: Session, world: World): Row {
+  const {key, agent, sessionId, name, cwd, project, repository, branch, worktree} = session;
+  const {state, since, summary, prompt, item, lastEventId, isMuted} = session;
+  const location = world.locate(session);
+  return {
+    ...{key, agent, sessionId, name, cwd, project, repository, branch, worktree},
+    ...{state, since, summary, prompt, item, lastEventId, isMuted},
+    machine: '',
+    wait: session.waits.at(-1) ?? null,
+    canAnswer: false,
+    canPrompt: false,
+    pane: location.kind === 'found' ? toChoice(location.pane) : null,
+    isConnected: lastEventId !== '',
+  };
+}
+
+function standIn(agent: AgentProcess, now: number): Session {
+  const sessionId = `pid-${agent.pid}`;
+  const cwd = agent.cwd ?? '';
+  const key = sessionKey(agent.agent, sessionId, cwd);
+  const project = path.basename(cwd);
+  const host = findHost(agent.agent);
+  return {
+    ...createSession(
+      {key, agent: agent.agent, sessionId, name: `${agent.agent}-${sessionId}`, cwd, project},
+      firstSeen.get(key) ?? now,
+    ),
+    ...readCheckout(cwd),
+    summary: `Not connected yet. Run \`ainb install --${agent.agent}\` if you have not. ${host?.connectAdvice}`,
+    processes: [{pid: agent.pid, started: agent.started}],
+  };
+}
+
+/** Sessions that stand in for the agents in panes that no hook has spoken for. */
+export function findUnconnected(sessions: Session[], world: World, now: number): Session[] {
+  let free = world.agents.filter(agent => agent.pane && !agent.isNested);
+  // Those who know their process go first; each of the others then accounts for one of its suspects.
+  const live = sessions
+    .filter(session => session.state !== 'gone')
+    .sort((a, b) => a.processes.length - b.processes.length);
+  for (const session of live) {
+    const location = world.locate(session);
+    const own = free.find(agent =>
+      session.processes.length > 0
+        ? session.processes.some(process => isSameProcess(process, agent))
+        : agent.agent === session.agent && location.kind === 'found' && isSamePane(location.pane, agent.pane),
+    );
+    free = free.filter(agent => agent !== own);
+  }
+  const standIns = free.map(agent => standIn(agent, now));
+  firstSeen.clear();
+  for (const {key, since} of standIns) firstSeen.set(key, since);
+  return standIns;
+}
+
+export function isListed(session: Session, now: number): boolean {
+  if (session.item?.closed === null) return true;
+  if (session.agent === ownAgent) return false;
+  return session.state !== 'gone' || (!session.isReplaced && now - session.since < goneShownMs);
+}
+
+export function listRows(sessions: Session[], world: World, extras: (session: Session) => Partial<Row>): Row[] {
+  const now = Date.now();
+  return [...sessions.filter(session => isListed(session, now)), ...findUnconnected(sessions, world, now)]
+    .map(session => ({...toRow(session, world), ...extras(session)}))
+    .sort(compareUrgency);
+}
+
+/** A session with no process to watch may never report its end, so old ones that hold no item are forgotten. */
+export function isExpired(session: Session, now: number, keptMs: number): boolean {
+  const isWatched =
+    session.state !== 'gone' && session.agent !== ownAgent && (session.processes.length > 0 || session.isClaimSeen);
+  const isHeld = session.item?.closed === null;
+  return !isWatched && !isHeld && now - Math.max(session.since, session.lastEventAt) > keptMs;
+}
