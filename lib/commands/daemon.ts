@@ -1,0 +1,85 @@
+import {Problem} from '../core/errors';
+import {plural} from '../core/text';
+import {defineCommand, type Group, jsonFlag} from './support/command';
+import {connect, findDaemon} from './support/connect';
+import {print, printJson} from './support/output';
+
+export async function runInForeground(): Promise<void> {
+  try {
+    await (await import('../daemon/run')).runDaemon();
+  } catch (error) {
+    throw error instanceof Problem ? new Problem(error.message, error.remedy) : error;
+  }
+}
+
+export async function startInBackground(): Promise<void> {
+  const {client, status} = await connect();
+  try {
+    // The plugin says which tmux runs its server; a hook's PATH may hold another, or none.
+    const {AINB_TMUX: program, TMUX: tmux} = process.env;
+    if (program && tmux) await client.request('register', {socket: tmux.replace(/,\d+,-?\d+$/, ''), program});
+  } finally {
+    client.close();
+  }
+  for (const problem of status.problems) process.stderr.write(`ainb: ${problem}\n`);
+  print(`The daemon is running (pid ${status.pid}).`);
+}
+
+/** Gives false if none was running. */
+export async function stopDaemon(): Promise<boolean> {
+  const {endProcess, findDaemonPid} = await import('../system/daemon-process');
+  const pid = findDaemonPid();
+  if (pid) await endProcess(pid, ['SIGTERM', 'SIGKILL']);
+  return pid !== null;
+}
+
+const start = defineCommand({
+  usage: 'start',
+  summary: 'Start the daemon, or replace an old or frozen one; returns once it serves',
+  examples: [['ainb daemon start', 'Hooks and the plugin also do this by themselves']],
+  run: startInBackground,
+});
+
+const run = defineCommand({
+  usage: 'run',
+  summary: 'Run the daemon in the foreground',
+  examples: [['ainb daemon run', 'For a service manager']],
+  run: runInForeground,
+});
+
+const stop = defineCommand({
+  usage: 'stop',
+  summary: 'Stop the daemon',
+  examples: [['ainb daemon stop', 'The next event starts it again']],
+  async run() {
+    print((await stopDaemon()) ? 'The daemon has stopped.' : 'The daemon was not running.');
+  },
+});
+
+const status = defineCommand({
+  usage: 'status',
+  summary: 'Say whether the daemon serves; exits 1 if it does not',
+  flags: jsonFlag,
+  examples: [['ainb daemon status', 'Its pid, its version and the count']],
+  async run(_, {json}) {
+    const found = await findDaemon();
+    if (typeof found === 'string') {
+      if (json) printJson({running: false});
+      throw new Problem(
+        found === 'frozen' ? 'The daemon does not answer.' : 'The daemon is not running.',
+        'Start it with `ainb daemon start`.',
+      );
+    }
+    found.client.close();
+    const {pid, build, counts, problems} = found.status;
+    if (json) return printJson({running: true, pid, version: build.version, ...counts, problems});
+    print(`The daemon is running (pid ${pid}, version ${build.version}), with ${plural(counts.unread, 'open item')}.`);
+    for (const problem of problems) process.stderr.write(`ainb: ${problem}\n`);
+  },
+});
+
+export const daemon: Group = {
+  usage: 'daemon <command>',
+  summary: 'Start, stop or check the daemon',
+  commands: [start, run, stop, status],
+};

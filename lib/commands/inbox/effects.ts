@@ -1,0 +1,41 @@
+import type {Effect, Input} from '../../inbox/state';
+import type {DaemonClient} from '../../protocol/client';
+import type {Params} from '../../protocol/messages';
+
+export type Caller = Params<'next'>['caller'];
+
+async function connectAgents(): Promise<Input> {
+  const {adviceFor, installAgents} = await import('../install');
+  const changes: string[] = [];
+  const connected = await installAgents({all: true}, line => changes.push(line));
+  const lines = [
+    `Connected: ${connected.map(host => host.label).join(', ')}.`,
+    '',
+    ...adviceFor(connected),
+    '',
+    ...changes,
+  ];
+  return {kind: 'report', title: 'Connected', lines, now: Date.now()};
+}
+
+export async function perform(
+  effect: Exclude<Effect, {kind: 'quit'}>,
+  client: DaemonClient,
+  caller: Caller,
+): Promise<Input | null> {
+  switch (effect.kind) {
+    case 'jump': {
+      const outcome = await client.request('jump', {id: effect.key, caller, pane: effect.pane, resume: effect.resume});
+      return {kind: 'jumped', key: effect.key, outcome, now: Date.now()};
+    }
+    case 'mark':
+      await client.request('mark', effect);
+      return null;
+    case 'answer':
+      return {kind: 'notice', text: await client.request('answer', effect), now: Date.now()};
+    case 'prompt':
+      return {kind: 'notice', text: await client.request('prompt', effect), now: Date.now()};
+    case 'connect':
+      return connectAgents();
+  }
+}

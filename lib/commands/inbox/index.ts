@@ -1,0 +1,46 @@
+import {Problem} from '../../core/errors';
+import {DaemonClient} from '../../protocol/client';
+import {defineCommand} from '../support/command';
+import {callerOf, connect} from '../support/connect';
+
+export async function reconnect(): Promise<DaemonClient> {
+  const client = await DaemonClient.connect();
+  if (!client) throw new Problem('The daemon is not running.');
+  return client;
+}
+
+export function looksOf(env: NodeJS.ProcessEnv): {isAscii: boolean; hasColour: boolean} {
+  const locale = env.LC_ALL || env.LC_CTYPE || env.LANG;
+  // tmux draws in UTF-8 whatever the locale, and itself adapts to a client that cannot show it.
+  const lacksUnicode = !env.TMUX && !!locale && !/utf-?8/i.test(locale);
+  return {isAscii: ['1', 'on'].includes(env.AINB_ASCII ?? '') || lacksUnicode, hasColour: !env.NO_COLOR};
+}
+
+export const inbox = defineCommand({
+  usage: 'inbox',
+  summary: 'Open the inbox in this terminal, where it stays as a dashboard',
+  flags: {
+    ascii: {type: 'boolean', describe: 'Draw with ASCII only'},
+    popup: {type: 'string', describe: 'Close after moving this tmux client; the key binding passes it'},
+  },
+  examples: [['ainb inbox', 'Keep it open in a pane; ? lists the keys']],
+  async run(_, {ascii, popup}) {
+    const {stdin: input, stdout: output} = process;
+    if (!input.isTTY || !output.isTTY)
+      throw new Problem('The inbox needs a terminal.', 'In a script, use `ainb list --json`.');
+    const {InboxSession} = await import('./session');
+    const looks = looksOf(process.env);
+    const session = new InboxSession({
+      streams: {input, output},
+      caller: callerOf(popup),
+      isPopup: popup !== undefined,
+      isAscii: !!ascii || looks.isAscii,
+      hasColour: looks.hasColour,
+      connect: async isFirst => (isFirst ? (await connect()).client : reconnect()),
+    });
+    for (const signal of ['SIGTERM', 'SIGHUP', 'SIGINT', 'SIGQUIT']) process.on(signal, () => session.close());
+    process.on('uncaughtException', error => session.close(error));
+    await session.ended;
+    process.exit(0);
+  },
+});

@@ -1,0 +1,29 @@
+import {count} from './count';
+import {daemon} from './daemon';
+import {history} from './history';
+import {inbox} from './inbox';
+import {install, uninstall} from './install';
+import {back, jump, next} from './jump';
+import {list} from './list';
+import {dismiss, read, snooze} from './mark';
+import {sessions} from './sessions';
+import {setup} from './setup';
+import type {Command, Group} from './support/command';
+
+export const commands: (Command | Group)[] = [
+  setup,
+  install,
+  uninstall,
+  inbox,
+  count,
+  list,
+  sessions,
+  history,
+  jump,
+  next,
+  back,
+  read,
+  dismiss,
+  snooze,
+  daemon,
+];

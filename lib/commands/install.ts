@@ -1,0 +1,69 @@
+import {Problem} from '../core/errors';
+import {hosts} from '../hosts';
+import type {Host} from '../hosts/host';
+import type {Work} from '../install/installer';
+import {stopDaemon} from './daemon';
+import {defineCommand} from './support/command';
+import {print} from './support/output';
+
+type Flags = Record<string, unknown>;
+
+const agentFlags = Object.fromEntries(hosts.map(host => [host.id, {type: 'boolean', describe: host.label} as const]));
+const dryRunFlag = {'dry-run': {type: 'boolean', describe: 'Say what would change, and change nothing'}} as const;
+const agentChoices = hosts.map(host => `--${host.id}`).join(', ');
+
+function chooseHosts(flags: Flags, all: Host[]): Host[] {
+  const named = hosts.filter(host => flags[host.id]);
+  if (named.length === 0 && !flags.all)
+    throw new Problem('Say which agents.', `Give --all, or any of ${agentChoices}.`, 2);
+  return hosts.filter(host => named.includes(host) || (flags.all && all.includes(host)));
+}
+
+async function carryOut(work: Work, flags: Flags, say: (line: string) => void): Promise<void> {
+  const [{perform}, {describeChange}] = await Promise.all([
+    import('../install/installer'),
+    import('../install/changes'),
+  ]);
+  if (!flags['dry-run']) perform(work);
+  for (const line of new Set(work.changes.map(describeChange))) say(flags['dry-run'] ? `would ${line}` : line);
+  if (work.changes.length === 0) say('Nothing needs to change.');
+}
+
+export async function installAgents(flags: Flags, say: (line: string) => void): Promise<Host[]> {
+  const {foundHosts, planInstall} = await import('../install/installer');
+  const chosen = chooseHosts(flags, foundHosts());
+  if (chosen.length === 0) {
+    throw new Problem(
+      `No agent was found (looked for ${hosts.map(host => host.program).join(', ')}).`,
+      `Install one first, or name it: ${agentChoices}.`,
+    );
+  }
+  await carryOut(planInstall(chosen), flags, say);
+  return chosen;
+}
+
+export function adviceFor(connected: Host[]): string[] {
+  return connected.map(host => `${host.label}: ${host.connectAdvice}`);
+}
+
+export const install = defineCommand({
+  usage: 'install',
+  summary: 'Connect agents, by adding our hooks to them',
+  flags: {all: {type: 'boolean', describe: 'Every agent that is found'}, ...agentFlags, ...dryRunFlag},
+  examples: [['ainb install --all --dry-run', 'See which files would change']],
+  async run(_, flags) {
+    for (const line of adviceFor(await installAgents(flags, print))) print(line);
+  },
+});
+
+export const uninstall = defineCommand({
+  usage: 'uninstall',
+  summary: 'Remove our hooks from agents, and leave yours as they were',
+  flags: {all: {type: 'boolean', describe: 'Every agent; also stops the daemon'}, ...agentFlags, ...dryRunFlag},
+  examples: [['ainb uninstall --all', 'Undo every install; stored events are kept']],
+  async run(_, flags) {
+    const {planUninstall} = await import('../install/installer');
+    await carryOut(planUninstall(chooseHosts(flags, hosts)), flags, print);
+    if (flags.all && !flags['dry-run'] && (await stopDaemon())) print('The daemon has stopped.');
+  },
+});

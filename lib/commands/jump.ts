@@ -1,0 +1,59 @@
+import {Problem} from '../core/errors';
+import type {JumpOutcome} from '../core/rows';
+import {quoteForShell} from '../core/text';
+import {clientFlag, defineCommand} from './support/command';
+import {ask, callerOf} from './support/connect';
+import {print} from './support/output';
+
+function report(outcome: JumpOutcome, id = ''): void {
+  const again = `ainb jump ${quoteForShell(id)}`;
+  switch (outcome.kind) {
+    case 'moved':
+      if (outcome.attachCommand)
+        print(`No client is attached. Pane ${outcome.pane.label} is selected: ${outcome.attachCommand}`);
+      return;
+    case 'several': {
+      const panes = outcome.panes.map(pane => `${pane.id} (${pane.label})`).join(', ');
+      throw new Problem(
+        `Several panes fit: ${panes}.`,
+        `Pick one, which is then remembered: ${again} --pane ${outcome.panes[0]?.id}`,
+      );
+    }
+    case 'gone': {
+      const old = outcome.panes[0] ? `\nOr go to its old pane: ${again} --pane ${outcome.panes[0].id}` : '';
+      throw new Problem('That agent is gone.', `Resume it in a new window: ${again} --resume${old}`);
+    }
+    case 'nowhere':
+      print(outcome.reason);
+  }
+}
+
+export const jump = defineCommand({
+  usage: 'jump <id>',
+  summary: "Go to an agent's pane, by item id, session name or session id",
+  flags: {
+    ...clientFlag,
+    pane: {type: 'string', describe: 'Which pane, where several fit'},
+    resume: {type: 'boolean', describe: 'Resume an agent that is gone, in a new window'},
+  },
+  examples: [['ainb jump shop-7f2a', 'Go to that session']],
+  async run([id = ''], {client, pane, resume}) {
+    report(await ask('jump', {id, caller: callerOf(client), pane: pane ? {id: pane} : undefined, resume}), id);
+  },
+});
+
+export const next = defineCommand({
+  usage: 'next',
+  summary: 'Go to the most urgent agent; again, to the one after it',
+  flags: clientFlag,
+  examples: [['ainb next', 'The same as prefix+a']],
+  run: async (_, {client}) => report(await ask('next', {caller: callerOf(client)})),
+});
+
+export const back = defineCommand({
+  usage: 'back',
+  summary: 'Go back to where you were before jumping',
+  flags: clientFlag,
+  examples: [['ainb back', 'The same as prefix+A']],
+  run: async (_, {client}) => report(await ask('back', {caller: callerOf(client)})),
+});

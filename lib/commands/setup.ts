@@ -1,0 +1,38 @@
+import {execFileSync, spawnSync} from 'node:child_process';
+import path from 'node:path';
+import {quoteForShell} from '../core/text';
+import {build} from '../system/build';
+import {startInBackground} from './daemon';
+import {adviceFor, installAgents} from './install';
+import {defineCommand} from './support/command';
+import {print} from './support/output';
+
+async function connectAgents(): Promise<void> {
+  const {foundHosts} = await import('../install/installer');
+  if (foundHosts().length === 0) return print('No agent was found. Once you have one, run `ainb install --all`.');
+  for (const line of adviceFor(await installAgents({all: true}, print))) print(line);
+}
+
+function loadPlugin(): void {
+  const plugin = path.join(build.root, 'ainb.tmux');
+  const isRunning = spawnSync('tmux', ['list-sessions'], {stdio: 'ignore'}).status === 0;
+  if (isRunning) execFileSync(plugin, {stdio: 'inherit'});
+  print(
+    isRunning
+      ? 'The plugin is loaded in tmux: press prefix+I.'
+      : 'tmux is not running, so the plugin is not loaded yet.',
+  );
+  print(`To load it whenever tmux starts, unless TPM does, add this to ~/.tmux.conf:`);
+  print(`  run-shell ${JSON.stringify(quoteForShell(plugin).replaceAll('#', '##')).replaceAll('$', '\\$')}`);
+}
+
+export const setup = defineCommand({
+  usage: 'setup',
+  summary: 'Connect the agents that are found, start the daemon, and load the plugin in tmux',
+  examples: [['ainb setup', 'Safe to run again']],
+  async run() {
+    await connectAgents();
+    await startInBackground();
+    loadPlugin();
+  },
+});

@@ -1,0 +1,21 @@
+import type {InferredOptionTypes, Options} from 'yargs';
+
+/** A verb, declared as data. `usage` names its words: `<one>`, `[optional]`, and `…` for any number. */
+export type Command<Flags extends Record<string, Options> = Record<string, Options>> = {
+  usage: string;
+  summary: string;
+  flags?: Flags;
+  examples: [command: string, purpose: string][];
+  run(words: string[], flags: InferredOptionTypes<Flags>): Promise<void> | void;
+};
+
+export type Group = {usage: string; summary: string; commands: Command[]};
+
+export function defineCommand<const Flags extends Record<string, Options>>(command: Command<Flags>): Command {
+  return command as Command;
+}
+
+export const jsonFlag = {json: {type: 'boolean', describe: 'Print JSON'}} as const;
+export const clientFlag = {
+  client: {type: 'string', describe: 'The tmux client to move (default: the one you are using)'},
+} as const;

@@ -1,0 +1,50 @@
+import {DaemonClient} from '../../protocol/client';
+import type {Params, RequestName, Results, Status} from '../../protocol/messages';
+import {build} from '../../system/build';
+import {socketFromEnvironment} from '../../tmux/run';
+
+export type Found = {client: DaemonClient; status: Status} | 'absent' | 'frozen';
+
+const patienceMs = 4000;
+
+export async function findDaemon(): Promise<Found> {
+  const client = await DaemonClient.connect();
+  if (!client) return 'absent';
+  const askedAt = Date.now();
+  try {
+    return {client, status: await client.request('status', {}, patienceMs)};
+  } catch {
+    // It is either going away or not answering, and the caller deals with both.
+    client.close();
+    return Date.now() - askedAt < patienceMs / 2 ? 'absent' : 'frozen';
+  }
+}
+
+/** Two installs share one daemon without taking turns: only a later build replaces it. */
+export function isCurrent({build: running}: Status): boolean {
+  return running.digest === build.digest || running.at > build.at;
+}
+
+/** Connects to an up-to-date daemon, starting or replacing it as needed. */
+export async function connect(): Promise<{client: DaemonClient; status: Status}> {
+  const found = await findDaemon();
+  const isUsable = typeof found === 'object' && isCurrent(found.status);
+  const daemon = isUsable ? found : await (await import('./start-daemon')).startDaemon(found);
+  const socket = socketFromEnvironment();
+  if (socket) await daemon.client.request('register', {socket});
+  return daemon;
+}
+
+export async function ask<Name extends RequestName>(name: Name, params: Params<Name>): Promise<Results[Name]> {
+  const {client, status} = await connect();
+  for (const problem of status.problems) process.stderr.write(`ainb: ${problem}\n`);
+  try {
+    return await client.request(name, params);
+  } finally {
+    client.close();
+  }
+}
+
+export function callerOf(client = ''): Params<'next'>['caller'] {
+  return {client, socket: socketFromEnvironment() ?? '', pane: process.env.TMUX_PANE ?? ''};
+}

@@ -1,0 +1,29 @@
+// The JSON that commands print. Scripts depend on these names: add to them, and never rename one.
+import {openItem} from '../../core/items';
+import type {Row} from '../../core/rows';
+
+export function sessionRecord(row: Row): Record<string, unknown> {
+  return {
+    agent: row.agent,
+    session_id: row.sessionId,
+    name: row.name,
+    project: row.project,
+    cwd: row.cwd,
+    state: row.state,
+    summary: row.summary,
+    pane: row.pane?.id ?? null,
+    machine: row.machine,
+    repository: row.repository,
+    branch: row.branch,
+    worktree: row.worktree,
+    since: row.since,
+    item: openItem(row)?.id ?? null,
+    muted: row.isMuted,
+    connected: row.isConnected,
+  };
+}
+
+export function itemRecord(row: Row): Record<string, unknown> {
+  const {item} = row;
+  return {id: item?.id, kind: item?.kind, ts: item?.openedAt, ...sessionRecord(row), summary: item?.summary};
+}

@@ -1,0 +1,85 @@
+import {spawn} from 'node:child_process';
+import path from 'node:path';
+import {setTimeout as delay} from 'node:timers/promises';
+import {Problem} from '../../core/errors';
+import {hosts} from '../../hosts';
+import {alreadyRunning, endProcess, findDaemonPid} from '../../system/daemon-process';
+import {attempt} from '../../system/log';
+import {paths, shorten} from '../../system/paths';
+import {type Found, findDaemon, isCurrent} from './connect';
+
+type Running = Exclude<Found, string>;
+type Attempt = {outcome: {code: number | null; stderr: string} | null; release: () => void};
+
+// The daemon may be started by an agent's hook, whose environment holds API keys, so it gets these and no others.
+const inherited = [
+  ...['HOME', 'PATH', 'USER', 'LANG', 'TZ', 'TMPDIR', 'TMUX', 'NODE_PATH', 'AINB_NODE', 'NODE_EXTRA_CA_CERTS'],
+  ...['DISPLAY', 'WAYLAND_DISPLAY', 'DBUS_SESSION_BUS_ADDRESS', 'XDG_RUNTIME_DIR', 'XDG_CONFIG_HOME', 'XDG_CACHE_HOME'],
+  ...hosts.flatMap(host => host.variables),
+];
+
+// The daemon's garbage is small and short-lived, so a small young generation costs no time and saves memory.
+const nodeOptions = ['--max-semi-space-size=1'];
+
+function launch(): Attempt {
+  const env = {...Object.fromEntries(inherited.map(name => [name, process.env[name]])), AINB_HOME: paths.home};
+  const main = path.join(__dirname, '../../daemon/main.js');
+  const child = spawn(process.execPath, [...nodeOptions, main], {
+    detached: true,
+    cwd: '/',
+    env,
+    stdio: ['ignore', 'ignore', 'pipe'],
+  });
+  let stderr = '';
+  const launched: Attempt = {outcome: null, release: () => void child.stderr.destroy()};
+  child.stderr.setEncoding('utf8').on('data', text => {
+    stderr += text;
+  });
+  child.on('close', code => {
+    launched.outcome = {code, stderr};
+  });
+  child.unref();
+  return launched;
+}
+
+async function removeObstacle(found: Found): Promise<void> {
+  if (found === 'absent') return;
+  if (found !== 'frozen') found.client.close();
+  const pid = found === 'frozen' ? findDaemonPid() : found.status.pid;
+  if (pid) await endProcess(pid, found === 'frozen' ? ['SIGKILL'] : ['SIGTERM', 'SIGKILL']);
+}
+
+/** Returns once an up-to-date daemon serves, whichever of several starters launched it. */
+export async function startDaemon(obstacle: Found): Promise<Running> {
+  await removeObstacle(obstacle);
+  await attempt('refreshing hooks', async () => (await import('../../install/installer')).refreshOwnedFiles());
+  let launched = launch();
+  try {
+    for (const deadline = Date.now() + 60_000; Date.now() < deadline; await delay(15)) {
+      const {outcome} = launched;
+      const found = await findDaemon();
+      if (typeof found === 'object' && isCurrent(found.status)) return found;
+      await removeObstacle(found);
+      if (!outcome) continue;
+      if (outcome.code !== alreadyRunning && outcome.code !== null && outcome.code !== 0) {
+        const [cause, ...remedy] = outcome.stderr.trim().split('\n');
+        throw new Problem(
+          `The daemon could not start: ${cause}`,
+          remedy.join('\n') || 'Events are kept in the spool meanwhile. Run `ainb doctor`.',
+        );
+      }
+      await delay(300);
+      if (await findDaemonQuietly()) continue;
+      launched = launch();
+    }
+  } finally {
+    launched.release();
+  }
+  throw new Problem('The daemon did not start within a minute.', `See ${shorten(paths.log)}.`);
+}
+
+async function findDaemonQuietly(): Promise<boolean> {
+  const found = await findDaemon();
+  if (typeof found === 'object') found.client.close();
+  return found !== 'absent';
+}

@@ -1,0 +1,99 @@
+import type {Row} from '../core/rows';
+import type {Request} from '../core/signal';
+import type {Detail} from '../core/snapshot';
+import {type Line, styles, wrap} from './cells';
+import {glyphsOf} from './glyphs';
+import {currentDetail, selectedEvent, selectedRow, shownRequest} from './selection';
+import type {State} from './state';
+
+/** `essential` counts the lines that say what is wanted; the event's facts and payload follow them. */
+export type DetailText = {lines: Line[]; essential: number; facts: number};
+
+const shortPromptLines = 2;
+
+export function shortenPath(folder: string, {settings: {userHome}}: State): string {
+  return `${folder}/`.startsWith(`${userHome}/`) ? `~${folder.slice(userHome.length)}` : folder;
+}
+
+function requestLines({kind, summary, body, isDiff}: Request, width: number): Line[] {
+  // The summary repeats the start of a command, so only its label is kept.
+  const repeated = summary.indexOf(`: ${body.slice(0, 20).split('\n')[0]}`);
+  const label = kind === 'permission' && body !== '' && repeated > 0 ? summary.slice(0, repeated + 1) : summary;
+  const isRepeat = kind === 'question' && body.startsWith(summary);
+  const styleOf = (line: string): string =>
+    (isDiff && {'+': styles.green, '-': styles.red, '@': styles.cyan}[line[0] ?? '']) || '';
+  return [
+    ...(isRepeat ? [] : wrap(label, width, `${styles.bold};${styles.yellow}`)),
+    ...(body === '' ? [] : body.split('\n').flatMap(line => wrap(line, width, styleOf(line)))),
+  ];
+}
+
+function wantedLines(state: State, row: Row | undefined, detail: Detail | null, width: number): Line[] {
+  const prompt = row?.prompt ? wrap(`You asked: ${row.prompt}`, width, styles.dim) : [];
+  const isCut = !state.isExpanded && prompt.length > shortPromptLines;
+  const asked = isCut
+    ? [...prompt.slice(0, shortPromptLines - 1), ...wrap('(o shows the whole prompt)', width, styles.dim)]
+    : prompt;
+  const pending = shownRequest(state);
+  if (pending) {
+    const obstacle = pending.obstacle ? wrap(`${pending.obstacle}; Enter goes there.`, width, styles.cyan) : [];
+    return [...asked, ...requestLines(pending.request, width), ...obstacle];
+  }
+  const isPromptOnly =
+    row?.prompt && !detail?.text && (row.state === 'working' || row.state === 'idle' || row.state === 'gone');
+  const text = isPromptOnly ? '' : detail?.text || row?.summary || '';
+  return [...asked, ...(text === '' ? [] : wrap(text, width, row?.state === 'failed' ? styles.red : ''))];
+}
+
+function formatPayload(payload: string, isSpacious: boolean): string {
+  try {
+    return JSON.stringify(JSON.parse(payload), null, isSpacious ? 2 : 0);
+  } catch {
+    // Another program may have stored plain text.
+    return payload;
+  }
+}
+
+function build(state: State, width: number): DetailText {
+  const row = selectedRow(state);
+  const detail = currentDetail(state);
+  const event = detail?.event;
+  const wanted = wantedLines(state, row, detail, width);
+  const source = row ?? selectedEvent(state);
+  if (!source) return {lines: [], essential: 0, facts: 0};
+  const facts = [
+    event && `event ${event.raw_event}`,
+    `agent ${source.agent}`,
+    `session ${'sessionId' in source ? source.sessionId : source.session_id}`,
+    `cwd ${shortenPath(source.cwd, state)}`,
+    row?.worktree && `worktree ${row.worktree}`,
+  ];
+  const factLines = wrap(facts.filter(Boolean).join(` ${glyphsOf(state).dot} `), width, styles.dim);
+  const isSpacious = state.isExpanded || state.tab === 'history';
+  const label = event?.truncated ? 'payload (over 256 KiB, so long strings were cut)' : 'payload';
+  const payload = event
+    ? wrap(`${label} ${formatPayload(event.payload, isSpacious)}`, width, isSpacious ? '' : styles.dim)
+    : [];
+  return {lines: [...wanted, ...factLines, ...payload], essential: wanted.length, facts: factLines.length};
+}
+
+let cache: {inputs: unknown[]; text: DetailText} | undefined;
+
+/** A payload can run to thousands of lines, so they are wrapped once and not for every frame. */
+export function detailText(state: State, width: number): DetailText {
+  const row = selectedRow(state);
+  const inputs = [
+    currentDetail(state),
+    selectedEvent(state)?.id,
+    row?.key,
+    row?.summary,
+    row?.prompt,
+    row?.state,
+    row?.wait?.id,
+    width,
+    state.isExpanded,
+    state.settings,
+  ];
+  if (!cache?.inputs.every((input, index) => input === inputs[index])) cache = {inputs, text: build(state, width)};
+  return (cache as NonNullable<typeof cache>).text;
+}

@@ -1,0 +1,75 @@
+import {type Group, groupOf, type Row} from '../core/rows';
+import {type DetailText, detailText} from './detail';
+import {selectedIndex, selectedRow, shownKeys, shownRows} from './selection';
+import type {State} from './state';
+
+/** A line of the list: a heading, or the position of a row among those shown. */
+export type Entry = {heading: Group} | {index: number};
+
+export type Layout = {
+  banner: string;
+  listTop: number;
+  /** The entries that are in view. */
+  entries: Entry[];
+  listHeight: number;
+  hiddenBelow: number;
+  detailTop: number;
+  detailHeight: number;
+  text: DetailText & {width: number; height: number; mostScroll: number};
+  preview: {place: 'beside' | 'below'; width: number; height: number} | null;
+};
+
+const sideBySideFrom = 140;
+/** The tabs, two rules and the help bar. */
+const fixedLines = 4;
+
+function groupedEntries(rows: Row[]): Entry[] {
+  return rows.flatMap((row, index): Entry[] => {
+    const previous = rows[index - 1];
+    return previous && groupOf(previous) === groupOf(row) ? [{index}] : [{heading: groupOf(row)}, {index}];
+  });
+}
+
+function bannerOf({offline, snapshot}: State): string {
+  return offline ? `Offline, so this may be out of date; reconnecting. ${offline}` : (snapshot?.problems[0] ?? '');
+}
+
+function splitDetail(state: State, height: number): Pick<Layout, 'text' | 'preview'> {
+  const inner = Math.max(4, state.size.columns - 2);
+  const hasPreview = !!selectedRow(state)?.pane && !state.isExpanded;
+  const isBeside = hasPreview && state.size.columns >= sideBySideFrom;
+  const width = isBeside ? Math.floor(inner * 0.42) : inner;
+  const text = detailText(state, width);
+  const needed = Math.min(text.lines.length, text.essential + text.facts + 1);
+  const isBelow = hasPreview && !isBeside && height - needed >= 3;
+  const textHeight = isBelow ? needed : height;
+  const sized = {...text, width, height: textHeight, mostScroll: Math.max(0, text.lines.length - textHeight)};
+  if (isBeside) return {text: sized, preview: {place: 'beside', width: inner - width - 3, height}};
+  return {text: sized, preview: isBelow ? {place: 'below', width: inner, height: height - needed - 1} : null};
+}
+
+/** Where everything goes. Drawing and the mouse both read this, so they cannot disagree. */
+export function layOut(state: State): Layout {
+  const banner = bannerOf(state);
+  const listTop = banner ? 2 : 1;
+  const room = Math.max(2, state.size.rows - fixedLines - (listTop - 1));
+  const all = state.tab === 'agents' ? groupedEntries(shownRows(state)) : shownKeys(state).map((_, index) => ({index}));
+  const wanted = Math.min(Math.max(all.length, 3), Math.ceil(room * 0.58), room - 1);
+  const listHeight = state.isExpanded ? 0 : wanted;
+  const selected = selectedIndex(state);
+  const position = all.findIndex(entry => 'index' in entry && entry.index === selected);
+  const first = Math.max(0, Math.min(position - listHeight + 2, position, all.length - listHeight));
+  const detailHeight = room - listHeight;
+  return {
+    banner,
+    listTop,
+    entries: all.slice(first, first + listHeight),
+    listHeight,
+    hiddenBelow: listHeight === 0 ? 0 : all.slice(first + listHeight).filter(entry => 'index' in entry).length,
+    detailTop: listTop + listHeight + 1,
+    detailHeight,
+    ...splitDetail(state, detailHeight),
+  };
+}
+
+export const tabLabels = {agents: 'Agents', history: 'History'} as const;

@@ -1,0 +1,90 @@
+import type {PastEvent} from '../core/event';
+import {openItem} from '../core/items';
+import {type Row, titleOf} from '../core/rows';
+import {ownAgent} from '../core/session';
+import {formatAge} from '../core/text';
+import {fitTo, type Line, span, styles, widthOf} from './cells';
+import {glyphsOf, markOf} from './glyphs';
+import type {Entry} from './layout';
+import {selectedIndex, shownRows} from './selection';
+import type {State} from './state';
+
+type Cells = {mark: Line; columns: string[]; text: Line; at: number; isStrong: boolean};
+
+function tagsOf(row: Row, now: number): string {
+  const until = row.item?.snoozedUntil;
+  const tags = [
+    until && `snoozed ${formatAge(until - now + 999)}`,
+    row.isMuted && 'muted',
+    row.state === 'gone' && openItem(row) && 'gone',
+    row.state === 'blocked' && !row.canAnswer && 'answer in pane',
+  ].filter(Boolean);
+  return tags.length > 0 ? `[${tags.join(', ')}] ` : '';
+}
+
+function rowCells(row: Row, state: State): Cells {
+  const item = openItem(row);
+  const agent = row.agent === ownAgent ? (row.item?.kind ?? '') : row.agent;
+  return {
+    mark: [markOf(row, glyphsOf(state))],
+    columns: [titleOf(row), agent, row.pane?.label ?? '-'],
+    text: [
+      span(tagsOf(row, state.now), styles.dim),
+      span(item?.summary ?? row.summary, item || row.state === 'working' ? '' : styles.dim),
+    ],
+    at: item?.openedAt ?? row.since,
+    isStrong: !!item && !item.isRead,
+  };
+}
+
+function eventCells(event: PastEvent): Cells {
+  return {
+    mark: [span(event.dismissed ? 'd' : event.read ? ' ' : '*', styles.dim)],
+    columns: [event.project, event.agent, event.raw_event],
+    text: [span(event.summary, event.telemetry ? styles.dim : '')],
+    at: event.ts,
+    isStrong: !event.read && !event.dismissed,
+  };
+}
+
+function cellsAt(state: State, index: number): Cells | undefined {
+  const row = state.tab === 'agents' && shownRows(state)[index];
+  const event = state.tab === 'history' && state.history[index];
+  return row ? rowCells(row, state) : event ? eventCells(event) : undefined;
+}
+
+export function listLines(state: State, entries: Entry[]): Line[] {
+  const {columns: width} = state.size;
+  const {more} = glyphsOf(state);
+  const cells = entries.map(entry => ('index' in entry ? cellsAt(state, entry.index) : undefined));
+  const shares = state.tab === 'agents' ? [0.24, 0.12, 0.12] : [0.16, 0.12, 0.22];
+  const widths = shares.map((share, column) =>
+    Math.min(
+      Math.floor(width * share),
+      Math.max(0, ...cells.map(cell => widthOf(span(cell?.columns[column] ?? '').text))),
+    ),
+  );
+  const textWidth = width - widths.reduce((sum, each) => sum + each + 1, 0) - 11;
+  const selected = selectedIndex(state);
+  return entries.map((entry, position): Line => {
+    const cell = cells[position];
+    if ('heading' in entry || !cell)
+      return [span(` ${'heading' in entry ? entry.heading.toUpperCase() : ''}`, `${styles.bold};${styles.dim}`)];
+    const columns = cell.columns.flatMap((text, column) => [
+      ...fitTo([span(text, column > 0 ? styles.dim : cell.isStrong ? styles.bold : '')], widths[column] ?? 0, more),
+      span(' '),
+    ]);
+    const age = span(` ${formatAge(state.now - cell.at).padStart(4)} `, styles.dim);
+    const isSelected = entry.index === selected;
+    const line = [
+      span(isSelected ? '> ' : '  '),
+      ...cell.mark,
+      span(' '),
+      ...columns,
+      span(' '),
+      ...fitTo(cell.text, textWidth, more),
+      age,
+    ];
+    return isSelected ? line.map(({text}) => ({text, style: styles.reverse})) : line;
+  });
+}

@@ -1,0 +1,88 @@
+import type {PastEvent} from '../core/event';
+import {type Row, titleOf} from '../core/rows';
+import type {Detail} from '../core/snapshot';
+import type {State} from './state';
+
+function isSubsequence(letters: string, text: string): boolean {
+  let position = 0;
+  for (const letter of letters) {
+    position = text.indexOf(letter, position) + 1;
+    if (position === 0) return false;
+  }
+  return true;
+}
+
+/** Names match loosely. Long text would match any scattered letters, so there they must fall within one word. */
+export function matchesFilter(filter: string, names: string[], texts: string[]): boolean {
+  const lowerNames = names.map(name => name.toLowerCase());
+  const text = texts.join('\n').toLowerCase();
+  return filter
+    .toLowerCase()
+    .split(/\s+/)
+    .every(
+      term =>
+        text.includes(term) ||
+        lowerNames.some(name => isSubsequence(term, name)) ||
+        text.split(/\s+/).some(word => word.length < 40 && word[0] === term[0] && isSubsequence(term, word)),
+    );
+}
+
+let cache: {rows: Row[] | undefined; query: string; shown: Row[]} | undefined;
+
+export function shownRows({snapshot, filter, agent}: State): Row[] {
+  const query = `${agent}\n${filter}`;
+  if (cache && cache.rows === snapshot?.rows && cache.query === query) return cache.shown;
+  const shown = (snapshot?.rows ?? []).filter(
+    row =>
+      (agent === '' || row.agent === agent) &&
+      (filter === '' ||
+        matchesFilter(
+          filter,
+          [titleOf(row), row.project, row.agent, row.name],
+          [row.summary, row.prompt, row.wait?.text ?? ''],
+        )),
+  );
+  cache = {rows: snapshot?.rows, query, shown};
+  return shown;
+}
+
+export function shownKeys(state: State): string[] {
+  return state.tab === 'agents' ? shownRows(state).map(row => row.key) : state.history.map(event => event.id);
+}
+
+export function selectedRow(state: State): Row | undefined {
+  return state.tab === 'agents' ? shownRows(state).find(row => row.key === state.selected.agents) : undefined;
+}
+
+export function selectedEvent(state: State): PastEvent | undefined {
+  return state.tab === 'history' ? state.history.find(event => event.id === state.selected.history) : undefined;
+}
+
+export function currentDetail(state: State): Detail | null {
+  return state.detail?.of === state.selected[state.tab] ? state.detail : null;
+}
+
+/** The request on screen, if the selected row still waits on that very one. */
+export function shownRequest(state: State): Detail['pending'] {
+  const pending = currentDetail(state)?.pending;
+  return pending && pending.id === selectedRow(state)?.wait?.id ? pending : null;
+}
+
+export function select(state: State, key: string): State {
+  if (key === state.selected[state.tab]) return state;
+  return {...state, selected: {...state.selected, [state.tab]: key}, scroll: 0, reading: null};
+}
+
+export function selectAt(state: State, index: number): State {
+  const keys = shownKeys(state);
+  return select(state, keys[Math.max(0, Math.min(index, keys.length - 1))] ?? '');
+}
+
+export function selectedIndex(state: State): number {
+  return shownKeys(state).indexOf(state.selected[state.tab]);
+}
+
+/** After the list changed: the same row if it is still there, else whichever took its place. */
+export function keepSelection(before: State, after: State): State {
+  return selectedIndex(after) === -1 ? selectAt(after, selectedIndex(before)) : after;
+}

@@ -1,0 +1,110 @@
+import type {JumpOutcome} from '../core/rows';
+import {pressInQuestion, trackReading} from './answering';
+import {shortenPath} from './detail';
+import {bindings, jump, moveBy, scrollBy, showTab} from './keymap';
+import {layOut, tabLabels} from './layout';
+import {type Key, pressInCompose, pressInFilter, pressInMenu, pressInPage} from './modes';
+import {keepSelection, selectAt, selectedIndex} from './selection';
+import {type Choice, type Input, type State, type Step, say, step, tabs} from './state';
+
+function press(state: State, key: Key): Step {
+  const {mode} = state;
+  if (key.name === 'CTRL_C' && !key.isText) return step(state, {kind: 'quit'});
+  switch (mode.kind) {
+    case 'browse':
+      return bindings.find(({keys}) => keys.includes(key.name))?.run(state) ?? step(state);
+    case 'filter':
+      return pressInFilter(state, key);
+    case 'compose':
+      return pressInCompose(state, mode, key);
+    case 'choose':
+      return pressInMenu(state, mode, key.name);
+    case 'page':
+      return pressInPage(state, mode, key.name);
+    case 'question':
+      return pressInQuestion(state, mode.form, key.name);
+  }
+}
+
+function click(state: State, column: number, row: number): Step {
+  if (state.mode.kind !== 'browse') return step(state);
+  if (row === 0) {
+    let end = 0;
+    const tab = tabs.find(name => {
+      end += tabLabels[name].length + 3;
+      return column < end;
+    });
+    return tab ? showTab(state, tab) : step(state);
+  }
+  const {entries, listTop} = layOut(state);
+  const entry = entries[row - listTop];
+  if (!entry || 'heading' in entry) return step(state);
+  return entry.index === selectedIndex(state) ? jump(state) : step(selectAt(state, entry.index));
+}
+
+function turnWheel(state: State, row: number, direction: 1 | -1): Step {
+  if (state.mode.kind !== 'browse') return press(state, {name: direction > 0 ? 'DOWN' : 'UP', isText: false});
+  return row >= layOut(state).detailTop ? scrollBy(state, direction * 2) : moveBy(state, direction);
+}
+
+function afterJump(state: State, key: string, outcome: JumpOutcome): Step {
+  if (outcome.kind === 'nowhere') return say(state, outcome.reason);
+  if (outcome.kind === 'moved') {
+    return state.settings.isPopup
+      ? step(state, {kind: 'quit'})
+      : say(state, outcome.attachCommand ? `Attach with: ${outcome.attachCommand}` : '');
+  }
+  const isGone = outcome.kind === 'gone';
+  const panes = outcome.panes.map(
+    (pane): Choice => ({
+      label: `${isGone ? 'Go to its old pane, ' : ''}${pane.label}  ${pane.id}  ${shortenPath(pane.path, state)}`,
+      effect: {kind: 'jump', key, pane},
+    }),
+  );
+  const resume: Choice = {label: 'Resume it in a new window, in its folder', effect: {kind: 'jump', key, resume: true}};
+  const title = isGone ? 'That agent is gone.' : 'Several panes fit. Which is it? Your choice is remembered.';
+  return step({...state, mode: {kind: 'choose', title, choices: isGone ? [resume, ...panes] : panes, cursor: 0}});
+}
+
+function route(state: State, input: Input): Step {
+  switch (input.kind) {
+    case 'key': {
+      const pressed = press({...state, notice: ''}, input);
+      return {...pressed, state: {...pressed.state, lastKey: {name: input.name, at: input.now}}};
+    }
+    // Pasted text must never act as keys, one of which allows.
+    case 'paste':
+      return ['filter', 'compose'].includes(state.mode.kind)
+        ? press(state, {name: input.text, isText: true})
+        : step(state);
+    case 'click':
+      return click({...state, notice: ''}, input.column, input.row);
+    case 'wheel':
+      return turnWheel(state, input.row, input.direction);
+    case 'resize':
+      return step({...state, size: input.size});
+    case 'tick':
+      return step(state);
+    case 'snapshot':
+      return step(keepSelection(state, {...state, snapshot: input.snapshot, offline: ''}));
+    case 'offline':
+      return step({...state, offline: input.reason});
+    case 'history':
+      return step(keepSelection(state, {...state, history: input.events}));
+    case 'detail':
+      return step({...state, detail: {...input.detail, of: input.of}});
+    case 'screen':
+      return step({...state, screen: {of: input.of, text: input.text}});
+    case 'jumped':
+      return afterJump(state, input.key, input.outcome);
+    case 'notice':
+      return say(state, input.text);
+    case 'report':
+      return step({...state, mode: {kind: 'page', title: input.title, lines: input.lines, scroll: 0}});
+  }
+}
+
+export function update(state: State, input: Input): Step {
+  const {state: next, effects} = route({...state, now: input.now}, input);
+  return {state: trackReading(next), effects};
+}

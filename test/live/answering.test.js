@@ -1,0 +1,142 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import test from 'ava';
+import {prepareClaude} from '../support/agents/claude.js';
+import {prepareCodex} from '../support/agents/codex.js';
+import {eventually, until} from '../support/poll.js';
+import {listDescendants, signal} from '../support/processes.js';
+import {openInbox, pressUntil, startLiveScene, untilCounts} from '../support/scenes.js';
+
+const exists = (agent, name) => fs.existsSync(path.join(agent.cwd, name));
+const untilModelGets = (model, text) =>
+  until(() => model.requests.some(request => JSON.stringify(request.body).includes(text)));
+const waitingHooks = agent => listDescendants(agent.pid()).filter(({command}) => command.includes('ask.sh'));
+const decisions = async desk => (await desk.json('history', 'Decision')).map(({summary}) => summary).reverse();
+
+const answerIn = async (screen, shown, ...steps) => {
+  await screen.until(shown);
+  await screen.until('n deny');
+  await pressUntil(screen, ...steps);
+};
+
+for (const [name, prepare] of [
+  ['claude', prepareClaude],
+  ['codex', prepareCodex],
+]) {
+  test.serial(`${name}: allow, deny with a reason, and reply, all from the popup`, async t => {
+    const {desk, tmux, screen, launch, model} = await startLiveScene(t, prepare, `--${name}`);
+    const agent = await launch();
+    await agent.requestPermission(`touch "it's allowed"`);
+    await openInbox(screen);
+    await answerIn(screen, "it's allowed", 'y', 'Allowed');
+    await until(() => exists(agent, "it's allowed"));
+    await agent.untilIdle();
+
+    await agent.requestPermission('touch denied');
+    await answerIn(screen, 'touch denied', 'n', 'Reason');
+    screen.press('use-staging', 'Enter');
+    await untilModelGets(model, 'use-staging');
+    await agent.untilIdle();
+    await untilCounts(tmux, {unread: 1});
+    t.false(exists(agent, 'denied'));
+    t.deepEqual(await decisions(desk), [
+      `Allowed Bash: touch "it's allowed"`,
+      'Denied Bash: touch denied (use-staging)',
+    ]);
+
+    await agent.type('half a draft');
+    await screen.until('r reply');
+    screen.press('r', 'now-the-docs', 'Enter');
+    await untilModelGets(model, 'now-the-docs');
+    await agent.untilIdle();
+    t.regex(await agent.text(), /[❯›]\s+half a draft/);
+  });
+}
+
+test.serial('claude: questions and a plan are answered from the popup', async t => {
+  const {screen, launch, model} = await startLiveScene(t, prepareClaude, '--claude');
+  const claude = await launch({args: ['--permission-mode', 'plan']});
+  const ask = (question, multiSelect, ...labels) => ({
+    question,
+    header: 'Pick',
+    multiSelect,
+    options: labels.map(label => ({label, description: label})),
+  });
+  const questions = [
+    ask('Which database?', false, 'SQLite', 'Postgres'),
+    ask('Which extras?', true, 'Redis', 'Kafka', 'S3'),
+    ask('Which name?', false, 'a', 'b'),
+  ];
+  await claude.perform(
+    {tools: [['AskUserQuestion', {questions}]]},
+    {tools: [['ExitPlanMode', {}]]},
+    {text: 'Building.'},
+  );
+  await openInbox(screen);
+  await answerIn(screen, 'Which database?', 'y', '(1 of 3)');
+  screen.press('2', 'Enter', '1', '3', 'Enter', '3', 'orders-db', 'Enter');
+  await untilModelGets(model, 'orders-db');
+  const sent = JSON.stringify(model.requests.at(-1).body.messages.slice(-2));
+  t.regex(sent, /database\?\\"=\\"Postgres.*extras\?\\"=\\"Redis, S3/);
+  await answerIn(screen, /Approve (the )?plan/, 'y', 'Allowed');
+  await claude.until('Building.');
+});
+
+test.serial('codex: a question is answered from the popup', async t => {
+  const {screen, launch, model} = await startLiveScene(t, prepareCodex, '--codex');
+  const codex = await launch();
+  await codex.press('BTab');
+  await codex.until(/plan/i);
+  const options = ['Red', 'Blue'].map(label => ({label, description: label}));
+  await codex.perform(
+    {tools: [['request_user_input', {questions: [{id: 'q', header: 'Pick', question: 'Which colour?', options}]}]]},
+    {text: 'Painted.'},
+  );
+  await openInbox(screen);
+  await answerIn(screen, 'Which colour?', 'y', 'Type your own');
+  screen.press('2', 'Enter');
+  await codex.until('Painted.');
+  t.regex(model.requests.at(-1).body.input.findLast(({type}) => type === 'function_call_output').output, /Blue/);
+});
+
+test.serial('claude: the pane answers first, a dead daemon decides nothing, and no hook is left waiting', async t => {
+  const {desk, screen, launch} = await startLiveScene(t, prepareClaude, '--claude');
+  const claude = await launch();
+  await claude.requestPermission('touch first; until [ -e go ]; do sleep 0.2; done');
+  await openInbox(screen);
+  await answerIn(screen, 'touch first', 'n', 'Reason');
+  await claude.approve();
+  await until(() => exists(claude, 'first'));
+  screen.press('Enter');
+  await screen.until('nothing was sent');
+  await eventually(t, () => waitingHooks(claude), []);
+  desk.write('project/go', '');
+  await claude.untilIdle();
+  t.deepEqual(await decisions(desk), []);
+
+  await claude.requestPermission('touch second');
+  await screen.until(/touch second[\s\S]*y allow/);
+  t.is(waitingHooks(claude).length, 1);
+  signal(desk.daemonPid(), 'SIGKILL');
+  await eventually(t, () => waitingHooks(claude), []);
+  await desk.ainb('daemon', 'start');
+  await screen.until('[answer in pane]');
+  await claude.untilDialog();
+  t.false(exists(claude, 'second'));
+  await claude.approve();
+  await until(() => exists(claude, 'second'));
+});
+
+test.serial("claude: a subagent's dialog shows at once and is named, and `-p` is not stalled", async t => {
+  const {desk, launch, model} = await startLiveScene(t, prepareClaude, '--claude');
+  const claude = await launch();
+  model.on('errand', {tools: [['Bash', {command: 'touch sub'}]]});
+  await claude.perform({tools: [['Agent', {description: 'sub', prompt: 'errand', subagent_type: 'general-purpose'}]]});
+  await claude.untilDialog();
+  t.like(await desk.json('list'), [{kind: 'blocked', summary: 'Subagent general-purpose: Allow Bash: touch sub'}]);
+  const printed = await desk.run('claude', ['--permission-mode', 'manual', '-p', 'errand'], {
+    cwd: claude.cwd,
+    input: '',
+  });
+  t.regex(printed.stdout, /Mock reply/);
+});

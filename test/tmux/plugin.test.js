@@ -1,0 +1,128 @@
+import path from 'node:path';
+import test from 'ava';
+import {repo, startDesk} from '../support/desk.js';
+import {scriptAgent} from '../support/events.js';
+import {eventually, until} from '../support/poll.js';
+import {openInbox, startScene, untilCounts, untilPublished, untilSelected} from '../support/scenes.js';
+
+const sourceAgain = (desk, tmux) => desk.run(path.join(repo, 'ainb.tmux'), [], {pane: '%0', tmux});
+
+test('the badge shows before any key, prefix+I lists both events, and Enter lands in another session', async t => {
+  const {desk, screen, addAgent} = await startScene(t);
+  await screen.until('📥 [I]');
+  const [shop, api] = [await addAgent('shop'), await addAgent('api', {agent: 'codex'})];
+  await shop.stop('Shipped the cart');
+  await api.ask('npm run migrate');
+  await screen.until('📥 2 [I]');
+  const text = await openInbox(screen, 'payload');
+  for (const part of [
+    'Shipped the cart',
+    'npm run migrate',
+    'event PermissionRequest',
+    'agent codex',
+    'session api-id',
+    'cwd ~/api',
+    'enter jump',
+  ]) {
+    t.true(text.includes(part), `${part}\n${text}`);
+  }
+  screen.press('j');
+  await untilSelected(screen, 'Shipped');
+  screen.press('Enter');
+  await eventually(t, screen.pane, shop.pane);
+  await screen.untilGone('[Agents]');
+  await screen.until('📥 1 [I]');
+  t.deepEqual(desk.sql("SELECT read FROM notifications WHERE raw_event = 'Stop'"), [{read: 1}]);
+});
+
+test('the badge is dim at zero and in a warning colour while blocked, and a window shows its state', async t => {
+  const {tmux, screen, addAgent} = await startScene(t, {config: 'set -g @ainb-window-marker on'});
+  const badgeCell = () => screen.cell(screen.statusLine().indexOf('[I]') + 1, screen.terminal.rows - 1);
+  await screen.until('📥 [I]');
+  t.truthy(badgeCell().isDim());
+  const agent = await addAgent('shop', {session: 'main'});
+  await agent.prompt();
+  await untilCounts(tmux, {working: 1});
+  t.is(await tmux.option('@ainb_working'), '1');
+  await agent.ask();
+  await screen.until(/1:sh\S* +!.*📥 1/);
+  t.is(badgeCell().getBgColor(), 3);
+  t.deepEqual([await tmux.option('@ainb_unread'), await tmux.option('@ainb_blocked')], ['1', '1']);
+  t.deepEqual(
+    [await tmux.format('#{@ainb_state}', agent.pane), await tmux.format('#{@ainb_state}', '%0')],
+    ['blocked', ''],
+  );
+});
+
+test('sourcing again changes nothing, and what was in status-right stays whole', async t => {
+  const mine = `#(echo mine) 50%% "it's";`;
+  const {desk, tmux, screen} = await startScene(t, {config: `set -g status-right "#(echo mine) 50%% \\"it's\\";"`});
+  await screen.until(`📥 [I] mine 50% "it's";`);
+  const read = async () =>
+    [await tmux.run('show-options', '-g'), await tmux.run('list-keys'), await tmux.run('show-hooks', '-g')]
+      .join()
+      .replace(/^@ainb_counts.*\n/m, '');
+  const before = await read();
+  t.like(await sourceAgain(desk, tmux), {code: 0, stdout: '', stderr: ''});
+  await eventually(t, read, before);
+  t.true((await tmux.option('status-right')).endsWith(mine));
+});
+
+test('the placeholder, the icon, the key and the hint are the options that they are documented to be', async t => {
+  const config = `set -g status-left "<#{ainb_status}>"\nset -g status-right end\nset -g @ainb-icon IN\nset -g @ainb-key i\nset -g @ainb-hint off\nbind a display mine`;
+  const {tmux, screen, addAgent} = await startScene(t, {config});
+  await screen.until('<>');
+  await (await addAgent('shop')).stop();
+  await screen.until('<IN 1>');
+  t.is(await tmux.option('status-right'), 'end');
+  t.regex(await tmux.run('list-keys', '-T', 'prefix', 'a'), /display-message mine/);
+  screen.prefix('i');
+  await screen.until('All done.');
+});
+
+test('a stopped daemon shows no count, and a restarted tmux gets the true one', async t => {
+  const {desk, tmux, screen} = await startScene(t);
+  await scriptAgent(desk, {cwd: '/elsewhere'}).stop();
+  await screen.until('📥 1');
+  await desk.ainb('daemon', 'stop');
+  await screen.until('📥 off');
+  await tmux.kill();
+  await tmux.start();
+  t.regex(await (await tmux.attach()).until('📥 1'), /📥 1 \[I\]/);
+});
+
+test('the empty inbox connects the agents that it finds with one key, and not before', async t => {
+  const {desk, screen} = await startScene(t);
+  desk.folder('.codex');
+  await openInbox(screen, 'Press c to connect');
+  t.is((await desk.run('ls', ['.codex'])).stdout, '');
+  screen.press('c');
+  t.regex(await screen.until('Connected: Codex'), /trust/);
+  t.regex((await desk.run('ls', ['.codex'])).stdout, /hooks\.json/);
+});
+
+test('setup connects agents, loads the plugin into the running tmux and starts the daemon', async t => {
+  const desk = await startDesk(t);
+  const tmux = await desk.startTmux({plugin: false});
+  desk.folder('.claude');
+  const {code, stdout} = await desk.ainb('setup', {pane: '%0'});
+  t.is(code, 0);
+  t.regex(stdout, /ainb-hooks[\s\S]*daemon is running[\s\S]*prefix\+I/);
+  await untilPublished(tmux);
+  await until(async () => (await tmux.option('status-right')).includes('@ainb_status'));
+});
+
+test('after reattaching, one line tells the news, with agent text kept as text', async t => {
+  const {desk, tmux, screen, addAgent} = await startScene(t);
+  screen.prefix('d');
+  await screen.exited;
+  await (await addAgent('web')).stop();
+  await (await addAgent('etl')).fail();
+  await (await addAgent('#(touch pwned)#[fg=red]%d')).ask();
+  const back = await tmux.attach();
+  t.regex(
+    await back.until('While you were away'),
+    /web finished; etl failed; #\(touch pwned\)#\[fg=red\]%d has waited \d+s/,
+  );
+  t.is((await desk.run('find', [desk.root, '-name', 'pwned'])).stdout, '');
+});

@@ -1,0 +1,24 @@
+#!/bin/sh
+# key.sh look | next CLIENT | back CLIENT | attached CLIENT [WAS_LEFT]: what tmux's keys and hooks run.
+
+root=${0%/tmux/*}
+# shellcheck source=hooks/call.sh
+. "$root/hooks/call.sh"
+socket=${TMUX%,*,*}
+
+case $1 in
+  look) send_call look ;;
+  attached)
+    sh "$root/tmux/notice.sh"
+    if [ -n "${3-}" ]; then
+      tmux set-option -gu @ainb_was_left
+      send_call attached "$socket" "$2"
+    fi
+    ;;
+  next | back)
+    ask_daemon "$1" "$socket" "$2" && exit 0
+    said=$("$root/bin/ainb" "$1" --client "$2" 2>&1 | sed -n '1{s/[#;]/ /g;p;}')
+    [ -z "$said" ] || tmux set-option -g @ainb_message "$said" \; display-message -d 4000 -c "$2" '#{@ainb_message}'
+    ;;
+esac
+exit 0

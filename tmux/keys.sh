@@ -1,0 +1,48 @@
+# shellcheck shell=sh disable=SC2154 # ainb.tmux and options.sh set the variables.
+# Binds our keys, and adds the window marker if it is wanted.
+
+binding_of() {
+  tmux list-keys -T prefix | awk -v key="$1" '{ for (i = 2; i < NF; i++) if ($i == "-T") { if ($(i + 2) == key) print; next } }'
+}
+
+# An option may have changed since the last load.
+tmux list-keys -T prefix | sed -n 's/^bind-key  *-T prefix  *\([^ ]*\) .*@ainb_root.*/unbind-key -T prefix \1/p' | tmux source-file -
+
+# TPM binds its keys and then loads plugins, so ours would silently replace its "install plugins".
+tpm=$(binding_of "$key")
+case $tpm in
+  *install_plugins*)
+    case $(binding_of "$tpm_install_key") in
+      '' | *install_plugins*)
+        printf 'bind-key "%s" %s\n' "$tpm_install_key" "run-shell${tpm#* run-shell}" | tmux source-file -
+        moved="TPM's install has moved to prefix+$tpm_install_key"
+        ;;
+      *) moved="set @ainb-tpm-install-key to a free key for TPM's install" ;;
+    esac
+    tmux set-option -g @ainb_notice "ainb: prefix+$key opens the inbox; $moved"
+    ;;
+esac
+
+# The daemon must not take our own keys for typing in the pane.
+note_key='set-option -gF @ainb_key_at "#{client_activity}"'
+case $version in 3.2*) frame= ;; *) frame="-b rounded -T ' Inbox '" ;; esac
+
+# Only run-shell -C expands #{client_name}, and a popup has no other way to learn which client opened it.
+tmux bind-key -N 'Open the agent inbox' "$key" "$note_key ; run-shell -C \"display-popup -E -c '#{client_name}' $frame \
+  -w '$popup_width' -h '$popup_height' -d '##{@ainb_root}' 'exec sh tmux/popup.sh #{q:client_name} #{==:#{@ainb-ascii},on}'\""
+
+bind_if_free() {
+  [ "$1" != off ] && [ -z "$(binding_of "$1")" ] || return 0
+  tmux bind-key -N "$3" "$1" "$note_key ; run-shell -b 'sh #{q:@ainb_root}/tmux/key.sh $2 #{q:client_name}'"
+}
+
+bind_if_free "$next_key" next 'Go to the most urgent agent'
+bind_if_free "$back_key" back 'Go back from an agent'
+
+tmux set-option -g @ainb_marker \
+  '#{?#{==:#{@ainb_state},blocked}, !,}#{?#{==:#{@ainb_state},failed}, ✗,}#{?#{==:#{@ainb_state},done}, ✓,}#{?#{==:#{@ainb_state},working}, ·,}'
+if [ "$window_marker" = on ]; then
+  for format in window-status-format window-status-current-format; do
+    case $(tmux show-option -gwv "$format") in *@ainb_marker*) ;; *) tmux set-option -gwa "$format" '#{E:@ainb_marker}' ;; esac
+  done
+fi

@@ -1,0 +1,25 @@
+# shellcheck shell=sh disable=SC2034 # The scripts that source this use them.
+# The user's options, read in one call, and their defaults. The daemon reads @ainb-icon and @ainb-hint by itself too.
+
+{
+  read -r key
+  read -r next_key
+  read -r back_key
+  read -r tpm_install_key
+  read -r popup_width
+  read -r popup_height
+  read -r window_marker
+  read -r icon
+} <<OPTIONS
+$(tmux -u display-message -p '#{@ainb-key}
+#{@ainb-next-key}
+#{@ainb-back-key}
+#{@ainb-tpm-install-key}
+#{@ainb-popup-width}
+#{@ainb-popup-height}
+#{@ainb-window-marker}
+#{@ainb-icon}')
+OPTIONS
+
+: "${key:=I}" "${next_key:=a}" "${back_key:=A}" "${tpm_install_key:=M-i}"
+: "${popup_width:=85%}" "${popup_height:=75%}" "${window_marker:=off}" "${icon:=📥}"
