@@ -55,8 +55,8 @@ export type NewWindow = {name: string; cwd: string; argv: string[]};
  * If it fails, the window stays to show why. Gives the new pane's id.
  */
 export async function openWindow(server: Server, sessionId: string, {name, cwd, argv}: NewWindow): Promise<string> {
-  const script = `"\${SHELL:-sh}" -lic 'exec /bin/sh -c "$AINB_COMMAND"' || { printf '\\nPress Enter to close.'; read -r _; }`;
-  const command = `AINB_COMMAND=unset AINB_COMMAND; exec ${argv.map(quoteForShell).join(' ')}`;
+  const script = `AINB_PATH=$PATH "\${SHELL:-sh}" -lic 'exec /bin/sh -c "$AINB_COMMAND"' || { printf '\\nPress Enter to close.'; read -r _; }`;
+  const command = `AINB_COMMAND=PATH=$PATH:$AINB_PATH; unset AINB_COMMAND AINB_PATH; exec ${argv.map(quoteForShell).join(' ')}`;
   const place = ['-t', `${sessionId}:`, '-n', name.replace(/[^\p{L}\p{N}@_-]/gu, '-'), '-c', escapeFormat(cwd)];
   const output = await runTmux(server, [
     'new-window',

@@ -9,7 +9,7 @@ import {openInbox, pressUntil, startLiveScene, untilCounts} from '../support/sce
 
 const exists = (agent, name) => fs.existsSync(path.join(agent.cwd, name));
 const untilModelGets = (model, text) =>
-  until(() => model.requests.some(request => JSON.stringify(request.body).includes(text)));
+  until(() => model.requests.some(request => JSON.stringify(request.body).includes(text)), {describe: () => `the model to get ${text}`});
 const waitingHooks = agent => listDescendants(agent.pid()).filter(({command}) => command.includes('ask.sh'));
 const decisions = async desk => (await desk.json('history', 'Decision')).map(({summary}) => summary).reverse();
 
@@ -33,7 +33,7 @@ for (const [name, prepare] of [
     await agent.untilIdle();
 
     await agent.requestPermission('touch denied');
-    await answerIn(screen, 'touch denied', 'n', 'Reason');
+    await answerIn(screen, 'touch denied', 'n', 'Reason (optional)');
     screen.press('use-staging', 'Enter');
     await untilModelGets(model, 'use-staging');
     await agent.untilIdle();
@@ -78,7 +78,7 @@ test.serial('claude: questions and a plan are answered from the popup', async t 
   await untilModelGets(model, 'orders-db');
   const sent = JSON.stringify(model.requests.at(-1).body.messages.slice(-2));
   t.regex(sent, /database\?\\"=\\"Postgres.*extras\?\\"=\\"Redis, S3/);
-  await answerIn(screen, /Approve (the )?plan/, 'y', 'Allowed');
+  await answerIn(screen, 'Approve the plan', 'y', 'Allowed the plan');
   await claude.until('Building.');
 });
 
@@ -104,7 +104,7 @@ test.serial('claude: the pane answers first, a dead daemon decides nothing, and 
   const claude = await launch();
   await claude.requestPermission('touch first; until [ -e go ]; do sleep 0.2; done');
   await openInbox(screen);
-  await answerIn(screen, 'touch first', 'n', 'Reason');
+  await answerIn(screen, 'touch first', 'n', 'Reason (optional)');
   await claude.approve();
   await until(() => exists(claude, 'first'));
   screen.press('Enter');

@@ -95,7 +95,7 @@ test.serial(
     const earlier = stops();
     model.on('second', {hold: true});
     await claude.type('second');
-    await claude.until('❯ second');
+    await claude.until(/❯\ssecond/);
     await claude.press('End', 'Enter');
     await until(() => desk.sql("SELECT 1 FROM notifications WHERE summary = 'second'").length);
     model.release();
