@@ -5,6 +5,7 @@ import type {Api, Register} from 'claude-code';
 type Message = {event?: string; text?: string; from?: string; kind?: string; wake?: boolean};
 
 const home = '%AINB_HOME%';
+const wakePrompt = '%WAKE_PROMPT%';
 const restartMs = 5000;
 
 let state = ['idle', '0', ''];
@@ -18,7 +19,8 @@ async function report($: Api): Promise<void> {
 async function act($: Api, line: string): Promise<void> {
   const message: Message = JSON.parse(line);
   if (message.event === 'prompt' && message.text) await $.prompt.submit({text: message.text, asUser: true});
-  if (message.event === 'mail') await $.ui.toast(`Mail from ${message.from} (${message.kind})`);
+  if (message.event === 'mail' && message.wake) await $.prompt.submit({text: wakePrompt});
+  if (message.event === 'mail' && !message.wake) await $.ui.toast(`Mail from ${message.from} (${message.kind})`);
   if (message.event === 'down') await $.ui.status('mail: offline');
   if (message.event === 'up' || message.event === 'ready') await $.ui.status(undefined);
   if (message.event === 'report-state') {

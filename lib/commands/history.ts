@@ -1,7 +1,7 @@
-import {Problem} from '../core/errors';
 import {formatAge} from '../core/text';
 import {defineCommand, jsonFlag} from './support/command';
 import {ask} from './support/connect';
+import {checkLimit, limitFlag} from './support/limit';
 import {printJson, printTable} from './support/output';
 
 export const history = defineCommand({
@@ -11,13 +11,11 @@ export const history = defineCommand({
     ...jsonFlag,
     all: {type: 'boolean', describe: 'Include telemetry and dismissed items'},
     agent: {type: 'string', describe: 'Only this agent'},
-    limit: {type: 'number', default: 50, describe: 'How many events at most'},
+    ...limitFlag,
   },
   examples: [['ainb history migrate --all', 'Every event that mentions "migrate"']],
   async run(words, {json, all, agent, limit}) {
-    if (!Number.isSafeInteger(limit) || limit < 1)
-      throw new Problem('--limit takes a whole number, 1 or more.', 'For example: --limit 200', 2);
-    const events = await ask('history', {text: words.join(' '), agent, all, limit});
+    const events = await ask('history', {text: words.join(' '), agent, all, limit: checkLimit(limit)});
     if (json) return printJson(events);
     await printTable(
       ['ID', 'AGE', 'AGENT', 'PROJECT', 'EVENT', 'WHAT'],

@@ -5,7 +5,9 @@ import {inbox} from './inbox';
 import {install, uninstall} from './install';
 import {back, jump, next} from './jump';
 import {list} from './list';
+import {mail} from './mail';
 import {dismiss, read, snooze} from './mark';
+import {mcp} from './mcp';
 import {sessions} from './sessions';
 import {setup} from './setup';
 import type {Command, Group} from './support/command';
@@ -25,5 +27,7 @@ export const commands: (Command | Group)[] = [
   read,
   dismiss,
   snooze,
+  mail,
+  mcp,
   daemon,
 ];

@@ -17,3 +17,8 @@ export function messageOf(error: unknown): string {
 export function codeOf(error: unknown): string {
   return error instanceof Error && 'code' in error ? String(error.code) : '';
 }
+
+/** The cause and the remedy, on one line. */
+export function explain(error: unknown): string {
+  return error instanceof Problem ? `${error.message} ${error.remedy}`.trim() : messageOf(error);
+}

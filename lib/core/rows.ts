@@ -32,6 +32,7 @@ export type Row = Pick<
   /** False for an agent that was found among the processes, and has fired no hook. */
   isConnected: boolean;
   machine: string;
+  isRemote: boolean;
 };
 
 export const groups = ['needs you', 'done', 'working', 'idle', 'gone'] as const;

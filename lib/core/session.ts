@@ -116,6 +116,8 @@ export function createSession(identity: Identity, now: number): Session {
 
 /** Notes and mail to the user are items of this agent, each in a session of its own that lasts as long as the item. */
 export const ownAgent = 'ainb';
+/** A session that exists because a program asked for a mailbox. */
+export const scriptAgent = 'script';
 
 /** Events with no session id are one session per folder. */
 export function sessionKey(agent: string, sessionId: string, cwd: string): string {

@@ -34,7 +34,7 @@ export async function answerCall(daemon: Daemon, {verb, reply, args}: Call): Pro
       return;
     }
     case 'listen':
-      return daemon.listeners.attach(Number(args[0]), openReply(reply));
+      return daemon.listeners.attach(openReply(reply), Number(args[0]), args[1] ?? '');
     case 'tell':
       return daemon.tracker.links.get(args[0] ?? '')?.hear?.(Number(args[1]), args.slice(2));
     case 'count':

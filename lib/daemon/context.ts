@@ -10,13 +10,14 @@ import {Waiters} from '../steering/waiters';
 import {Ledger} from '../store/ledger';
 import type {Store} from '../store/store';
 import {type LoadedConfig, loadConfig} from '../system/config';
-import {logChange} from '../system/log';
+import {attempt, logChange} from '../system/log';
 import type {Badge} from '../tmux/status';
 import {Navigator} from '../tracker/navigator';
 import {Publisher} from '../tracker/publisher';
 import {listRows} from '../tracker/rows';
 import {Servers} from '../tracker/servers';
 import {Tracker} from '../tracker/tracker';
+import {PostOffice} from './post-office';
 import {Subscribers} from './subscribers';
 
 /** The daemon's parts, wired to each other. */
@@ -30,6 +31,7 @@ export class Daemon {
   readonly navigator: Navigator;
   readonly listeners: Listeners;
   readonly controls: Controls;
+  readonly post: PostOffice;
   readonly subscribers: Subscribers;
   settings: LoadedConfig = loadConfig();
   #revision = 0;
@@ -47,13 +49,23 @@ export class Daemon {
     });
     this.servers = new Servers(store.values);
     this.publisher = new Publisher(this.servers, () => this.#badge());
-    this.listeners = new Listeners(ledger, () => this.subscribers.update());
+    this.listeners = new Listeners(ledger, {
+      findSession: name => this.post.directory.findSession(name),
+      onChange: () => {
+        this.subscribers.update();
+        this.post.postman.poke();
+      },
+    });
     const waiters = new Waiters(ledger);
     const {servers, publisher, listeners} = this;
     this.tracker = new Tracker({ledger, servers, publisher, drain: this.intake.drain, waiters, listeners});
     this.controls = new Controls(ledger, this.recorder, this.tracker.links);
+    this.post = new PostOffice(this);
     this.recorder.onRecorded(recorded => {
-      for (const each of recorded) waiters.take(each);
+      for (const each of recorded) {
+        void attempt('mail for a prompt', () => this.post.onPrompt(each));
+        waiters.take(each);
+      }
     });
     this.navigator = new Navigator(ledger, this.tracker, this.servers);
     this.subscribers = new Subscribers(

@@ -12,9 +12,10 @@ import {capturePane} from '../tmux/survey';
 import {findSession} from '../tracker/lookup';
 import {findUnconnected} from '../tracker/rows';
 import type {Daemon} from './context';
+import {mailHandlers} from './mail-requests';
 import type {Peer} from './server';
 
-type Handler<Name extends RequestName> = (
+export type Handler<Name extends RequestName> = (
   daemon: Daemon,
   params: Checked<Name>,
   peer: Peer,
@@ -47,6 +48,8 @@ function describe({ledger, controls}: Daemon, key: string, eventId: string): Det
 }
 
 export const handlers: {[Name in RequestName]: Handler<Name>} = {
+  ...mailHandlers,
+
   status: daemon => ({pid: process.pid, build, counts: countSessions(daemon.ledger.all()), problems: daemon.problems}),
 
   async register({servers, publisher, tracker}, {socket, program}) {

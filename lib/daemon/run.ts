@@ -107,5 +107,5 @@ export async function runDaemon(): Promise<void> {
   daemon.intake.watch();
   daemon.reloadConfig();
   startUpkeep(daemon, () => restart('its files were deleted or replaced'));
-  void daemon.catchUp();
+  void daemon.catchUp().then(daemon.post.postman.round);
 }

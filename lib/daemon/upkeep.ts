@@ -18,6 +18,7 @@ function forgetOldSessions({ledger, settings}: Daemon): void {
   const keptMs = (settings.config.notifyd.retention_days || 30) * dayMs;
   const old = ledger.all().filter(session => isExpired(session, Date.now(), keptMs));
   for (const {key} of old) ledger.remove(key);
+  if (settings.config.notifyd.retention_days > 0) ledger.store.mail.forgetBefore(Date.now() - keptMs);
 }
 
 /** What no event announces: a watch that died, files that were deleted under the daemon, sessions that aged. */

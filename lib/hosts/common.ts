@@ -1,4 +1,5 @@
 // The hook vocabulary that most agents share. An agent that we do not know is read with this alone.
+import {wakePrompt} from '../core/mail';
 import {plainRequest, type Signal, turnEnd} from '../core/signal';
 import {anything, listOf, members, reader, shape, text} from './fields';
 import type {Naming} from './host';
@@ -46,6 +47,16 @@ export function nameEvent(data: unknown, hint: string): Naming {
   };
 }
 
+/** To a hook, a turn that mail or a background task started differs from a typed one only by its text. */
+export function isTyped(prompt: string): boolean {
+  return !prompt.includes(wakePrompt) && !prompt.startsWith('<task-notification>');
+}
+
+/** How most agents take context from the hook for a prompt. */
+export function additionalContext(hookEventName: string): (text: string) => unknown {
+  return text => ({hookSpecificOutput: {hookEventName, additionalContext: text}});
+}
+
 function askPermission(payload: Payload, call: string): Signal {
   const {tool_name: tool, tool_input: input, agent_id: actor} = payload;
   let request = permissionRequest(tool, input, payload.cwd);
@@ -73,7 +84,7 @@ export function interpretCommon(rawEvent: string, data: unknown): Signal {
       return {kind: 'end', isReplaced: payload.reason === 'clear' || payload.reason === 'resume'};
     case 'UserPromptSubmit':
       if (actor !== '') return {kind: 'telemetry'};
-      return {kind: 'prompt', text: payload.prompt, byPerson: !payload.prompt.startsWith('<task-notification>')};
+      return {kind: 'prompt', text: payload.prompt, byPerson: isTyped(payload.prompt)};
     case 'PreToolUse':
       return {kind: 'tool-start', actor};
     case 'PostToolUse':

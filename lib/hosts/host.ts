@@ -15,7 +15,17 @@ export type HookGroups = {
   allowsComments: boolean;
 };
 
-export type Step = OwnedFile | HookGroups;
+/** Our `[section.name]` in a TOML file that belongs to the user. */
+export type TomlTable = {
+  kind: 'toml-table';
+  path: string;
+  section: string;
+  name: string;
+  table: Record<string, unknown>;
+  isOurs: (table: unknown) => boolean;
+};
+
+export type Step = OwnedFile | HookGroups | TomlTable;
 
 /** What installing means for one agent. Install, dry run, uninstall and doctor all read this. */
 export type Plan = {steps: Step[]; receiptFields: Record<string, string>};
@@ -75,6 +85,10 @@ export type Host = {
   declare?: (origin: Origin) => {pid: number; isAttended: boolean} | null;
   /** The folder that a process works in, where its arguments override its own. */
   folderArgument?: (argv: string[]) => string | undefined;
+  /** What the hook for a prompt (hooks/prompt.sh) prints, to add text to the turn. */
+  formatContext?: (text: string) => unknown;
+  /** The variable that holds the session's id in the agent's tool calls. */
+  sessionVariable?: string;
   resume: (sessionId: string) => string[];
   configFolder: () => string;
   plan: () => Plan;

@@ -3,8 +3,9 @@ import type {Request} from '../core/signal';
 import type {Detail} from '../core/snapshot';
 import {type Line, styles, wrap} from './cells';
 import {glyphsOf} from './glyphs';
-import {currentDetail, selectedEvent, selectedRow, shownRequest} from './selection';
+import {currentDetail, selectedEvent, selectedRow, selectedThread, shownRequest} from './selection';
 import type {State} from './state';
+import {threadLines} from './threads';
 
 /** `essential` counts the lines that say what is wanted; the event's facts and payload follow them. */
 export type DetailText = {lines: Line[]; essential: number; facts: number};
@@ -81,6 +82,9 @@ let cache: {inputs: unknown[]; text: DetailText} | undefined;
 
 /** A payload can run to thousands of lines, so they are wrapped once and not for every frame. */
 export function detailText(state: State, width: number): DetailText {
+  const thread = selectedThread(state);
+  const conversation = thread && threadLines(thread, state.now, width);
+  if (conversation) return {lines: conversation, essential: conversation.length, facts: 0};
   const row = selectedRow(state);
   const inputs = [
     currentDetail(state),

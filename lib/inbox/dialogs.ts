@@ -36,6 +36,7 @@ function emptyAdvice(state: State): string[] {
   if (!state.snapshot) return state.offline ? ['Run `ainb doctor` in a shell to find the cause.'] : ['Connecting.'];
   if (state.filter !== '' || state.agent !== '')
     return ['Nothing matches.', 'Esc clears the filter; p changes the agent.'];
+  if (state.tab === 'mail') return ['No mail yet.', 'In the Agents view, m writes to the selected agent.'];
   if (state.tab === 'history')
     return ['No events yet.', `Press a to ${state.showsAll ? 'hide' : 'show'} telemetry and dismissed items.`];
   return [

@@ -1,8 +1,10 @@
+import {user} from '../core/mail';
 import {sessionKey} from '../core/session';
 import {allow, deny, startReply} from './answering';
 import {layOut} from './layout';
-import {selectAt, selectedEvent, selectedIndex, selectedRow, shownKeys} from './selection';
+import {selectAt, selectedEvent, selectedIndex, selectedRow, selectedThread, shownKeys} from './selection';
 import {historyPage, type State, type Step, say, step, type Tab, tabs} from './state';
+import {startMail} from './threads';
 import {cycleAgent, dismiss, dismissShown, snooze, toggleMute, toggleUnread, undo} from './triage';
 
 export type Binding = {
@@ -43,6 +45,9 @@ function page(state: State): number {
 
 export function jump(state: State): Step {
   const event = selectedEvent(state);
+  const unread =
+    selectedThread(state)?.mails.filter(({box, state: mailState}) => box === user && mailState === 'waiting') ?? [];
+  if (unread.length > 0) return step(state, {kind: 'mark', mark: 'read', ids: unread.map(({id}) => id)});
   const key = event ? sessionKey(event.agent, event.session_id, event.cwd) : selectedRow(state)?.key;
   return key ? step(state, {kind: 'jump', key}) : step(state);
 }
@@ -76,8 +81,8 @@ export const bindings: Binding[] = [
   {
     keys: ['ENTER'],
     shown: 'enter',
-    help: "Jump to the agent's pane",
-    hint: state => shownKeys(state).length > 0 && 'jump',
+    help: "Jump to the agent's pane; in Mail, mark read",
+    hint: state => state.tab !== 'mail' && shownKeys(state).length > 0 && 'jump',
     run: jump,
   },
   {
@@ -100,6 +105,13 @@ export const bindings: Binding[] = [
     help: 'Reply: send a finished agent its next prompt',
     hint: state => selectedRow(state)?.canPrompt && 'reply',
     run: startReply,
+  },
+  {
+    keys: ['m'],
+    shown: 'm',
+    help: 'Mail the agent, or answer the thread',
+    hint: state => !!selectedThread(state) && 'mail',
+    run: startMail,
   },
   {
     keys: ['c'],

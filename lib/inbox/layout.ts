@@ -1,7 +1,8 @@
+import {openItem} from '../core/items';
 import {type Group, groupOf, type Row} from '../core/rows';
 import {type DetailText, detailText} from './detail';
 import {selectedIndex, selectedRow, shownKeys, shownRows} from './selection';
-import type {State} from './state';
+import type {State, Tab} from './state';
 
 /** A line of the list: a heading, or the position of a row among those shown. */
 export type Entry = {heading: Group} | {index: number};
@@ -72,4 +73,7 @@ export function layOut(state: State): Layout {
   };
 }
 
-export const tabLabels = {agents: 'Agents', history: 'History'} as const;
+export function tabLabel(state: State, tab: Tab): string {
+  const unread = state.snapshot?.rows.filter(row => openItem(row)?.kind === 'mail').length;
+  return {agents: 'Agents', mail: unread ? `Mail ${unread}` : 'Mail', history: 'History'}[tab];
+}

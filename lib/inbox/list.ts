@@ -2,12 +2,13 @@ import type {PastEvent} from '../core/event';
 import {openItem} from '../core/items';
 import {type Row, titleOf} from '../core/rows';
 import {ownAgent} from '../core/session';
-import {formatAge} from '../core/text';
+import {excerpt, formatAge} from '../core/text';
 import {fitTo, type Line, span, styles, widthOf} from './cells';
 import {glyphsOf, markOf} from './glyphs';
 import type {Entry} from './layout';
-import {selectedIndex, shownRows} from './selection';
-import type {State} from './state';
+import {selectedIndex, shownRows, shownThreads} from './selection';
+import type {State, Thread} from './state';
+import {isUnreadByUser} from './threads';
 
 type Cells = {mark: Line; columns: string[]; text: Line; at: number; isStrong: boolean};
 
@@ -16,7 +17,7 @@ function tagsOf(row: Row, now: number): string {
   const tags = [
     until && `snoozed ${formatAge(until - now + 999)}`,
     row.isMuted && 'muted',
-    row.state === 'gone' && openItem(row) && 'gone',
+    row.state === 'gone' && row.agent !== ownAgent && openItem(row) && 'gone',
     row.state === 'blocked' && !row.canAnswer && 'answer in pane',
   ].filter(Boolean);
   return tags.length > 0 ? `[${tags.join(', ')}] ` : '';
@@ -47,7 +48,21 @@ function eventCells(event: PastEvent): Cells {
   };
 }
 
+function threadCells(thread: Thread): Cells {
+  const {last, mails} = thread;
+  const isUnread = isUnreadByUser(thread);
+  return {
+    mark: [span(isUnread ? '@' : ' ', styles.cyan)],
+    columns: [last.from, last.to, mails.length > 1 ? `${last.kind} (${mails.length})` : last.kind],
+    text: [span(last.isOutside ? '[outside] ' : '', styles.red), span(excerpt(last.body))],
+    at: last.ts,
+    isStrong: isUnread,
+  };
+}
+
 function cellsAt(state: State, index: number): Cells | undefined {
+  const thread = state.tab === 'mail' && shownThreads(state)[index];
+  if (thread) return threadCells(thread);
   const row = state.tab === 'agents' && shownRows(state)[index];
   const event = state.tab === 'history' && state.history[index];
   return row ? rowCells(row, state) : event ? eventCells(event) : undefined;
@@ -57,7 +72,7 @@ export function listLines(state: State, entries: Entry[]): Line[] {
   const {columns: width} = state.size;
   const {more} = glyphsOf(state);
   const cells = entries.map(entry => ('index' in entry ? cellsAt(state, entry.index) : undefined));
-  const shares = state.tab === 'agents' ? [0.24, 0.12, 0.12] : [0.16, 0.12, 0.22];
+  const shares = {agents: [0.24, 0.12, 0.12], mail: [0.2, 0.2, 0.14], history: [0.16, 0.12, 0.22]}[state.tab];
   const widths = shares.map((share, column) =>
     Math.min(
       Math.floor(width * share),

@@ -38,6 +38,8 @@ function submit(state: State, {text: typed, purpose}: ModeOf<'compose'>): Step {
   switch (purpose.kind) {
     case 'prompt':
       return step(browse(state), {kind: 'prompt', key: purpose.key, text});
+    case 'mail':
+      return step(browse(state), {...purpose, body: text});
     case 'own-answer':
       return submitAnswer(state, purpose.form, [...tickedLabels(purpose.form), text]);
     case 'snooze':

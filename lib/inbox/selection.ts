@@ -1,7 +1,7 @@
 import type {PastEvent} from '../core/event';
 import {type Row, titleOf} from '../core/rows';
 import type {Detail} from '../core/snapshot';
-import type {State} from './state';
+import type {State, Thread} from './state';
 
 function isSubsequence(letters: string, text: string): boolean {
   let position = 0;
@@ -46,7 +46,22 @@ export function shownRows({snapshot, filter, agent}: State): Row[] {
   return shown;
 }
 
+export function shownThreads({threads, filter}: State): Thread[] {
+  return threads.filter(({mails}) =>
+    matchesFilter(
+      filter,
+      mails.flatMap(({from, to}) => [from, to]),
+      mails.map(({body}) => body),
+    ),
+  );
+}
+
+export function selectedThread(state: State): Thread | undefined {
+  return state.tab === 'mail' ? state.threads.find(({id}) => id === state.selected.mail) : undefined;
+}
+
 export function shownKeys(state: State): string[] {
+  if (state.tab === 'mail') return shownThreads(state).map(({id}) => id);
   return state.tab === 'agents' ? shownRows(state).map(row => row.key) : state.history.map(event => event.id);
 }
 

@@ -1,10 +1,11 @@
 import type {PastEvent} from '../core/event';
 import type {Mark} from '../core/items';
+import type {Mail} from '../core/mail';
 import type {JumpOutcome, PaneChoice} from '../core/rows';
 import type {Decision, Question} from '../core/signal';
 import type {Detail, Snapshot} from '../core/snapshot';
 
-export const tabs = ['agents', 'history'] as const;
+export const tabs = ['agents', 'mail', 'history'] as const;
 export type Tab = (typeof tabs)[number];
 export type Size = {columns: number; rows: number};
 
@@ -21,7 +22,11 @@ export type Effect =
   | {kind: 'mark'; mark: Mark; ids: string[]; until?: number}
   | {kind: 'answer'; key: string; waitId: string; decision: Decision}
   | {kind: 'prompt'; key: string; text: string}
+  | {kind: 'mail'; to: string; replyTo: string; body: string}
   | {kind: 'connect'};
+
+/** `mails` are in the order in which they were sent, with one copy of each. */
+export type Thread = {id: string; mails: Mail[]; last: Mail};
 
 export type Choice = {label: string; effect: Effect};
 
@@ -40,6 +45,7 @@ export type Purpose =
   | {kind: 'deny'; key: string; waitId: string}
   | {kind: 'prompt'; key: string}
   | {kind: 'snooze'; id: string; key: string}
+  | {kind: 'mail'; to: string; replyTo: string}
   | {kind: 'own-answer'; form: Questionnaire};
 
 export type Mode =
@@ -59,6 +65,7 @@ export type State = {
   snapshot: Snapshot | null;
   /** Why the daemon is out of reach; empty while it is not. */
   offline: string;
+  threads: Thread[];
   history: PastEvent[];
   historyLimit: number;
   tab: Tab;
@@ -88,6 +95,7 @@ export type Input = {now: number} & (
   | {kind: 'tick'}
   | {kind: 'snapshot'; snapshot: Snapshot}
   | {kind: 'offline'; reason: string}
+  | {kind: 'mail'; mails: Mail[]}
   | {kind: 'history'; events: PastEvent[]}
   | {kind: 'detail'; of: string; detail: Detail}
   | {kind: 'screen'; of: string; text: string}
@@ -107,10 +115,11 @@ export function createState(settings: Settings, size: Size, now: number): State 
     now,
     snapshot: null,
     offline: '',
+    threads: [],
     history: [],
     historyLimit: historyPage,
     tab: 'agents',
-    selected: {agents: '', history: ''},
+    selected: {agents: '', mail: '', history: ''},
     filter: '',
     agent: '',
     showsAll: false,

@@ -2,10 +2,11 @@ import type {JumpOutcome} from '../core/rows';
 import {pressInQuestion, trackReading} from './answering';
 import {shortenPath} from './detail';
 import {bindings, jump, moveBy, scrollBy, showTab} from './keymap';
-import {layOut, tabLabels} from './layout';
+import {layOut, tabLabel} from './layout';
 import {type Key, pressInCompose, pressInFilter, pressInMenu, pressInPage} from './modes';
 import {keepSelection, selectAt, selectedIndex} from './selection';
 import {type Choice, type Input, type State, type Step, say, step, tabs} from './state';
+import {groupThreads} from './threads';
 
 function press(state: State, key: Key): Step {
   const {mode} = state;
@@ -31,7 +32,7 @@ function click(state: State, column: number, row: number): Step {
   if (row === 0) {
     let end = 0;
     const tab = tabs.find(name => {
-      end += tabLabels[name].length + 3;
+      end += tabLabel(state, name).length + 3;
       return column < end;
     });
     return tab ? showTab(state, tab) : step(state);
@@ -89,6 +90,8 @@ function route(state: State, input: Input): Step {
       return step(keepSelection(state, {...state, snapshot: input.snapshot, offline: ''}));
     case 'offline':
       return step({...state, offline: input.reason});
+    case 'mail':
+      return step(keepSelection(state, {...state, threads: groupThreads(input.mails)}));
     case 'history':
       return step(keepSelection(state, {...state, history: input.events}));
     case 'detail':

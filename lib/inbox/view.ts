@@ -4,7 +4,7 @@ import {shortenPath} from './detail';
 import {type Dialog, dialogOf} from './dialogs';
 import {glyphsOf} from './glyphs';
 import {hintsFor} from './keymap';
-import {type Layout, layOut, tabLabels} from './layout';
+import {type Layout, layOut, tabLabel} from './layout';
 import {listLines} from './list';
 import {parseScreen} from './preview';
 import {selectedEvent, selectedRow, shownKeys} from './selection';
@@ -27,7 +27,9 @@ function rule(state: State, left = '', right = ''): Line {
 function header(state: State): Line {
   const {dot, more} = glyphsOf(state);
   const names = tabs.map(tab =>
-    tab === state.tab ? span(` [${tabLabels[tab]}]`, styles.bold) : span(`  ${tabLabels[tab]} `, styles.dim),
+    tab === state.tab
+      ? span(` [${tabLabel(state, tab)}]`, styles.bold)
+      : span(`  ${tabLabel(state, tab)} `, styles.dim),
   );
   const filters = [
     state.agent && ` ${state.agent} only`,

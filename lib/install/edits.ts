@@ -5,6 +5,7 @@ import {decodeText, readBytes} from '../system/files';
 import {shorten} from '../system/paths';
 import {addHookGroups, removeHookGroups} from './hook-groups';
 import type {Footprint} from './receipt';
+import {addTomlTable, removeTomlTable} from './toml-table';
 
 export type EditStep = Exclude<Step, OwnedFile>;
 export type Edit = Footprint['edits'][number];
@@ -30,11 +31,17 @@ export function withoutOurPart(step: EditStep, edit: Edit | undefined): Buffer |
   if (!current) return null;
   const original = typeof edit?.original === 'string' ? Buffer.from(edit.original, 'base64') : null;
   if (digest(current) === edit?.written) return original;
-  return rewrite(step.path, current, text => removeHookGroups(text, step, original ? decodeText(original) : ''));
+  return rewrite(step.path, current, text =>
+    step.kind === 'toml-table'
+      ? removeTomlTable(text, step)
+      : removeHookGroups(text, step, original ? decodeText(original) : ''),
+  );
 }
 
 export function withOurPart(step: EditStep, earlier: Edit | undefined): {bytes: Buffer | null; edit: Edit} {
-  const bytes = rewrite(step.path, readBytes(step.path) ?? null, text => addHookGroups(text, step));
+  const bytes = rewrite(step.path, readBytes(step.path) ?? null, text =>
+    step.kind === 'toml-table' ? addTomlTable(text, step) : addHookGroups(text, step),
+  );
   const original = withoutOurPart(step, earlier)?.toString('base64') ?? null;
   return {bytes, edit: {path: step.path, original, written: digest(bytes ?? Buffer.alloc(0))}};
 }

@@ -1,5 +1,6 @@
+import {once} from 'node:events';
 import net from 'node:net';
-import {Problem} from '../core/errors';
+import {codeOf, Problem} from '../core/errors';
 import {splitLines} from '../system/lines';
 import {paths, shorten, withSocketPath} from '../system/paths';
 import type {Params, Push, Reply, RequestName, Results} from './messages';
@@ -18,12 +19,22 @@ export class DaemonClient {
   #lastId = 0;
 
   /** Gives null if no daemon listens. */
-  static connect(): Promise<DaemonClient | null> {
-    return new Promise<DaemonClient | null>(resolve => {
+  static async connect(): Promise<DaemonClient | null> {
+    try {
       const socket = withSocketPath(paths.socket, reachable => net.connect(reachable));
-      socket.on('error', () => resolve(null)).once('connect', () => resolve(new DaemonClient(socket)));
-      // A long path is reached through its folder, which may not exist yet.
-    }).catch(() => null);
+      // Once connected, a failure shows as the connection closing.
+      await once(
+        socket.on('error', () => {}),
+        'connect',
+      );
+      return new DaemonClient(socket);
+    } catch (error) {
+      if (codeOf(error) !== 'EPERM' && codeOf(error) !== 'EACCES') return null;
+      throw new Problem(
+        `${shorten(paths.socket)} may not be opened from here.`,
+        "In an agent's sandbox, use the ainb MCP tools instead.",
+      );
+    }
   }
 
   private constructor(socket: net.Socket) {

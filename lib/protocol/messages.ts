@@ -1,6 +1,7 @@
 // Beside envelopes, the socket takes {"id", "request", "params"} lines, and answers {"id", "result"} or {"id", "error"}.
 import * as v from 'valibot';
 import type {PastEvent} from '../core/event';
+import {type Contact, type Mail, mailKinds, type Outcome} from '../core/mail';
 import type {JumpOutcome, Row} from '../core/rows';
 import type {Detail, Snapshot} from '../core/snapshot';
 import type {Build} from '../system/build';
@@ -9,6 +10,14 @@ const text = v.optional(v.pipe(v.string(), v.maxLength(8192)), '');
 const flag = v.optional(v.boolean(), false);
 const nothing = v.object({});
 const caller = v.object({client: text, socket: text, pane: text});
+const limit = v.pipe(v.number(), v.safeInteger(), v.minValue(1));
+/** With nothing in it, this is the user. */
+const who = v.object({
+  sid: text,
+  cwd: text,
+  pid: v.optional(v.number(), 0),
+  hints: v.optional(v.array(v.string()), []),
+});
 const decision = v.variant('kind', [
   v.object({kind: v.literal('allow')}),
   v.object({kind: v.literal('deny'), reason: text}),
@@ -23,7 +32,7 @@ export const requestSchemas = {
   subscribe: v.object({isInbox: flag}),
   answer: v.object({key: text, waitId: text, decision}),
   prompt: v.object({key: text, text: v.pipe(v.string(), v.nonEmpty(), v.maxLength(65_536))}),
-  history: v.object({text, agent: text, all: flag, limit: v.pipe(v.number(), v.safeInteger(), v.minValue(1))}),
+  history: v.object({text, agent: text, all: flag, limit}),
   detail: v.object({key: text, eventId: text}),
   screen: v.object({key: text}),
   mark: v.object({
@@ -34,6 +43,21 @@ export const requestSchemas = {
   jump: v.object({id: text, caller, pane: v.optional(v.object({id: text, socket: text})), resume: flag}),
   next: v.object({caller}),
   back: v.object({caller}),
+  'mail-send': v.object({
+    who,
+    to: text,
+    body: v.string(),
+    kind: v.picklist(mailKinds),
+    replyTo: text,
+    at: v.optional(v.number()),
+    isOutside: flag,
+  }),
+  'mail-read': v.object({who, room: v.optional(v.number())}),
+  'mail-unread': v.object({who}),
+  'mail-whoami': v.object({who}),
+  'mail-who': nothing,
+  'mail-member': v.object({who, action: v.picklist(['join', 'leave']), kind: v.picklist(['role', 'room']), name: text}),
+  'mail-log': v.object({limit}),
 };
 
 export type Status = Pick<Snapshot, 'counts' | 'problems'> & {pid: number; build: Build};
@@ -55,6 +79,13 @@ export type Results = {
   jump: JumpOutcome;
   next: JumpOutcome;
   back: JumpOutcome;
+  'mail-send': Outcome;
+  'mail-read': {mails: Mail[]; left: number};
+  'mail-unread': number;
+  'mail-whoami': Contact | null;
+  'mail-who': Contact[];
+  'mail-member': {session: string; name: string};
+  'mail-log': Mail[];
 };
 
 export type RequestName = keyof typeof requestSchemas;

@@ -3,60 +3,82 @@ import type {ReplyPipe} from '../protocol/pipes';
 import type {Ledger} from '../store/ledger';
 import {signalProcess} from '../system/processes';
 
-type Listener = {pipe: ReplyPipe; announced: Set<string>};
+/** `name` is set for `ainb mail listen`; without it, the listener is our code inside the agent whose pid is `parent`. */
+type Listener = {pipe: ReplyPipe; parent: number; name: string; announced: Set<string>};
 
-/**
- * The pipes of hooks/listen.sh, by the pid of the agent that runs it. Going by process and not by session id is what
- * lets a listener follow `/clear` and `/resume`.
- */
+export type ListenerPorts = {findSession: (name: string) => Session | undefined; onChange: () => void};
+
+/** The pipes of hooks/listen.sh. Going by the agent's process, and not by its session's id, is what follows `/clear`. */
 export class Listeners {
   readonly #ledger: Ledger;
-  readonly #onChange: () => void;
-  readonly #byPid = new Map<number, Listener>();
+  readonly #ports: ListenerPorts;
+  readonly #all = new Set<Listener>();
 
-  constructor(ledger: Ledger, onChange: () => void) {
+  constructor(ledger: Ledger, ports: ListenerPorts) {
     this.#ledger = ledger;
-    this.#onChange = onChange;
+    this.#ports = ports;
     ledger.onCommit(changes => {
-      for (const {after} of changes) if (after) this.#announce(after);
+      for (const {before, after} of changes) if (after && before?.processes !== after.processes) this.#greet(after);
     });
   }
 
-  attach(agentPid: number, pipe: ReplyPipe | null): void {
+  attach(pipe: ReplyPipe | null, parent: number, name: string): void {
     if (!pipe) return;
-    this.#byPid.get(agentPid)?.pipe.close();
-    this.#byPid.set(agentPid, {pipe, announced: new Set()});
+    this.dropOrphans();
+    this.#all.add({pipe, parent, name, announced: new Set()});
     void pipe.send('ok');
-    for (const session of this.#ledger.all()) this.#announce(session);
-    this.#onChange();
+    for (const session of this.#ledger.all()) this.#greet(session);
+    this.#ports.onChange();
   }
 
+  /** Whether our code inside the agent listens. */
   has(session: Session): boolean {
-    const pipe = this.#find(session)?.pipe;
-    return !!pipe && signalProcess(pipe.pid, 0);
+    return this.#of(session).some(({name}) => name === '');
   }
 
+  hasAny(session: Session): boolean {
+    return this.#of(session).length > 0;
+  }
+
+  /** To our code inside the agent alone, since this may hold a prompt. */
   async send(session: Session, message: object): Promise<boolean> {
-    return (await this.#find(session)?.pipe.send(JSON.stringify({...message, session_id: session.sessionId}))) ?? false;
+    const listener = this.#of(session).findLast(({name}) => name === '');
+    return !!listener && this.#write(listener, session, message);
+  }
+
+  async broadcast(session: Session, message: object): Promise<boolean> {
+    const scripts = this.#of(session).filter(({name}) => name !== '');
+    const results = await Promise.all([
+      this.send(session, message),
+      ...scripts.map(each => this.#write(each, session, message)),
+    ]);
+    return results.includes(true);
   }
 
   /** After `kill -9` of an agent its listener lives on, until its pipe closes. */
   dropOrphans(): void {
-    for (const [agentPid, {pipe}] of this.#byPid) {
-      if (signalProcess(agentPid, 0) && signalProcess(pipe.pid, 0)) continue;
-      pipe.close();
-      this.#byPid.delete(agentPid);
+    for (const listener of this.#all) {
+      if (signalProcess(listener.parent, 0) && signalProcess(listener.pipe.pid, 0)) continue;
+      listener.pipe.close();
+      this.#all.delete(listener);
     }
   }
 
-  #find(session: Session): Listener | undefined {
-    return session.state === 'gone' ? undefined : this.#byPid.get(session.processes[0]?.pid ?? 0);
+  #write({pipe, name}: Listener, session: Session, message: object): Promise<boolean> {
+    return pipe.send(JSON.stringify(name === '' ? {...message, session_id: session.sessionId} : message));
   }
 
-  #announce(session: Session): void {
-    const announced = this.#find(session)?.announced;
-    if (!announced || announced.has(session.key)) return;
-    announced.add(session.key);
-    void this.send(session, {event: 'ready', session: session.name});
+  #of(session: Session): Listener[] {
+    if (session.state === 'gone') return [];
+    const isFor = ({name, parent}: Listener): boolean =>
+      name === '' ? parent === session.processes[0]?.pid : this.#ports.findSession(name)?.key === session.key;
+    return [...this.#all].filter(listener => isFor(listener) && signalProcess(listener.pipe.pid, 0));
+  }
+
+  #greet(session: Session): void {
+    for (const listener of this.#of(session).filter(({announced}) => !announced.has(session.key))) {
+      listener.announced.add(session.key);
+      void this.#write(listener, session, {event: 'ready', session: session.name});
+    }
   }
 }

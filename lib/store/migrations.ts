@@ -27,4 +27,19 @@ export const migrations: string[] = [
    -- How much of a spooled file is committed; the row goes once the file has.
    CREATE TABLE ainb_receipts (source TEXT PRIMARY KEY, position INTEGER NOT NULL) WITHOUT ROWID;
    CREATE TABLE ainb_values (name TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;`,
+
+  `CREATE TABLE ainb_mail (
+     mail TEXT NOT NULL,
+     id TEXT NOT NULL,
+     box TEXT NOT NULL,
+     thread TEXT NOT NULL,
+     state TEXT NOT NULL,
+     ts INTEGER NOT NULL,
+     UNIQUE (id, box)
+   );
+   CREATE INDEX ainb_mail_thread ON ainb_mail (thread);
+   CREATE INDEX ainb_mail_state ON ainb_mail (state);
+   CREATE INDEX ainb_mail_ts ON ainb_mail (ts);
+   CREATE TABLE ainb_mailboxes (box TEXT PRIMARY KEY, woken_at INTEGER, chain INTEGER, guarded INTEGER) WITHOUT ROWID;
+   CREATE TABLE ainb_memberships (kind TEXT, name TEXT, box TEXT, PRIMARY KEY (kind, name, box)) WITHOUT ROWID;`,
 ];

@@ -1,5 +1,6 @@
 import {type Connection, openDatabase} from './database';
 import {type EventTable, eventTable} from './events';
+import {type MailTable, mailTable} from './mail';
 import {type Retention, retention} from './retention';
 import {type SessionTable, sessionTable} from './sessions';
 
@@ -15,6 +16,7 @@ export type Values = {get: <T>(name: string, fallback: T) => T; set: (name: stri
 export type Store = {
   events: EventTable;
   sessions: SessionTable;
+  mail: MailTable;
   retention: Retention;
   receipts: Receipts;
   values: Values;
@@ -49,6 +51,7 @@ export function openStore(file: string): Store {
   return {
     events: eventTable(database),
     sessions: sessionTable(database),
+    mail: mailTable(database),
     retention: sweeper,
     receipts: receipts(database),
     values: values(database),

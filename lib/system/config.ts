@@ -15,6 +15,7 @@ const sections = {
     max_rows: v.optional(wholeAmount, 10_000),
     os_debounce_secs: v.optional(amount, 60),
   }),
+  mail: v.object({wake_interval_secs: v.optional(amount, 60)}),
 };
 
 export type Config = {[Name in keyof typeof sections]: v.InferOutput<(typeof sections)[Name]>};
@@ -82,7 +83,10 @@ function reportStrays(document: Table, report: Report): void {
 
 function readDocument(document: Table, report: Report): Config {
   reportStrays(document, report);
-  return {notifyd: readSection('notifyd', sections.notifyd, document.notifyd, report)};
+  return {
+    notifyd: readSection('notifyd', sections.notifyd, document.notifyd, report),
+    mail: readSection('mail', sections.mail, document.mail, report),
+  };
 }
 
 /** Never throws: what is wrong is reported, and the rest of the file still applies. */

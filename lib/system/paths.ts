@@ -16,6 +16,7 @@ export const paths = {
   setAside: inHome('set-aside'),
   calls: inHome('calls.fifo'),
   replies: inHome('replies'),
+  flags: inHome('flags'),
   config: inHome('config.toml'),
   receipt: inHome('install.json'),
   hooks: inHome('hooks'),

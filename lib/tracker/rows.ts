@@ -21,6 +21,7 @@ export function toRow(session: Session, world: World): Row {
     ...{key, agent, sessionId, name, cwd, project, repository, branch, worktree},
     ...{state, since, summary, prompt, item, lastEventId, isMuted},
     machine: '',
+    isRemote: false,
     wait: session.waits.at(-1) ?? null,
     canAnswer: false,
     canPrompt: false,

@@ -9,7 +9,9 @@ import {openInbox, pressUntil, startLiveScene, untilCounts} from '../support/sce
 
 const exists = (agent, name) => fs.existsSync(path.join(agent.cwd, name));
 const untilModelGets = (model, text) =>
-  until(() => model.requests.some(request => JSON.stringify(request.body).includes(text)), {describe: () => `the model to get ${text}`});
+  until(() => model.requests.some(request => JSON.stringify(request.body).includes(text)), {
+    describe: () => `the model to get ${text}`,
+  });
 const waitingHooks = agent => listDescendants(agent.pid()).filter(({command}) => command.includes('ask.sh'));
 const decisions = async desk => (await desk.json('history', 'Decision')).map(({summary}) => summary).reverse();
 

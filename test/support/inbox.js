@@ -3,7 +3,15 @@ import {createState} from '../../dist/inbox/state.js';
 import {update} from '../../dist/inbox/update.js';
 import {view} from '../../dist/inbox/view.js';
 
-const itemOf = (id, kind, summary) => ({id, kind, summary, openedAt: 0, closed: null, isRead: false, snoozedUntil: null});
+const itemOf = (id, kind, summary) => ({
+  id,
+  kind,
+  summary,
+  openedAt: 0,
+  closed: null,
+  isRead: false,
+  snoozedUntil: null,
+});
 
 export const row = (key, state = 'idle', fields = {}) => {
   const summary = fields.summary ?? `${key} is ${state}`;
@@ -11,7 +19,14 @@ export const row = (key, state = 'idle', fields = {}) => {
   return {
     ...{key, agent: 'claude', sessionId: key, name: key, cwd: `/home/dev/${key}`, project: key, state, summary},
     ...{repository: null, branch: null, worktree: null, since: 0, prompt: '', lastEventId: id, isMuted: false},
-    ...{isConnected: true, machine: 'here', isRemote: false, pane: null, canAnswer: state === 'blocked', canPrompt: state === 'done'},
+    ...{
+      isConnected: true,
+      machine: 'here',
+      isRemote: false,
+      pane: null,
+      canAnswer: state === 'blocked',
+      canPrompt: state === 'done',
+    },
     item: ['blocked', 'done', 'failed'].includes(state) ? itemOf(id, state, summary) : null,
     wait: state === 'blocked' ? {id, kind: 'permission', text: fields.text ?? '', summary} : null,
     ...fields,
@@ -24,7 +39,11 @@ export class Inbox {
   effects = [];
 
   constructor(rows, {columns = 100, rows: height = 25, ...settings} = {}) {
-    this.state = createState({isPopup: true, isAscii: false, userHome: '/home/dev', ...settings}, {columns, rows: height}, this.now);
+    this.state = createState(
+      {isPopup: true, isAscii: false, userHome: '/home/dev', ...settings},
+      {columns, rows: height},
+      this.now,
+    );
     this.show(rows);
   }
 
@@ -40,7 +59,11 @@ export class Inbox {
   }
 
   pending(key, body, {id = `${key}-item`, obstacle = '', ...request} = {}) {
-    const pending = {id, obstacle, request: {...plainRequest('permission', `Allow Bash: ${body.slice(0, 50)}`, body), ...request}};
+    const pending = {
+      id,
+      obstacle,
+      request: {...plainRequest('permission', `Allow Bash: ${body.slice(0, 50)}`, body), ...request},
+    };
     return this.send({kind: 'detail', of: key, detail: {event: null, text: '', pending}});
   }
 

@@ -13,7 +13,11 @@ const ainb = path.join(repo, 'bin/ainb');
 
 const startWithThree = async (t, options) => {
   const scene = await startScene(t, options);
-  const [api, web, etl] = [await scene.addAgent('api'), await scene.addAgent('web', {agent: 'codex'}), await scene.addAgent('etl')];
+  const [api, web, etl] = [
+    await scene.addAgent('api'),
+    await scene.addAgent('web', {agent: 'codex'}),
+    await scene.addAgent('etl'),
+  ];
   await api.prompt('Move the tokens');
   await api.ask('npm run migrate');
   await web.stop('Shipped the cart');
@@ -25,7 +29,16 @@ const startWithThree = async (t, options) => {
 test('the keys that move, filter, change view and show help', async t => {
   const {screen} = await startWithThree(t);
   await openInbox(screen, 'You asked: Move the tokens');
-  for (const [key, project] of [['j', 'web'], ['Down', 'etl'], ['k', 'web'], ['Up', 'api'], ['G', 'etl'], ['g', 'api'], ['PageDown', 'etl'], ['PageUp', 'api']]) {
+  for (const [key, project] of [
+    ['j', 'web'],
+    ['Down', 'etl'],
+    ['k', 'web'],
+    ['Up', 'api'],
+    ['G', 'etl'],
+    ['g', 'api'],
+    ['PageDown', 'etl'],
+    ['PageUp', 'api'],
+  ]) {
     screen.press(key);
     await untilSelected(screen, project);
   }
@@ -36,7 +49,8 @@ test('the keys that move, filter, change view and show help', async t => {
   screen.press('p', 'p');
   t.notRegex(await screen.until('codex only'), /Backfilled/);
   screen.press('p', 'Tab');
-  while (!(await screen.until(/\[(History|Mail)\]/)).includes('[History]')) await pressUntil(screen, 'Tab', '[History]');
+  while (!(await screen.until(/\[(History|Mail)\]/)).includes('[History]'))
+    await pressUntil(screen, 'Tab', '[History]');
   t.notRegex(await screen.until('"session_id": "etl-id"'), /UserPromptSubmit/);
   screen.press('a');
   await screen.until('UserPromptSubmit');
@@ -58,7 +72,11 @@ test('the keys that dismiss, snooze, mark, mute and undo change the count', asyn
     screen.press(...keys);
     await untilCounts(tmux, counts);
     const summary = counts.blocked ? '1 needs you' : '';
-    await screen.until(new RegExp(`${summary}[ ·]*${counts.unread > (counts.blocked ?? 0) ? `${counts.unread - (counts.blocked ?? 0)} done` : '3 idle'}`));
+    await screen.until(
+      new RegExp(
+        `${summary}[ ·]*${counts.unread > (counts.blocked ?? 0) ? `${counts.unread - (counts.blocked ?? 0)} done` : '3 idle'}`,
+      ),
+    );
     if (project) await untilSelected(screen, project);
   };
   const all = {unread: 3, blocked: 1};
@@ -73,7 +91,10 @@ test('the keys that dismiss, snooze, mark, mute and undo change the count', asyn
   await expect(['u'], all);
   screen.press('M');
   await screen.until('[muted]');
-  t.like((await desk.json('sessions')).filter(({muted}) => muted), [{project: 'web'}]);
+  t.like(
+    (await desk.json('sessions')).filter(({muted}) => muted),
+    [{project: 'web'}],
+  );
   await expect(['S', '1h', 'Enter'], {unread: 2, blocked: 1});
 });
 
@@ -120,7 +141,10 @@ test('escape sequences, markup and formats stay text, and wide characters keep t
 test('y and n reach a waiting hook; nothing else does, and a paste is not a key', async t => {
   const {desk, screen} = await startScene(t);
   const ask = command =>
-    desk.run(path.join(repo, 'hooks/ask.sh'), [], {env: {AINB_AGENT: 'claude'}, input: JSON.stringify(payload('claude', 'PermissionRequest.Bash', {tool_input: {command}}))});
+    desk.run(path.join(repo, 'hooks/ask.sh'), [], {
+      env: {AINB_AGENT: 'claude'},
+      input: JSON.stringify(payload('claude', 'PermissionRequest.Bash', {tool_input: {command}})),
+    });
   const first = ask('make one');
   await openInbox(screen, 'y allow');
   const [{id, name}] = await desk.json('list');
@@ -162,7 +186,11 @@ test('in a plain terminal it stays open after a jump, resizes without clearing, 
 for (const ending of ['q', 'C-c', 'SIGTERM']) {
   test(`the terminal is restored after ${ending}`, async t => {
     const {desk} = await startScene(t);
-    const screen = openScreen(desk, 'sh', ['-c', 'echo kept; before=$(stty -g); "$0" inbox; [ "$(stty -g)" = "$before" ] && echo restored; read -r _', ainb]);
+    const screen = openScreen(desk, 'sh', [
+      '-c',
+      'echo kept; before=$(stty -g); "$0" inbox; [ "$(stty -g)" = "$before" ] && echo restored; read -r _',
+      ainb,
+    ]);
     await screen.until('No agents yet');
     if (ending === 'SIGTERM') signal(listDescendants(screen.pid)[0].pid, ending);
     else screen.press(ending);

@@ -35,6 +35,10 @@ export async function perform(
       return {kind: 'notice', text: await client.request('answer', effect), now: Date.now()};
     case 'prompt':
       return {kind: 'notice', text: await client.request('prompt', effect), now: Date.now()};
+    case 'mail': {
+      const {status, detail} = await client.request('mail-send', {...effect, who: {}, kind: 'ask'});
+      return {kind: 'notice', text: `Mail ${status}: ${detail}.`, now: Date.now()};
+    }
     case 'connect':
       return connectAgents();
   }

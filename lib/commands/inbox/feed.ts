@@ -12,13 +12,18 @@ function wantsOf(state: State): Record<string, Want | false> {
   const of = state.selected[state.tab];
   const query = {text: state.filter, agent: state.agent, all: state.showsAll, limit: state.historyLimit};
   return {
-    detail: of !== '' && {
-      signature: JSON.stringify([of, row?.lastEventId, row?.state, row?.wait?.id, row?.canAnswer]),
-      fetch: async client => {
-        const detail = await client.request('detail', state.tab === 'history' ? {eventId: of} : {key: of});
-        return {kind: 'detail', of, detail, now: Date.now()};
-      },
+    mail: state.tab === 'mail' && {
+      signature: `${state.snapshot?.revision}`,
+      fetch: async client => ({kind: 'mail', mails: await client.request('mail-log', {limit: 500}), now: Date.now()}),
     },
+    detail: of !== '' &&
+      state.tab !== 'mail' && {
+        signature: JSON.stringify([of, row?.lastEventId, row?.state, row?.wait?.id, row?.canAnswer]),
+        fetch: async client => {
+          const detail = await client.request('detail', state.tab === 'history' ? {eventId: of} : {key: of});
+          return {kind: 'detail', of, detail, now: Date.now()};
+        },
+      },
     screen: !!row?.pane && {
       signature: `${of} ${Math.floor(state.now / previewEveryMs)}`,
       fetch: async client => ({kind: 'screen', of, text: await client.request('screen', {key: of}), now: Date.now()}),

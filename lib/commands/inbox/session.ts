@@ -1,5 +1,5 @@
 import os from 'node:os';
-import {messageOf, Problem} from '../../core/errors';
+import {explain, Problem} from '../../core/errors';
 import {createState, type Effect, type Input, type State} from '../../inbox/state';
 import {update} from '../../inbox/update';
 import {view} from '../../inbox/view';
@@ -22,10 +22,6 @@ const tickMs = 500;
 const reconnectMs = 500;
 /** The first frame waits this long for its rows, so that an empty inbox does not flash by. */
 const firstFrameMs = 200;
-
-function explain(error: unknown): string {
-  return error instanceof Problem ? `${error.message} ${error.remedy}` : messageOf(error);
-}
 
 /** One open inbox: keys and the daemon's news go in, frames and requests come out. */
 export class InboxSession {

@@ -35,13 +35,23 @@ export async function connect(): Promise<{client: DaemonClient; status: Status}>
   return daemon;
 }
 
+let underWay = 0;
+
+export function isAsking(): boolean {
+  return underWay > 0;
+}
+
 export async function ask<Name extends RequestName>(name: Name, params: Params<Name>): Promise<Results[Name]> {
-  const {client, status} = await connect();
-  for (const problem of status.problems) process.stderr.write(`ainb: ${problem}\n`);
+  let client: DaemonClient | undefined;
+  underWay++;
   try {
+    const daemon = await connect();
+    client = daemon.client;
+    for (const problem of daemon.status.problems) process.stderr.write(`ainb: ${problem}\n`);
     return await client.request(name, params);
   } finally {
-    client.close();
+    underWay--;
+    client?.close();
   }
 }
 

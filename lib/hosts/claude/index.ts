@@ -1,4 +1,4 @@
-import {interpretCommon, nameEvent} from '../common';
+import {additionalContext, interpretCommon, nameEvent} from '../common';
 import type {Host} from '../host';
 import {argumentsOf} from '../programs';
 import {linkClaude} from './link';
@@ -22,6 +22,8 @@ export const claude: Host = {
     const pid = Number(variables.CLAUDE_PID);
     return pid > 0 ? {pid, isAttended: variables.CLAUDE_CODE_SESSION_ATTENDED !== '0'} : null;
   },
+  formatContext: additionalContext('UserPromptSubmit'),
+  sessionVariable: 'CLAUDE_CODE_SESSION_ID',
   resume: sessionId => ['claude', '--resume', sessionId],
   configFolder,
   plan,

@@ -4,6 +4,7 @@ import {build} from '../../system/build';
 import {hookCommand} from '../hook-command';
 import type {OwnedFile, Plan} from '../host';
 import {pluginSource} from '../listener';
+import {mailSkill, mcpServer} from '../mail-files';
 
 const events = [
   'SessionStart',
@@ -24,6 +25,9 @@ const events = [
   'PostCompact',
 ];
 
+/** The tools that a guarded session may still use without asking. */
+const harmless = 'Read|Glob|Grep|ToolSearch|Skill|TodoWrite|AskUserQuestion|ExitPlanMode';
+
 export function configFolder(): string {
   return path.resolve(process.env.CLAUDE_CONFIG_DIR || path.join(os.homedir(), '.claude'));
 }
@@ -36,6 +40,10 @@ function group(script: string, timeout = 5, matcher = ''): unknown {
 function groupsFor(event: string): unknown[] {
   // The pane's dialog stays usable while this one waits for the inbox.
   if (event === 'PermissionRequest') return [group('ask.sh', 86_400)];
+  if (event === 'UserPromptSubmit') return [group('prompt.sh')];
+  // The matchers are exclusive, so that each tool call costs one process.
+  if (event === 'PreToolUse')
+    return [group('notify.sh', 5, `^(${harmless})$`), group('guard.sh', 5, `^(?!(${harmless})$)`)];
   return [group('notify.sh')];
 }
 
@@ -59,6 +67,8 @@ export function plan(): Plan {
       json('.claude-plugin/plugin.json', manifest),
       pluginSource('claude/register.ts', path.join(folder, 'hooks/register.ts')),
       json('hooks/hooks.json', {modules: ['./register.ts'], hooks}),
+      json('.mcp.json', {mcpServers: {ainb: mcpServer()}}),
+      mailSkill(path.join(folder, 'skills/mail')),
     ],
     receiptFields: {claude_plugin_dir: folder},
   };

@@ -1,5 +1,5 @@
 import type {Signal} from '../../core/signal';
-import {interpretCommon, nameEvent} from '../common';
+import {additionalContext, interpretCommon, nameEvent} from '../common';
 import {anything, listOf, reader, text} from '../fields';
 import type {Host} from '../host';
 import {argumentsOf} from '../programs';
@@ -43,6 +43,8 @@ export const codex: Host = {
     const flag = argv.findIndex(word => word === '-C' || word === '--cd');
     return flag === -1 ? argv.find(word => word.startsWith('--cd='))?.slice(5) : argv[flag + 1];
   },
+  formatContext: additionalContext('UserPromptSubmit'),
+  sessionVariable: 'CODEX_THREAD_ID',
   resume: sessionId => ['codex', 'resume', sessionId],
   configFolder,
   plan,

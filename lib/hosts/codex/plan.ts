@@ -3,6 +3,7 @@ import path from 'node:path';
 import {flag, reader} from '../fields';
 import {hookCommand} from '../hook-command';
 import type {Plan} from '../host';
+import {mailSkill, mcpServer} from '../mail-files';
 
 const events = [
   'SessionStart',
@@ -33,10 +34,23 @@ function group(script: string): unknown {
 
 export function plan(): Plan {
   const file = path.join(configFolder(), 'hooks.json');
-  const groups = Object.fromEntries(events.map(event => [event, group('notify.sh')]));
+  const groups = Object.fromEntries(
+    events.map(event => [event, group(event === 'UserPromptSubmit' ? 'prompt.sh' : 'notify.sh')]),
+  );
   const isOurs = (candidate: unknown): boolean => readGroup(candidate)._ainb_managed;
   return {
-    steps: [{kind: 'hook-groups', path: file, groups, isOurs, allowsComments: false}],
+    steps: [
+      {kind: 'hook-groups', path: file, groups, isOurs, allowsComments: false},
+      {
+        kind: 'toml-table',
+        path: path.join(configFolder(), 'config.toml'),
+        section: 'mcp_servers',
+        name: 'ainb',
+        table: mcpServer(),
+        isOurs: table => JSON.stringify(table).includes('/hooks/mcp.sh'),
+      },
+      mailSkill(path.join(configFolder(), 'skills/ainb-mail')),
+    ],
     receiptFields: {codex_hooks_json: file},
   };
 }

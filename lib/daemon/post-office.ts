@@ -1,0 +1,111 @@
+import path from 'node:path';
+import {Problem} from '../core/errors';
+import {markRead} from '../core/items';
+import {type Mail, user, wakePrompt} from '../core/mail';
+import {frameMail} from '../core/mail-text';
+import {ownAgent, type Session, scriptAgent, sessionKey} from '../core/session';
+import {findHost} from '../hosts';
+import type {Recorded} from '../ingest/recorder';
+import {Directory} from '../mail/directory';
+import {type MailNotice, Postman} from '../mail/postman';
+import {Sender} from '../mail/sender';
+import {ownEvent} from '../protocol/envelope';
+import type {Checked} from '../protocol/messages';
+import {openReply} from '../protocol/pipes';
+import {attempt} from '../system/log';
+import {paths} from '../system/paths';
+import {identify} from '../tracker/identify';
+import type {Daemon} from './context';
+
+/** Agents cut a hook's context at about 10,000 characters. */
+const contextRoom = 8000;
+
+/** Wires mail to the agents, their listeners and the inbox. */
+export class PostOffice {
+  readonly directory: Directory;
+  readonly postman: Postman;
+  readonly sender: Sender;
+  readonly #daemon: Daemon;
+
+  constructor(daemon: Daemon) {
+    const {ledger, listeners, intake} = daemon;
+    this.#daemon = daemon;
+    this.directory = new Directory(ledger);
+    this.postman = new Postman(ledger, this.directory, {
+      canWake: session => this.canWake(session),
+      wake: (session, notice) => this.#wake(session, notice),
+      announce: (session, notice) => listeners.broadcast(session, notice),
+      showToUser: mail => this.#showToUser(mail),
+      drain: intake.drain,
+      wakeIntervalMs: () => daemon.settings.config.mail.wake_interval_secs * 1000,
+    });
+    this.sender = new Sender(ledger, this.directory, this.postman);
+    ledger.onCommit(changes => {
+      for (const {after} of changes) {
+        const mail = after?.agent === ownAgent && after.item?.closed && ledger.store.mail.find(after.sessionId);
+        if (mail && mail.state === 'waiting') ledger.store.mail.replace(mail, {state: 'shown'});
+      }
+    });
+  }
+
+  canWake(session: Session): boolean {
+    return this.#daemon.listeners.hasAny(session) || this.#daemon.controls.canStartTurn(session);
+  }
+
+  /** Null is the user. An id that nobody has, given with its folder, becomes a session: any program can have a mailbox. */
+  whoIs({sid, cwd, pid, hints}: Checked<'mail-whoami'>['who']): Session | null {
+    if (sid === '') return identify(this.directory.live(), pid, hints);
+    const known = this.directory.findSession(sid);
+    if (known) return known;
+    if (cwd === '')
+      throw new Problem(`No session is called ${sid}.`, 'Add --cwd DIR to make one, or see `ainb mail who`.');
+    this.#daemon.recorder.record([
+      ownEvent({agent: scriptAgent, sessionId: sid, cwd, project: path.basename(cwd)}, 'SessionStart', {}),
+    ]);
+    return this.#daemon.ledger.get(sessionKey(scriptAgent, sid, cwd)) ?? null;
+  }
+
+  async read(reader: Session | null, room: number): Promise<{mails: Mail[]; left: number}> {
+    await this.postman.round();
+    const taken = this.postman.take(reader?.key ?? user, room);
+    for (const {id} of reader ? [] : taken.mails) this.#daemon.ledger.update(sessionKey(ownAgent, id, ''), markRead);
+    return taken;
+  }
+
+  /** Gives a prompt's hook the session's mail, as context for that turn. */
+  onPrompt({event, signal, key}: Recorded): void {
+    if (signal.kind !== 'prompt' || key === null) return;
+    if (signal.byPerson) this.postman.notePersonalPrompt(key);
+    const format = findHost(event.agent)?.formatContext;
+    const pipe = format && openReply(event.origin?.reply ?? '');
+    if (!pipe) return;
+    void attempt('mail for a prompt', async () => {
+      // Mail that was sent to this session under an earlier id is moved first.
+      this.postman.sorter.sort(Date.now());
+      const {mails, left} = this.postman.take(key, contextRoom);
+      const isSent = await pipe.send(
+        mails.length > 0 ? JSON.stringify(format(frameMail(mails, left, paths.launcher))) : '',
+      );
+      if (!isSent) this.postman.putBack(mails);
+    }).then(pipe.close);
+  }
+
+  async #wake(session: Session, notice: MailNotice): Promise<void> {
+    const {listeners, controls} = this.#daemon;
+    const isHeard = await listeners.broadcast(session, notice);
+    // A listener inside the agent starts the turn itself.
+    if (!listeners.has(session) && controls.canStartTurn(session)) await controls.startTurn(session, wakePrompt);
+    else if (!isHeard) throw new Error('its listener has gone');
+  }
+
+  #showToUser({id, from, fromBox, kind, body, isOutside}: Mail): void {
+    const {ledger, recorder} = this.#daemon;
+    const author = ledger.get(fromBox);
+    const place = {agent: ownAgent, sessionId: id, cwd: author?.cwd ?? '', project: from};
+    const message = `${isOutside ? '[outside] ' : ''}${body}`;
+    recorder.record([ownEvent(place, 'Mail', {message, mail_id: id, from, kind})]);
+    // The item is named for its sender, and leads to the sender's pane.
+    const origin = {repository: null, processes: author?.processes ?? [], claim: author?.claim ?? null};
+    ledger.update(sessionKey(ownAgent, id, ''), session => ({...session, ...origin}));
+  }
+}

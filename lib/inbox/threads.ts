@@ -1,0 +1,55 @@
+import {type Mail, user} from '../core/mail';
+import {ownAgent} from '../core/session';
+import {formatAge} from '../core/text';
+import {type Line, styles, wrap} from './cells';
+import {selectedRow, selectedThread} from './selection';
+import {type State, type Step, say, step, type Thread} from './state';
+
+/** `mails` come the newest first, and so do the threads. */
+export function groupThreads(mails: Mail[]): Thread[] {
+  const threads = new Map<string, Thread>();
+  for (const mail of mails) {
+    const thread = threads.get(mail.thread) ?? {id: mail.thread, mails: [], last: mail};
+    if (!thread.mails.some(({id}) => id === mail.id)) thread.mails.unshift(mail);
+    threads.set(thread.id, thread);
+  }
+  return [...threads.values()];
+}
+
+export function isUnreadByUser({mails}: Thread): boolean {
+  return mails.some(({box, state}) => box === user && state === 'waiting');
+}
+
+export function threadLines({mails}: Thread, now: number, width: number): Line[] {
+  return mails.flatMap(mail => {
+    const facts = [
+      mail.kind,
+      mail.isOutside && 'outside',
+      mail.state === 'waiting' ? 'unread' : mail.state,
+      `${formatAge(now - mail.ts)} ago`,
+    ];
+    const heading = wrap(`${mail.from} to ${mail.to} (${facts.filter(Boolean).join(', ')})`, width, styles.bold);
+    // Indented, so that a body cannot pass for a heading.
+    return [...heading, ...wrap(mail.body, width - 2).map((line): Line => [{text: '  ', style: ''}, ...line])];
+  });
+}
+
+function compose(state: State, to: string, replyTo: string): Step {
+  return step({
+    ...state,
+    mode: {kind: 'compose', label: `Mail to ${to}`, text: '', purpose: {kind: 'mail', to, replyTo}},
+  });
+}
+
+export function startMail(state: State): Step {
+  const thread = selectedThread(state);
+  const theirs = thread?.mails.findLast(({from, kind}) => from !== user && kind !== 'bounce');
+  if (thread) return compose(state, theirs?.from ?? thread.mails[0]?.to ?? user, thread.last.id);
+  const row = selectedRow(state);
+  // Mail to the user is a row named for its sender, whose session id is the mail's.
+  if (row?.item?.kind === 'mail' && row.project !== ownAgent)
+    return compose(state, row.project, row.isRemote ? '' : row.sessionId);
+  if (!row?.isConnected || row.agent === ownAgent || row.state === 'gone')
+    return say(state, 'Select a running, connected agent to write to.');
+  return compose(state, row.name, '');
+}

@@ -1,0 +1,175 @@
+import {deservesWake, judgeWake, type Mail, parseAddress, user, type WakeVerdict} from '../core/mail';
+import {quoteMail} from '../core/mail-text';
+import type {Session} from '../core/session';
+import type {Change, Ledger} from '../store/ledger';
+import type {MailTable} from '../store/mail';
+import {type Alarm, coalesce, createAlarm} from '../system/coalesce';
+import {attempt} from '../system/log';
+import type {Directory} from './directory';
+import {writeFlags} from './flags';
+import {Sorter, type SorterPorts} from './sorter';
+
+/** A line of `ainb mail listen`: metadata only, never a body. */
+export type MailNotice = {event: 'mail'; from: string; kind: string; wake: boolean; addr_kind: string};
+
+export type PostmanPorts = SorterPorts & {
+  /** Gives false if nobody listens. */
+  announce: (session: Session, notice: MailNotice) => Promise<boolean>;
+  wake: (session: Session, notice: MailNotice) => Promise<void>;
+  drain: () => Promise<void>;
+  wakeIntervalMs: () => number;
+};
+
+const retryMs = 5000;
+
+function noticeOf({from, kind, to}: Mail, wake: boolean): MailNotice {
+  return {event: 'mail', from, kind, wake, addr_kind: parseAddress(to).kind};
+}
+
+function movesMail({before, after}: Change): boolean {
+  return before?.state !== after?.state || before?.held !== after?.held || before?.processes !== after?.processes;
+}
+
+/** Tells sessions of their mail, wakes them by the rule, and hands the mail over once. */
+export class Postman {
+  readonly sorter: Sorter;
+  /** Resolves once all mail so far is sorted, and every wake that is due has been tried. */
+  readonly round: () => Promise<void> = coalesce(() => this.#round());
+  readonly #ledger: Ledger;
+  readonly #table: MailTable;
+  readonly #directory: Directory;
+  readonly #ports: PostmanPorts;
+  readonly #alarm: Alarm = createAlarm(this.round);
+  #isQuiet = false;
+
+  constructor(ledger: Ledger, directory: Directory, ports: PostmanPorts) {
+    this.#ledger = ledger;
+    this.#table = ledger.store.mail;
+    this.#directory = directory;
+    this.#ports = ports;
+    this.sorter = new Sorter(ledger, directory, ports);
+    ledger.onCommit(changes => {
+      if (changes.some(movesMail)) this.poke();
+    });
+  }
+
+  /** Something changed that may let mail move. With no mail about, it costs nothing. */
+  poke(): void {
+    if (!this.#isQuiet) this.#alarm.within(0);
+  }
+
+  unread(box: string): Mail[] {
+    return this.#table.pending().filter(mail => mail.box === box);
+  }
+
+  judge(session: Session, unread: Mail[], now: number): WakeVerdict {
+    const {wokenAt} = this.#table.mailbox(session.key);
+    return judgeWake(
+      {session, unread, wokenAt, canWake: this.#ports.canWake(session), intervalMs: this.#ports.wakeIntervalMs()},
+      now,
+    );
+  }
+
+  /** Marks the oldest unread mail as shown, as much as fits in `room` characters, and at least one. */
+  take(box: string, room: number): {mails: Mail[]; left: number} {
+    const unread = this.unread(box);
+    let used = 0;
+    const mails = unread.filter((mail, index) => {
+      used += quoteMail(mail).length + 200;
+      return index === 0 || used <= room;
+    });
+    if (mails.length === 0) return {mails, left: 0};
+    this.#ledger.transaction(() => {
+      for (const mail of unread) this.#table.replace(mail, mails.includes(mail) ? {state: 'shown'} : {hasWoken: false});
+      if (box === user) return;
+      const mailbox = this.#table.mailbox(box);
+      const isGuarded = mailbox.isGuarded || mails.some(mail => mail.isOutside);
+      this.#table.saveMailbox({...mailbox, isGuarded, chain: Math.max(...mails.map(({hop}) => hop))});
+    });
+    // The guard must be up before the text is handed over.
+    this.#updateFlags();
+    this.poke();
+    return {mails, left: unread.length - mails.length};
+  }
+
+  /** For mail that was taken, and then could not be handed over. */
+  putBack(mails: Mail[]): void {
+    this.#ledger.transaction(() => {
+      for (const mail of mails) this.#table.replace(mail, {state: 'waiting'});
+    });
+    void this.round();
+  }
+
+  /** A person is at the controls again: the guard comes down, and hops count from the start. */
+  notePersonalPrompt(box: string): void {
+    const mailbox = this.#table.mailbox(box);
+    if (!mailbox.isGuarded && mailbox.chain === 0) return;
+    this.#table.saveMailbox({...mailbox, isGuarded: false, chain: 0});
+    this.#updateFlags();
+  }
+
+  #updateFlags(): Mail[] {
+    const pending = this.#table.pending();
+    const guardedBoxes = this.#table.guardedBoxes();
+    const guarded = guardedBoxes.flatMap(box => this.#ledger.get(box) ?? []).filter(({state}) => state !== 'gone');
+    writeFlags(
+      pending.some(({state, box}) => state === 'waiting' && box !== user),
+      guarded,
+    );
+    this.#isQuiet = guardedBoxes.length === 0 && pending.every(({box}) => box === user);
+    return pending;
+  }
+
+  async #round(): Promise<void> {
+    let next = Date.now() + retryMs;
+    await attempt('mail', async () => {
+      // A prompt that has just taken the mail makes a wake needless.
+      await this.#ports.drain();
+      const due = this.sorter.sort(Date.now());
+      const pending = this.#updateFlags();
+      const readers = [...new Set(pending.map(({box}) => box))].flatMap(box => this.#directory.readerOf(box) ?? []);
+      const times = readers.map(session =>
+        this.#visit(
+          session,
+          pending.filter(({box}) => box === session.key),
+        ),
+      );
+      next = Math.min(due, ...(await Promise.all(times)));
+    });
+    this.#alarm.within(next - Date.now());
+  }
+
+  #mark(session: Session, mails: Mail[], changes: Partial<Mail>, wokenAt?: number): void {
+    const ids = new Set(mails.map(({id}) => id));
+    this.#ledger.transaction(() => {
+      for (const mail of this.unread(session.key)) if (ids.has(mail.id)) this.#table.replace(mail, changes);
+      if (wokenAt !== undefined) this.#table.saveMailbox({...this.#table.mailbox(session.key), wokenAt});
+    });
+  }
+
+  /** Gives the time at which to come back. */
+  async #visit(session: Session, unread: Mail[]): Promise<number> {
+    const now = Date.now();
+    const verdict = this.judge(session, unread, now);
+    const waking = verdict.kind === 'now' ? unread.filter(mail => !mail.hasWoken && deservesWake(mail)) : [];
+    const [cause] = waking;
+    let next = verdict.kind === 'later' ? verdict.at : Number.POSITIVE_INFINITY;
+    if (cause) {
+      const {wokenAt} = this.#table.mailbox(session.key);
+      this.#mark(session, waking, {hasWoken: true}, now);
+      await attempt(`waking ${session.name}`, () =>
+        this.#ports.wake(session, noticeOf(cause, true)).catch(error => {
+          this.#mark(session, waking, {hasWoken: false}, wokenAt);
+          next = now + retryMs;
+          throw error;
+        }),
+      );
+    }
+    const announced: Mail[] = [];
+    for (const mail of unread.filter(({isAnnounced}) => !isAnnounced)) {
+      if (mail === cause || (await this.#ports.announce(session, noticeOf(mail, false)))) announced.push(mail);
+    }
+    if (announced.length > 0) this.#mark(session, announced, {isAnnounced: true});
+    return next;
+  }
+}

@@ -1,0 +1,186 @@
+import {Problem} from '../core/errors';
+import {
+  type Address,
+  byteLength,
+  deservesWake,
+  formatAddress,
+  type Mail,
+  type MailKind,
+  mailLimits,
+  type Outcome,
+  parseAddress,
+  user,
+} from '../core/mail';
+import type {Session} from '../core/session';
+import {formatAge} from '../core/text';
+import type {Ledger} from '../store/ledger';
+import {type Directory, unknownAddress} from './directory';
+import type {Postman} from './postman';
+import {newMail} from './sorter';
+
+export type Draft = {
+  to: string;
+  body: string;
+  kind: MailKind;
+  replyTo: string;
+  at?: number | undefined;
+  isOutside: boolean;
+};
+
+/** The other machines, where there is a relay. */
+export type Abroad = {
+  machine: string;
+  isOnline: (machine: string) => boolean;
+  /** Every address on another machine, each with its `@MACHINE`. */
+  addresses: () => string[];
+  /** The machines that an address leads to. Without a machine in it, those of the same owner. */
+  find: (address: Address) => string[];
+};
+
+type Copy = Pick<Mail, 'to' | 'target' | 'box'>;
+
+function checkBody(body: string): void {
+  if (body.trim() === '') throw new Problem('The mail is empty.', 'Give its text after the address.', 2);
+  if (byteLength(body) <= mailLimits.bytes) return;
+  throw new Problem(
+    `The mail has ${byteLength(body)} bytes, and the limit is 4,096.`,
+    'Put the text in a file, and send its path.',
+  );
+}
+
+/** Checks a draft against the addresses and the limits, stores it, and says what became of it. */
+export class Sender {
+  abroad: Abroad | null = null;
+  readonly #ledger: Ledger;
+  readonly #directory: Directory;
+  readonly #postman: Postman;
+
+  constructor(ledger: Ledger, directory: Directory, postman: Postman) {
+    this.#ledger = ledger;
+    this.#directory = directory;
+    this.#postman = postman;
+  }
+
+  /** `author` is null for the user. */
+  async send(author: Session | null, draft: Draft): Promise<Outcome> {
+    const now = Date.now();
+    const table = this.#ledger.store.mail;
+    checkBody(draft.body);
+    const [first, ...others] = this.#route(parseAddress(draft.to), author);
+    const parent = draft.replyTo === '' ? undefined : table.find(draft.replyTo);
+    if (draft.replyTo !== '' && !parent)
+      throw new Problem(`No mail has the id ${draft.replyTo}.`, '`ainb mail log` shows the ids.');
+    const mailbox = author && table.mailbox(author.key);
+    const mail = newMail(
+      {
+        ...first,
+        ...(parent && {thread: parent.thread}),
+        from: author?.name ?? user,
+        fromBox: author?.key ?? user,
+        kind: draft.kind,
+        body: draft.body,
+        due: draft.at ?? now,
+        // Mail that is written in answer to mail is one hop further, whether or not it says --reply-to.
+        hop: Math.max(parent?.hop ?? 0, mailbox?.chain ?? 0) + 1,
+        // Passing outside text on must not make it trusted.
+        isOutside: draft.isOutside || !!mailbox?.isGuarded,
+      },
+      now,
+    );
+    this.#checkLimits(mail, now);
+    this.#ledger.transaction(() => {
+      for (const copy of [first, ...others]) table.add({...mail, ...copy});
+    });
+    await this.#postman.round();
+    return {id: mail.id, to: mail.to, ...this.#explain(table.copies(mail.id))};
+  }
+
+  /** Mail from another machine. It may come twice, and is stored once. `refusal` bounces it. */
+  receive(
+    fields: Pick<Mail, 'id' | 'thread' | 'hop' | 'from' | 'to' | 'kind' | 'body' | 'isOutside'>,
+    refusal: string,
+  ): void {
+    const now = Date.now();
+    const table = this.#ledger.store.mail;
+    if (table.find(fields.id)) return;
+    const destination = refusal === '' ? this.#directory.resolve(parseAddress(fields.to)) : null;
+    const mail = newMail({...fields, target: '', ...destination}, now);
+    table.add(mail);
+    if (!destination) this.#postman.sorter.bounce(mail, refusal || 'nobody has that address', now);
+  }
+
+  #route(given: Address, author: Session | null): [Copy, ...Copy[]] {
+    const {abroad} = this;
+    if (given.machine !== '' && !abroad)
+      throw new Problem(`There is no relay, so ${given.machine} cannot be reached.`, 'Set up [relay] in config.toml.');
+    const address = given.machine === abroad?.machine ? {...given, machine: ''} : given;
+    const local = address.machine === '' ? this.#directory.resolve(address) : null;
+    const machines = given.machine === abroad?.machine ? [] : (abroad?.find(address) ?? []);
+    const remote = machines.map(machine => ({
+      to: formatAddress({...address, machine}),
+      target: 'remote',
+      box: `@${machine}`,
+    }));
+    const hasNoTaker =
+      address.kind === 'p' && !this.#directory.inProject(local?.to.slice(2) ?? '').some(other => other !== author);
+    if (local && !(hasNoTaker && remote[0])) return [{...local, box: ''}, ...(address.kind === 'r' ? remote : [])];
+    const [first, ...others] = remote;
+    if (!first) throw unknownAddress(address, [...this.#directory.addresses(), ...(abroad?.addresses() ?? [])]);
+    if (address.kind === 's' && others.length > 0)
+      throw new Problem(
+        `${address.name} is on several machines.`,
+        `Say which: ${remote.map(({to}) => to).join(' or ')}.`,
+      );
+    return [first, ...(address.kind === 'r' ? others : [])];
+  }
+
+  #checkLimits(mail: Mail, now: number): void {
+    const table = this.#ledger.store.mail;
+    const isOverHops = Math.max(mail.hop, table.countInThread(mail.thread) + 1) > mailLimits.hops;
+    // The user can always be told, since that wakes nobody.
+    if (isOverHops && mail.target !== user) {
+      throw new Problem(
+        `This thread has reached its limit of ${mailLimits.hops} hops.`,
+        'Stop here, or tell the user with `ainb mail send me`.',
+      );
+    }
+    if (table.countSince(mail.from, mail.to, now - mailLimits.windowMs) >= mailLimits.perWindow) {
+      throw new Problem(
+        `${mail.from} has reached the limit of 10 mails to ${mail.to} in 10 minutes.`,
+        'Wait, and put several points in one mail.',
+      );
+    }
+  }
+
+  #explain(copies: Mail[]): Pick<Outcome, 'status' | 'detail'> {
+    const now = Date.now();
+    const queued = (detail: string): Pick<Outcome, 'status' | 'detail'> => ({status: 'queued', detail});
+    const mail = copies.find(({state}) => state !== 'bounced');
+    if (!mail)
+      return {
+        status: 'unreachable',
+        detail: copies[0]?.target.startsWith('room:') ? 'nobody else is in that room' : 'that session has gone',
+      };
+    if (mail.due > now) return queued(`it is due at ${new Date(mail.due).toLocaleString()}`);
+    if (mail.box === user) return {status: 'delivered', detail: 'it is in the inbox'};
+    if (mail.state === 'shown' || mail.hasWoken)
+      return {status: 'delivered', detail: `${this.#ledger.get(mail.box)?.name} was woken`};
+    if (mail.target === 'remote') {
+      const machine = mail.box.slice(1);
+      return queued(
+        this.abroad?.isOnline(machine) ? `it is on its way to ${machine}` : `it waits until ${machine} can be reached`,
+      );
+    }
+    const reader = this.#directory.readerOf(mail.box);
+    if (!reader) return queued(`it waits for the next session to take up ${mail.to}`);
+    if (mail.target.startsWith('room:')) return queued('each member gets it with its next prompt');
+    const verdict = this.#postman.judge(reader, deservesWake(mail) ? [mail] : [], now);
+    if (verdict.kind === 'later')
+      return queued(`${reader.name} was woken recently, and is woken again in ${formatAge(verdict.at - now)}`);
+    if (verdict.kind === 'after-turn') return queued(`${reader.name} is busy, and is woken when its turn ends`);
+    if (verdict.kind === 'now') return queued(`${reader.name} could not be woken yet; that is tried again`);
+    return queued(
+      `${reader.name} ${verdict.kind === 'no-means' ? 'cannot be woken, and ' : ''}gets it with its next prompt`,
+    );
+  }
+}

@@ -1,0 +1,124 @@
+import {type Mail, parseAddress, user} from '../core/mail';
+import type {Session} from '../core/session';
+import {excerpt} from '../core/text';
+import type {Ledger} from '../store/ledger';
+import {createId} from '../system/ids';
+import type {Directory} from './directory';
+
+export type SorterPorts = {
+  canWake: (session: Session) => boolean;
+  /** Opens an inbox item, in the transaction that is under way. */
+  showToUser: (mail: Mail) => void;
+};
+
+export function splitTarget({target}: Pick<Mail, 'target'>): [kind: string, name: string] {
+  const colon = target.indexOf(':');
+  return colon === -1 ? [target, ''] : [target.slice(0, colon), target.slice(colon + 1)];
+}
+
+export function newMail(
+  fields: Pick<Mail, 'from' | 'to' | 'target' | 'kind' | 'body'> & Partial<Mail>,
+  now: number,
+): Mail {
+  const id = fields.id ?? createId();
+  const defaults = {thread: id, hop: 1, ts: now, due: now, fromBox: '', box: '', isOutside: false};
+  return {id, ...defaults, state: 'queued', isAnnounced: false, hasWoken: false, ...fields};
+}
+
+/** Puts mail into mailboxes, and moves or bounces it when their readers go. */
+export class Sorter {
+  readonly #ledger: Ledger;
+  readonly #directory: Directory;
+  readonly #ports: SorterPorts;
+
+  constructor(ledger: Ledger, directory: Directory, ports: SorterPorts) {
+    this.#ledger = ledger;
+    this.#directory = directory;
+    this.#ports = ports;
+  }
+
+  /** Gives the time at which it must run again, if nothing else happens first. */
+  sort(now: number): number {
+    let next = Number.POSITIVE_INFINITY;
+    const moves = this.#ledger.store.mail.pending().flatMap(mail => {
+      const [kind, name] = splitTarget(mail);
+      const notBefore = Math.max(mail.due, this.#heirDeadline(mail.box || (kind === 'session' ? name : '')));
+      if (notBefore > now) next = Math.min(next, notBefore);
+      return notBefore > now ? [] : (this.#plan(mail, now) ?? []);
+    });
+    if (moves.length === 0) return next;
+    this.#ledger.transaction(() => {
+      for (const move of moves) move();
+    });
+    // A bounce is new mail, to be sorted in its turn.
+    return this.sort(now);
+  }
+
+  bounce(mail: Mail, reason: string, now: number): void {
+    const table = this.#ledger.store.mail;
+    table.replace(mail, {state: 'bounced'});
+    if (mail.kind === 'bounce') return;
+    const {machine} = parseAddress(mail.from);
+    const body = `Your mail to ${mail.to} was not delivered: ${reason}. It began: ${excerpt(mail.body, 200)}`;
+    const target = machine ? 'remote' : mail.fromBox === user ? user : `session:${mail.fromBox}`;
+    const fields = {
+      from: 'ainb',
+      to: mail.from,
+      target,
+      kind: 'bounce',
+      body,
+      thread: mail.thread,
+      hop: mail.hop,
+    } as const;
+    table.add(newMail({...fields, isOutside: mail.isOutside && !machine, box: machine && `@${machine}`}, now));
+  }
+
+  #heirDeadline(box: string): number {
+    return this.#directory.readerOf(box) ? 0 : this.#directory.heirDeadline(box);
+  }
+
+  #plan(mail: Mail, now: number): (() => void) | null {
+    const table = this.#ledger.store.mail;
+    const [kind, name] = splitTarget(mail);
+    const moveTo = (reader: Session | undefined): (() => void) | null => {
+      const box = reader?.key ?? '';
+      return box === mail.box
+        ? null
+        : () => table.replace(mail, {box, state: reader ? 'waiting' : 'queued', isAnnounced: false, hasWoken: false});
+    };
+    if (kind === 'remote') return () => table.replace(mail, {state: 'outbox'});
+    if (kind === user) {
+      if (mail.box === user) return null;
+      return () => {
+        table.replace(mail, {box: user, state: 'waiting'});
+        this.#ports.showToUser(mail);
+      };
+    }
+    if (kind === 'role') return moveTo(this.#directory.membersOf('role', name)[0]);
+    const reader = this.#directory.readerOf(mail.box || (kind === 'session' ? name : ''));
+    if (reader) return moveTo(reader);
+    if (kind === 'project') return moveTo(this.#pickFor(name, mail));
+    if (kind === 'session') return () => this.bounce(mail, 'that session has gone', now);
+    // Room mail for a member that has gone is not worth a bounce.
+    return mail.box === '' ? () => this.#copyToRoom(mail, name) : () => table.replace(mail, {state: 'bounced'});
+  }
+
+  /** One that can be woken now, else one that can be woken, else the one last heard from. Only a reminder may go to its sender. */
+  #pickFor(project: string, mail: Mail): Session | undefined {
+    const score = (session: Session): number =>
+      +this.#ports.canWake(session) * 2 + +(session.state !== 'working' && session.state !== 'blocked');
+    const isOwnReminder = mail.kind === 'reminder';
+    return this.#directory
+      .inProject(project)
+      .filter(session => isOwnReminder || session.key !== mail.fromBox)
+      .sort((a, b) => score(b) - score(a) || b.lastEventAt - a.lastEventAt)[0];
+  }
+
+  #copyToRoom(mail: Mail, room: string): void {
+    const table = this.#ledger.store.mail;
+    const members = this.#directory.membersOf('room', room).filter(({key}) => key !== mail.fromBox);
+    if (members.length === 0) table.replace(mail, {state: 'bounced'});
+    else table.remove(mail);
+    for (const {key} of members) table.add({...mail, box: key, state: 'waiting'});
+  }
+}

@@ -1,0 +1,84 @@
+import type {Mail} from '../core/mail';
+import type {Connection} from './database';
+
+/** `chain` is the hop of the mail that it last read, until a person prompts it. */
+export type Mailbox = {box: string; wokenAt: number; chain: number; isGuarded: boolean};
+
+/** A role whose `box` is empty is known, and has no holder. A room keeps such a row too. */
+export type Membership = {kind: 'role' | 'room'; name: string; box: string};
+
+export type MailTable = {
+  add: (mail: Mail) => void;
+  replace: (mail: Mail, changes: Partial<Mail>) => void;
+  remove: (mail: Mail) => void;
+  find: (id: string) => Mail | undefined;
+  copies: (id: string) => Mail[];
+  /** Queued and unread mail, the oldest first. */
+  pending: () => Mail[];
+  outbox: (limit: number) => Mail[];
+  recent: (limit: number) => Mail[];
+  countInThread: (thread: string) => number;
+  countSince: (from: string, to: string, since: number) => number;
+  forgetBefore: (ts: number) => void;
+  mailbox: (box: string) => Mailbox;
+  saveMailbox: (mailbox: Mailbox) => void;
+  guardedBoxes: () => string[];
+  memberships: () => Membership[];
+  join: (membership: Membership) => void;
+  leave: (membership: Membership) => void;
+};
+
+export function mailTable(database: Connection): MailTable {
+  const select = (rest: string): ((...params: unknown[]) => Mail[]) => {
+    const statement = database.prepare<unknown[], string>(`SELECT mail FROM ainb_mail ${rest}`).pluck();
+    return (...params) => statement.all(...params).map(json => JSON.parse(json));
+  };
+  const count = (rest: string): ((...params: unknown[]) => number) => {
+    const statement = database.prepare<unknown[], number>(`SELECT count(DISTINCT id) FROM ainb_mail ${rest}`).pluck();
+    return (...params) => statement.get(...params) ?? 0;
+  };
+  const add = database.prepare('INSERT INTO ainb_mail (mail, id, box, thread, state, ts) VALUES (?, ?, ?, ?, ?, ?)');
+  const replace = database.prepare(
+    'UPDATE OR REPLACE ainb_mail SET mail = ?, box = ?, state = ? WHERE id = ? AND box = ?',
+  );
+  const remove = database.prepare('DELETE FROM ainb_mail WHERE id = ? AND box = ?');
+  const forget = database.prepare("DELETE FROM ainb_mail WHERE ts < ? AND state IN ('shown', 'bounced', 'sent')");
+  const forgetBoxes = database.prepare('DELETE FROM ainb_mailboxes WHERE box NOT IN (SELECT key FROM ainb_sessions)');
+  const mailbox = database.prepare<[string], {wokenAt: number; chain: number; guarded: number}>(
+    'SELECT woken_at AS wokenAt, chain, guarded FROM ainb_mailboxes WHERE box = ?',
+  );
+  const saveMailbox = database.prepare('INSERT OR REPLACE INTO ainb_mailboxes VALUES (?, ?, ?, ?)');
+  const guarded = database.prepare<[], string>('SELECT box FROM ainb_mailboxes WHERE guarded').pluck();
+  const memberships = database.prepare<[], Membership>('SELECT kind, name, box FROM ainb_memberships');
+  const join = database.prepare('INSERT OR IGNORE INTO ainb_memberships VALUES (@kind, @name, @box)');
+  const leave = database.prepare('DELETE FROM ainb_memberships WHERE kind = @kind AND name = @name AND box = @box');
+  const copies = select('WHERE id = ? ORDER BY rowid');
+  return {
+    add: mail => void add.run(JSON.stringify(mail), mail.id, mail.box, mail.thread, mail.state, mail.ts),
+    replace(mail, changes) {
+      const changed = {...mail, ...changes};
+      replace.run(JSON.stringify(changed), changed.box, changed.state, mail.id, mail.box);
+    },
+    remove: mail => void remove.run(mail.id, mail.box),
+    find: id => copies(id)[0],
+    copies,
+    pending: select("WHERE state IN ('queued', 'waiting') ORDER BY rowid"),
+    outbox: select("WHERE state = 'outbox' ORDER BY rowid LIMIT ?"),
+    recent: select('ORDER BY ts DESC, rowid DESC LIMIT ?'),
+    countInThread: count('WHERE thread = ?'),
+    countSince: count("WHERE mail ->> 'from' = ? AND mail ->> 'to' = ? AND ts > ?"),
+    forgetBefore(ts) {
+      forget.run(ts);
+      forgetBoxes.run();
+    },
+    mailbox(box) {
+      const row = mailbox.get(box);
+      return {box, wokenAt: row?.wokenAt ?? 0, chain: row?.chain ?? 0, isGuarded: !!row?.guarded};
+    },
+    saveMailbox: ({box, wokenAt, chain, isGuarded}) => void saveMailbox.run(box, wokenAt, chain, +isGuarded),
+    guardedBoxes: () => guarded.all(),
+    memberships: () => memberships.all(),
+    join: membership => void join.run(membership),
+    leave: membership => void leave.run(membership),
+  };
+}
