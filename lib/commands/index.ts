@@ -1,5 +1,6 @@
 import {count} from './count';
 import {daemon} from './daemon';
+import {demo} from './demo';
 import {history} from './history';
 import {inbox} from './inbox';
 import {install, uninstall} from './install';
@@ -14,6 +15,7 @@ import type {Command, Group} from './support/command';
 
 export const commands: (Command | Group)[] = [
   setup,
+  demo,
   install,
   uninstall,
   inbox,

@@ -1,0 +1,11 @@
+const ink =
+  (code: number) =>
+  (text: string): string =>
+    `\x1b[${code}m${text}\x1b[0m`;
+
+export const bold = ink(1);
+export const dim = ink(2);
+export const red = ink(31);
+export const green = ink(32);
+export const yellow = ink(33);
+export const cyan = ink(36);

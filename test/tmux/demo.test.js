@@ -1,0 +1,105 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import test from 'ava';
+import {repo, startDesk} from '../support/desk.js';
+import {eventually, until} from '../support/poll.js';
+import {findByHome, isAlive, listDescendants, signal} from '../support/processes.js';
+import {openInbox, pressUntil} from '../support/scenes.js';
+import {openScreen} from '../support/screen.js';
+
+const ainb = path.join(repo, 'bin/ainb');
+const badge = /📥 \d+ \[I]/;
+
+const startDemo = async t => {
+  const desk = await startDesk(t);
+  const screen = openScreen(desk, ainb, ['demo']);
+  await screen.until(badge);
+  return {desk, screen};
+};
+
+// The demo's home is inside the desk's temporary folder. The desk's own home must stay empty.
+const leftovers = desk => ({
+  processes: findByHome(desk.env.TMPDIR),
+  files: [desk.env.TMPDIR, desk.env.TMUX_TMPDIR, desk.home].flatMap(folder => fs.readdirSync(folder)),
+});
+const nothing = {processes: [], files: []};
+
+test('the demo lists a dozen agents, y lets one go on, and detaching leaves nothing', async t => {
+  const {desk, screen} = await startDemo(t);
+  await screen.until('Ctrl-b I');
+  await openInbox(screen, 'y allow');
+  const text = await screen.until('docs/main');
+  t.is(screen.lines().filter(line => / (work|ops|data|docs):\d /.test(line)).length, 12, text);
+  t.regex(text, /api\/fix-auth +claude work:1 +Allow Bash: npm run migrate.* 12m/);
+  t.notRegex(text, /answer in pane/);
+
+  await pressUntil(screen, 'y', 'Allowed Bash');
+  screen.press('/', 'fix-auth', 'Enter');
+  await screen.until(/> . api\/fix-auth/);
+  screen.press('Enter');
+  await screen.untilGone('[Agents]');
+  await screen.until('Accepted from the inbox');
+  await screen.until('✓ Migrated staging');
+
+  screen.prefix('d');
+  t.is(await screen.exited, 0);
+  t.deepEqual(leftovers(desk), nothing);
+});
+
+test('a denial reaches the pane with its reason', async t => {
+  const {screen} = await startDemo(t);
+  await openInbox(screen, 'n deny');
+  await pressUntil(screen, 'n', 'Reason');
+  screen.press('not before the backup', 'Enter');
+  await screen.until('Denied Bash');
+  screen.press('/', 'fix-auth', 'Enter');
+  t.regex(await screen.until('└ not before the backup'), /Denied from the inbox/);
+});
+
+for (const name of ['SIGHUP', 'SIGINT', 'SIGTERM']) {
+  test.serial(`${name} with the inbox open leaves nothing`, async t => {
+    const {desk, screen} = await startDemo(t);
+    await openInbox(screen);
+    signal(screen.pid, name);
+    await screen.exited;
+    t.deepEqual(leftovers(desk), nothing);
+  });
+}
+
+test.serial('Ctrl-C while it starts leaves nothing', async t => {
+  const desk = await startDesk(t);
+  const screen = openScreen(desk, ainb, ['demo']);
+  await until(() => fs.readdirSync(desk.env.TMPDIR).length > 0);
+  screen.press('C-c');
+  await screen.exited;
+  t.deepEqual(leftovers(desk), nothing);
+});
+
+test.serial("inside the user's tmux it has its own prefix, and closing its terminal ends only the demo", async t => {
+  const desk = await startDesk(t);
+  const tmux = await desk.startTmux();
+  const screen = await tmux.attach();
+  await screen.until('📥 [I]');
+  const daemon = await until(() => desk.daemonPid());
+  const pane = await tmux.newPane({command: [ainb, 'demo']});
+  await tmux.run('select-window', '-t', pane);
+  await screen.until('Ctrl-g I');
+  screen.press('C-g', 'I');
+  await screen.until('api/fix-auth');
+  const [demo] = listDescendants(tmux.pid).filter(({command}) => command.endsWith('main.js demo'));
+
+  await tmux.run('kill-pane', '-t', pane);
+  await eventually(t, () => isAlive(demo.pid), false);
+  t.deepEqual(findByHome(desk.env.TMPDIR), []);
+  t.deepEqual(fs.readdirSync(desk.env.TMPDIR), []);
+  t.true(isAlive(daemon));
+  t.deepEqual(await desk.json('sessions'), []);
+});
+
+test('without a terminal it says so', async t => {
+  const desk = await startDesk(t);
+  const {code, stderr} = await desk.ainb('demo');
+  t.is(code, 1);
+  t.regex(stderr, /needs a terminal/);
+  t.deepEqual(leftovers(desk), nothing);
+});
