@@ -40,9 +40,11 @@ bind_if_free "$next_key" next 'Go to the most urgent agent'
 bind_if_free "$back_key" back 'Go back from an agent'
 
 tmux set-option -g @ainb_marker \
-  '#{?#{==:#{@ainb_state},blocked}, !,}#{?#{==:#{@ainb_state},failed}, ✗,}#{?#{==:#{@ainb_state},done}, ✓,}#{?#{==:#{@ainb_state},working}, ·,}'
+  '#{?#{==:#{@ainb_state},blocked},!,}#{?#{==:#{@ainb_state},failed},✗,}#{?#{==:#{@ainb_state},done},✓,}#{?#{==:#{@ainb_state},working},●,}'
 if [ "$window_marker" = on ]; then
-  for format in window-status-format window-status-current-format; do
-    case $(tmux show-option -gwv "$format") in *@ainb_marker*) ;; *) tmux set-option -gwa "$format" '#{E:@ainb_marker}' ;; esac
+  for option in window-status-format window-status-current-format; do
+    format=$(tmux -u show-option -gwv "$option")
+    # The empty format at the end keeps tmux from taking a final ; for the end of the command.
+    case $format in *@ainb_marker*) ;; *) tmux set-option -gw "$option" "#{E:@ainb_marker}$format#{l:}" ;; esac
   done
 fi

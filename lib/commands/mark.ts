@@ -1,6 +1,6 @@
 import {Problem} from '../core/errors';
 import {openItem} from '../core/items';
-import {parseWhen} from '../core/time';
+import {formatTime, parseWhen} from '../core/time';
 import {defineCommand} from './support/command';
 import {ask} from './support/connect';
 import {print} from './support/output';
@@ -45,6 +45,6 @@ export const snooze = defineCommand({
   async run([id = '', when = '30m']) {
     const until = parseWhen(when, Date.now());
     await ask('mark', {mark: 'snooze', ids: [id], until});
-    print(`Snoozed until ${new Date(until).toLocaleString()}.`);
+    print(`Snoozed until ${formatTime(until)}.`);
   },
 });

@@ -35,12 +35,13 @@ export type Row = Pick<
   isRemote: boolean;
 };
 
-export const groups = ['needs you', 'done', 'working', 'idle', 'gone'] as const;
+export const groups = ['needs you', 'done', 'working', 'put off', 'idle', 'gone'] as const;
 export type Group = (typeof groups)[number];
 
 export function groupOf(row: Pick<Row, 'item' | 'state'>): Group {
   const item = openItem(row);
   if (item) return item.kind === 'blocked' ? 'needs you' : 'done';
+  if (row.state === 'blocked' || row.item?.snoozedUntil) return 'put off';
   return row.state === 'working' || row.state === 'gone' ? row.state : 'idle';
 }
 

@@ -37,3 +37,8 @@ export function parseWhen(given: string, now: number): number {
   if (time < now) throw new Problem(`"${given}" is in the past.`, forms, 2);
   return time;
 }
+
+/** Local time, as 2027-01-31 09:05. */
+export function formatTime(time: number): string {
+  return new Date(time - new Date(time).getTimezoneOffset() * 60_000).toISOString().slice(0, 16).replace('T', ' ');
+}

@@ -1,3 +1,4 @@
+import type {Check} from '../core/check';
 import type {Origin} from '../core/event';
 import type {Pane} from '../core/panes';
 import type {Session, Wait} from '../core/session';
@@ -94,5 +95,7 @@ export type Host = {
   plan: () => Plan;
   /** What the user must do after the install, also for sessions that already run. */
   connectAdvice: string;
+  /** What `doctor` checks beyond the plan being in place, such as trust, or hooks being switched off. */
+  check?: () => Check[] | Promise<Check[]>;
   link?: (context: LinkContext) => Link;
 };

@@ -75,12 +75,12 @@ export function permissionRequest(tool: string, input: Record<string, unknown>, 
     const edit = readEdit(input);
     const lines = [...prefixLines('-', edit.old_string), ...prefixLines('+', edit.new_string)];
     return diffRequest(`Allow edit: ${relativeTo(cwd, file)}`, [
-      ...listFields(input, ['old_string', 'new_string']),
+      ...listFields(input, ['file_path', 'old_string', 'new_string']),
       ...lines,
     ]);
   }
   if (file !== '' && typeof input.content === 'string') {
-    const lines = [...listFields(input, ['content']), ...prefixLines('+', input.content)];
+    const lines = [...listFields(input, ['file_path', 'content']), ...prefixLines('+', input.content)];
     return diffRequest(`Allow write: ${relativeTo(cwd, file)}`, lines);
   }
   const subject = relativeTo(cwd, file) || url || Object.values(input).find(value => typeof value === 'string');

@@ -67,7 +67,7 @@ export function allow(state: State): Step {
     if (state.reading?.isWhole) return decide(state, key, id, {kind: 'allow'});
     // The notice covers the last lines, so the next page overlaps them.
     const scroll = state.isExpanded ? state.scroll + Math.max(1, layOut(state).text.height - 2) : state.scroll;
-    return say({...state, isExpanded: true, scroll}, 'Here is more of it. y allows once you have seen the end.');
+    return say({...state, isExpanded: true, scroll}, 'Read to the end; then y allows.');
   });
 }
 
@@ -77,7 +77,7 @@ export function deny(state: State): Step {
       ...state,
       mode: {
         kind: 'compose',
-        label: 'Enter denies. Reason (optional)',
+        label: 'Deny; reason (optional)',
         text: '',
         purpose: {kind: 'deny', key, waitId: id},
       },

@@ -1,16 +1,15 @@
 import type {Row} from '../core/rows';
 import type {Request} from '../core/signal';
 import type {Detail} from '../core/snapshot';
-import {type Line, styles, wrap} from './cells';
+import {excerpt} from '../core/text';
+import {fitTo, type Line, span, styles, wrap} from './cells';
 import {glyphsOf} from './glyphs';
 import {currentDetail, selectedEvent, selectedRow, selectedThread, shownRequest} from './selection';
 import type {State} from './state';
 import {threadLines} from './threads';
 
-/** `essential` counts the lines that say what is wanted; the event's facts and payload follow them. */
-export type DetailText = {lines: Line[]; essential: number; facts: number};
-
-const shortPromptLines = 2;
+/** `essential` counts the lines that say what is wanted; the prompt and the event follow them. */
+export type DetailText = {lines: Line[]; essential: number};
 
 export function shortenPath(folder: string, {settings: {userHome}}: State): string {
   return `${folder}/`.startsWith(`${userHome}/`) ? `~${folder.slice(userHome.length)}` : folder;
@@ -30,20 +29,15 @@ function requestLines({kind, summary, body, isDiff}: Request, width: number): Li
 }
 
 function wantedLines(state: State, row: Row | undefined, detail: Detail | null, width: number): Line[] {
-  const prompt = row?.prompt ? wrap(`You asked: ${row.prompt}`, width, styles.dim) : [];
-  const isCut = !state.isExpanded && prompt.length > shortPromptLines;
-  const asked = isCut
-    ? [...prompt.slice(0, shortPromptLines - 1), ...wrap('(o shows the whole prompt)', width, styles.dim)]
-    : prompt;
   const pending = shownRequest(state);
   if (pending) {
     const obstacle = pending.obstacle ? wrap(`${pending.obstacle}; Enter goes there.`, width, styles.cyan) : [];
-    return [...asked, ...requestLines(pending.request, width), ...obstacle];
+    return [...requestLines(pending.request, width), ...obstacle];
   }
-  const isPromptOnly =
-    row?.prompt && !detail?.text && (row.state === 'working' || row.state === 'idle' || row.state === 'gone');
-  const text = isPromptOnly ? '' : detail?.text || row?.summary || '';
-  return [...asked, ...(text === '' ? [] : wrap(text, width, row?.state === 'failed' ? styles.red : ''))];
+  const text = detail?.text || row?.summary || '';
+  // While it works, a session's summary is its prompt, which has a line of its own.
+  if (text === '' || text === excerpt(row?.prompt ?? '')) return [];
+  return wrap(text, width, row?.state === 'failed' ? styles.red : '');
 }
 
 function formatPayload(payload: string, isSpacious: boolean): string {
@@ -61,7 +55,7 @@ function build(state: State, width: number): DetailText {
   const event = detail?.event;
   const wanted = wantedLines(state, row, detail, width);
   const source = row ?? selectedEvent(state);
-  if (!source) return {lines: [], essential: 0, facts: 0};
+  if (!source) return {lines: [], essential: 0};
   const facts = [
     event && `event ${event.raw_event}`,
     `agent ${source.agent}`,
@@ -69,13 +63,23 @@ function build(state: State, width: number): DetailText {
     `cwd ${shortenPath(source.cwd, state)}`,
     row?.worktree && `worktree ${row.worktree}`,
   ];
-  const factLines = wrap(facts.filter(Boolean).join(` ${glyphsOf(state).dot} `), width, styles.dim);
-  const isSpacious = state.isExpanded || state.tab === 'history';
+  const {dot, more} = glyphsOf(state);
+  const isSpacious = state.isExpanded || state.tab === 'history' || isBeside(state);
   const label = event?.truncated ? 'payload (over 256 KiB, so long strings were cut)' : 'payload';
-  const payload = event
-    ? wrap(`${label} ${formatPayload(event.payload, isSpacious)}`, width, isSpacious ? '' : styles.dim)
-    : [];
-  return {lines: [...wanted, ...factLines, ...payload], essential: wanted.length, facts: factLines.length};
+  const context = [
+    row?.prompt && `You asked: ${row.prompt}`,
+    facts.filter(Boolean).join(isSpacious && state.tab === 'agents' ? '\n' : ` ${dot} `),
+    event && `${label} ${formatPayload(event.payload, isSpacious)}`,
+  ].flatMap(text => {
+    if (!text) return [];
+    return isSpacious ? wrap(text, width, styles.dim) : [fitTo([span(excerpt(text, width), styles.dim)], width, more)];
+  });
+  return {lines: [...wanted, ...context], essential: wanted.length};
+}
+
+/** A wide window has the preview beside the text, and a narrow one below it. */
+export function isBeside({size}: State): boolean {
+  return size.columns >= 140;
 }
 
 let cache: {inputs: unknown[]; text: DetailText} | undefined;
@@ -84,7 +88,7 @@ let cache: {inputs: unknown[]; text: DetailText} | undefined;
 export function detailText(state: State, width: number): DetailText {
   const thread = selectedThread(state);
   const conversation = thread && threadLines(thread, state.now, width);
-  if (conversation) return {lines: conversation, essential: conversation.length, facts: 0};
+  if (conversation) return {lines: conversation, essential: conversation.length};
   const row = selectedRow(state);
   const inputs = [
     currentDetail(state),
@@ -96,6 +100,7 @@ export function detailText(state: State, width: number): DetailText {
     row?.wait?.id,
     width,
     state.isExpanded,
+    isBeside(state),
     state.settings,
   ];
   if (!cache?.inputs.every((input, index) => input === inputs[index])) cache = {inputs, text: build(state, width)};

@@ -48,7 +48,14 @@ function emptyAdvice(state: State): string[] {
 }
 
 export function pageLines(lines: string[], width: number): Line[] {
-  return lines.flatMap(line => wrap(line, width));
+  return lines.flatMap(line => {
+    // Text after a gap is a second column, and wraps within it.
+    const [, first = '', rest = line] = /^(\S.{0,12}? {2,})(\S.*)$/.exec(line) ?? [];
+    return wrap(rest, width - first.length).map((part, row) => [
+      span(row === 0 ? first : ' '.repeat(first.length), styles.bold),
+      ...part,
+    ]);
+  });
 }
 
 export function dialogOf(state: State, isEmpty: boolean): Dialog | null {

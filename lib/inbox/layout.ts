@@ -1,6 +1,6 @@
 import {openItem} from '../core/items';
 import {type Group, groupOf, type Row} from '../core/rows';
-import {type DetailText, detailText} from './detail';
+import {type DetailText, detailText, isBeside} from './detail';
 import {selectedIndex, selectedRow, shownKeys, shownRows} from './selection';
 import type {State, Tab} from './state';
 
@@ -20,7 +20,6 @@ export type Layout = {
   preview: {place: 'beside' | 'below'; width: number; height: number} | null;
 };
 
-const sideBySideFrom = 140;
 /** The tabs, two rules and the help bar. */
 const fixedLines = 4;
 
@@ -38,14 +37,15 @@ function bannerOf({offline, snapshot}: State): string {
 function splitDetail(state: State, height: number): Pick<Layout, 'text' | 'preview'> {
   const inner = Math.max(4, state.size.columns - 2);
   const hasPreview = !!selectedRow(state)?.pane && !state.isExpanded;
-  const isBeside = hasPreview && state.size.columns >= sideBySideFrom;
-  const width = isBeside ? Math.floor(inner * 0.42) : inner;
+  const isSideBySide = hasPreview && isBeside(state);
+  const width = isSideBySide ? Math.floor(inner * 0.42) : inner;
   const text = detailText(state, width);
-  const needed = Math.min(text.lines.length, text.essential + text.facts + 1);
-  const isBelow = hasPreview && !isBeside && height - needed >= 3;
+  // What is wanted comes first, then a few lines of the pane, and then the rest.
+  const needed = Math.max(text.essential, Math.min(text.lines.length, height - 5));
+  const isBelow = hasPreview && !isSideBySide && height - needed >= 3;
   const textHeight = isBelow ? needed : height;
   const sized = {...text, width, height: textHeight, mostScroll: Math.max(0, text.lines.length - textHeight)};
-  if (isBeside) return {text: sized, preview: {place: 'beside', width: inner - width - 3, height}};
+  if (isSideBySide) return {text: sized, preview: {place: 'beside', width: inner - width - 3, height}};
   return {text: sized, preview: isBelow ? {place: 'below', width: inner, height: height - needed - 1} : null};
 }
 

@@ -31,7 +31,7 @@ function rowCells(row: Row, state: State): Cells {
     columns: [titleOf(row), agent, row.pane?.label ?? '-'],
     text: [
       span(tagsOf(row, state.now), styles.dim),
-      span(item?.summary ?? row.summary, item || row.state === 'working' ? '' : styles.dim),
+      span(item?.summary ?? (row.summary || row.state), item || row.state === 'working' ? '' : styles.dim),
     ],
     at: item?.openedAt ?? row.since,
     isStrong: !!item && !item.isRead,
@@ -69,30 +69,36 @@ function cellsAt(state: State, index: number): Cells | undefined {
 }
 
 export function listLines(state: State, entries: Entry[]): Line[] {
-  const {columns: width} = state.size;
+  // On a very wide screen the age would be far from its row.
+  const width = Math.min(state.size.columns, 170);
   const {more} = glyphsOf(state);
   const cells = entries.map(entry => ('index' in entry ? cellsAt(state, entry.index) : undefined));
   const shares = {agents: [0.24, 0.12, 0.12], mail: [0.2, 0.2, 0.14], history: [0.16, 0.12, 0.22]}[state.tab];
-  const widths = shares.map((share, column) =>
-    Math.min(
-      Math.floor(width * share),
-      Math.max(0, ...cells.map(cell => widthOf(span(cell?.columns[column] ?? '').text))),
-    ),
-  );
+  // A narrow window keeps its room for what is wanted.
+  const widths = shares
+    .slice(0, width < 70 && state.tab === 'agents' ? 1 : 3)
+    .map((share, column) =>
+      Math.min(
+        Math.floor(width * share),
+        Math.max(0, ...cells.map(cell => widthOf(span(cell?.columns[column] ?? '').text))),
+      ),
+    );
   const textWidth = width - widths.reduce((sum, each) => sum + each + 1, 0) - 11;
   const selected = selectedIndex(state);
   return entries.map((entry, position): Line => {
     const cell = cells[position];
     if ('heading' in entry || !cell)
       return [span(` ${'heading' in entry ? entry.heading.toUpperCase() : ''}`, `${styles.bold};${styles.dim}`)];
-    const columns = cell.columns.flatMap((text, column) => [
-      ...fitTo([span(text, column > 0 ? styles.dim : cell.isStrong ? styles.bold : '')], widths[column] ?? 0, more),
-      span(' '),
-    ]);
+    const columns = cell.columns
+      .slice(0, widths.length)
+      .flatMap((text, column) => [
+        ...fitTo([span(text, column > 0 ? styles.dim : cell.isStrong ? styles.bold : '')], widths[column] ?? 0, more),
+        span(' '),
+      ]);
     const age = span(` ${formatAge(state.now - cell.at).padStart(4)} `, styles.dim);
     const isSelected = entry.index === selected;
     const line = [
-      span(isSelected ? '> ' : '  '),
+      span(isSelected ? '> ' : '  ', styles.bold),
       ...cell.mark,
       span(' '),
       ...columns,
@@ -100,6 +106,6 @@ export function listLines(state: State, entries: Entry[]): Line[] {
       ...fitTo(cell.text, textWidth, more),
       age,
     ];
-    return isSelected ? line.map(({text}) => ({text, style: styles.reverse})) : line;
+    return isSelected ? line.map((part, index) => (index < 3 ? part : {...part, style: styles.reverse})) : line;
   });
 }

@@ -72,7 +72,7 @@ export function pressInMenu(state: State, mode: ModeOf<'choose'>, name: string):
 }
 
 export function pressInPage(state: State, mode: ModeOf<'page'>, name: string): Step {
-  const height = state.size.rows - 4;
+  const height = state.size.rows - 5;
   const distance = {DOWN: 1, j: 1, UP: -1, k: -1, PAGE_DOWN: height, ' ': height, PAGE_UP: -height}[name];
   if (!distance) return step(browse(state));
   const most = Math.max(0, pageLines(mode.lines, state.size.columns - 2).length - height);

@@ -1,4 +1,6 @@
-import {groupOf, groups, titleOf} from '../core/rows';
+import {openItem} from '../core/items';
+import {groupOf, titleOf} from '../core/rows';
+import {formatTime} from '../core/time';
 import {fitTo, graphemes, type Line, lineWidth, span, styles, widthOf, wrap} from './cells';
 import {shortenPath} from './detail';
 import {type Dialog, dialogOf} from './dialogs';
@@ -7,7 +9,7 @@ import {hintsFor} from './keymap';
 import {type Layout, layOut, tabLabel} from './layout';
 import {listLines} from './list';
 import {parseScreen} from './preview';
-import {selectedEvent, selectedRow, shownKeys} from './selection';
+import {selectedEvent, selectedRow, shownKeys, shownRows} from './selection';
 import {type State, tabs} from './state';
 
 /** `left`, and as much of `right` as fits, at the two ends of a line. */
@@ -37,13 +39,13 @@ function header(state: State): Line {
     state.tab === 'history' && state.showsAll && ' all',
   ];
   const left = [...names, span(filters.filter(Boolean).join(''), styles.cyan)];
-  const counts = groups.flatMap(group => {
-    const count = state.snapshot?.rows.filter(row => groupOf(row) === group).length ?? 0;
-    return count === 0 || group === 'gone'
-      ? []
-      : [`${count} ${group === 'needs you' && count > 1 ? 'need you' : group}`];
-  });
-  while (counts.length > 0 && lineWidth(left) + counts.join(' . ').length + 2 > state.size.columns) counts.pop();
+  const tally = new Map<string, number>();
+  for (const row of shownRows(state)) {
+    const word = openItem(row)?.kind === 'failed' ? 'failed' : groupOf(row);
+    if (word !== 'gone') tally.set(word, (tally.get(word) ?? 0) + 1);
+  }
+  const counts = [...tally].map(([word, count]) => `${count} ${word === 'needs you' && count > 1 ? 'need you' : word}`);
+  while (counts.length > 0 && lineWidth(left) + counts.join(' . ').length + 3 > state.size.columns) counts.pop();
   return spread(left, [span(`${counts.join(` ${dot} `)} `)], state.size.columns, ' ', more);
 }
 
@@ -53,9 +55,7 @@ function detailTitle(state: State): string {
   const parts = row
     ? [titleOf(row), shortenPath(row.cwd, state), row.pane ? `pane ${row.pane.id}` : 'pane unknown', row.name]
     : [];
-  return (event ? [event.project, new Date(event.ts).toLocaleString()] : parts)
-    .filter(Boolean)
-    .join(` ${glyphsOf(state).dot} `);
+  return (event ? [event.project, formatTime(event.ts)] : parts).filter(Boolean).join(` ${glyphsOf(state).dot} `);
 }
 
 function padTo(lines: Line[], height: number): Line[] {
@@ -77,10 +77,7 @@ function detailLines(state: State, {text, preview}: Layout): Line[] {
 function browser(state: State, layout: Layout): Line[] {
   const {down} = glyphsOf(state);
   const {text, preview, hiddenBelow} = layout;
-  const unseen =
-    (preview?.place === 'below' ? text.essential : text.lines.length) -
-    Math.min(state.scroll, text.mostScroll) -
-    text.height;
+  const unseen = (preview ? text.essential : text.lines.length) - Math.min(state.scroll, text.mostScroll) - text.height;
   const corner = hiddenBelow > 0 ? `${down} ${hiddenBelow} more` : preview?.place === 'beside' ? 'live' : '';
   return [
     ...padTo(listLines(state, layout.entries), layout.listHeight),
@@ -90,11 +87,18 @@ function browser(state: State, layout: Layout): Line[] {
   ];
 }
 
+function dialogTitle(state: State): string {
+  return state.mode.kind === 'page' ? state.mode.title : detailTitle(state);
+}
+
 function dialogLines(state: State, {lines, focus, top}: Dialog, height: number): Line[] {
   const first = top ?? Math.max(0, focus - height + 1);
   const shown = padTo(lines.slice(first), height).map(line => [span(' '), ...line]);
-  const title = state.mode.kind === 'page' ? state.mode.title : '';
-  return [...shown, rule(state, title, lines.length > first + height ? `${glyphsOf(state).down} more` : '')];
+  return [
+    rule(state, dialogTitle(state)),
+    ...shown,
+    rule(state, '', lines.length > first + height ? `${glyphsOf(state).down} more` : ''),
+  ];
 }
 
 /** The end of what is being typed stays in view. */
@@ -126,8 +130,8 @@ export function view(state: State): Line[] {
   const layout = layOut(state);
   const dialog = dialogOf(state, shownKeys(state).length === 0);
   const banner = layout.banner ? [[span(` ${layout.banner}`, `${styles.bold};${styles.red}`)]] : [];
-  const body = dialog ? dialogLines(state, dialog, rows - layout.listTop - 2) : browser(state, layout);
-  const notice = state.notice ? wrap(state.notice, columns - 2, `${styles.bold};${styles.cyan}`).slice(0, 3) : [];
+  const body = dialog ? dialogLines(state, dialog, rows - layout.listTop - 3) : browser(state, layout);
+  const notice = state.notice ? wrap(state.notice, columns - 2, `${styles.reverse};${styles.cyan}`).slice(0, 3) : [];
   const above = padTo([header(state), ...banner, ...body], rows - 1 - notice.length);
   const lines = [...above, ...notice.map(line => [span(' '), ...line]), footer(state)];
   return lines.slice(-rows).map(line => fitTo(line, columns, glyphsOf(state).more));

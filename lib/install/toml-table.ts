@@ -38,10 +38,17 @@ function verified(before: string, after: string, step: TomlTable): string {
 export function removeTomlTable(text: string, step: TomlTable): string {
   const table = ourTable(read(text), step);
   if (!table || !step.isOurs(table)) return text;
-  const key = String.raw`[ \t]*\[\s*${step.section}\s*\.\s*"?${step.name}"?\s*(?:\.[^\]\n]*)?\]`;
-  // Up to the next table, less the comments and blank lines that lead to it.
-  const block = new RegExp(String.raw`(?:^\r?\n)?^${key}[^]*?(?=(?:^[ \t]*(?:#.*)?\r?\n)*(?:^[ \t]*\[|(?![^])))`, 'gm');
-  return verified(text, text.replace(block, ''), step);
+  const isOurHeader = (line: string): boolean =>
+    [']', '.'].some(end => line.replace(/[\s"]/g, '').startsWith(`[${step.section}.${step.name}${end}`));
+  const lines = text.split(/(?<=\n)/);
+  for (let start = lines.findIndex(isOurHeader); start !== -1; start = lines.findIndex(isOurHeader)) {
+    const next = lines.findIndex((line, index) => index > start && /^\s*\[/.test(line));
+    // Comments and blank lines before the next table belong to it.
+    const last = lines.findLastIndex((line, index) => (next === -1 || index < next) && !/^\s*(#|$)/.test(line));
+    const first = lines[start - 1]?.trim() === '' ? start - 1 : start;
+    lines.splice(first, last + 1 - first);
+  }
+  return verified(text, lines.join(''), step);
 }
 
 export function addTomlTable(text: string, step: TomlTable): string {

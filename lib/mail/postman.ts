@@ -1,6 +1,6 @@
 import {deservesWake, judgeWake, type Mail, parseAddress, user, type WakeVerdict} from '../core/mail';
 import {quoteMail} from '../core/mail-text';
-import type {Session} from '../core/session';
+import {type Session, scriptAgent} from '../core/session';
 import type {Change, Ledger} from '../store/ledger';
 import type {MailTable} from '../store/mail';
 import {type Alarm, coalesce, createAlarm} from '../system/coalesce';
@@ -111,7 +111,9 @@ export class Postman {
   #updateFlags(): Mail[] {
     const pending = this.#table.pending();
     const guardedBoxes = this.#table.guardedBoxes();
-    const guarded = guardedBoxes.flatMap(box => this.#ledger.get(box) ?? []).filter(({state}) => state !== 'gone');
+    const guarded = guardedBoxes
+      .flatMap(box => this.#ledger.get(box) ?? [])
+      .filter(({state, agent}) => state !== 'gone' && agent !== scriptAgent);
     writeFlags(
       pending.some(({state, box}) => state === 'waiting' && box !== user),
       guarded,

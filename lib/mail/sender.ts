@@ -13,6 +13,7 @@ import {
 } from '../core/mail';
 import type {Session} from '../core/session';
 import {formatAge} from '../core/text';
+import {formatTime} from '../core/time';
 import type {Ledger} from '../store/ledger';
 import {type Directory, unknownAddress} from './directory';
 import type {Postman} from './postman';
@@ -161,7 +162,7 @@ export class Sender {
         status: 'unreachable',
         detail: copies[0]?.target.startsWith('room:') ? 'nobody else is in that room' : 'that session has gone',
       };
-    if (mail.due > now) return queued(`it is due at ${new Date(mail.due).toLocaleString()}`);
+    if (mail.due > now) return queued(`it is due at ${formatTime(mail.due)}`);
     if (mail.box === user) return {status: 'delivered', detail: 'it is in the inbox'};
     if (mail.state === 'shown' || mail.hasWoken)
       return {status: 'delivered', detail: `${this.#ledger.get(mail.box)?.name} was woken`};

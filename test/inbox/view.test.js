@@ -22,8 +22,8 @@ for (const [columns, rows] of [
   test(`at ${columns}x${rows} the selected row, its request and the way out are in view`, t => {
     const inbox = new Inbox(crowd, {columns, rows}).pending('blocked1', 'make deploy');
     t.regex(inbox.text(), /> ! blocked1[\s\S]*\? help {2}q quit/);
-    t.regex(inbox.press('o').text(), /make deploy/);
-    t.regex(inbox.press('o', 'G').text(), /> – gone4/);
+    t.regex(inbox.text(), /make deploy/);
+    t.regex(inbox.press('G').text(), /> – gone4/);
   });
 }
 
@@ -67,7 +67,7 @@ test('rows are grouped, and each state has a glyph of its own', t => {
     {rows: 40},
   ).text();
   t.regex(text, /NEEDS YOU\s+> ! [\s\S]*DONE\s+✗ [\s\S]*✓ [\s\S]*WORKING\s+● [\s\S]*IDLE\s+○ [\s\S]*GONE\s+– /);
-  t.regex(text, /1 needs you · 2 done · 1 working · 1 idle/);
+  t.regex(text, /1 needs you · 1 failed · 1 done · 1 working · 1 idle/);
 });
 
 test('ASCII mode draws only ASCII', t => {

@@ -35,7 +35,7 @@ for (const [name, prepare] of [
     await agent.untilIdle();
 
     await agent.requestPermission('touch denied');
-    await answerIn(screen, 'touch denied', 'n', 'Reason (optional)');
+    await answerIn(screen, 'touch denied', 'n', 'reason (optional)');
     screen.press('use-staging', 'Enter');
     await untilModelGets(model, 'use-staging');
     await agent.untilIdle();
@@ -106,7 +106,7 @@ test.serial('claude: the pane answers first, a dead daemon decides nothing, and 
   const claude = await launch();
   await claude.requestPermission('touch first; until [ -e go ]; do sleep 0.2; done');
   await openInbox(screen);
-  await answerIn(screen, 'touch first', 'n', 'Reason (optional)');
+  await answerIn(screen, 'touch first', 'n', 'reason (optional)');
   await claude.approve();
   await until(() => exists(claude, 'first'));
   screen.press('Enter');

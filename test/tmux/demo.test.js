@@ -49,7 +49,7 @@ test('the demo lists a dozen agents, y lets one go on, and detaching leaves noth
 test('a denial reaches the pane with its reason', async t => {
   const {screen} = await startDemo(t);
   await openInbox(screen, 'n deny');
-  await pressUntil(screen, 'n', 'Reason');
+  await pressUntil(screen, 'n', 'reason (optional)');
   screen.press('not before the backup', 'Enter');
   await screen.until('Denied Bash');
   screen.press('/', 'fix-auth', 'Enter');

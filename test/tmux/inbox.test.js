@@ -49,8 +49,8 @@ test('the keys that move, filter, change view and show help', async t => {
   screen.press('p', 'p');
   t.notRegex(await screen.until('codex only'), /Backfilled/);
   screen.press('p', 'Tab');
-  while (!(await screen.until(/\[(History|Mail)\]/)).includes('[History]'))
-    await pressUntil(screen, 'Tab', '[History]');
+  await screen.until('No mail yet');
+  screen.press('Tab');
   t.notRegex(await screen.until('"session_id": "etl-id"'), /UserPromptSubmit/);
   screen.press('a');
   await screen.until('UserPromptSubmit');
@@ -74,7 +74,7 @@ test('the keys that dismiss, snooze, mark, mute and undo change the count', asyn
     const summary = counts.blocked ? '1 needs you' : '';
     await screen.until(
       new RegExp(
-        `${summary}[ ·]*${counts.unread > (counts.blocked ?? 0) ? `${counts.unread - (counts.blocked ?? 0)} done` : '3 idle'}`,
+        `${summary}[ ·]*${counts.unread > (counts.blocked ?? 0) ? `${counts.unread - (counts.blocked ?? 0)} done` : '2 idle'}`,
       ),
     );
     if (project) await untilSelected(screen, project);
@@ -150,7 +150,7 @@ test('y and n reach a waiting hook; nothing else does, and a paste is not a key'
   const [{id, name}] = await desk.json('list');
   const forged = {id: 1, request: 'answer', params: {key: name, waitId: id, decision: {kind: 'allow'}}};
   t.regex(await writeSocket(desk, JSON.stringify(forged)), /Only the inbox/);
-  await pressUntil(screen, 'n', 'Reason');
+  await pressUntil(screen, 'n', 'reason (optional)');
   screen.press('\x1b[200~why\ry\x1b[201~');
   await screen.until('why y');
   screen.press('Enter');
@@ -159,6 +159,9 @@ test('y and n reach a waiting hook; nothing else does, and a paste is not a key'
   await screen.until(/make two[\s\S]*y allow/);
   await pressUntil(screen, 'y', 'Allowed');
   t.deepEqual(JSON.parse((await second).stdout).hookSpecificOutput.decision, {behavior: 'allow'});
+  screen.press('Tab', 'Tab');
+  await screen.until(/Decision:allow +Allowed Bash: make two/);
+  screen.press('Tab');
   const third = ask('make three');
   await screen.until(/make three[\s\S]*y allow/);
   await desk.ainb('daemon', 'stop');

@@ -45,7 +45,7 @@ test('the badge is dim at zero and in a warning colour while blocked, and a wind
   await untilCounts(tmux, {working: 1});
   t.is(await tmux.option('@ainb_working'), '1');
   await agent.ask();
-  await screen.until(/1:sh\S* +!.*📥 1/);
+  await screen.until(/!1:sh.*📥 1/);
   t.is(badgeCell().getBgColor(), 3);
   t.deepEqual([await tmux.option('@ainb_unread'), await tmux.option('@ainb_blocked')], ['1', '1']);
   t.deepEqual(
