@@ -21,5 +21,5 @@ esac
 
 # shellcheck source=tmux/keys.sh
 . "$root/tmux/keys.sh"
-tmux source-file - <"$root/tmux/hooks.conf"
+cat "$root/tmux/hooks.conf" "$root/tmux/catppuccin.conf" | tmux source-file -
 tmux run-shell -b 'sh #{q:@ainb_root}/tmux/bootstrap.sh >/dev/null 2>&1; true'

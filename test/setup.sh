@@ -19,6 +19,15 @@ if [ "$(uname)" = Linux ]; then
   need ps procps
   need lsof lsof
   need busybox busybox
+  need dunst dunst
+  need notify-send libnotify-bin
+  need dbus-daemon dbus
+  need dbus-send dbus
+  need Xvfb xvfb
+  need /usr/share/fonts/truetype/dejavu/DejaVuSans.ttf fonts-dejavu-core
+  need zsh zsh
+  need fish fish
+  need groff groff-base
   need make make
   need g++ g++
   need python3 python3

@@ -28,9 +28,11 @@ if [ "$task" = watch ]; then
 fi
 problem=$("$root/bin/ainb" daemon start 2>&1) && exit 0
 
-# shellcheck source=tmux/problem.sh
-. "$root/tmux/problem.sh"
-show_problem "$problem"
+if [ -f "$root/tmux/problem.sh" ]; then
+  # shellcheck source=tmux/problem.sh
+  . "$root/tmux/problem.sh"
+  show_problem "$problem"
+fi
 # With no daemon the spool only grows, so past 100,000 events or 1 GiB the oldest go.
 # shellcheck disable=SC2012 # The names are digits and dots.
 (cd spool && ls -tsk | awk -v most="${AINB_SPOOL_LIMIT:-100000}" \

@@ -29,11 +29,14 @@ async function act($: Api, line: string): Promise<void> {
   }
 }
 
-async function listen($: Api): Promise<void> {
+/** `silentRuns` counts the listeners in a row that said nothing, as after an uninstall; then it gives up. */
+async function listen($: Api, silentRuns = 0): Promise<void> {
   let rest = '';
+  let hasSpoken = false;
   try {
     for await (const {stream, text} of $.process.spawn({argv: ['/bin/sh', `${home}/hooks/listen.sh`, home]})) {
       if (stream !== 'stdout') continue;
+      hasSpoken = true;
       const lines = (rest + text).split('\n');
       rest = lines.pop() ?? '';
       // A line that is not ours, or that cannot be acted on, must not end the listening.
@@ -42,7 +45,7 @@ async function listen($: Api): Promise<void> {
   } catch {
     // Whatever ended the listener, the remedy is the same.
   }
-  $.clock.after(restartMs, () => void listen($));
+  if (hasSpoken || silentRuns < 12) $.clock.after(restartMs, () => void listen($, hasSpoken ? 0 : silentRuns + 1));
 }
 
 export const register: Register = on => {

@@ -1,8 +1,21 @@
+import type {PastEvent} from '../core/event';
 import {formatAge} from '../core/text';
 import {defineCommand, jsonFlag} from './support/command';
 import {ask} from './support/connect';
 import {checkLimit, limitFlag} from './support/limit';
 import {printJson, printTable} from './support/output';
+
+export function printEvents(events: PastEvent[], whenEmpty: string): Promise<void> {
+  const cells = events.map(({id, ts, agent, project, raw_event, summary}) => [
+    id,
+    formatAge(Date.now() - ts),
+    agent,
+    project,
+    raw_event,
+    summary,
+  ]);
+  return printTable(['ID', 'AGE', 'AGENT', 'PROJECT', 'EVENT', 'WHAT'], cells, whenEmpty);
+}
 
 export const history = defineCommand({
   usage: 'history [query…]',
@@ -17,17 +30,6 @@ export const history = defineCommand({
   async run(words, {json, all, agent, limit}) {
     const events = await ask('history', {text: words.join(' '), agent, all, limit: checkLimit(limit)});
     if (json) return printJson(events);
-    await printTable(
-      ['ID', 'AGE', 'AGENT', 'PROJECT', 'EVENT', 'WHAT'],
-      events.map(event => [
-        event.id,
-        formatAge(Date.now() - event.ts),
-        event.agent,
-        event.project,
-        event.raw_event,
-        event.summary,
-      ]),
-      all ? 'No events.' : 'No events. --all includes telemetry and dismissed items.',
-    );
+    await printEvents(events, all ? 'No events.' : 'No events. --all includes telemetry and dismissed items.');
   },
 });

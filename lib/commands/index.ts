@@ -1,6 +1,8 @@
+import {completion} from './completion';
 import {count} from './count';
 import {daemon} from './daemon';
 import {demo} from './demo';
+import {doctor} from './doctor';
 import {history} from './history';
 import {inbox} from './inbox';
 import {install, uninstall} from './install';
@@ -9,9 +11,11 @@ import {list} from './list';
 import {mail} from './mail';
 import {dismiss, read, snooze} from './mark';
 import {mcp} from './mcp';
+import {notify, run} from './notify';
 import {sessions} from './sessions';
 import {setup} from './setup';
 import type {Command, Group} from './support/command';
+import {watch} from './watch';
 
 export const commands: (Command | Group)[] = [
   setup,
@@ -29,7 +33,12 @@ export const commands: (Command | Group)[] = [
   read,
   dismiss,
   snooze,
+  notify,
+  run,
+  watch,
   mail,
   mcp,
   daemon,
+  doctor,
+  completion,
 ];

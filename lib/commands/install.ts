@@ -2,6 +2,7 @@ import {Problem} from '../core/errors';
 import {hosts} from '../hosts';
 import type {Host} from '../hosts/host';
 import type {Work} from '../install/installer';
+import {paths, shorten} from '../system/paths';
 import {stopDaemon} from './daemon';
 import {defineCommand} from './support/command';
 import {print} from './support/output';
@@ -64,6 +65,11 @@ export const uninstall = defineCommand({
   async run(_, flags) {
     const {planUninstall} = await import('../install/installer');
     await carryOut(planUninstall(chooseHosts(flags, hosts)), flags, print);
-    if (flags.all && !flags['dry-run'] && (await stopDaemon())) print('The daemon has stopped.');
+    if (!flags.all || flags['dry-run']) return;
+    for (const link of (await import('../install/path-link')).takeOffPath()) print(`remove ${shorten(link)}`);
+    if (await stopDaemon()) print('The daemon has stopped.');
+    print(
+      `To finish, remove the plugin's line from ~/.tmux.conf. Your events and settings stay in ${shorten(paths.home)}.`,
+    );
   },
 });

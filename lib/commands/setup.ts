@@ -34,5 +34,6 @@ export const setup = defineCommand({
     await connectAgents();
     await startInBackground();
     loadPlugin();
+    print((await import('../install/path-link')).putOnPath());
   },
 });

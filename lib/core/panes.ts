@@ -16,6 +16,8 @@ export type Pane = PaneRef & {
 export type Client = {
   socket: string;
   name: string;
+  /** Its TERM. */
+  terminal: string;
   sessionId: string;
   windowId: string;
   pane: PaneRef;

@@ -1,4 +1,5 @@
 import os from 'node:os';
+import type {Check} from '../core/check';
 import {countSessions} from '../core/items';
 import type {Row} from '../core/rows';
 import type {Snapshot} from '../core/snapshot';
@@ -17,6 +18,7 @@ import {Publisher} from '../tracker/publisher';
 import {listRows} from '../tracker/rows';
 import {Servers} from '../tracker/servers';
 import {Tracker} from '../tracker/tracker';
+import {Alerter} from './alerter';
 import {PostOffice} from './post-office';
 import {Subscribers} from './subscribers';
 
@@ -32,6 +34,7 @@ export class Daemon {
   readonly listeners: Listeners;
   readonly controls: Controls;
   readonly post: PostOffice;
+  readonly alerter: Alerter;
   readonly subscribers: Subscribers;
   settings: LoadedConfig = loadConfig();
   #revision = 0;
@@ -61,6 +64,7 @@ export class Daemon {
     this.tracker = new Tracker({ledger, servers, publisher, drain: this.intake.drain, waiters, listeners});
     this.controls = new Controls(ledger, this.recorder, this.tracker.links);
     this.post = new PostOffice(this);
+    this.alerter = new Alerter(this);
     this.recorder.onRecorded(recorded => {
       for (const each of recorded) {
         void attempt('mail for a prompt', () => this.post.onPrompt(each));
@@ -91,8 +95,14 @@ export class Daemon {
     ];
   }
 
+  /** What only the running daemon can tell `ainb doctor`. */
+  checks(): Check[] {
+    return [...[...this.tracker.links.values()].flatMap(link => link.checks?.() ?? []), ...this.alerter.checks()];
+  }
+
   reloadConfig(): void {
     this.settings = loadConfig();
+    this.alerter.review();
     logChange('config', this.settings.problems.join(' | ') || 'read');
     this.#announce();
   }

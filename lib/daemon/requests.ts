@@ -12,6 +12,7 @@ import {capturePane} from '../tmux/survey';
 import {findSession} from '../tracker/lookup';
 import {findUnconnected} from '../tracker/rows';
 import type {Daemon} from './context';
+import {doctorHandlers} from './doctor-requests';
 import {mailHandlers} from './mail-requests';
 import type {Peer} from './server';
 
@@ -48,9 +49,16 @@ function describe({ledger, controls}: Daemon, key: string, eventId: string): Det
 }
 
 export const handlers: {[Name in RequestName]: Handler<Name>} = {
+  ...doctorHandlers,
   ...mailHandlers,
 
-  status: daemon => ({pid: process.pid, build, counts: countSessions(daemon.ledger.all()), problems: daemon.problems}),
+  status: daemon => ({
+    pid: process.pid,
+    build,
+    counts: countSessions(daemon.ledger.all()),
+    problems: daemon.problems,
+    fault: daemon.intake.fault,
+  }),
 
   async register({servers, publisher, tracker}, {socket, program}) {
     const isNew = servers.add(socket, program);

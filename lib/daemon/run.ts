@@ -65,6 +65,7 @@ export async function runDaemon(): Promise<void> {
     await attempt('stopping', async () => {
       daemon.intake.close();
       daemon.tracker.close();
+      daemon.alerter.close();
       // If the folder was deleted, these names may be another daemon's by now.
       const isOurs =
         fs.existsSync(paths.pid) && Number.parseInt(fs.readFileSync(paths.pid, 'utf8'), 10) === process.pid;

@@ -13,6 +13,12 @@ export function listOf<Schema extends v.GenericSchema>(
   return v.fallback(v.array(element), []);
 }
 
+export function recordOf<Output>(
+  member: v.GenericSchema<unknown, Output>,
+): v.GenericSchema<unknown, Record<string, Output>> {
+  return v.fallback(v.record(v.string(), member), (): Record<string, Output> => ({}));
+}
+
 export function shape<Entries extends v.ObjectEntries>(
   entries: Entries,
 ): v.GenericSchema<unknown, v.InferOutput<v.ObjectSchema<Entries, undefined>>> {

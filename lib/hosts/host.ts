@@ -58,6 +58,8 @@ export type Link = {
   prompt?: (session: Session, text: string) => Promise<void>;
   /** Something that the agent's listener reported, through hooks/tell.sh. */
   hear?: (agentPid: number, words: string[]) => void;
+  /** How its internal sources are doing, for `ainb doctor`. */
+  checks?: () => Check[];
   close?: () => void;
 };
 
@@ -95,6 +97,8 @@ export type Host = {
   plan: () => Plan;
   /** What the user must do after the install, also for sessions that already run. */
   connectAdvice: string;
+  /** A folder of ours that running sessions would complain of losing; uninstall then leaves it, empty. */
+  folderInUse?: () => string | null;
   /** What `doctor` checks beyond the plan being in place, such as trust, or hooks being switched off. */
   check?: () => Check[] | Promise<Check[]>;
   link?: (context: LinkContext) => Link;

@@ -1,12 +1,15 @@
 import type {Signal} from '../core/signal';
 import {reader, text} from './fields';
 
+/** The note that `ainb doctor` sends, and deletes again. */
+export const probeEvent = 'Probe';
+
 const readPayload = reader({message: text, wait_id: text});
 
 /** The events that ainb itself stores. */
 export function interpretOwn(rawEvent: string, data: unknown): Signal {
   const {message, wait_id: waitId} = readPayload(data);
   if (rawEvent.startsWith('Decision:')) return {kind: 'decided', waitId, summary: message};
-  if (rawEvent === 'Note' || rawEvent === 'Run') return {kind: 'note', item: 'note', summary: message};
+  if (['Note', 'Run', probeEvent].includes(rawEvent)) return {kind: 'note', item: 'note', summary: message};
   return rawEvent === 'Mail' ? {kind: 'note', item: 'mail', summary: message} : {kind: 'telemetry'};
 }

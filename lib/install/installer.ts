@@ -50,7 +50,13 @@ export function planHost(host: Host, earlier: Footprint = noFootprint): {changes
     return changeTo(step.path, bytes);
   });
   const files = [...new Set([...earlier.files, ...ownedFiles(host).map(file => file.path)])];
-  const folders = [...new Set([...earlier.folders, ...steps.flatMap(step => missingFolders(step.path))])];
+  const folders = [
+    ...new Set([
+      ...earlier.folders,
+      ...steps.flatMap(step => missingFolders(step.path)),
+      ...guessFootprint(host).folders,
+    ]),
+  ];
   return {changes, footprint: {files, folders, edits: [...edits.values()]}};
 }
 
@@ -70,6 +76,12 @@ export function planInstall(chosen: Host[]): Work {
   };
 }
 
+/** Inside an agent's folder, those that carry our name are ours, with all below them. */
+function foldersOfOurs(folder: string, host: Host): string[] {
+  const isOurs = /(^|\/)ainb(-\w+)?(\/|$)/.test(path.relative(host.configFolder(), folder));
+  return isOurs ? [folder, ...foldersOfOurs(path.dirname(folder), host)] : [];
+}
+
 /** With no receipt, our part is still found by its marks. */
 function guessFootprint(host: Host): Footprint {
   const {steps} = host.plan();
@@ -77,7 +89,8 @@ function guessFootprint(host: Host): Footprint {
   const edits = steps
     .filter(step => step.kind !== 'file')
     .map(step => ({path: step.path, original: null, written: ''}));
-  return {files, folders: [], edits};
+  const folders = files.flatMap(file => foldersOfOurs(path.dirname(file), host));
+  return {files, folders, edits};
 }
 
 export function planUninstall(chosen: Host[]): Work {
@@ -85,7 +98,7 @@ export function planUninstall(chosen: Host[]): Work {
   const folders: string[] = [];
   const changes = chosen.flatMap(host => {
     const footprint = receipt.footprints[host.id] ?? guessFootprint(host);
-    folders.push(...footprint.folders);
+    folders.push(...footprint.folders.filter(folder => folder !== host.folderInUse?.()));
     receipt.agents = receipt.agents.filter(agent => agent !== host.id);
     delete receipt.footprints[host.id];
     for (const field of Object.keys(host.plan().receiptFields)) delete receipt[field];

@@ -12,14 +12,22 @@ export function runtimeFiles(): OwnedFile[] {
     .readdirSync(source)
     .filter(name => name.endsWith('.sh'))
     .map(name => ({path: path.join(paths.hooks, name), content: fs.readFileSync(path.join(source, name), 'utf8')}));
+  const reviver = {
+    path: path.join(path.dirname(paths.launcher), 'revive.sh'),
+    content: fs.readFileSync(path.join(build.root, 'bin/runtime/revive.sh'), 'utf8'),
+  };
   const launcher = [
     '#!/bin/sh',
     '# Written by ainb. It finds the plugin, which finds Node.',
-    `export AINB_HOME=${quoteForShell(paths.home)}`,
-    `exec ${quoteForShell(path.join(build.root, 'bin/ainb'))} "$@"`,
+    `root=${quoteForShell(build.root)}`,
+    `home=${quoteForShell(paths.home)}`,
+    'export AINB_HOME="$home"',
+    '# Even with the plugin deleted, this keeps the spool and the attempts to start within bounds.',
+    '[ "${1-}" != revive ] || [ -x "$root/bin/ainb" ] || . "$home/bin/revive.sh"',
+    'exec "$root/bin/ainb" "$@"',
     '',
   ].join('\n');
-  return [...scripts, {path: paths.launcher, content: launcher}].map(file => ({
+  return [...scripts, reviver, {path: paths.launcher, content: launcher}].map(file => ({
     kind: 'file',
     isProgram: true,
     ...file,

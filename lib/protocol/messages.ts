@@ -1,5 +1,6 @@
 // Beside envelopes, the socket takes {"id", "request", "params"} lines, and answers {"id", "result"} or {"id", "error"}.
 import * as v from 'valibot';
+import type {Check} from '../core/check';
 import type {PastEvent} from '../core/event';
 import {type Contact, type Mail, mailKinds, type Outcome} from '../core/mail';
 import type {JumpOutcome, Row} from '../core/rows';
@@ -27,6 +28,8 @@ const decision = v.variant('kind', [
 export const requestSchemas = {
   status: nothing,
   register: v.object({socket: v.pipe(v.string(), v.startsWith('/')), program: text}),
+  checks: nothing,
+  'forget-probes': nothing,
   count: nothing,
   rows: nothing,
   subscribe: v.object({isInbox: flag}),
@@ -60,11 +63,13 @@ export const requestSchemas = {
   'mail-log': v.object({limit}),
 };
 
-export type Status = Pick<Snapshot, 'counts' | 'problems'> & {pid: number; build: Build};
+export type Status = Pick<Snapshot, 'counts' | 'problems'> & {pid: number; build: Build; fault: string};
 
 export type Results = {
   status: Status;
   register: null;
+  checks: Check[];
+  'forget-probes': null;
   count: number;
   rows: Row[];
   subscribe: null;

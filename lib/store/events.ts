@@ -28,6 +28,8 @@ export type EventTable = {
   /** The oldest rows that another program wrote and that `adopt` has not seen. */
   foreign: (limit: number) => StoredEvent[];
   adopt: (id: string, reading: Reading) => void;
+  /** Gives the session ids of the rows that it deleted. */
+  removeAll: (agent: string, rawEvent: string) => string[];
 };
 
 export function eventTable(database: Connection): EventTable {
@@ -70,6 +72,13 @@ export function eventTable(database: Connection): EventTable {
       return row && fromStored(row);
     },
     search,
+    removeAll: (agent, rawEvent) =>
+      database
+        .prepare<[string, string], string>(
+          'DELETE FROM notifications WHERE telemetry = 0 AND agent = ? AND raw_event = ? RETURNING session_id',
+        )
+        .pluck()
+        .all(agent, rawEvent),
     foreign: limit => foreign.all(limit).map(fromStored),
     adopt: (id, {telemetry, summary}) => void adopt.run(+telemetry, summary, id),
   };

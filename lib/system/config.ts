@@ -2,6 +2,7 @@ import {parse, TomlError} from 'smol-toml';
 import * as v from 'valibot';
 import {messageOf} from '../core/errors';
 import {nearMatches} from '../core/text';
+import {alertSettings} from './alert-settings';
 import {decodeText, readBytes} from './files';
 import {paths, shorten} from './paths';
 
@@ -15,6 +16,7 @@ const sections = {
     max_rows: v.optional(wholeAmount, 10_000),
     os_debounce_secs: v.optional(amount, 60),
   }),
+  alerts: alertSettings,
   mail: v.object({wake_interval_secs: v.optional(amount, 60)}),
 };
 
@@ -85,6 +87,7 @@ function readDocument(document: Table, report: Report): Config {
   reportStrays(document, report);
   return {
     notifyd: readSection('notifyd', sections.notifyd, document.notifyd, report),
+    alerts: readSection('alerts', sections.alerts, document.alerts, report),
     mail: readSection('mail', sections.mail, document.mail, report),
   };
 }

@@ -31,6 +31,7 @@ const paneFields = [
 const clientFields = [
   'pid',
   'client_name',
+  'client_termname',
   'client_created',
   'client_activity',
   'client_flags',
@@ -93,6 +94,7 @@ function readClient(socket: string, record: Record<(typeof clientFields)[number]
   return {
     socket,
     name: record.client_name,
+    terminal: record.client_termname,
     sessionId: record.session_id,
     windowId: record.window_id,
     pane: {socket, serverPid: Number(record.pid), id: record.pane_id},

@@ -18,7 +18,6 @@ export type Sandbox = {
   server: ProcessId | undefined;
 };
 
-// With no display or D-Bus variables, the scripted agents cannot raise alerts on the user's desktop.
 const inherited = [
   ...['TERM', 'COLORTERM', 'TERMINFO', 'TERMINFO_DIRS', 'LANG', 'LC_ALL', 'LC_CTYPE', 'TZ', 'USER'],
   ...['NO_COLOR', 'NODE_PATH', 'AINB_NODE'],
@@ -30,7 +29,9 @@ export function createSandbox(): Sandbox {
   const folder = fs.realpathSync(fs.mkdtempSync(path.join(parent, 'ainb-demo-')));
   const home = path.join(folder, 'home');
   const ainbHome = path.join(home, '.agents-in-a-box');
-  fs.mkdirSync(home);
+  fs.mkdirSync(ainbHome, {recursive: true, mode: 0o700});
+  // The scripted agents must not raise alerts on the user's desktop.
+  fs.writeFileSync(path.join(ainbHome, 'config.toml'), '[alerts]\ndesktop = false\n');
   const isNested = !!process.env.TMUX || /^(tmux|screen)/.test(process.env.TERM ?? '');
   const env = {
     ...Object.fromEntries(inherited.map(name => [name, process.env[name]])),

@@ -15,6 +15,10 @@ export function defineCommand<const Flags extends Record<string, Options>>(comma
   return command as Command;
 }
 
+export function nameOf(entry: Command | Group): string {
+  return entry.usage.split(' ')[0] ?? '';
+}
+
 export const jsonFlag = {json: {type: 'boolean', describe: 'Print JSON'}} as const;
 export const clientFlag = {
   client: {type: 'string', describe: 'The tmux client to move (default: the one you are using)'},

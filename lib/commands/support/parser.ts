@@ -3,11 +3,7 @@ import {Problem} from '../../core/errors';
 import {nearMatches} from '../../core/text';
 import {build} from '../../system/build';
 import {commands} from '../index';
-import type {Command, Group} from './command';
-
-export function nameOf(entry: Command | Group): string {
-  return entry.usage.split(' ')[0] ?? '';
-}
+import {type Command, type Group, nameOf} from './command';
 
 function usageProblem(cause: string, path: string[]): Problem {
   return new Problem(cause, `See \`${['ainb', ...path].join(' ')} --help\`.`, 2);
@@ -45,7 +41,7 @@ function addCommands(
       if ('commands' in entry) return addCommands(inner, entry.commands, path, choose);
       return inner
         .options(entry.flags ?? {})
-        .example(entry.examples.map(([line, purpose]) => [`${line}\n    ${purpose}`]));
+        .example(entry.examples.map(([line, purpose]) => [`${line}   # ${purpose}`]));
     };
     parser.command(nameOf(entry), entry.summary, describe, flags => {
       // Words are taken as they are: yargs would turn them into numbers, and lose those after `--`.
@@ -77,8 +73,8 @@ export async function runCommandLine(args: string[]): Promise<void> {
     .alias('help', 'h')
     .wrap(Math.min(110, process.stdout.columns || 110))
     .example([
-      ['ainb setup\n    Connect your agents and start the daemon'],
-      ['ainb jump --help\n    Show the flags and examples of one command'],
+      ['ainb setup         # Connect your agents and start the daemon'],
+      ['ainb jump --help   # Show the flags and examples of one command'],
     ])
     .strictOptions()
     .fail(message => {
@@ -87,6 +83,8 @@ export async function runCommandLine(args: string[]): Promise<void> {
         args.slice(0, 1).filter(word => !word.startsWith('-')),
       );
     });
+  // yargs takes a last word of "help" for the flag, even in the text of a note.
+  if (args.length > 1 && args.at(-1) === 'help') parser.help(false);
   const flags = await addCommands(parser, commands, [], run => {
     chosen = run;
   }).parseAsync();

@@ -1,8 +1,9 @@
 import {additionalContext, interpretCommon, nameEvent} from '../common';
 import type {Host} from '../host';
 import {argumentsOf} from '../programs';
+import {check, hasRunningSessions} from './check';
 import {linkClaude} from './link';
-import {configFolder, plan} from './plan';
+import {configFolder, plan, pluginFolder} from './plan';
 
 const program = /(^|\/)claude(\.exe)?$|\/claude\/versions\/[\d.]+$|\/claude-code\/cli\.js$/;
 const utilities = new Set(['mcp', 'daemon', 'plugin', 'doctor', 'update', 'install', 'agents', 'auth', '--version']);
@@ -28,5 +29,7 @@ export const claude: Host = {
   configFolder,
   plan,
   connectAdvice: 'New sessions connect by themselves. In one that already runs, type /reload-plugins.',
+  folderInUse: () => (hasRunningSessions() ? pluginFolder() : null),
+  check,
   link: linkClaude,
 };

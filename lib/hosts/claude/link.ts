@@ -1,4 +1,5 @@
 import fs from 'node:fs';
+import {type Check, ok, warn} from '../../core/check';
 import {messageOf} from '../../core/errors';
 import type {Session, Wait} from '../../core/session';
 import type {Decision, Signal} from '../../core/signal';
@@ -17,7 +18,10 @@ import {
   settleMs,
 } from './session-file';
 
+const fileCheckName = 'claude: session file';
+
 export function linkClaude({poke, waiters, listeners}: LinkContext): Link {
+  let fileCheck: Check | null = null;
   const reports = new Map<number, SessionFile>();
   const watchers = new Map<string, fs.FSWatcher>();
 
@@ -41,8 +45,15 @@ export function linkClaude({poke, waiters, listeners}: LinkContext): Link {
   function readStatus(session: Session): SessionFile | null {
     const [agent] = session.processes;
     try {
-      return agent ? readSessionFile(session, agent.pid) : null;
+      const file = agent ? readSessionFile(session, agent.pid) : null;
+      if (file) fileCheck = ok(fileCheckName, 'read as expected');
+      return file;
     } catch (error) {
+      fileCheck = warn(
+        fileCheckName,
+        `${messageOf(error)}; the plugin's module stands in`,
+        'Update ainb-tmux, in case Claude Code has changed.',
+      );
       logChange('claude session file', `${messageOf(error)}; hooks and the plugin's module are used instead`);
       const report = reports.get(agent?.pid ?? 0);
       if (!report) void listeners.send(session, {event: 'report-state'});
@@ -82,6 +93,7 @@ export function linkClaude({poke, waiters, listeners}: LinkContext): Link {
     follow,
     observe,
     hear,
+    checks: () => (fileCheck ? [fileCheck] : []),
     answer,
     answerObstacle(session, wait) {
       if (waiters.has(wait.id)) return '';

@@ -47,9 +47,13 @@ function groupsFor(event: string): unknown[] {
   return [group('notify.sh')];
 }
 
+/** A plugin under skills/ loads with no edit to the user's settings; one under plugins/ never does. */
+export function pluginFolder(): string {
+  return path.join(configFolder(), 'skills', 'ainb-hooks');
+}
+
 export function plan(): Plan {
-  // A plugin under skills/ loads with no edit to the user's settings; one under plugins/ never does.
-  const folder = path.join(configFolder(), 'skills', 'ainb-hooks');
+  const folder = pluginFolder();
   const json = (name: string, value: unknown): OwnedFile => ({
     kind: 'file',
     path: path.join(folder, name),

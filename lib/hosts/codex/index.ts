@@ -4,6 +4,7 @@ import {anything, listOf, reader, text} from '../fields';
 import type {Host} from '../host';
 import {argumentsOf} from '../programs';
 import {nameCall, questionRequest} from '../requests';
+import {check} from './check';
 import {linkCodex} from './link';
 import {configFolder, plan} from './plan';
 import {readTurnEnd} from './rollout';
@@ -50,5 +51,6 @@ export const codex: Host = {
   plan,
   connectAdvice:
     'Codex runs no hook until you trust it: start or restart Codex, and accept "Hooks need review". A session shows from its first prompt.',
+  check,
   link: linkCodex,
 };

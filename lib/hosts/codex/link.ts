@@ -1,3 +1,4 @@
+import {ok, warn} from '../../core/check';
 import type {Session} from '../../core/session';
 import type {Signal} from '../../core/signal';
 import type {Link, LinkContext, Observation} from '../host';
@@ -75,6 +76,16 @@ export function linkCodex({poke}: LinkContext): Link {
     canPrompt: session =>
       session.isShared || (session.processes.length > 0 && !(session.state === 'idle' && session.hasEnded)),
     prompt: (session, text) => queuePrompt(session, text, threadsOf(session)),
+    checks: () =>
+      [...servers.values()].map(({isConnected}) =>
+        isConnected
+          ? ok('codex: app-server', 'connected')
+          : warn(
+              'codex: app-server',
+              'out of reach, so the inbox cannot answer it',
+              'Restart Codex. If that does not help, update ainb-tmux.',
+            ),
+      ),
     close: () => follow([]),
   };
 }

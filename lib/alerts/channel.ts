@@ -1,0 +1,24 @@
+import type {Alert} from '../core/alerts';
+import type {Client} from '../core/panes';
+import type {Config} from '../system/config';
+import type {Server} from '../tmux/run';
+
+export type AlertSettings = Config['alerts'];
+
+export type Audience = {
+  settings: AlertSettings;
+  clients: Client[];
+  serverOf: (socket: string) => Server;
+};
+
+export type Channel = {
+  name: string;
+  /** It is for an item that has waited with nobody there, and not for a new one. */
+  isEscalation?: boolean;
+  isOn: (settings: AlertSettings) => boolean;
+  /** Why it cannot work on this machine, and what would mend that. */
+  obstacle?: () => {detail: string; fix: string} | null;
+  /** `signal` aborts when it has taken too long. */
+  send: (alert: Alert, audience: Audience, signal: AbortSignal) => Promise<unknown>;
+  close?: () => void;
+};

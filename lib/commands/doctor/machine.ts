@@ -1,0 +1,92 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import {type Check, fail, ok, warn} from '../../core/check';
+import {messageOf} from '../../core/errors';
+import {plural} from '../../core/text';
+import {listSetAside, reasonFor} from '../../ingest/set-aside';
+import {type Inspection, inspectDatabase, sqliteVersion} from '../../store/inspect';
+import {loadConfig} from '../../system/config';
+import {paths, shorten} from '../../system/paths';
+import {type Found, isCurrent} from '../support/connect';
+
+export function checkNode(): Check {
+  const where = `${process.version} at ${shorten(process.execPath)}`;
+  return process.features.require_module
+    ? ok('node', where)
+    : fail(
+        'node',
+        `${where} cannot require() an ES module`,
+        'Use Node 20.19 or later, without --no-experimental-require-module in NODE_OPTIONS.',
+      );
+}
+
+export function checkNativeModule(): Check {
+  try {
+    return ok('native module', `SQLite ${sqliteVersion()}`);
+  } catch (error) {
+    const compiled = shorten(path.join(__dirname, '../..'));
+    return fail(
+      'native module',
+      messageOf(error).split('\n')[0] ?? '',
+      `Delete ${compiled} and run \`ainb setup\`, which builds it again.`,
+    );
+  }
+}
+
+export function checkDaemon(found: Found): Check {
+  const fix = 'Run `ainb daemon start`.';
+  if (typeof found === 'string')
+    return fail('daemon', found === 'absent' ? 'it is not running' : 'it does not answer', fix);
+  const {pid, build, fault} = found.status;
+  if (fault)
+    return fail(
+      'daemon',
+      `it cannot store events: ${fault}`,
+      'Free some disk space, or end the program that has locked the database.',
+    );
+  return isCurrent(found.status)
+    ? ok('daemon', `pid ${pid}, version ${build.version}`)
+    : fail('daemon', 'it runs an older build', fix);
+}
+
+export function checkDatabase(): {check: Check; inspection: Inspection | null} {
+  const name = 'database';
+  const restart = 'Run `ainb daemon stop`, move the file away, and run `ainb daemon start`.';
+  if (!fs.existsSync(paths.database))
+    return {check: warn(name, 'there is none yet', 'Run `ainb daemon start`.'), inspection: null};
+  try {
+    const inspection = inspectDatabase(paths.database);
+    const kept = fs.readdirSync(paths.home).find(file => /\.corrupt-\d+$/.test(file));
+    let check = ok(name, `${plural(inspection.rows, 'event')} in ${shorten(paths.database)}`);
+    if (kept)
+      check = warn(
+        name,
+        `a corrupt one was set aside as ${kept}`,
+        "Delete it, or get its rows back with sqlite3's .recover.",
+      );
+    if (inspection.integrity !== 'ok')
+      check = fail(name, `${shorten(paths.database)} is corrupt: ${inspection.integrity}`, restart);
+    if (inspection.isNewer) check = fail(name, 'it was written by a newer release', 'Update ainb-tmux.');
+    return {check, inspection};
+  } catch (error) {
+    return {
+      check: fail(name, `${shorten(paths.database)} cannot be read: ${messageOf(error)}`, restart),
+      inspection: null,
+    };
+  }
+}
+
+export function checkConfig(): Check[] {
+  const {problems} = loadConfig();
+  if (problems.length > 0)
+    return problems.map(problem => fail('config', problem, 'Mend that line. Until then no old event is deleted.'));
+  return [ok('config', fs.existsSync(paths.config) ? shorten(paths.config) : 'none, so the defaults apply')];
+}
+
+export function checkSetAside(): Check {
+  const names = listSetAside();
+  const latest = names.at(-1);
+  if (!latest) return ok('set-aside events', 'none');
+  const fix = `Look at them in ${shorten(paths.setAside)}, mend what sent them, and delete them.`;
+  return warn('set-aside events', `${names.length}; the latest: ${reasonFor(latest)}`, fix);
+}

@@ -1,0 +1,78 @@
+import {openItem} from './items';
+import type {Client} from './panes';
+import {type Row, titleOf} from './rows';
+import {type ItemKind, isSamePane, ownAgent, type PaneRef} from './session';
+import {oneLine, plural} from './text';
+
+/** This is also the JSON that the user's alert command gets. `title` and `body` are single lines, free of controls. */
+export type Alert = {
+  kind: ItemKind | 'summary';
+  title: string;
+  body: string;
+  count: number;
+  /** Null for a summary. */
+  item: {
+    id: string;
+    name: string;
+    agent: string;
+    session_id: string;
+    project: string;
+    cwd: string;
+    pane: string | null;
+  } | null;
+};
+
+/** Long enough for an automatic reviewer to answer, or a Stop hook to send the agent back, and for that to show. */
+export const settleMs = 1300;
+/** A pane that is on screen is being worked in only while its user is there. */
+const workingWithinMs = 30_000;
+
+export type AlertFacts = {
+  row: Row;
+  itemId: string;
+  pane: PaneRef | null;
+  clients: Client[];
+  /** When this session last alerted for the same raw event. */
+  alertedAt: number | undefined;
+  debounceMs: number;
+};
+
+export function shouldAlert({row, itemId, pane, clients, alertedAt, debounceMs}: AlertFacts, now: number): boolean {
+  if (openItem(row)?.id !== itemId || row.isMuted) return false;
+  if (alertedAt !== undefined && now - alertedAt < debounceMs) return false;
+  return !clients.some(
+    client => isSamePane(client.pane, pane) && client.isFocused && now - client.activeAt < workingWithinMs,
+  );
+}
+
+/** When an item should reach the user's phone: once it has waited, and nobody has been active, for that long. */
+export function escalatesAt(openedAt: number, clients: Client[], afterMs: number): number {
+  return Math.max(openedAt, ...clients.map(({activeAt}) => activeAt)) + afterMs;
+}
+
+const headlines = {blocked: 'needs you', done: 'finished', failed: 'failed', note: 'has a note', mail: 'sent mail'};
+
+/** One alert for the rows' open items: its own for one, and a summary for several. */
+export function describeAlert(rows: Row[], count: number): Alert {
+  const [row] = rows;
+  if (!row?.item || rows.length > 1) {
+    const blocked = rows.filter(({item}) => item?.kind === 'blocked').length;
+    const names = [...new Set(rows.map(titleOf))];
+    const body = oneLine(names.slice(0, 5).join(', ') + (names.length > 5 ? ` and ${names.length - 5} more` : ''));
+    return {
+      kind: 'summary',
+      title: `${plural(rows.length, 'new item')}${blocked > 0 ? `, ${blocked} waiting for you` : ''}`,
+      body,
+      count,
+      item: null,
+    };
+  }
+  const {item, name, agent, sessionId, project, cwd, pane} = row;
+  return {
+    kind: item.kind,
+    title: oneLine(`${titleOf(row)} ${headlines[item.kind]}${agent === ownAgent ? '' : ` (${agent})`}`),
+    body: item.summary,
+    count,
+    item: {id: item.id, name, agent, session_id: sessionId, project, cwd, pane: pane?.id ?? null},
+  };
+}

@@ -1,0 +1,33 @@
+import Database from 'better-sqlite3';
+import {migrations} from './migrations';
+
+export type Inspection = {integrity: string; isNewer: boolean; rows: number; lastHeard: Map<string, number>};
+
+export function sqliteVersion(): string {
+  const database = new Database(':memory:');
+  try {
+    return String(database.prepare('SELECT sqlite_version()').pluck().get());
+  } finally {
+    database.close();
+  }
+}
+
+/** Reads a database without the daemon, and without changing it. */
+export function inspectDatabase(file: string): Inspection {
+  const database = new Database(file, {readonly: true, timeout: 2000});
+  try {
+    const integrity = String(database.pragma('quick_check(1)', {simple: true}));
+    const isNewer = Number(database.pragma('user_version', {simple: true})) > migrations.length;
+    const query = 'SELECT agent, max(ts) AS ts, count(*) AS rows FROM notifications GROUP BY agent';
+    const agents =
+      isNewer || integrity !== 'ok' ? [] : database.prepare<[], {agent: string; ts: number; rows: number}>(query).all();
+    return {
+      integrity,
+      isNewer,
+      rows: agents.reduce((sum, {rows}) => sum + rows, 0),
+      lastHeard: new Map(agents.map(({agent, ts}) => [agent, ts])),
+    };
+  } finally {
+    database.close();
+  }
+}

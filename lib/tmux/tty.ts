@@ -1,0 +1,15 @@
+import fs from 'node:fs';
+import type {Client} from '../core/panes';
+
+const {O_WRONLY, O_NOCTTY, O_NONBLOCK} = fs.constants;
+
+/** Writes past tmux, straight to each client's terminal. A client with none, such as a control client, is left out. */
+export function writeToClients(clients: Client[], bytesFor: (client: Client) => string): Promise<unknown> {
+  const terminals = clients.filter(({name}) => name.startsWith('/dev/'));
+  return Promise.all(
+    terminals.map(async client => {
+      const terminal = await fs.promises.open(client.name, O_WRONLY | O_NOCTTY | O_NONBLOCK);
+      await terminal.write(bytesFor(client)).finally(() => terminal.close());
+    }),
+  );
+}
