@@ -12,6 +12,9 @@ need() {
 need tmux tmux
 need git git
 need shellcheck shellcheck
+need zsh zsh
+need fish fish
+need groff groff
 if [ "$(uname)" = Linux ]; then
   need /usr/share/tmux-plugin-manager/tpm tmux-plugin-manager
   need sqlite3 sqlite3
@@ -25,9 +28,6 @@ if [ "$(uname)" = Linux ]; then
   need dbus-send dbus
   need Xvfb xvfb
   need /usr/share/fonts/truetype/dejavu/DejaVuSans.ttf fonts-dejavu-core
-  need zsh zsh
-  need fish fish
-  need groff groff-base
   need make make
   need g++ g++
   need python3 python3

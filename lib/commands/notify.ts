@@ -1,6 +1,7 @@
 import {spawn} from 'node:child_process';
 import {once} from 'node:events';
 import os from 'node:os';
+import {isatty} from 'node:tty';
 import {codeOf, explain, Problem} from '../core/errors';
 import {formatAge, quoteForShell} from '../core/text';
 import {spoolNote} from '../protocol/spool-writer';
@@ -31,7 +32,8 @@ type Ending = {code: number; signal: NodeJS.Signals | null};
 async function runThrough(program: string, args: string[]): Promise<Ending> {
   const child = spawn(program, args, {stdio: 'inherit'});
   // A terminal sends its keys' signals to the command itself, which must not get them twice.
-  const fromKeys = process.stdin.isTTY || process.stderr.isTTY ? ['SIGINT', 'SIGQUIT'] : [];
+  // Touching process.stdin would make the command's input non-blocking.
+  const fromKeys = isatty(0) || isatty(2) ? ['SIGINT', 'SIGQUIT'] : [];
   for (const signal of ['SIGINT', 'SIGQUIT', 'SIGTERM', 'SIGHUP', 'SIGUSR1', 'SIGUSR2'] as const) {
     process.on(signal, () => fromKeys.includes(signal) || child.kill(signal));
   }

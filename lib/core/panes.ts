@@ -32,7 +32,9 @@ export type Client = {
 /** A running agent program, and the pane whose process tree holds it. */
 export type AgentProcess = ProcessId & {agent: string; cwd: string | null; pane: PaneRef | null; isNested: boolean};
 
-export type Location = {kind: 'found'; pane: Pane} | {kind: 'several'; panes: Pane[]} | {kind: 'unknown'};
+/** `isGuess`: the pane is merely in a folder above the session's, such as the home folder. */
+export type Location =
+  {kind: 'found'; pane: Pane; isGuess?: boolean} | {kind: 'several'; panes: Pane[]} | {kind: 'unknown'};
 
 export type Whereabouts = Pick<Session, 'agent' | 'sessionId' | 'cwd' | 'processes' | 'claim'>;
 
@@ -74,7 +76,10 @@ function locateByFolder(session: Whereabouts, panes: Pane[], agents: AgentProces
   );
   const preferred = withAgent.length > 0 ? withAgent : fitting;
   const nearest = Math.max(...preferred.map(pane => pane.path.length));
-  return oneOf(preferred.filter(pane => pane.path.length === nearest));
+  const location = oneOf(preferred.filter(pane => pane.path.length === nearest));
+  return location.kind === 'found'
+    ? {...location, isGuess: withAgent.length === 0 && nearest < session.cwd.length}
+    : location;
 }
 
 function oneOf(panes: Pane[]): Location {

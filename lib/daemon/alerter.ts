@@ -86,7 +86,7 @@ export class Alerter {
     const topic = `${row.key} ${rawEvent}`;
     const debounceMs = settings.config.notifyd.os_debounce_secs * 1000;
     for (const [old, at] of this.#alertedAt) if (now - at > debounceMs) this.#alertedAt.delete(old);
-    const pane = session && row.item?.kind !== 'mail' ? tracker.paneOf(session) : null;
+    const pane = session && row.item?.kind !== 'mail' ? tracker.surePaneOf(session) : null;
     const facts = {
       row,
       itemId,

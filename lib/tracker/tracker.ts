@@ -83,6 +83,12 @@ export class Tracker {
     return location.kind === 'found' ? location.pane : null;
   }
 
+  /** A guess is good enough to jump to, but being there does not mean that the user has seen the agent. */
+  surePaneOf(session: Session): Pane | null {
+    const location = this.world.locate(session);
+    return location.kind === 'found' && !location.isGuess ? location.pane : null;
+  }
+
   close(): void {
     this.#alarm.cancel();
     for (const link of this.links.values()) link.close?.();
@@ -147,7 +153,7 @@ export class Tracker {
 
   #unseenPane(session: Session): Pane | null {
     const kind = openItem(session)?.kind;
-    return kind === 'done' || kind === 'failed' ? this.paneOf(session) : null;
+    return kind === 'done' || kind === 'failed' ? this.surePaneOf(session) : null;
   }
 
   #wasSeen(session: Session): boolean {
@@ -158,7 +164,7 @@ export class Tracker {
   #windowStates(socket: string): Map<string, string> {
     const windows = new Map<string, Session[]>();
     for (const session of this.#parts.ledger.all()) {
-      const pane = session.state === 'gone' && !openItem(session) ? null : this.paneOf(session);
+      const pane = session.state === 'gone' && !openItem(session) ? null : this.surePaneOf(session);
       if (pane?.socket === socket) windows.set(pane.windowId, [...(windows.get(pane.windowId) ?? []), session]);
     }
     return new Map([...windows].map(([windowId, sessions]) => [windowId, windowState(sessions)]));

@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import test from 'ava';
 import {prepareClaude} from '../support/agents/claude.js';
+import {runDoctor} from '../support/doctor.js';
 import {states} from '../support/events.js';
 import {eventually, until} from '../support/poll.js';
 import {listDescendants, signal, untilDead} from '../support/processes.js';
@@ -142,4 +143,20 @@ test.serial('an agent that ran before the install is listed, with what to do, un
   await eventually(t, async () => (await desk.json('sessions')).map(each => [each.connected, each.pane]), [
     [true, claude.pane],
   ]);
+});
+
+test.serial('after uninstall --all a running session has no complaint, and nothing of ours runs', async t => {
+  const {desk, launch} = await start(t);
+  const claude = await launch();
+  await claude.turn();
+  t.regex((await runDoctor(t, desk))['claude: session file'], /^ok/);
+  await desk.ainb('uninstall', '--all');
+  await claude.turn();
+  t.notRegex(await claude.text(), /failed|error/i);
+  await eventually(
+    t,
+    () => listDescendants(claude.pid()).filter(({command}) => /listen\.sh|main\.js/.test(command)),
+    [],
+  );
+  t.is(desk.daemonPid(), undefined);
 });

@@ -1,5 +1,6 @@
 import test from 'ava';
 import {prepareCodex} from '../support/agents/codex.js';
+import {runDoctor} from '../support/doctor.js';
 import {states} from '../support/events.js';
 import {eventually} from '../support/poll.js';
 import {signal} from '../support/processes.js';
@@ -16,6 +17,7 @@ for (const sharedDaemon of [true, false]) {
       const {desk, tmux, screen, launch} = await start(t, {sharedDaemon});
       const codex = await launch();
       t.like(await desk.json('sessions'), [{agent: 'codex', pane: codex.pane, connected: false}]);
+      t.regex((await runDoctor(t, desk))['codex: trusted'], /^ok/);
       await codex.requestPermission('touch a.txt');
       await screen.until('📥 1');
       await openInbox(screen, 'Allow Bash: touch a.txt');

@@ -23,7 +23,7 @@ async function examine(): Promise<{checks: Check[]; client: DaemonClient | null}
   const database = machine.checkDatabase();
   const checks = [
     ...tmux.checks,
-    machine.checkNode(),
+    machine.checkNode(process.versions.node),
     machine.checkNativeModule(),
     machine.checkDaemon(found),
     database.check,

@@ -9,15 +9,13 @@ import {loadConfig} from '../../system/config';
 import {paths, shorten} from '../../system/paths';
 import {type Found, isCurrent} from '../support/connect';
 
-export function checkNode(): Check {
-  const where = `${process.version} at ${shorten(process.execPath)}`;
-  return process.features.require_module
-    ? ok('node', where)
-    : fail(
-        'node',
-        `${where} cannot require() an ES module`,
-        'Use Node 20.19 or later, without --no-experimental-require-module in NODE_OPTIONS.',
-      );
+export function checkNode(version: string): Check {
+  const [major = 0, minor = 0] = version.split('.').map(Number);
+  const isSupported = major >= 23 || (major === 22 && minor >= 12) || (major === 20 && minor >= 19);
+  const detail = `version ${version} at ${shorten(process.execPath)}`;
+  return isSupported
+    ? ok('node', detail)
+    : fail('node', detail, 'Install Node 20.19, 22.12 or later, and set AINB_NODE to it.');
 }
 
 export function checkNativeModule(): Check {

@@ -1,0 +1,69 @@
+import test from 'ava';
+import {escalatesAt, shouldAlert} from '../../dist/core/alerts.js';
+import {logging, startWithAlerts} from '../support/alerts.js';
+import {runDoctor} from '../support/doctor.js';
+import {noAutostart, rowCount, scriptAgent} from '../support/events.js';
+import {row} from '../support/inbox.js';
+import {eventually, until} from '../support/poll.js';
+
+const pane = {socket: '/s', serverPid: 1, id: '%1'};
+const passes = facts =>
+  shouldAlert({row: row('a', 'done'), itemId: 'a-item', pane, clients: [], debounceMs: 60_000, ...facts}, 100_000);
+
+test('the rule: not within the debounce, not muted, not replaced, not while the user works in the pane', t => {
+  const client = fields => ({clients: [{pane, isFocused: true, activeAt: 90_000, ...fields}]});
+  const silent = [{alertedAt: 40_001}, {row: row('a', 'done', {isMuted: true})}, {itemId: 'older'}, client()];
+  const loud = [
+    {},
+    {alertedAt: 40_000},
+    client({isFocused: false}),
+    client({activeAt: 0}),
+    client({pane: {...pane, id: '%2'}}),
+  ];
+  t.deepEqual([silent.some(passes), loud.every(passes)], [false, true]);
+  t.is(escalatesAt(1000, [{activeAt: 5000}], 300), 5300);
+});
+
+test('an item alerts once; telemetry, a repeat, a wait answered at once and the pane in use do not', async t => {
+  const {desk, logged, attach} = await startWithAlerts(t, logging);
+  await attach();
+  const shop = scriptAgent(desk);
+  await shop.stop('first');
+  await until(() => logged().length === 1);
+  await shop.prompt();
+  await shop.stop('within the debounce');
+  await scriptAgent(desk, {id: 'here', pane: '%0'}).stop();
+  const reviewed = scriptAgent(desk, {id: 'reviewed'});
+  await reviewed.ask();
+  await reviewed.fire('PostToolBatch');
+  await scriptAgent(desk, {id: 'last', project: 'api'}).ask('make');
+  await until(() => logged().length >= 2);
+  t.is(logged().length, 2);
+  t.like(logged(), [
+    {kind: 'done', title: 'shop finished (claude)', body: 'first', count: 1, item: {name: 'shop-7f2a'}},
+    {kind: 'blocked', body: 'Allow Bash: make'},
+  ]);
+});
+
+test('a backlog gives one summary', async t => {
+  const {desk, logged} = await startWithAlerts(t, logging, {env: noAutostart});
+  for (const project of ['a', 'b']) await scriptAgent(desk, {id: project, project}).stop();
+  await scriptAgent(desk, {project: 'c'}).ask();
+  await desk.ainb('daemon', 'start');
+  await eventually(t, logged, [
+    {kind: 'summary', title: '3 new items, 1 waiting for you', body: 'c, a, b', count: 3, item: null},
+  ]);
+});
+
+test('a channel that hangs holds up no event, and doctor shows it, as it does one that fails', async t => {
+  const hanging = await startWithAlerts(t, "desktop = false\ncommand = 'cat >>~/alerts; tail -f /dev/null'");
+  await scriptAgent(hanging.desk).stop();
+  await until(() => hanging.logged().length === 1);
+  await scriptAgent(hanging.desk, {id: 'second'}).stop();
+  await eventually(t, () => rowCount(hanging.desk), 2);
+  const failing = await startWithAlerts(t, "desktop = false\ncommand = 'echo no route >&2; exit 3'");
+  await scriptAgent(failing.desk).stop();
+  const verdict = async ({desk}) => (await runDoctor(t, desk, {}))['alerts: command'] ?? '';
+  await until(async () => /^fail: .*status 3/.test(await verdict(failing)));
+  await until(async () => /^warn: it is slow|^fail: .*took over/.test(await verdict(hanging)));
+});

@@ -1,0 +1,62 @@
+import {once} from 'node:events';
+import fs from 'node:fs';
+import path from 'node:path';
+import test from 'ava';
+import {startDesk} from '../support/desk.js';
+import {scriptAgent} from '../support/events.js';
+import {startProgram} from '../support/mail.js';
+import {eventually, until} from '../support/poll.js';
+import {startScene} from '../support/scenes.js';
+
+const summaries = async desk => (await desk.json('list')).map(({summary}) => summary.replace(/\d+s/, 'Ns'));
+
+test('each note is an item of its own, which leads to its pane and is no session', async t => {
+  const {desk, tmux, screen} = await startScene(t);
+  const pane = await tmux.newPane({session: 'work'});
+  await desk.ainb('notify', 'built', '1.10', {pane});
+  await desk.ainb('notify', 'I', 'need', 'help', {pane});
+  await screen.until('📥 2');
+  t.deepEqual([await summaries(desk), await desk.json('sessions')], [['built 1.10', 'I need help'], []]);
+  await desk.ainb('next');
+  t.deepEqual([await screen.pane(), await desk.count()], [pane, 1]);
+});
+
+test('run passes streams, arguments and the exit status through', async t => {
+  const desk = await startDesk(t);
+  t.like(await desk.ainb('run', '--', 'sh', '-c', 'cat; echo "$1" >&2; exit 7', 'sh', '--help', {input: 'in'}), {
+    stdout: 'in',
+    stderr: '--help\n',
+    code: 7,
+  });
+  t.like(await desk.ainb('run', '--', 'true'), {stdout: '', stderr: '', code: 0});
+  t.is((await desk.ainb('run', '--', 'no-such-program')).code, 127);
+  t.deepEqual(
+    (await summaries(desk)).map(summary => summary.slice(0, 30)),
+    ['Failed (status 7) after Ns: sh', 'Finished after Ns: true', 'Failed (status 127) after Ns: '],
+  );
+});
+
+for (const signal of ['SIGTERM', 'SIGINT']) {
+  test(`run hands ${signal} to its command, and ends as the command did`, async t => {
+    const desk = await startDesk(t);
+    const {child} = startProgram(desk, ['run', '--', 'sh', '-c', 'touch ~/up; exec cat']);
+    await until(() => fs.existsSync(path.join(desk.home, 'up')));
+    child.kill(signal);
+    t.deepEqual(await once(child, 'exit'), [null, signal]);
+    t.regex((await summaries(desk))[0], new RegExp(`^Failed \\(${signal}\\)`));
+  });
+}
+
+test('watch streams each change with the count, and carries on after the daemon', async t => {
+  const desk = await startDesk(t);
+  const {lines} = startProgram(desk, ['watch']);
+  const latest = () => [lines.at(-1)?.event, lines.at(-1)?.count];
+  await eventually(t, latest, ['ready', 0]);
+  await scriptAgent(desk).ask();
+  await eventually(t, latest, ['changed', 1]);
+  t.like(lines.at(-1), {blocked: 1, session: {name: 'shop-7f2a', state: 'blocked'}});
+  await desk.ainb('daemon', 'stop');
+  await eventually(t, latest, ['down', null]);
+  await desk.ainb('daemon', 'start');
+  await eventually(t, latest, ['ready', 1]);
+});

@@ -1,0 +1,93 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import test from 'ava';
+import {allowNpm, makeOrigin} from '../support/checkout.js';
+import {startDesk} from '../support/desk.js';
+import {eventually} from '../support/poll.js';
+import {payload} from '../support/recordings.js';
+import {openInbox} from '../support/scenes.js';
+
+const install = async (t, source, isGlobal) => {
+  const desk = await startDesk(t);
+  const {origin} = await makeOrigin(desk);
+  allowNpm(desk);
+  const packed = source === 'tarball' && (await desk.run('npm', ['pack', '--silent'], {cwd: origin})).stdout.trim();
+  const prefix = desk.folder('prefix');
+  const args = [
+    'install',
+    '--prefix',
+    prefix,
+    ...(isGlobal ? ['-g'] : []),
+    packed ? path.join(origin, packed) : `git+file://${origin}`,
+  ];
+  const {code, stderr} = await desk.run('npm', args);
+  t.is(code, 0, stderr);
+  fs.rmSync(origin, {recursive: true});
+  const modules = path.join(prefix, isGlobal ? 'lib/node_modules' : 'node_modules');
+  return {
+    desk,
+    root: path.join(modules, 'ainb-tmux'),
+    ainb: path.join(prefix, isGlobal ? 'bin/ainb' : 'node_modules/.bin/ainb'),
+  };
+};
+
+for (const source of ['tarball', 'git']) {
+  for (const isGlobal of [true, false]) {
+    test.serial(`the main job runs from a ${source} install${isGlobal ? ' with -g' : ''}`, async t => {
+      const {desk, ainb, root} = await install(t, source, isGlobal);
+      t.false(fs.existsSync(path.join(root, 'test')));
+      const tmux = await desk.startTmux({plugin: false});
+      const screen = await tmux.attach();
+      desk.folder('.codex');
+      const setup = await desk.run(ainb, ['setup'], {pane: '%0'});
+      t.is(setup.code, 0, setup.stderr);
+      const pane = await tmux.newPane({session: 'work'});
+      await desk.run(path.join(desk.ainbHome, 'hooks/notify.sh'), [JSON.stringify(payload('codex', 'Stop'))], {
+        pane,
+        env: {AINB_AGENT: 'codex'},
+      });
+      await screen.until('📥 1 [I]');
+      await openInbox(screen, 'Mock reply');
+      screen.press('Enter');
+      await eventually(t, screen.pane, pane);
+      t.is((await desk.run(`${ainb}-notifyd`, ['status'])).code, 0);
+    });
+  }
+}
+
+test.serial('a package that cannot be written compiles into the cache', async t => {
+  const {desk, ainb, root} = await install(t, 'tarball', false);
+  const script = 'mount --bind "$1" "$1" && mount -o remount,bind,ro "$1" && "$2" notify hi && "$2" list';
+  const {stdout, stderr} = await desk.run('unshare', ['-rm', 'sh', '-c', script, 'sh', root, ainb]);
+  t.regex(stdout, /note .* hi/, stderr);
+  t.false(fs.existsSync(path.join(root, 'dist')));
+});
+
+test.serial(
+  "a version manager's Node is found off the PATH; when it goes, events are kept and the status line says so",
+  async t => {
+    const {desk, ainb, root} = await install(t, 'tarball', true);
+    // A mount hides this machine's own Node from everything that the command starts.
+    const hidden = (...command) =>
+      desk.run(
+        'unshare',
+        ['-rm', 'sh', '-c', 'mount --bind /dev/null "$0" && exec "$@"', process.execPath, ...command],
+        {pane: '%0', env: {AINB_AGENT: 'codex'}},
+      );
+    const addNode = folder => {
+      const node = path.join(desk.folder(folder), 'node');
+      fs.copyFileSync(process.execPath, node);
+      return node;
+    };
+    const tmux = await desk.startTmux({plugin: false});
+    const first = addNode('.nvm/versions/node/v20/bin');
+    t.is((await hidden(ainb, 'count')).stdout, '0\n');
+    await hidden(ainb, 'daemon', 'stop');
+    fs.rmSync(first);
+    desk.write(first, '#!/bin/sh\n[ "$1" = --version ] && echo v18.20.0', {mode: 0o755});
+    await hidden(path.join(root, 'hooks/notify.sh'), JSON.stringify(payload('codex', 'Stop')));
+    await eventually(t, async () => /Node 20\.19 or later is needed/.test(await tmux.option('@ainb_status')), true);
+    addNode('.local/share/mise/installs/node/22/bin');
+    t.is((await hidden(ainb, 'count')).stdout, '1\n');
+  },
+);
