@@ -16,9 +16,13 @@ async function move(daemon: Daemon, direction: 'next' | 'back', socket: string, 
 }
 
 /** What tmux's key bindings and hooks ask for, through tmux/key.sh, and what the scripts in hooks/ do. */
-export async function answerCall(daemon: Daemon, {verb, reply, args}: Call): Promise<void> {
+export async function answerCall(daemon: Daemon, call: Call): Promise<void> {
+  const {verb, reply, args} = call;
   const [socket = '', client = ''] = args;
   switch (verb) {
+    case 'popup':
+      daemon.servers.add(args[1] ?? '');
+      return daemon.warmInbox.open(call);
     case 'look':
       return daemon.tracker.refresh(false);
     case 'next':
@@ -39,7 +43,8 @@ export async function answerCall(daemon: Daemon, {verb, reply, args}: Call): Pro
       return daemon.tracker.links.get(args[0] ?? '')?.hear?.(Number(args[1]), args.slice(2));
     case 'count':
       await daemon.intake.drain();
-      await replyOnce(reply, `${countSessions(daemon.ledger.all()).unread}`);
+      // The slow way also prints the problems.
+      await replyOnce(reply, daemon.problems.length > 0 ? '' : `${countSessions(daemon.ledger.all()).unread}`);
       return;
     default:
       openReply(reply)?.close();

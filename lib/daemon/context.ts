@@ -21,6 +21,7 @@ import {Tracker} from '../tracker/tracker';
 import {Alerter} from './alerter';
 import {PostOffice} from './post-office';
 import {Subscribers} from './subscribers';
+import {WarmInbox} from './warm-inbox';
 
 /** The daemon's parts, wired to each other. */
 export class Daemon {
@@ -36,6 +37,7 @@ export class Daemon {
   readonly post: PostOffice;
   readonly alerter: Alerter;
   readonly subscribers: Subscribers;
+  readonly warmInbox = new WarmInbox(() => this.settings.config.inbox.warm);
   settings: LoadedConfig = loadConfig();
   #revision = 0;
 
@@ -61,7 +63,14 @@ export class Daemon {
     });
     const waiters = new Waiters(ledger);
     const {servers, publisher, listeners} = this;
-    this.tracker = new Tracker({ledger, servers, publisher, drain: this.intake.drain, waiters, listeners});
+    this.tracker = new Tracker({
+      ledger,
+      servers,
+      publisher,
+      drain: () => this.intake.drainBriefly(),
+      waiters,
+      listeners,
+    });
     this.controls = new Controls(ledger, this.recorder, this.tracker.links);
     this.post = new PostOffice(this);
     this.alerter = new Alerter(this);

@@ -60,11 +60,13 @@ export const handlers: {[Name in RequestName]: Handler<Name>} = {
     fault: daemon.intake.fault,
   }),
 
-  async register({servers, publisher, tracker}, {socket, program}) {
+  async register({servers, publisher, tracker, warmInbox}, {socket, program}) {
     const isNew = servers.add(socket, program);
     if (!isNew && program === '') return null;
     publisher.forget(socket);
     await tracker.refresh(true);
+    // Only the plugin names its tmux, and only the plugin opens popups.
+    if (program !== '') warmInbox.start();
     return null;
   },
 
@@ -122,7 +124,8 @@ export const handlers: {[Name in RequestName]: Handler<Name>} = {
   },
 
   async jump(daemon, {id, caller, pane, resume}) {
-    await daemon.catchUp();
+    await daemon.intake.drainBriefly();
+    await daemon.tracker.refresh(true);
     return daemon.navigator.jump(findSession(everySession(daemon), id), caller, {pane, resume});
   },
 

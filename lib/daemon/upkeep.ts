@@ -29,6 +29,7 @@ export function startUpkeep(daemon: Daemon, onFilesLost: () => void): void {
     void attempt('upkeep', async () => {
       if (identify() !== files) return onFilesLost();
       daemon.listeners.dropOrphans();
+      daemon.warmInbox.check();
       daemon.intake.watch();
       await daemon.intake.drain();
       if (round++ % roundsPerHour === 0) forgetOldSessions(daemon);

@@ -1,5 +1,4 @@
 // Text laid out in terminal cells. All text enters the screen through `span`, so none of it can act as a command.
-import stringWidth from 'string-width';
 import {visible} from '../core/text';
 
 /** `style` holds SGR parameters, such as `1;33`. Only the terminal's own 16 colours are named, so any theme works. */
@@ -11,6 +10,7 @@ export const styles = {plain: '', bold: '1', dim: '2', reverse: '7', red: '31', 
 const printableAscii = /^[ -~]*$/;
 // Latin letters and the symbols that we draw with; measuring them the general way would cost most of a frame.
 const narrow = /^[ -~\u00a0-\u00ac\u00ae-\u024f\u2010-\u2027\u2190-\u2193\u2500-\u257f✓✗○●]*$/;
+let stringWidth: ((text: string) => number) | undefined;
 let segmenter: Intl.Segmenter | undefined;
 
 export function span(text: string, style = ''): Span {
@@ -18,7 +18,10 @@ export function span(text: string, style = ''): Span {
 }
 
 export function widthOf(text: string): number {
-  return narrow.test(text) ? text.length : stringWidth(text);
+  if (narrow.test(text)) return text.length;
+  // Loading it takes longer than starting Node, so it waits for the first text that needs it.
+  stringWidth ??= (require('string-width') as typeof import('string-width')).default;
+  return stringWidth(text);
 }
 
 export function isNarrow(text: string): boolean {

@@ -1,6 +1,5 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import {setTimeout as delay} from 'node:timers/promises';
 import {messageOf} from '../core/errors';
 import type {Receipts} from '../store/store';
 import {type Alarm, coalesce, createAlarm} from '../system/coalesce';
@@ -46,9 +45,15 @@ export class Intake {
     });
   }
 
-  /** For a person who is waiting: a backlog must not keep them. */
-  async drainBriefly(): Promise<void> {
-    await Promise.race([this.drain(), delay(100)]);
+  /** For a person who is waiting: a backlog must not keep them. Gives false if the drain goes on. */
+  drainBriefly(): Promise<boolean> {
+    return new Promise(resolve => {
+      const timer = setTimeout(resolve, 100, false);
+      void this.drain().then(() => {
+        clearTimeout(timer);
+        resolve(true);
+      });
+    });
   }
 
   /** Also called now and then, because a watch dies without a word when its folder is made anew. */

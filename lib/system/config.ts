@@ -17,6 +17,7 @@ const sections = {
     os_debounce_secs: v.optional(amount, 60),
   }),
   alerts: alertSettings,
+  inbox: v.object({warm: v.optional(v.boolean('true or false'), true)}),
   mail: v.object({wake_interval_secs: v.optional(amount, 60)}),
 };
 
@@ -88,6 +89,7 @@ function readDocument(document: Table, report: Report): Config {
   return {
     notifyd: readSection('notifyd', sections.notifyd, document.notifyd, report),
     alerts: readSection('alerts', sections.alerts, document.alerts, report),
+    inbox: readSection('inbox', sections.inbox, document.inbox, report),
     mail: readSection('mail', sections.mail, document.mail, report),
   };
 }

@@ -26,7 +26,8 @@ export type TrackerParts = Omit<LinkContext, 'poke'> & {
   ledger: Ledger;
   servers: Servers;
   publisher: Publisher;
-  drain: () => Promise<void>;
+  /** Gives false while a backlog is still being stored. */
+  drain: () => Promise<boolean>;
 };
 
 function mattersToPass({before, after}: Change): boolean {
@@ -103,7 +104,7 @@ export class Tracker {
     await this.world.look(live, isThorough);
     const evidence = await this.#gather(live);
     // A hook that fired before the evidence was read knows more, so evidence counts only for sessions with no news.
-    await drain();
+    if (!(await drain())) evidence.clear();
     await attempt('applying evidence', () => this.#apply(evidence));
     this.#earlier = {at, clients: this.world.clients};
     for (const listener of this.#listeners) void attempt('after a pass', listener);

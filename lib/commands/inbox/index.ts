@@ -1,15 +1,9 @@
 import {Problem} from '../../core/errors';
-import {DaemonClient} from '../../protocol/client';
 import {defineCommand} from '../support/command';
 import {callerOf, connect} from '../support/connect';
+import {reconnect} from './reconnect';
 
-export async function reconnect(): Promise<DaemonClient> {
-  const client = await DaemonClient.connect();
-  if (!client) throw new Problem('The daemon is not running.');
-  return client;
-}
-
-export function looksOf(env: NodeJS.ProcessEnv): {isAscii: boolean; hasColour: boolean} {
+function looksOf(env: NodeJS.ProcessEnv): {isAscii: boolean; hasColour: boolean} {
   const locale = env.LC_ALL || env.LC_CTYPE || env.LANG;
   // tmux draws in UTF-8 whatever the locale, and itself adapts to a client that cannot show it.
   const lacksUnicode = !env.TMUX && !!locale && !/utf-?8/i.test(locale);

@@ -29,7 +29,7 @@ export class InboxSession {
   readonly #options: InboxOptions;
   readonly #screen: Screen;
   readonly #openedAt = Date.now();
-  readonly #ticker = setInterval(() => this.#dispatch({kind: 'tick', now: Date.now()}), tickMs);
+  readonly #ticker: NodeJS.Timeout;
   #settle: (error?: unknown) => void = () => {};
   #state: State;
   #link: {client: DaemonClient; feed: (state: State) => void} | null = null;
@@ -45,6 +45,7 @@ export class InboxSession {
     this.#screen = openScreen(options.streams, options.hasColour, input => this.#dispatch(input));
     const settings = {isPopup: options.isPopup, isAscii: options.isAscii, userHome: os.homedir()};
     this.#state = createState(settings, this.#screen.size(), Date.now());
+    this.#ticker = setInterval(() => this.#dispatch({kind: 'tick', now: Date.now()}), tickMs);
     options.streams.input.on('end', () => this.close()).on('error', () => this.close());
     options.streams.output.on('error', () => this.close());
     void this.#connect(true);

@@ -3,7 +3,7 @@ import path from 'node:path';
 import {setTimeout as delay} from 'node:timers/promises';
 import {Problem} from '../../core/errors';
 import {hosts} from '../../hosts';
-import {alreadyRunning, endProcess, findDaemonPid} from '../../system/daemon-process';
+import {alreadyRunning, endProcess, findDaemonPid, leanNodeOptions} from '../../system/daemon-process';
 import {attempt} from '../../system/log';
 import {paths, shorten} from '../../system/paths';
 import {type Found, findDaemon, isCurrent} from './connect';
@@ -18,13 +18,10 @@ const inherited = [
   ...hosts.flatMap(host => host.variables),
 ];
 
-// The daemon's garbage is small and short-lived, so a small young generation costs no time and saves memory.
-const nodeOptions = ['--max-semi-space-size=1'];
-
 function launch(): Attempt {
   const env = {...Object.fromEntries(inherited.map(name => [name, process.env[name]])), AINB_HOME: paths.home};
   const main = path.join(__dirname, '../../daemon/main.js');
-  const child = spawn(process.execPath, [...nodeOptions, main], {
+  const child = spawn(process.execPath, [...leanNodeOptions, main], {
     detached: true,
     cwd: '/',
     env,

@@ -1,0 +1,8 @@
+import {Problem} from '../../core/errors';
+import {DaemonClient} from '../../protocol/client';
+
+export async function reconnect(): Promise<DaemonClient> {
+  const client = await DaemonClient.connect();
+  if (!client) throw new Problem('The daemon is not running.');
+  return client;
+}

@@ -1,0 +1,57 @@
+import path from 'node:path';
+import {prepareClaude} from '../support/agents/claude.js';
+import {prepareCodex} from '../support/agents/codex.js';
+import {until} from '../support/poll.js';
+import {signal} from '../support/processes.js';
+import {startLiveScene, untilCounts} from '../support/scenes.js';
+
+const rounds = 3;
+const blocked = {unread: 1, blocked: 1};
+
+const measureAgent = async (t, name, prepare, record) => {
+  const {desk, tmux, launch, model} = await startLiveScene(t, prepare, `--${name}`);
+  desk.write(path.join(desk.ainbHome, 'config.toml'), '[mail]\nwake_interval_secs = 0\n');
+  for (let round = 0; round < rounds; round++) {
+    const agent = await launch();
+    // The drivers press a key again if it was dropped, so these times err on the long side.
+    const time = async (label, before, act, after) => {
+      await untilCounts(tmux, before);
+      const start = performance.now();
+      const acting = act();
+      await untilCounts(tmux, after);
+      record(`${name}: ${label} to the true count`, performance.now() - start);
+      await acting;
+    };
+    await agent.slowTurn();
+    await time('Esc', {working: 1}, () => agent.interrupt(), {});
+    await agent.requestPermission();
+    await time('No', blocked, () => agent.deny(), {});
+    await agent.requestPermission(`until [ -e go${round} ]; do sleep 0.2; done`);
+    await time('approving a slow tool', blocked, () => agent.approve(), {working: 1});
+    desk.write(`project/go${round}`, '');
+    await untilCounts(tmux, {unread: 1});
+    await agent.untilIdle();
+    if (name === 'claude') {
+      const sentAt = performance.now();
+      await desk.ainb('mail', 'send', 'p/project', `question-${round}`, '--kind', 'ask');
+      const request = await until(() => model.requests.find(({text}) => text.includes(`question-${round}`)));
+      record('claude: `ainb mail send` to the model request', request.at - sentAt, 1000);
+      await untilCounts(tmux, {unread: 1});
+      await agent.untilIdle();
+    }
+    await agent.perform({hold: true, status: 401});
+    await time('an API error', {working: 1}, () => model.release(), {unread: 1});
+    await agent.untilIdle();
+    await agent.requestPermission();
+    await time('kill -9', blocked, () => signal(agent.pid(), 'SIGKILL'), {});
+  }
+};
+
+export async function measure(t) {
+  const results = new Map();
+  const record = (name, time, goal = 2000) =>
+    results.set(name, {name, goal, ours: [...(results.get(name)?.ours ?? []), time]});
+  await measureAgent(t, 'claude', prepareClaude, record);
+  await measureAgent(t, 'codex', prepareCodex, record);
+  return [...results.values()];
+}

@@ -1,0 +1,64 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import {repo} from '../support/desk.js';
+import {startScene} from '../support/scenes.js';
+import {floorCommand, interleave, sized, timeRun, timeRunToScreen} from './tools.js';
+
+const hook = path.join(repo, 'hooks/notify.sh');
+
+/** From the hook's start until another connection can read its row. */
+export const timeToRow = (desk, input, env) =>
+  timeRun(desk, hook, [], {input, env, database: path.join(desk.ainbHome, 'notifications.db')});
+
+export async function measure(t) {
+  const {desk, tmux, screen, addAgent} = await startScene(t, {config: 'set -g status-left "<#{@probe}>"'});
+  await desk.ainb('install', '--claude');
+  const {pane, id, cwd} = await addAgent('shop');
+  const env = {AINB_AGENT: 'claude', CLAUDE_PID: `${process.pid}`, ...tmux.paneEnv(pane)};
+  const event = (name, bytes = 1024) => sized(name, bytes, {session_id: id, cwd});
+  const floor = input => () => timeRun(desk, ...floorCommand, {input});
+  const [small, large] = [event('PostToolUse.Bash'), event('PostToolUse.Bash', 1 << 20)];
+  const {hooks} = JSON.parse(fs.readFileSync(path.join(desk.home, '.claude/skills/ainb-hooks/hooks/hooks.json')));
+  const toolCall = ['PreToolUse.Bash', 'PostToolUse.Bash', 'PostToolBatch'].map(name => ({
+    input: event(name),
+    command: hooks[name.split('.')[0]].find(({matcher}) => new RegExp(matcher).test('Bash')).hooks[0].command,
+  }));
+
+  const kilobyte = await interleave(300, {
+    floor: floor(small),
+    hook: () => timeRun(desk, hook, [], {input: small, env}),
+    installed: round =>
+      timeRun(desk, 'sh', ['-c', toolCall[round % 3].command], {input: toolCall[round % 3].input, env}),
+    row: () => timeToRow(desk, small, env),
+  });
+  const megabyte = await interleave(
+    60,
+    {floor: floor(large), hook: () => timeRun(desk, hook, [], {input: large, env})},
+    40,
+  );
+  const badge = await interleave(
+    60,
+    {
+      floor: floor(small),
+      set: round =>
+        timeRunToScreen(screen, `<${round}>`, desk, 'tmux', ['-S', tmux.socket, 'set', '-g', '@probe', `${round}`]),
+      ours: round => {
+        const [name, shown] = round % 2 === 0 ? ['Stop', '📥 1'] : ['UserPromptSubmit', '📥 [I]'];
+        return timeRunToScreen(screen, shown, desk, hook, [], {input: event(name), env});
+      },
+    },
+    70,
+  );
+  return [
+    {name: 'Hook, 1 KB', goal: 1.25, ours: kilobyte.hook, floor: kilobyte.floor},
+    {name: 'Hook, 1 MB', goal: 1.5, ours: megabyte.hook, floor: megabyte.floor},
+    {name: 'Installed command, per event of a tool call', goal: 1.5, ours: kilobyte.installed, floor: kilobyte.floor},
+    {name: 'Hook start to committed row', goal: 3, ours: kilobyte.row, floor: kilobyte.floor},
+    {
+      name: 'Hook start to badge',
+      goal: 2,
+      ours: badge.ours,
+      floor: badge.set.map((time, index) => time + badge.floor[index]),
+    },
+  ];
+}

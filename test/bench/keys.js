@@ -1,0 +1,43 @@
+import path from 'node:path';
+import {repo} from '../support/desk.js';
+import {startScene} from '../support/scenes.js';
+import {interleave, nodeStart, timeRun, timeToScreen} from './tools.js';
+
+/** The list must answer a key, so this times prefix+I, its first frame, `j`, and the frame after that. */
+export const timePopup = async screen => {
+  const opening = await timeToScreen(screen, /│> [!✓]/, () => screen.prefix('I'));
+  const answering = await timeToScreen(screen, /│ {2}[!✓].*\n.*│> [!✓]/, () => screen.press('j'));
+  screen.press('q');
+  await screen.untilGone('[Agents]');
+  return opening + answering;
+};
+
+export async function measure(t) {
+  const {desk, screen, addAgent} = await startScene(t);
+  for (let index = 0; index < 20; index++)
+    await (await addAgent(`project${index}`, {command: `echo PANE-${index}-; sh`})).ask();
+  const floor = () => nodeStart(desk);
+  const warm = await interleave(
+    40,
+    {
+      floor,
+      popup: () => timePopup(screen),
+      count: () => timeRun(desk, path.join(repo, 'bin/ainb'), ['count']),
+      next: async () => {
+        const time = await timeToScreen(screen, 'PANE-0-', () => screen.prefix('a'));
+        screen.prefix('A');
+        await screen.untilGone('PANE-0-');
+        return time;
+      },
+    },
+    60,
+  );
+  desk.write(path.join(desk.ainbHome, 'config.toml'), '[inbox]\nwarm = false\n');
+  const cold = await interleave(20, {floor, popup: () => timePopup(screen)}, 60);
+  return [
+    {name: 'prefix+I to a list that answers keys, warm', goal: 1, ours: warm.popup, floor: warm.floor},
+    {name: 'prefix+I to a list that answers keys, cold', goal: 4, ours: cold.popup, floor: cold.floor},
+    {name: 'prefix+a to the pane', goal: 1, ours: warm.next, floor: warm.floor},
+    {name: 'ainb count', goal: 1.5, ours: warm.count, floor: warm.floor},
+  ];
+}

@@ -1,0 +1,80 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import {setTimeout as delay} from 'node:timers/promises';
+import {formatSpoolFile} from '../../dist/protocol/spool-file.js';
+import {startDesk} from '../support/desk.js';
+import {noAutostart, rowCount, writeSocket} from '../support/events.js';
+import {until} from '../support/poll.js';
+import {openInbox, untilPublished} from '../support/scenes.js';
+import {timeToRow} from './hooks.js';
+import {timePopup} from './keys.js';
+import {interleave, memoryOf, sized, timeToScreen} from './tools.js';
+
+/** Spools 1 KB events, a tenth of them turn ends, and times the daemon's draining them while an inbox asks for rows. */
+const drain = async (t, sessions, events) => {
+  const desk = await startDesk(t, {env: noAutostart});
+  desk.write(path.join(desk.ainbHome, 'config.toml'), `[notifyd]\nmax_rows = ${events}\n`);
+  const spool = desk.folder('.agents-in-a-box/spool');
+  for (let index = 0; index < events; index++) {
+    const [session, turn] = [index % sessions, Math.floor(index / sessions)];
+    const body = sized(turn % 10 === 9 ? 'Stop' : 'PostToolUse.Bash', 1024, {
+      session_id: `s${session}`,
+      cwd: `/src/project${session}x`,
+    });
+    fs.writeFileSync(path.join(spool, `${index}.0`), formatSpoolFile({agent: 'claude'}, Buffer.from(body)));
+  }
+  await desk.run('sync');
+  await desk.ainb('daemon', 'start');
+  const start = performance.now();
+  const waits = [];
+  const drained = writeSocket(desk, '{"id":1,"request":"count"}').then(() => performance.now() - start);
+  while (!(await Promise.race([drained, delay(50)]))) {
+    const askedAt = performance.now();
+    await writeSocket(desk, '{"id":1,"request":"subscribe"}');
+    waits.push(performance.now() - askedAt);
+  }
+  await until(() => rowCount(desk) === events);
+  return {desk, time: await drained, peak: memoryOf(desk.daemonPid()).peak, waits};
+};
+
+const samplersFor = async ({desk}) => {
+  const tmux = await desk.startTmux();
+  await untilPublished(tmux);
+  const screen = await tmux.attach();
+  const filter = async (view, text, outcome) => {
+    await openInbox(screen, '│> ✓');
+    screen.press(...view, '/');
+    await screen.until(view.length > 0 ? /│> . \S+ +claude Stop[\s\S]*│ \/ / : '│ / ');
+    const time = await timeToScreen(screen, outcome, () => screen.press(`\x1b[200~${text}\x1b[201~`));
+    screen.press('C-c');
+    await screen.untilGone('Agents');
+    return time;
+  };
+  return {
+    insert: () => timeToRow(desk, sized('PostToolUse.Bash', 1024, {session_id: 's1'}), {AINB_AGENT: 'claude'}),
+    popup: () => timePopup(screen),
+    filter: () => filter([], 'project17x', /│> ✓ project17x/),
+    search: () => filter(['Tab', 'Tab'], 'nowhere', 'Nothing matches'),
+  };
+};
+
+export async function measure(t) {
+  const runs = [];
+  for (let round = 0; round < 2; round++) runs.push([await drain(t, 20, 10_000), await drain(t, 200, 100_000)]);
+  const [small, large] = [await samplersFor(runs[0][0]), await samplersFor(runs[0][1])];
+  const compare = async (name, goal, key, rounds, pause) => ({
+    name: `${name}, 200 sessions and 100,000 rows`,
+    goal,
+    ...(await interleave(rounds, {floor: small[key], ours: large[key]}, pause)),
+  });
+  const drains = field => ({floor: runs.map(([run]) => run[field]), ours: runs.map(([, run]) => run[field])});
+  return [
+    await compare('Insert', 1.5, 'insert', 200, 5),
+    await compare('Popup', 1.5, 'popup', 30, 60),
+    await compare('Filter', 1.5, 'filter', 20, 60),
+    await compare('History search with no match', undefined, 'search', 10, 60),
+    {name: 'Draining 100,000 events', goal: 11, ...drains('time')},
+    {name: 'Peak memory while draining them', ...drains('peak'), unit: 'MB'},
+    {name: "An inbox's wait for its rows meanwhile", ours: runs.flatMap(([, run]) => run.waits)},
+  ];
+}
