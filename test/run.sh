@@ -4,15 +4,16 @@ set -eu
 cd "$(dirname "$0")/.."
 sh test/setup.sh
 
-# The agent CLIs run where only loopback exists, so they can reach nothing but the mock model.
+# The agent CLIs run where only loopback exists, so they can reach nothing but the mock model. Mounts are private
+# too, for the tests that need a full or read-only disk.
 # shellcheck disable=SC2016 # The inner shell expands them.
 offline() {
   if [ "$(uname)" != Linux ]; then
     "$@"
   elif [ "$(id -u)" = 0 ]; then
-    unshare -n sh -c 'ip link set lo up && exec "$@"' sh "$@"
+    unshare -nm sh -c 'ip link set lo up && exec "$@"' sh "$@"
   else
-    unshare -rn sh -c 'PATH=$PATH:/usr/sbin:/sbin ip link set lo up && exec "$@"' sh "$@"
+    unshare -rnm sh -c 'PATH=$PATH:/usr/sbin:/sbin ip link set lo up && exec "$@"' sh "$@"
   fi
 }
 
@@ -34,13 +35,13 @@ case ${1-} in
   soak) check offline env AINB_SOAK=1 $ava --timeout=30m 'test/faults/*.test.js' ;;
   test/packaging/*) check $ava "$@" ;;
   '')
-    check offline $ava 'test/**/*.test.js' '!test/live/**' '!test/packaging/**'
+    check offline $ava 'test/**/*.test.js' '!test/{live,packaging,faults}/**'
     if [ "$(uname)" = Linux ]; then
-      check offline $ava 'test/live/*.test.js'
+      check offline $ava 'test/faults/*.test.js' 'test/live/*.test.js'
       # These install from the package registry.
       check $ava 'test/packaging/*.test.js'
     else
-      echo 'The live and packaging suites need Linux, and were not run.'
+      echo 'The fault, live and packaging suites need Linux, and were not run.'
     fi
     ;;
   *) check offline $ava "$@" ;;

@@ -35,8 +35,14 @@ if [ -f "$root/tmux/problem.sh" ]; then
 fi
 # With no daemon the spool only grows, so past 100,000 events or 1 GiB the oldest go.
 # shellcheck disable=SC2012 # The names are digits and dots.
-(cd spool && ls -tsk | awk -v most="${AINB_SPOOL_LIMIT:-100000}" \
-  'NR > 1 { size += $1; if (NR - 1 > most || size > 1048576) print $2 }' | xargs rm -f)
+excess=$(ls -tsk spool | awk -v most="${AINB_SPOOL_LIMIT:-100000}" \
+  'NR > 1 { size += $1; if (NR - 1 > most || size > 1048576) print "spool/" $2 }')
+if [ -n "$excess" ]; then
+  umask 077
+  [ -z "$(find notify.log -size +2048)" ] || mv notify.log notify.log.1
+  echo "$(date -u +%Y-%m-%dT%H:%M:%SZ) with no daemon, dropped the $(($(echo "$excess" | wc -l))) oldest events" >>notify.log
+  echo "$excess" | xargs rm -f
+fi
 # Holding the task spaces out the attempts.
 sleep 30
 exit 1

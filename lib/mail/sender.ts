@@ -40,7 +40,7 @@ export type Abroad = {
 
 type Copy = Pick<Mail, 'to' | 'target' | 'box'>;
 
-function checkBody(body: string): void {
+export function checkBody(body: string): void {
   if (body.trim() === '') throw new Problem('The mail is empty.', 'Give its text after the address.', 2);
   if (byteLength(body) <= mailLimits.bytes) return;
   throw new Problem(

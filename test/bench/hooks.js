@@ -31,6 +31,11 @@ export async function measure(t) {
       timeRun(desk, 'sh', ['-c', toolCall[round % 3].command], {input: toolCall[round % 3].input, env}),
     row: () => timeToRow(desk, small, env),
   });
+  // A shell starts a command far more cheaply than an agent does, so this floor is the lowest there is.
+  const fromShell = command => async () =>
+    (await timeRun(desk, 'sh', ['-c', `for n in $(seq 50); do ${command} <~/input; done`, hook], {input: small, env})) /
+    50;
+  const looped = await interleave(20, {floor: fromShell("sh -c 'cat >/dev/null'"), hook: fromShell('"$0"')}, 50);
   const megabyte = await interleave(
     60,
     {floor: floor(large), hook: () => timeRun(desk, hook, [], {input: large, env})},
@@ -51,6 +56,7 @@ export async function measure(t) {
   );
   return [
     {name: 'Hook, 1 KB', goal: 1.25, ours: kilobyte.hook, floor: kilobyte.floor},
+    {name: 'Hook, 1 KB, back to back from a shell', ours: looped.hook, floor: looped.floor},
     {name: 'Hook, 1 MB', goal: 1.5, ours: megabyte.hook, floor: megabyte.floor},
     {name: 'Installed command, per event of a tool call', goal: 1.5, ours: kilobyte.installed, floor: kilobyte.floor},
     {name: 'Hook start to committed row', goal: 3, ours: kilobyte.row, floor: kilobyte.floor},

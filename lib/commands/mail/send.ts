@@ -2,6 +2,7 @@ import {buffer} from 'node:stream/consumers';
 import {Problem} from '../../core/errors';
 import {mailKinds, type Outcome} from '../../core/mail';
 import {parseWhen} from '../../core/time';
+import {checkBody} from '../../mail/sender';
 import {decodeText} from '../../system/files';
 import {defineCommand, jsonFlag} from '../support/command';
 import {ask} from '../support/connect';
@@ -43,6 +44,8 @@ export const send = defineCommand({
   async run([to = '', ...words], flags) {
     const at = flags.at === undefined ? undefined : parseWhen(flags.at, Date.now());
     const body = words.join(' ') === '-' ? await readStdin() : words.join(' ');
+    // Past 16 MiB the daemon would not even answer.
+    checkBody(body);
     const outcome = await ask('mail-send', {
       who: whoAmI(flags),
       to,
