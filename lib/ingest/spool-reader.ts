@@ -31,11 +31,9 @@ export function statEntry(name: string): SpoolEntry | undefined {
 }
 
 /** Old kernels stamp files coarsely; within one tick, a later hook has the higher pid. */
-export function compareEntries(a: SpoolEntry, b: SpoolEntry): number {
-  if (a.mtime !== b.mtime) return a.mtime - b.mtime;
-  const [aPid = 0, aSerial = 0] = a.name.split('.').map(Number);
-  const [bPid = 0, bSerial = 0] = b.name.split('.').map(Number);
-  return aPid - bPid || aSerial - bSerial || 0;
+export function compareNames(a: string, b: string): number {
+  const serialOf = (name: string): number => Number(name.slice(name.indexOf('.') + 1));
+  return Number.parseInt(a, 10) - Number.parseInt(b, 10) || serialOf(a) - serialOf(b) || 0;
 }
 
 export function parseSpooled(bytes: Buffer, ts: number): AgentEvent {

@@ -1,17 +1,38 @@
 import fs from 'node:fs';
 import {setImmediate as yieldToOthers} from 'node:timers/promises';
+import {codeOf} from '../core/errors';
 import type {AgentEvent} from '../core/event';
 import type {Receipts} from '../store/store';
 import {makePrivateFolder, unlessMissing} from '../system/files';
 import {paths} from '../system/paths';
 import type {Recorder} from './recorder';
 import {setAside} from './set-aside';
-import {compareEntries, fileOf, readEntry, type SpoolEntry, sourceOf, statEntry} from './spool-reader';
+import {compareNames, fileOf, readEntry, type SpoolEntry, sourceOf, statEntry} from './spool-reader';
 
-const batchEvents = 200;
+const batchEvents = 100;
 const batchBytes = 4 * 1024 * 1024;
 /** A folder with more entries is listed in several reads, which can show a new file and miss an older one. */
 const listedAtOnce = 500;
+
+/** The names of the spool's files, the oldest last. A backlog may be huge, so it keeps nothing else of them. */
+async function listInOrder(): Promise<{queue: string[]; isWhole: boolean}> {
+  const listedAt = Date.now();
+  const names = unlessMissing(() => fs.readdirSync(paths.spool)) ?? [];
+  if (!fs.existsSync(paths.spool)) makePrivateFolder(paths.spool);
+  const times = new Float64Array(names.length);
+  const order: number[] = [];
+  let isWhole = true;
+  for (const [index, name] of names.entries()) {
+    const mtime = statEntry(name)?.mtime;
+    if (mtime === undefined) continue;
+    times[index] = mtime;
+    if (names.length > listedAtOnce && mtime >= listedAt - 20 && mtime <= Date.now()) isWhole = false;
+    else order.push(index);
+    if (index % 1000 === 999) await yieldToOthers();
+  }
+  order.sort((a, b) => (times[b] ?? 0) - (times[a] ?? 0) || compareNames(names[b] ?? '', names[a] ?? ''));
+  return {queue: order.map(index => names[index] ?? ''), isWhole};
+}
 
 /** Moves the spool's files into the database, each exactly once: commit with a receipt, and only then unlink. */
 export class Spool {
@@ -27,34 +48,22 @@ export class Spool {
 
   /** Gives false if it left files for later. */
   async drain(): Promise<boolean> {
-    const listedAt = Date.now();
-    const names = unlessMissing(() => fs.readdirSync(paths.spool));
-    if (!names) makePrivateFolder(paths.spool);
-    const listed: SpoolEntry[] = [];
-    for (const name of names ?? []) {
-      const entry = statEntry(name);
-      if (entry && listed.push(entry) % 2000 === 0) await yieldToOthers();
-    }
-    const isSettled = (entry: SpoolEntry): boolean => entry.mtime < listedAt - 20 || entry.mtime > Date.now();
-    // Newest first, so that taking from the end frees each entry.
-    const entries = (listed.length > listedAtOnce ? listed.filter(isSettled) : listed).sort((a, b) =>
-      compareEntries(b, a),
-    );
-    let isEmpty = entries.length === listed.length;
-    while (entries.length > 0) {
-      isEmpty = this.#takeBatch(entries) && isEmpty;
-      if (entries.length > 0) await yieldToOthers();
+    const {queue, isWhole} = await listInOrder();
+    let isEmpty = isWhole;
+    while (queue.length > 0) {
+      isEmpty = (await this.#takeBatch(queue)) && isEmpty;
+      if (queue.length > 0) await yieldToOthers();
     }
     return isEmpty;
   }
 
-  #takeBatch(entries: SpoolEntry[]): boolean {
+  async #takeBatch(queue: string[]): Promise<boolean> {
     const taken: SpoolEntry[] = [];
     const events: AgentEvent[] = [];
     let isWhole = true;
-    for (let bytes = 0, count = 0; bytes < batchBytes && count < batchEvents; count++) {
-      const entry = entries.pop();
-      if (!entry) break;
+    for (let bytes = 0, count = 0; bytes < batchBytes && count < batchEvents && queue.length > 0; count++) {
+      const entry = statEntry(queue.pop() ?? '');
+      if (!entry) continue;
       bytes += entry.size;
       const reading = this.#receipts.position(sourceOf(entry)) > 0 ? 'committed' : readEntry(entry, Date.now());
       if (reading === 'unfinished') {
@@ -66,18 +75,21 @@ export class Spool {
         if (reading !== 'committed') events.push(reading.event);
       }
     }
-    if (taken.length > 0) this.#commit(taken, events);
+    if (taken.length > 0) await this.#commit(taken, events);
     return isWhole;
   }
 
-  #commit(taken: SpoolEntry[], events: AgentEvent[]): void {
+  async #commit(taken: SpoolEntry[], events: AgentEvent[]): Promise<void> {
     const sources = taken.map(sourceOf);
     this.#recorder.record(events, () => {
       for (const source of this.#spent) this.#receipts.remove(source);
       for (const source of sources) this.#receipts.save(source, 1);
     });
     this.#spent = [];
-    for (const entry of taken) unlessMissing(() => fs.unlinkSync(fileOf(entry)));
+    // On a busy disk unlinking is the slowest step by far, so it must not hold up the socket.
+    const results = await Promise.allSettled(taken.map(entry => fs.promises.unlink(fileOf(entry))));
+    for (const result of results)
+      if (result.status === 'rejected' && codeOf(result.reason) !== 'ENOENT') throw result.reason;
     this.#spent = sources;
   }
 }

@@ -7,8 +7,8 @@ export const daemonTitle = 'ainb-daemon';
 /** The exit status of a daemon that found another running. */
 export const alreadyRunning = 3;
 
-/** Our resident processes make little garbage, so a small young generation costs no time and saves memory. */
-export const leanNodeOptions = ['--max-semi-space-size=1', '--v8-pool-size=1'];
+/** Our resident processes make little garbage, so collecting it early costs no time and saves memory. */
+export const leanNodeOptions = ['--max-semi-space-size=1', '--v8-pool-size=1', '--heap-growing-percent=20'];
 
 /** The pid in the pid file, if that process really is this folder's daemon: pids are reused. */
 export function findDaemonPid(): number | null {

@@ -14,19 +14,31 @@ export function toChoice(pane: Pane): PaneChoice {
 }
 
 export function toRow(session: Session, world: World): Row {
-  const {key, agent, sessionId, name, cwd, project, repository, branch, worktree} = session;
-  const {state, since, summary, prompt, item, lastEventId, isMuted} = session;
   const location = world.locate(session);
   return {
-    ...{key, agent, sessionId, name, cwd, project, repository, branch, worktree},
-    ...{state, since, summary, prompt, item, lastEventId, isMuted},
+    key: session.key,
+    agent: session.agent,
+    sessionId: session.sessionId,
+    name: session.name,
+    cwd: session.cwd,
+    project: session.project,
+    repository: session.repository,
+    branch: session.branch,
+    worktree: session.worktree,
+    state: session.state,
+    since: session.since,
+    summary: session.summary,
+    prompt: session.prompt,
+    item: session.item,
+    lastEventId: session.lastEventId,
+    isMuted: session.isMuted,
     machine: '',
     isRemote: false,
     wait: session.waits.at(-1) ?? null,
     canAnswer: false,
     canPrompt: false,
     pane: location.kind === 'found' ? toChoice(location.pane) : null,
-    isConnected: lastEventId !== '',
+    isConnected: session.lastEventId !== '',
   };
 }
 
@@ -55,6 +67,7 @@ export function findUnconnected(sessions: Session[], world: World, now: number):
     .filter(session => session.state !== 'gone')
     .sort((a, b) => a.processes.length - b.processes.length);
   for (const session of live) {
+    if (free.length === 0) break;
     const location = world.locate(session);
     const own = free.find(agent =>
       session.processes.length > 0
@@ -78,7 +91,7 @@ export function isListed(session: Session, now: number): boolean {
 export function listRows(sessions: Session[], world: World, extras: (session: Session) => Partial<Row>): Row[] {
   const now = Date.now();
   return [...sessions.filter(session => isListed(session, now)), ...findUnconnected(sessions, world, now)]
-    .map(session => ({...toRow(session, world), ...extras(session)}))
+    .map(session => Object.assign(toRow(session, world), extras(session)))
     .sort(compareUrgency);
 }
 

@@ -18,6 +18,8 @@ export class World {
   readonly #servers: Servers;
   /** Servers that failed to answer, which says nothing about their panes. */
   readonly #silent = new Set<string>();
+  readonly #realFolders = new Map<string, string>();
+  #realFoldersAt = 0;
   #alive: ProcessId[] = [];
   #scannedFor = '';
 
@@ -46,7 +48,7 @@ export class World {
     if (needsFolder && session.state === 'gone' && session.claim) return {kind: 'unknown'};
     // Every process of a shared server's agent in the folder was a suspect, so with none it is shown elsewhere.
     if (needsFolder && session.isShared) return {kind: 'unknown'};
-    return locate(needsFolder ? {...session, cwd: realFolder(session.cwd)} : session, this.panes, this.agents);
+    return locate(needsFolder ? {...session, cwd: this.#realFolder(session.cwd)} : session, this.panes, this.agents);
   }
 
   /** Only evidence counts: its process exited or, where none is known, a pane that did exist has closed. */
@@ -56,6 +58,17 @@ export class World {
     }
     const {claim} = session;
     return !!claim && session.isClaimSeen && !this.#silent.has(claim.socket) && !this.findPane(claim);
+  }
+
+  /** Every row asks for this in every snapshot, so an answer is kept for a while. */
+  #realFolder(folder: string): string {
+    if (Math.abs(Date.now() - this.#realFoldersAt) > 30_000) {
+      this.#realFolders.clear();
+      this.#realFoldersAt = Date.now();
+    }
+    const real = this.#realFolders.get(folder) ?? realFolder(folder);
+    this.#realFolders.set(folder, real);
+    return real;
   }
 
   async #survey(socket: string): Promise<void> {

@@ -1,55 +1,16 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import test from 'ava';
-import {allowNpm, makeOrigin} from '../support/checkout.js';
-import {startDesk} from '../support/desk.js';
+import {doMainJob, install} from '../support/package.js';
 import {eventually} from '../support/poll.js';
 import {payload} from '../support/recordings.js';
-import {openInbox} from '../support/scenes.js';
-
-const install = async (t, source, isGlobal) => {
-  const desk = await startDesk(t);
-  const {origin} = await makeOrigin(desk);
-  allowNpm(desk);
-  const packed = source === 'tarball' && (await desk.run('npm', ['pack', '--silent'], {cwd: origin})).stdout.trim();
-  const prefix = desk.folder('prefix');
-  const args = [
-    'install',
-    '--prefix',
-    prefix,
-    ...(isGlobal ? ['-g'] : []),
-    packed ? path.join(origin, packed) : `git+file://${origin}`,
-  ];
-  const {code, stderr} = await desk.run('npm', args);
-  t.is(code, 0, stderr);
-  fs.rmSync(origin, {recursive: true});
-  const modules = path.join(prefix, isGlobal ? 'lib/node_modules' : 'node_modules');
-  return {
-    desk,
-    root: path.join(modules, 'ainb-tmux'),
-    ainb: path.join(prefix, isGlobal ? 'bin/ainb' : 'node_modules/.bin/ainb'),
-  };
-};
 
 for (const source of ['tarball', 'git']) {
   for (const isGlobal of [true, false]) {
     test.serial(`the main job runs from a ${source} install${isGlobal ? ' with -g' : ''}`, async t => {
       const {desk, ainb, root} = await install(t, source, isGlobal);
       t.false(fs.existsSync(path.join(root, 'test')));
-      const tmux = await desk.startTmux({plugin: false});
-      const screen = await tmux.attach();
-      desk.folder('.codex');
-      const setup = await desk.run(ainb, ['setup'], {pane: '%0'});
-      t.is(setup.code, 0, setup.stderr);
-      const pane = await tmux.newPane({session: 'work'});
-      await desk.run(path.join(desk.ainbHome, 'hooks/notify.sh'), [JSON.stringify(payload('codex', 'Stop'))], {
-        pane,
-        env: {AINB_AGENT: 'codex'},
-      });
-      await screen.until('📥 1 [I]');
-      await openInbox(screen, 'Mock reply');
-      screen.press('Enter');
-      await eventually(t, screen.pane, pane);
+      await doMainJob(t, desk, ainb);
       t.is((await desk.run(`${ainb}-notifyd`, ['status'])).code, 0);
     });
   }
