@@ -5,6 +5,7 @@ import {nearMatches} from '../core/text';
 import {alertSettings} from './alert-settings';
 import {decodeText, readBytes} from './files';
 import {paths, shorten} from './paths';
+import {relaySettings} from './relay-settings';
 
 const amount = v.pipe(v.number('a number, 0 or more'), v.minValue(0, 'a number, 0 or more'));
 const wholeAmount = v.pipe(amount, v.safeInteger('a whole number'));
@@ -19,6 +20,7 @@ const sections = {
   alerts: alertSettings,
   inbox: v.object({warm: v.optional(v.boolean('true or false'), true)}),
   mail: v.object({wake_interval_secs: v.optional(amount, 60)}),
+  relay: relaySettings,
 };
 
 export type Config = {[Name in keyof typeof sections]: v.InferOutput<(typeof sections)[Name]>};
@@ -91,6 +93,7 @@ function readDocument(document: Table, report: Report): Config {
     alerts: readSection('alerts', sections.alerts, document.alerts, report),
     inbox: readSection('inbox', sections.inbox, document.inbox, report),
     mail: readSection('mail', sections.mail, document.mail, report),
+    relay: readSection('relay', sections.relay, document.relay, report),
   };
 }
 
