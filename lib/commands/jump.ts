@@ -1,3 +1,4 @@
+import {spawnSync} from 'node:child_process';
 import {Problem} from '../core/errors';
 import type {JumpOutcome} from '../core/rows';
 import {quoteForShell} from '../core/text';
@@ -35,10 +36,21 @@ export const jump = defineCommand({
     ...clientFlag,
     pane: {type: 'string', describe: 'Which pane, where several fit'},
     resume: {type: 'boolean', describe: 'Resume an agent that is gone, in a new window'},
+    attach: {type: 'boolean', describe: 'Outside tmux, attach this terminal to the pane'},
   },
   examples: [['ainb jump shop-7f2a', 'Go to that session']],
-  async run([id = ''], {client, pane, resume}) {
-    report(await ask('jump', {id, caller: callerOf(client), pane: pane ? {id: pane} : undefined, resume}), id);
+  async run([id = ''], {client, pane, resume, attach}) {
+    const outcome = await ask('jump', {
+      id,
+      caller: callerOf(client),
+      pane: pane ? {id: pane} : undefined,
+      resume,
+      attach,
+    });
+    if (!attach || outcome.kind !== 'moved' || !outcome.attachCommand) return report(outcome, id);
+    const {status} = spawnSync('/bin/sh', ['-c', `exec ${outcome.attachCommand}`], {stdio: 'inherit'});
+    if (status !== 0)
+      throw new Problem('tmux could not attach.', `In a terminal outside tmux, run: ${outcome.attachCommand}`);
   },
 });
 

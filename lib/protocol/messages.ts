@@ -43,7 +43,7 @@ export const requestSchemas = {
     ids: v.array(v.string()),
     until: v.optional(v.number()),
   }),
-  jump: v.object({id: text, caller, pane: v.optional(v.object({id: text, socket: text})), resume: flag}),
+  jump: v.object({id: text, caller, pane: v.optional(v.object({id: text, socket: text})), resume: flag, attach: flag}),
   next: v.object({caller}),
   back: v.object({caller}),
   'mail-send': v.object({
