@@ -18,7 +18,7 @@ export const sessions = defineCommand({
       ['NAME', 'STATE', 'FOR', 'AGENT', 'PROJECT', 'PANE', 'WHAT'],
       rows.map(row => [
         row.name,
-        row.state,
+        row.isOffline ? 'offline' : row.state,
         formatAge(Date.now() - row.since),
         row.agent,
         titleOf(row),

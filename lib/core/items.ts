@@ -51,13 +51,13 @@ export function applyMark(session: Session, mark: Mark, until: number | null): S
 
 export type Counts = {unread: number; blocked: number; working: number};
 
-export function countSessions(sessions: Iterable<Pick<Session, 'item' | 'state'>>): Counts {
+export function countSessions(sessions: Iterable<Pick<Session, 'item' | 'state'> & {isOffline?: boolean}>): Counts {
   const counts = {unread: 0, blocked: 0, working: 0};
   for (const session of sessions) {
     const item = openItem(session);
     if (item) counts.unread++;
     if (item?.kind === 'blocked') counts.blocked++;
-    if (session.state === 'working') counts.working++;
+    if (session.state === 'working' && !session.isOffline) counts.working++;
   }
   return counts;
 }

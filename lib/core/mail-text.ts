@@ -8,7 +8,8 @@ const preface =
 
 function describeSender({from, kind}: Mail): string {
   if (kind === 'bounce') return 'ainb';
-  return /^me(@|$)/.test(from) ? `${from} (a shell or script of the user's)` : from;
+  // With a dot, the machine is another owner's.
+  return /^me(@[^.]+)?$/.test(from) ? `${from} (a shell or script of the user's)` : from;
 }
 
 /** Every line of the body is quoted, so that it cannot pass for a heading, another sender or the end of the mail. */

@@ -8,7 +8,7 @@ export type Address = {kind: 's' | 'p' | 'r' | 'me'; name: string; machine: stri
 
 /**
  * `queued`: not due, or nobody holds its role or project. `waiting`: in a mailbox, unread.
- * `outbox`, `sent`: for another machine, before and after the relay has taken it.
+ * `outbox`, `sent`: for another machine, before and after that machine has confirmed it.
  */
 export type MailState = 'queued' | 'waiting' | 'shown' | 'bounced' | 'outbox' | 'sent';
 
@@ -34,6 +34,10 @@ export type Mail = {
   isAnnounced: boolean;
   hasWoken: boolean;
 };
+
+export type IncomingMail = Pick<Mail, 'id' | 'thread' | 'hop' | 'from' | 'to' | 'kind' | 'body' | 'isOutside'>;
+/** What became of mail from another machine. `later`: it is over the rate limit for now. */
+export type Arrival = 'stored' | 'later' | 'unknown' | 'hops';
 
 export type Outcome = {id: string; status: 'queued' | 'delivered' | 'unreachable'; to: string; detail: string};
 

@@ -33,14 +33,17 @@ export type Row = Pick<
   isConnected: boolean;
   machine: string;
   isRemote: boolean;
+  /** Its machine has stopped answering, so this is how it was last seen. */
+  isOffline: boolean;
 };
 
-export const groups = ['needs you', 'done', 'working', 'put off', 'idle', 'gone'] as const;
+export const groups = ['needs you', 'done', 'working', 'put off', 'idle', 'offline', 'gone'] as const;
 export type Group = (typeof groups)[number];
 
-export function groupOf(row: Pick<Row, 'item' | 'state'>): Group {
+export function groupOf(row: Pick<Row, 'item' | 'state' | 'isOffline'>): Group {
   const item = openItem(row);
   if (item) return item.kind === 'blocked' ? 'needs you' : 'done';
+  if (row.isOffline) return 'offline';
   if (row.state === 'blocked' || row.item?.snoozedUntil) return 'put off';
   return row.state === 'working' || row.state === 'gone' ? row.state : 'idle';
 }
@@ -57,10 +60,11 @@ export function compareUrgency(a: Row, b: Row): number {
   return rank(a) - rank(b) || age(a) - age(b) || a.key.localeCompare(b.key);
 }
 
-/** `repository/branch`, or the project's name outside git. */
-export function titleOf(row: Pick<Row, 'repository' | 'branch' | 'worktree' | 'project' | 'name'>): string {
+/** `repository/branch`, or the project's name outside git; with `@MACHINE` if it is elsewhere. */
+export function titleOf(row: Omit<Row, 'item'>): string {
   const place = row.branch ?? row.worktree;
-  return row.repository && place ? `${row.repository}/${place}` : row.project || row.name;
+  const title = row.repository && place ? `${row.repository}/${place}` : row.project || row.name;
+  return row.isRemote && !title.includes('@') ? `${title}@${row.machine}` : title;
 }
 
 const markers = ['blocked', 'failed', 'done', 'working', 'idle'] as const;

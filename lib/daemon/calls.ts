@@ -1,6 +1,5 @@
 import {summarizeAbsence} from '../core/away';
 import {messageOf} from '../core/errors';
-import {countSessions} from '../core/items';
 import {type Call, openReply, replyOnce} from '../protocol/pipes';
 import {showMessage} from '../tmux/run';
 import type {Daemon} from './context';
@@ -44,7 +43,7 @@ export async function answerCall(daemon: Daemon, call: Call): Promise<void> {
     case 'count':
       await daemon.intake.drain();
       // The slow way also prints the problems.
-      await replyOnce(reply, daemon.problems.length > 0 ? '' : `${countSessions(daemon.ledger.all()).unread}`);
+      await replyOnce(reply, daemon.problems.length > 0 ? '' : `${daemon.counts().unread}`);
       return;
     default:
       openReply(reply)?.close();

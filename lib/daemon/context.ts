@@ -1,7 +1,7 @@
 import os from 'node:os';
 import type {Check} from '../core/check';
-import {countSessions} from '../core/items';
-import type {Row} from '../core/rows';
+import {type Counts, countSessions} from '../core/items';
+import {compareUrgency, type Row} from '../core/rows';
 import type {Snapshot} from '../core/snapshot';
 import {Intake} from '../ingest/intake';
 import {Recorder} from '../ingest/recorder';
@@ -20,6 +20,7 @@ import {Servers} from '../tracker/servers';
 import {Tracker} from '../tracker/tracker';
 import {Alerter} from './alerter';
 import {PostOffice} from './post-office';
+import {RelayStation} from './relay';
 import {Subscribers} from './subscribers';
 import {WarmInbox} from './warm-inbox';
 
@@ -35,6 +36,7 @@ export class Daemon {
   readonly listeners: Listeners;
   readonly controls: Controls;
   readonly post: PostOffice;
+  readonly relay: RelayStation;
   readonly alerter: Alerter;
   readonly subscribers: Subscribers;
   readonly warmInbox = new WarmInbox(() => this.settings.config.inbox.warm);
@@ -73,6 +75,7 @@ export class Daemon {
     });
     this.controls = new Controls(ledger, this.recorder, this.tracker.links);
     this.post = new PostOffice(this);
+    this.relay = new RelayStation(this, () => this.#announce());
     this.alerter = new Alerter(this);
     this.recorder.onRecorded(recorded => {
       for (const each of recorded) {
@@ -80,7 +83,7 @@ export class Daemon {
         waiters.take(each);
       }
     });
-    this.navigator = new Navigator(ledger, this.tracker, this.servers);
+    this.navigator = new Navigator(ledger, this.tracker, this.servers, this.relay);
     this.subscribers = new Subscribers(
       () => this.snapshot(),
       () => this.tracker.refresh(true),
@@ -93,7 +96,7 @@ export class Daemon {
   }
 
   get machine(): string {
-    return os.hostname().split('.')[0] ?? '';
+    return this.settings.config.relay.machine || (os.hostname().split('.')[0] ?? '');
   }
 
   get problems(): string[] {
@@ -106,12 +109,17 @@ export class Daemon {
 
   /** What only the running daemon can tell `ainb doctor`. */
   checks(): Check[] {
-    return [...[...this.tracker.links.values()].flatMap(link => link.checks?.() ?? []), ...this.alerter.checks()];
+    return [
+      ...[...this.tracker.links.values()].flatMap(link => link.checks?.() ?? []),
+      ...this.alerter.checks(),
+      ...this.relay.checks(),
+    ];
   }
 
   reloadConfig(): void {
     this.settings = loadConfig();
     this.alerter.review();
+    this.relay.configure();
     logChange('config', this.settings.problems.join(' | ') || 'read');
     this.#announce();
   }
@@ -124,7 +132,15 @@ export class Daemon {
 
   rows(): Row[] {
     const {machine} = this;
-    return listRows(this.ledger.all(), this.tracker.world, session => ({machine, ...this.controls.abilities(session)}));
+    const local = listRows(this.ledger.all(), this.tracker.world, session => ({
+      machine,
+      ...this.controls.abilities(session),
+    }));
+    return [...local, ...this.relay.rows()].sort(compareUrgency);
+  }
+
+  counts(): Counts {
+    return this.relay.addCounts(countSessions(this.ledger.all()));
   }
 
   snapshot(): Snapshot {
@@ -134,7 +150,7 @@ export class Daemon {
 
   #badge(): Badge {
     const warning = this.intake.fault ? '(cannot store)' : this.settings.problems.length > 0 ? '(config error)' : '';
-    return {...countSessions(this.ledger.all()), warning};
+    return {...this.counts(), warning};
   }
 
   #announce(): void {

@@ -14,7 +14,11 @@ async function whoIs({intake, post}: Daemon, who: Who): Promise<Session | null> 
   return post.whoIs(who);
 }
 
-function contactOf({post, machine}: Daemon, session: Session): Contact {
+export function contactOf(
+  {post, machine, ledger}: Daemon,
+  session: Session,
+  memberships = ledger.store.mail.memberships(),
+): Contact {
   return {
     name: session.name,
     machine,
@@ -22,14 +26,10 @@ function contactOf({post, machine}: Daemon, session: Session): Contact {
     session_id: session.sessionId,
     projects: projectsOf(session),
     state: session.state,
-    roles: post.directory.membershipsOf(session, 'role'),
-    rooms: post.directory.membershipsOf(session, 'room'),
+    roles: post.directory.membershipsOf(session, 'role', memberships),
+    rooms: post.directory.membershipsOf(session, 'room', memberships),
     wakes: post.canWake(session),
   };
-}
-
-export function localContacts(daemon: Daemon): Contact[] {
-  return daemon.post.directory.live().map(session => contactOf(daemon, session));
 }
 
 export const mailHandlers: {[Name in MailRequestName]: Handler<Name>} = {
@@ -56,7 +56,7 @@ export const mailHandlers: {[Name in MailRequestName]: Handler<Name>} = {
 
   async 'mail-who'(daemon) {
     await daemon.catchUp();
-    return localContacts(daemon);
+    return [...daemon.post.directory.live().map(session => contactOf(daemon, session)), ...daemon.relay.contacts()];
   },
 
   async 'mail-member'(daemon, {who, action, kind, name}) {

@@ -1,6 +1,7 @@
 import * as v from 'valibot';
 import {Problem} from '../core/errors';
-import {applyMark, countSessions, openItem} from '../core/items';
+import {applyMark, openItem} from '../core/items';
+import type {Row} from '../core/rows';
 import type {Session} from '../core/session';
 import {summarize} from '../core/signal';
 import type {Detail} from '../core/snapshot';
@@ -29,11 +30,26 @@ function requireInbox(peer: Peer): void {
     throw new Problem('Only the inbox speaks for the user.', 'Open it with prefix+I or `ainb inbox`.');
 }
 
+function requireLocal({relay}: Daemon, key: string): void {
+  const row = relay.rows().find(each => each.key === key);
+  if (row)
+    throw new Problem(`Answers and prompts do not cross machines, and ${row.name} is on another.`, 'Jump to it.');
+}
+
+function isRow(found: Session | Row): found is Row {
+  return 'isRemote' in found;
+}
+
 function everySession({ledger, tracker}: Daemon): Session[] {
   return [...ledger.all(), ...findUnconnected(ledger.all(), tracker.world, Date.now())];
 }
 
-function describe({ledger, controls}: Daemon, key: string, eventId: string): Detail {
+function describe({ledger, controls, relay}: Daemon, key: string, eventId: string): Detail {
+  const remote = relay.rows().find(row => row.key === key);
+  if (remote) {
+    const place = `It is on ${remote.machine}${remote.isOffline ? ', which is offline' : ''}; Enter connects to it.`;
+    return {event: null, text: `${openItem(remote)?.summary ?? remote.summary}\n${place}`.trim(), pending: null};
+  }
   const session = ledger.get(key);
   const wait = session?.waits.at(-1);
   const isEnded = session?.item?.closed === null || session?.state === 'done' || session?.state === 'failed';
@@ -55,7 +71,7 @@ export const handlers: {[Name in RequestName]: Handler<Name>} = {
   status: daemon => ({
     pid: process.pid,
     build,
-    counts: countSessions(daemon.ledger.all()),
+    counts: daemon.counts(),
     problems: daemon.problems,
     fault: daemon.intake.fault,
   }),
@@ -70,9 +86,9 @@ export const handlers: {[Name in RequestName]: Handler<Name>} = {
     return null;
   },
 
-  async count({intake, ledger}) {
-    await intake.drain();
-    return countSessions(ledger.all()).unread;
+  async count(daemon) {
+    await daemon.intake.drain();
+    return daemon.counts().unread;
   },
 
   async rows(daemon) {
@@ -86,16 +102,18 @@ export const handlers: {[Name in RequestName]: Handler<Name>} = {
     return null;
   },
 
-  async answer({intake, controls}, {key, waitId, decision}, peer) {
+  async answer(daemon, {key, waitId, decision}, peer) {
     requireInbox(peer);
-    await intake.drain();
-    return controls.answer(key, waitId, decision);
+    requireLocal(daemon, key);
+    await daemon.intake.drain();
+    return daemon.controls.answer(key, waitId, decision);
   },
 
-  async prompt({intake, controls}, {key, text}, peer) {
+  async prompt(daemon, {key, text}, peer) {
     requireInbox(peer);
-    await intake.drain();
-    return controls.prompt(key, text);
+    requireLocal(daemon, key);
+    await daemon.intake.drain();
+    return daemon.controls.prompt(key, text);
   },
 
   async history({intake, ledger}, query) {
@@ -111,22 +129,32 @@ export const handlers: {[Name in RequestName]: Handler<Name>} = {
     return pane ? capturePane(daemon.servers.get(pane.socket), pane.id, true) : '';
   },
 
-  async mark({intake, ledger}, {mark, ids, until}) {
+  async mark({intake, ledger, relay}, {mark, ids, until}) {
     await intake.drainBriefly();
-    const sessions = ids.map(id => findSession(ledger.all(), id));
+    const everyone = (): (Session | Row)[] => [...ledger.all(), ...relay.rows()];
+    const known = everyone();
+    const sessions = ids.map(id => findSession(known, id));
     const itemless = sessions.find(session => session.item?.closed !== null);
     if (mark === 'snooze' && itemless)
       throw new Problem(`${itemless.name} has no open item.`, '`ainb list` shows the open ones.');
     ledger.transaction(() => {
       for (const {key} of sessions) ledger.update(key, session => applyMark(session, mark, until ?? null));
     });
-    return sessions.filter(({key}) => openItem(ledger.get(key) ?? {item: null})).map(({name}) => name);
+    relay.mark(sessions.filter(isRow), mark, until ?? null);
+    const open = new Set(
+      everyone()
+        .filter(openItem)
+        .map(({key}) => key),
+    );
+    return sessions.filter(({key}) => open.has(key)).map(({name}) => name);
   },
 
-  async jump(daemon, {id, caller, pane, resume}) {
+  async jump(daemon, {id, caller, pane, resume, attach}) {
     await daemon.intake.drainBriefly();
     await daemon.tracker.refresh(true);
-    return daemon.navigator.jump(findSession(everySession(daemon), id), caller, {pane, resume});
+    const found = findSession([...everySession(daemon), ...daemon.relay.rows()], id);
+    if (isRow(found)) return daemon.navigator.jumpToRemote(found, caller);
+    return daemon.navigator.jump(found, caller, {pane, resume, attach});
   },
 
   async next(daemon, {caller}) {

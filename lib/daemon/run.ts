@@ -4,6 +4,7 @@ import path from 'node:path';
 import {messageOf, Problem} from '../core/errors';
 import {listenForCalls} from '../protocol/pipes';
 import {spoolNote} from '../protocol/spool-writer';
+import {environmentPassword, passwordVariable} from '../relay/password';
 import {isCorruption, setDatabaseAside} from '../store/database';
 import {openStore, type Store} from '../store/store';
 import {build} from '../system/build';
@@ -84,7 +85,11 @@ export async function runDaemon(): Promise<void> {
       // With the folder above it gone too, the whole account or sandbox is being removed.
       if (!fs.existsSync(path.dirname(paths.home))) return;
       const [server] = daemon.servers.all();
-      const env = {...process.env, ...(server && {TMUX: `${server.socket},0,0`})};
+      const env = {
+        ...process.env,
+        [passwordVariable]: environmentPassword,
+        ...(server && {TMUX: `${server.socket},0,0`}),
+      };
       spawn(path.join(build.root, 'bin/ainb'), ['daemon', 'start'], {detached: true, stdio: 'ignore', cwd: '/', env});
     });
   }

@@ -35,6 +35,7 @@ function whenAnswerable(state: State, keyName: string, act: (pending: Pending, k
   const pending = shownRequest(state);
   const {reading, now, lastKey} = state;
   if (state.offline) return say(state, 'The daemon is out of reach, so answer in the pane.');
+  if (row?.isRemote) return say(state, `Answers do not cross machines; Enter goes to ${row.machine}.`);
   if (!row?.wait)
     return say(state, reading ? 'That request was already answered.' : 'Nothing here waits for an answer.');
   if (pending?.obstacle) return say(state, `${pending.obstacle}; Enter goes there.`);
@@ -88,6 +89,7 @@ export function deny(state: State): Step {
 export function startReply(state: State): Step {
   const row = selectedRow(state);
   if (!row?.isConnected) return say(state, 'Select a connected agent to reply to.');
+  if (row.isRemote) return say(state, `Prompts do not cross machines; m sends mail, and Enter goes to ${row.machine}.`);
   if (row.state === 'gone') return say(state, 'That agent is gone. Enter offers to resume it.');
   if (row.state === 'working' || row.state === 'blocked')
     return say(state, 'That agent has not finished its turn yet.');

@@ -12,13 +12,17 @@ import {isUnreadByUser} from './threads';
 
 type Cells = {mark: Line; columns: string[]; text: Line; at: number; isStrong: boolean};
 
+/** Below this width, the list of agents has only its first column. */
+const narrow = 70;
+
 function tagsOf(row: Row, now: number): string {
   const until = row.item?.snoozedUntil;
   const tags = [
     until && `snoozed ${formatAge(until - now + 999)}`,
+    row.isOffline && 'offline',
     row.isMuted && 'muted',
     row.state === 'gone' && row.agent !== ownAgent && openItem(row) && 'gone',
-    row.state === 'blocked' && !row.canAnswer && 'answer in pane',
+    row.state === 'blocked' && !row.canAnswer && !row.isOffline && 'answer in pane',
   ].filter(Boolean);
   return tags.length > 0 ? `[${tags.join(', ')}] ` : '';
 }
@@ -28,7 +32,11 @@ function rowCells(row: Row, state: State): Cells {
   const agent = row.agent === ownAgent ? (row.item?.kind ?? '') : row.agent;
   return {
     mark: [markOf(row, glyphsOf(state))],
-    columns: [titleOf(row), agent, row.pane?.label ?? '-'],
+    columns: [
+      titleOf(state.size.columns < narrow ? row : {...row, isRemote: false}),
+      agent,
+      row.isRemote ? `@${row.machine}` : (row.pane?.label ?? '-'),
+    ],
     text: [
       span(tagsOf(row, state.now), styles.dim),
       span(item?.summary ?? (row.summary || row.state), item || row.state === 'working' ? '' : styles.dim),
@@ -76,7 +84,7 @@ export function listLines(state: State, entries: Entry[]): Line[] {
   const shares = {agents: [0.24, 0.12, 0.12], mail: [0.2, 0.2, 0.14], history: [0.16, 0.12, 0.22]}[state.tab];
   // A narrow window keeps its room for what is wanted.
   const widths = shares
-    .slice(0, width < 70 && state.tab === 'agents' ? 1 : 3)
+    .slice(0, width < narrow && state.tab === 'agents' ? 1 : 3)
     .map((share, column) =>
       Math.min(
         Math.floor(width * share),

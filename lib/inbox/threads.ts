@@ -47,8 +47,10 @@ export function startMail(state: State): Step {
   if (thread) return compose(state, theirs?.from ?? thread.mails[0]?.to ?? user, thread.last.id);
   const row = selectedRow(state);
   // Mail to the user is a row named for its sender, whose session id is the mail's.
-  if (row?.item?.kind === 'mail' && row.project !== ownAgent)
-    return compose(state, row.project, row.isRemote ? '' : row.sessionId);
+  if (row?.item?.kind === 'mail' && row.project !== ownAgent) {
+    if (!row.isRemote) return compose(state, row.project, row.sessionId);
+    return compose(state, row.project.includes('@') ? row.project : `${row.project}@${row.machine}`, '');
+  }
   if (!row?.isConnected || row.agent === ownAgent || row.state === 'gone')
     return say(state, 'Select a running, connected agent to write to.');
   return compose(state, row.name, '');

@@ -57,10 +57,8 @@ export class Directory {
     return [...new Set(boxes.flatMap(({box}) => this.readerOf(box) ?? []))];
   }
 
-  membershipsOf(session: Session, kind: Membership['kind']): string[] {
-    const own = this.#ledger.store.mail
-      .memberships()
-      .filter(each => each.kind === kind && this.readerOf(each.box) === session);
+  membershipsOf(session: Session, kind: Membership['kind'], all: Membership[]): string[] {
+    const own = all.filter(each => each.kind === kind && this.readerOf(each.box) === session);
     return [...new Set(own.map(({name}) => name))];
   }
 

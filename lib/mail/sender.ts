@@ -1,9 +1,11 @@
 import {Problem} from '../core/errors';
 import {
   type Address,
+  type Arrival,
   byteLength,
   deservesWake,
   formatAddress,
+  type IncomingMail,
   type Mail,
   type MailKind,
   mailLimits,
@@ -96,18 +98,18 @@ export class Sender {
     return {id: mail.id, to: mail.to, ...this.#explain(table.copies(mail.id))};
   }
 
-  /** Mail from another machine. It may come twice, and is stored once. `refusal` bounces it. */
-  receive(
-    fields: Pick<Mail, 'id' | 'thread' | 'hop' | 'from' | 'to' | 'kind' | 'body' | 'isOutside'>,
-    refusal: string,
-  ): void {
+  /** Mail from another machine, in a transaction. It may come twice, and is stored once. */
+  receive(fields: IncomingMail): Arrival {
     const now = Date.now();
     const table = this.#ledger.store.mail;
-    if (table.find(fields.id)) return;
-    const destination = refusal === '' ? this.#directory.resolve(parseAddress(fields.to)) : null;
-    const mail = newMail({...fields, target: '', ...destination}, now);
+    if (table.find(fields.id)) return 'stored';
+    const destination = this.#directory.resolve(parseAddress(fields.to));
+    if (!destination) return 'unknown';
+    const mail = newMail({...fields, ...destination}, now);
+    if (mail.kind !== 'bounce' && this.#isOverHops(mail)) return 'hops';
+    if (this.#isOverRate(mail, now)) return 'later';
     table.add(mail);
-    if (!destination) this.#postman.sorter.bounce(mail, refusal || 'nobody has that address', now);
+    return 'stored';
   }
 
   #route(given: Address, author: Session | null): [Copy, ...Copy[]] {
@@ -135,17 +137,23 @@ export class Sender {
     return [first, ...(address.kind === 'r' ? others : [])];
   }
 
-  #checkLimits(mail: Mail, now: number): void {
-    const table = this.#ledger.store.mail;
-    const isOverHops = Math.max(mail.hop, table.countInThread(mail.thread) + 1) > mailLimits.hops;
+  #isOverHops({hop, thread, target}: Mail): boolean {
     // The user can always be told, since that wakes nobody.
-    if (isOverHops && mail.target !== user) {
+    return target !== user && Math.max(hop, this.#ledger.store.mail.countInThread(thread) + 1) > mailLimits.hops;
+  }
+
+  #isOverRate({from, to}: Mail, now: number): boolean {
+    return this.#ledger.store.mail.countSince(from, to, now - mailLimits.windowMs) >= mailLimits.perWindow;
+  }
+
+  #checkLimits(mail: Mail, now: number): void {
+    if (this.#isOverHops(mail)) {
       throw new Problem(
         `This thread has reached its limit of ${mailLimits.hops} hops.`,
         'Stop here, or tell the user with `ainb mail send me`.',
       );
     }
-    if (table.countSince(mail.from, mail.to, now - mailLimits.windowMs) >= mailLimits.perWindow) {
+    if (this.#isOverRate(mail, now)) {
       throw new Problem(
         `${mail.from} has reached the limit of 10 mails to ${mail.to} in 10 minutes.`,
         'Wait, and put several points in one mail.',
@@ -166,6 +174,7 @@ export class Sender {
     if (mail.box === user) return {status: 'delivered', detail: 'it is in the inbox'};
     if (mail.state === 'shown' || mail.hasWoken)
       return {status: 'delivered', detail: `${this.#ledger.get(mail.box)?.name} was woken`};
+    if (mail.state === 'sent') return queued(`${mail.box.slice(1)} has it`);
     if (mail.target === 'remote') {
       const machine = mail.box.slice(1);
       return queued(

@@ -70,7 +70,7 @@ export class Sorter {
       thread: mail.thread,
       hop: mail.hop,
     } as const;
-    table.add(newMail({...fields, isOutside: mail.isOutside && !machine, box: machine && `@${machine}`}, now));
+    table.add(newMail({...fields, isOutside: mail.isOutside, box: machine && `@${machine}`}, now));
   }
 
   #heirDeadline(box: string): number {

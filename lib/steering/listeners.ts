@@ -13,6 +13,7 @@ export class Listeners {
   readonly #ledger: Ledger;
   readonly #ports: ListenerPorts;
   readonly #all = new Set<Listener>();
+  #outage = '';
 
   constructor(ledger: Ledger, ports: ListenerPorts) {
     this.#ledger = ledger;
@@ -55,6 +56,14 @@ export class Listeners {
     return results.includes(true);
   }
 
+  /** Why mail cannot cross machines just now; empty once it can. */
+  setOutage(reason: string): void {
+    const isNews = (reason === '') !== (this.#outage === '');
+    this.#outage = reason;
+    if (!isNews) return;
+    for (const {pipe} of this.#all) void pipe.send(JSON.stringify(reason ? {event: 'down', reason} : {event: 'up'}));
+  }
+
   /** After `kill -9` of an agent its listener lives on, until its pipe closes. */
   dropOrphans(): void {
     for (const listener of this.#all) {
@@ -79,6 +88,7 @@ export class Listeners {
     for (const listener of this.#of(session).filter(({announced}) => !announced.has(session.key))) {
       listener.announced.add(session.key);
       void this.#write(listener, session, {event: 'ready', session: session.name});
+      if (this.#outage) void listener.pipe.send(JSON.stringify({event: 'down', reason: this.#outage}));
     }
   }
 }

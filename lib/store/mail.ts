@@ -7,6 +7,8 @@ export type Mailbox = {box: string; wokenAt: number; chain: number; isGuarded: b
 /** A role whose `box` is empty is known, and has no holder. A room keeps such a row too. */
 export type Membership = {kind: 'role' | 'room'; name: string; box: string};
 
+export type OutboxEntry = Pick<Mail, 'id' | 'box' | 'ts'>;
+
 export type MailTable = {
   add: (mail: Mail) => void;
   replace: (mail: Mail, changes: Partial<Mail>) => void;
@@ -15,7 +17,7 @@ export type MailTable = {
   copies: (id: string) => Mail[];
   /** Queued and unread mail, the oldest first. */
   pending: () => Mail[];
-  outbox: (limit: number) => Mail[];
+  outbox: () => OutboxEntry[];
   recent: (limit: number) => Mail[];
   countInThread: (thread: string) => number;
   countSince: (from: string, to: string, since: number) => number;
@@ -52,6 +54,9 @@ export function mailTable(database: Connection): MailTable {
   const memberships = database.prepare<[], Membership>('SELECT kind, name, box FROM ainb_memberships');
   const join = database.prepare('INSERT OR IGNORE INTO ainb_memberships VALUES (@kind, @name, @box)');
   const leave = database.prepare('DELETE FROM ainb_memberships WHERE kind = @kind AND name = @name AND box = @box');
+  const outbox = database.prepare<[], OutboxEntry>(
+    "SELECT id, box, ts FROM ainb_mail WHERE state = 'outbox' ORDER BY rowid",
+  );
   const copies = select('WHERE id = ? ORDER BY rowid');
   return {
     add: mail => void add.run(JSON.stringify(mail), mail.id, mail.box, mail.thread, mail.state, mail.ts),
@@ -63,7 +68,7 @@ export function mailTable(database: Connection): MailTable {
     find: id => copies(id)[0],
     copies,
     pending: select("WHERE state IN ('queued', 'waiting') ORDER BY rowid"),
-    outbox: select("WHERE state = 'outbox' ORDER BY rowid LIMIT ?"),
+    outbox: () => outbox.all(),
     recent: select('ORDER BY ts DESC, rowid DESC LIMIT ?'),
     countInThread: count('WHERE thread = ?'),
     countSince: count("WHERE mail ->> 'from' = ? AND mail ->> 'to' = ? AND ts > ?"),

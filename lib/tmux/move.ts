@@ -51,24 +51,18 @@ export async function selectPane(server: Server, pane: Pane): Promise<string> {
 export type NewWindow = {name: string; cwd: string; argv: string[]};
 
 /**
- * Runs a program in a new window, through the user's interactive shell, which has their PATH and keys.
- * If it fails, the window stays to show why. Gives the new pane's id.
+ * The last arguments of a tmux command that runs a program through the user's interactive shell, which has their PATH
+ * and keys. If it fails, the pane stays to show why.
  */
-export async function openWindow(server: Server, sessionId: string, {name, cwd, argv}: NewWindow): Promise<string> {
+export function throughUserShell(argv: string[]): string[] {
   const script = `AINB_PATH=$PATH "\${SHELL:-sh}" -lic 'exec /bin/sh -c "$AINB_COMMAND"' || { printf '\\nPress Enter to close.'; read -r _; }`;
   const command = `AINB_COMMAND=PATH=$PATH:$AINB_PATH; unset AINB_COMMAND AINB_PATH; exec ${argv.map(quoteForShell).join(' ')}`;
+  return ['-e', command, '/bin/sh', '-c', script];
+}
+
+/** Gives the new pane's id. */
+export async function openWindow(server: Server, sessionId: string, {name, cwd, argv}: NewWindow): Promise<string> {
   const place = ['-t', `${sessionId}:`, '-n', name.replace(/[^\p{L}\p{N}@_-]/gu, '-'), '-c', escapeFormat(cwd)];
-  const output = await runTmux(server, [
-    'new-window',
-    '-dP',
-    '-F',
-    '#{pane_id}',
-    ...place,
-    '-e',
-    command,
-    '/bin/sh',
-    '-c',
-    script,
-  ]);
+  const output = await runTmux(server, ['new-window', '-dP', '-F', '#{pane_id}', ...place, ...throughUserShell(argv)]);
   return output.trim();
 }

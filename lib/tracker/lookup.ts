@@ -2,11 +2,13 @@ import {Problem} from '../core/errors';
 import type {Session} from '../core/session';
 import {nearMatches} from '../core/text';
 
+type Named = Pick<Session, 'key' | 'name' | 'sessionId' | 'item'>;
+
 const shortestPrefix = 4;
 
 /** Finds a session by its item's id, its name or its id, or by the start of either id. */
-export function findSession(sessions: Session[], id: string): Session {
-  const rules: ((session: Session) => boolean)[] = [
+export function findSession<Found extends Named>(sessions: Found[], id: string): Found {
+  const rules: ((session: Named) => boolean)[] = [
     session => session.key === id || session.item?.id === id,
     session => session.name === id.toLowerCase(),
     session => id !== '' && session.sessionId === id,

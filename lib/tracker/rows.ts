@@ -34,6 +34,7 @@ export function toRow(session: Session, world: World): Row {
     isMuted: session.isMuted,
     machine: '',
     isRemote: false,
+    isOffline: false,
     wait: session.waits.at(-1) ?? null,
     canAnswer: false,
     canPrompt: false,

@@ -13,6 +13,7 @@ export function sessionRecord(row: Row): Record<string, unknown> {
     summary: row.summary,
     pane: row.pane?.id ?? null,
     machine: row.machine,
+    offline: row.isOffline,
     repository: row.repository,
     branch: row.branch,
     worktree: row.worktree,

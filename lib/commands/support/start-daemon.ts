@@ -15,6 +15,7 @@ type Attempt = {outcome: {code: number | null; stderr: string} | null; release: 
 const inherited = [
   ...['HOME', 'PATH', 'USER', 'LANG', 'TZ', 'TMPDIR', 'TMUX', 'NODE_PATH', 'AINB_NODE', 'NODE_EXTRA_CA_CERTS'],
   ...['DISPLAY', 'WAYLAND_DISPLAY', 'DBUS_SESSION_BUS_ADDRESS', 'XDG_RUNTIME_DIR', 'XDG_CONFIG_HOME', 'XDG_CACHE_HOME'],
+  'AINB_RELAY_PASSWORD',
   ...hosts.flatMap(host => host.variables),
 ];
 

@@ -1,0 +1,104 @@
+import {messageOf, Problem} from '../core/errors';
+import type {Arrival, IncomingMail} from '../core/mail';
+import type {Ledger} from '../store/ledger';
+import type {RelaySettings} from '../system/relay-settings';
+import {Refusal} from './connection';
+import {Customs} from './customs';
+import {bellKey, formatStation, parseStation, type Station} from './keys';
+import {Outbox, type OutboxPorts} from './outbox';
+import type {Entry, Streams} from './streams';
+import {type Letter, type Receipt, readBell, readLetter, wireLimits} from './wire';
+
+export type CourierPorts = OutboxPorts & {
+  receive: (mail: IncomingMail) => Arrival;
+  /** Mail, or a bounce, has been committed. */
+  onMail: () => void;
+  setAside: (entry: Entry, reason: string) => void;
+};
+
+type Opened = {from: Station; letter: Letter};
+
+/** Carries mail and its receipts to and from other machines. */
+export class Courier {
+  readonly outbox: Outbox;
+  /** Why the last letter to another owner could not be posted. */
+  refusal: Problem | null = null;
+  readonly #ledger: Ledger;
+  readonly #home: Station;
+  readonly #customs: Customs;
+  readonly #ports: CourierPorts;
+
+  constructor(ledger: Ledger, settings: RelaySettings, ports: CourierPorts) {
+    this.#ledger = ledger;
+    this.#home = settings;
+    this.#ports = ports;
+    this.#customs = new Customs(settings, ledger.store.mail, ports.receive);
+    this.outbox = new Outbox(ledger, settings, settings.heartbeat_secs * 1000, ports);
+  }
+
+  /** One batch. Gives true if there may be more. */
+  async send(streams: Streams): Promise<boolean> {
+    const parcels = this.outbox.takeDue();
+    await Promise.all(parcels.map(({to, letter}) => this.#post(streams, to, letter)));
+    return parcels.length === wireLimits.batch;
+  }
+
+  /** Receipts go out only after the commit. */
+  async take(entries: Entry[], streams: Streams): Promise<void> {
+    const opened = (await Promise.all(entries.map(entry => this.#open(entry, streams)))).filter(each => each !== null);
+    if (opened.length === 0) return;
+    const receipts = new Map<string, Receipt[]>();
+    this.#ledger.transaction(() => {
+      for (const {from, letter} of opened) {
+        if (letter.type === 'receipts') {
+          this.outbox.settle(from, letter.receipts);
+          continue;
+        }
+        const verdict = this.#customs.admit(letter, from);
+        const sender = formatStation(from, this.#home);
+        // With no receipt, it is sent again.
+        if (verdict !== 'later') receipts.set(sender, [...(receipts.get(sender) ?? []), {id: letter.id, verdict}]);
+      }
+    });
+    this.#ports.onMail();
+    const {machine} = this.#home;
+    await Promise.all(
+      [...receipts].map(([sender, list]) =>
+        this.#post(streams, parseStation(sender, this.#home), {type: 'receipts', machine, receipts: list}),
+      ),
+    );
+  }
+
+  async #open(entry: Entry, streams: Streams): Promise<Opened | null> {
+    let current = entry;
+    let {owner} = this.#home;
+    try {
+      if (entry.key === bellKey(this.#home)) {
+        const bell = readBell(entry.fields);
+        if (bell.owner === owner) throw new Error('it claims to be from this owner');
+        const found = await streams.fetch(bell);
+        if (!found) return null;
+        current = found;
+        owner = bell.owner;
+      }
+      const letter = readLetter(current.fields);
+      return {from: {owner, machine: letter.machine}, letter};
+    } catch (error) {
+      if (error instanceof Problem && !(error instanceof Refusal)) throw error;
+      this.#ports.setAside(current, messageOf(error));
+      return null;
+    }
+  }
+
+  /** Trouble with another owner's keys must not cut off this owner's machines. */
+  async #post(streams: Streams, to: Station, letter: Letter): Promise<void> {
+    if (to.owner === this.#home.owner) return streams.post(to, letter);
+    try {
+      await streams.post(to, letter);
+      this.refusal = null;
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      this.refusal = error;
+    }
+  }
+}

@@ -1,0 +1,141 @@
+import {type Counts, countSessions} from '../core/items';
+import type {Contact} from '../core/mail';
+import type {Row} from '../core/rows';
+import type {Values} from '../store/store';
+import {type Source, toRemoteContact, toRemoteRow, withMark} from './remote-rows';
+import {type RemoteMark, type SharedSession, type Update, wireLimits} from './wire';
+
+/** Both times are ours: `heardAt` is the date, and `silentAt` is on the clock that never jumps. */
+type Machine = Source & {
+  run: string;
+  serial: number;
+  heardAt: number;
+  silentAt: number;
+  sessions: Map<string, SharedSession>;
+  rows: Row[] | null;
+};
+type Saved = Pick<Machine, 'name' | 'shiftMs' | 'heardAt'> & {sessions: SharedSession[]};
+
+/** `isNewRun`: it has just connected. `hasGap`: some of its updates were missed. */
+export type Hearing = {isChanged: boolean; isNewRun: boolean; hasGap: boolean};
+
+export const patienceMs = 7 * 86_400_000;
+const missedBeats = 4;
+const mostMachines = 100;
+/** Below this, a change in the shift is only the network's delay. */
+const jitterMs = 1500;
+const saveEveryMs = 30_000;
+
+/** What is known of the owner's other machines. It is saved, so that they are known while Redis is away too. */
+export class Machines {
+  readonly #all = new Map<string, Machine>();
+  readonly #values: Values;
+  readonly #valueName: string;
+  #counts: Counts | null = null;
+  #savedAt = Number.NEGATIVE_INFINITY;
+  #isSaved = true;
+
+  constructor(values: Values, owner: string, ownName: string) {
+    this.#values = values;
+    this.#valueName = `relay machines of ${owner}`;
+    for (const saved of values.get<Saved[]>(this.#valueName, [])) if (saved.name !== ownName) this.#add(saved);
+  }
+
+  get(name: string): Source | undefined {
+    return this.#all.get(name);
+  }
+
+  all(): Source[] {
+    return [...this.#all.values()];
+  }
+
+  rows(): Row[] {
+    return [...this.#all.values()].flatMap(machine => {
+      machine.rows ??= [...machine.sessions.values()].map(session => toRemoteRow(session, machine, Date.now()));
+      return machine.rows;
+    });
+  }
+
+  counts(): Counts {
+    this.#counts ??= countSessions(this.rows());
+    return this.#counts;
+  }
+
+  contacts(): Contact[] {
+    return [...this.#all.values()].flatMap(machine =>
+      [...machine.sessions.values()].flatMap(session => toRemoteContact(session, machine) ?? []),
+    );
+  }
+
+  hear(update: Update): Hearing {
+    const known = this.#all.get(update.machine);
+    if (!known && this.#all.size >= mostMachines) throw new Error(`there are ${mostMachines} machines already`);
+    const machine = known ?? this.#add({name: update.machine, shiftMs: 0, heardAt: 0, sessions: []});
+    const isNewRun = machine.run !== update.run;
+    const hasGap = !update.isWhole && (isNewRun || update.serial !== machine.serial + 1);
+    const shiftMs = Date.now() - update.now;
+    const hasShifted = Math.abs(shiftMs - machine.shiftMs) > jitterMs;
+    const isChanged =
+      !machine.isOnline || hasShifted || update.isWhole || update.changed.length + update.removed.length > 0;
+    if (update.isWhole) machine.sessions.clear();
+    for (const name of update.removed) machine.sessions.delete(name);
+    for (const session of update.changed) {
+      if (machine.sessions.size < wireLimits.sessions || machine.sessions.has(session.name))
+        machine.sessions.set(session.name, session);
+    }
+    if (hasShifted) machine.shiftMs = shiftMs;
+    // A gap stays open until a whole update closes it.
+    machine.serial = hasGap ? Number.NaN : update.serial;
+    machine.run = update.run;
+    machine.isOnline = true;
+    machine.heardAt = Date.now();
+    machine.silentAt = performance.now() + update.beatMs * missedBeats;
+    if (isChanged) this.#touch(machine);
+    if (!known) this.#savedAt = Number.NEGATIVE_INFINITY;
+    return {isChanged, isNewRun, hasGap};
+  }
+
+  mark(mark: RemoteMark): void {
+    const machine = this.#all.get(mark.machine);
+    const session = machine?.sessions.get(mark.name);
+    if (!machine || !session) return;
+    machine.sessions.set(mark.name, withMark(session, mark));
+    this.#touch(machine);
+  }
+
+  /** Notices machines that have gone silent, and snoozes that have ended. Gives true if a row changed. */
+  age(): boolean {
+    const now = Date.now();
+    const aged = [...this.#all.values()].filter(machine => {
+      const hasGoneSilent = machine.isOnline && performance.now() > machine.silentAt;
+      if (hasGoneSilent) machine.isOnline = false;
+      if (!machine.isOnline && now - machine.heardAt > patienceMs) return this.#all.delete(machine.name);
+      return hasGoneSilent || machine.rows?.some(({item}) => (item?.snoozedUntil ?? now) < now);
+    });
+    for (const machine of aged) this.#touch(machine);
+    return aged.length > 0;
+  }
+
+  save(isUrgent = false): void {
+    if (this.#isSaved || (!isUrgent && performance.now() - this.#savedAt < saveEveryMs)) return;
+    const saved = [...this.#all.values()].map(
+      ({name, shiftMs, heardAt, sessions}): Saved => ({name, shiftMs, heardAt, sessions: [...sessions.values()]}),
+    );
+    this.#values.set(this.#valueName, saved);
+    this.#savedAt = performance.now();
+    this.#isSaved = true;
+  }
+
+  #add(saved: Saved): Machine {
+    const sessions = new Map(saved.sessions.map(session => [session.name, session]));
+    const machine = {...saved, sessions, isOnline: false, run: '', serial: 0, silentAt: 0, rows: null};
+    this.#all.set(saved.name, machine);
+    return machine;
+  }
+
+  #touch(machine: Machine): void {
+    machine.rows = null;
+    this.#counts = null;
+    this.#isSaved = false;
+  }
+}

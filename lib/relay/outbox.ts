@@ -1,0 +1,96 @@
+import {formatAddress, type Mail, mailLimits, parseAddress} from '../core/mail';
+import type {Ledger} from '../store/ledger';
+import {formatStation, parseStation, type Station} from './keys';
+import {patienceMs} from './machines';
+import {type MailLetter, type Receipt, wireLimits} from './wire';
+
+export type OutboxPorts = {
+  isWorthTrying: (station: Station) => boolean;
+  /** In the transaction that is under way. */
+  bounce: (mail: Mail, reason: string) => void;
+};
+
+export type Parcel = {to: Station; letter: MailLetter};
+
+/** A receipt holds a code and no text, since a bounce speaks for this program. */
+const reasons = {
+  unknown: 'nobody has that address',
+  private: 'that address is not public',
+  hops: `the thread has reached its limit of ${mailLimits.hops} hops`,
+};
+const waitInBeats = {first: 2, longest: 12};
+
+/** Redis can lose what it has acknowledged, so a mail stays here, and is sent again, until its machine confirms it. */
+export class Outbox {
+  readonly #ledger: Ledger;
+  readonly #home: Station;
+  readonly #beatMs: number;
+  readonly #ports: OutboxPorts;
+  /** By box and id. */
+  readonly #tries = new Map<string, {beats: number; againAt: number}>();
+
+  constructor(ledger: Ledger, home: Station, beatMs: number, ports: OutboxPorts) {
+    this.#ledger = ledger;
+    this.#home = home;
+    this.#beatMs = beatMs;
+    this.#ports = ports;
+  }
+
+  /** After a new connection, ours or one machine's, what was on its way may be lost. */
+  forgetTries(machine?: string): void {
+    for (const key of this.#tries.keys()) if (!machine || key.startsWith(`@${machine} `)) this.#tries.delete(key);
+  }
+
+  takeDue(): Parcel[] {
+    const now = performance.now();
+    return this.#ledger.store.mail
+      .outbox()
+      .filter(({id, box}) => (this.#tries.get(`${box} ${id}`)?.againAt ?? 0) <= now)
+      .filter(({box}) => this.#ports.isWorthTrying(this.#stationOf(box)))
+      .slice(0, wireLimits.batch)
+      .flatMap(({id, box}) => {
+        const last = this.#tries.get(`${box} ${id}`);
+        const beats = last ? Math.min(last.beats * 2, waitInBeats.longest) : waitInBeats.first;
+        this.#tries.set(`${box} ${id}`, {beats, againAt: now + beats * this.#beatMs});
+        const mail = this.#find(id, box);
+        return mail ? {to: this.#stationOf(box), letter: this.#toLetter(mail)} : [];
+      });
+  }
+
+  /** A machine can speak only for the mail that was sent to it. */
+  settle(from: Station, receipts: Receipt[]): void {
+    for (const {id, verdict} of receipts) {
+      const mail = this.#find(id, `@${formatStation(from, this.#home)}`);
+      if (mail) this.#close(mail, verdict === 'stored' ? '' : reasons[verdict]);
+    }
+  }
+
+  /** Gives up before the other machine forgets, by default, that it has had a mail. */
+  expire(): void {
+    const oldest = Date.now() - patienceMs;
+    for (const {id, box, ts} of this.#ledger.store.mail.outbox()) {
+      const mail = ts < oldest && this.#find(id, box);
+      if (mail && mail.due < oldest)
+        this.#ledger.transaction(() => this.#close(mail, `${box.slice(1)} has not confirmed it in 7 days`));
+    }
+  }
+
+  #close(mail: Mail, failure: string): void {
+    this.#tries.delete(`${mail.box} ${mail.id}`);
+    if (failure === '') this.#ledger.store.mail.replace(mail, {state: 'sent'});
+    else this.#ports.bounce(mail, failure);
+  }
+
+  #find(id: string, box: string): Mail | undefined {
+    return this.#ledger.store.mail.copies(id).find(mail => mail.box === box && mail.state === 'outbox');
+  }
+
+  #stationOf(box: string): Station {
+    return parseStation(box.slice(1), this.#home);
+  }
+
+  #toLetter({id, thread, hop, from, to, kind, body, isOutside}: Mail): MailLetter {
+    const address = formatAddress({...parseAddress(to), machine: ''});
+    return {type: 'mail', machine: this.#home.machine, id, thread, hop, from, to: address, kind, body, isOutside};
+  }
+}

@@ -1,0 +1,70 @@
+import {applyMark} from '../core/items';
+import type {Contact} from '../core/mail';
+import type {Row} from '../core/rows';
+import {createSession, type Item, type Wait} from '../core/session';
+import type {RemoteMark, SharedSession} from './wire';
+
+/** Adding `shiftMs` to one of the machine's times keeps its age, as the machine measured it, on our clock. */
+export type Source = {name: string; isOnline: boolean; shiftMs: number};
+
+function waitOf({wait, item, summary, since}: SharedSession): Wait | null {
+  return wait && {id: item?.id ?? '', kind: wait, call: '', actor: '', summary, text: '', isCut: false, since};
+}
+
+function itemOf(item: Item, {isOnline, shiftMs}: Source, now: number): Item {
+  const until = item.snoozedUntil === null ? 0 : item.snoozedUntil + shiftMs;
+  return {
+    ...item,
+    openedAt: item.openedAt + shiftMs,
+    snoozedUntil: until > now ? until : null,
+    // Nobody knows whether an agent on a silent machine still waits.
+    closed: item.closed ?? (item.kind === 'blocked' && !isOnline ? 'over' : null),
+  };
+}
+
+export function toRemoteRow(session: SharedSession, source: Source, now: number): Row {
+  const {contact: _, ...fields} = session;
+  const since = session.since + source.shiftMs;
+  return {
+    ...fields,
+    key: `${session.name}@${source.name}`,
+    name: `${session.name}@${source.name}`,
+    since,
+    item: session.item && itemOf(session.item, source, now),
+    wait: waitOf({...session, since}),
+    prompt: '',
+    lastEventId: '',
+    canAnswer: false,
+    canPrompt: false,
+    pane: null,
+    isConnected: true,
+    machine: source.name,
+    isRemote: true,
+    isOffline: !source.isOnline,
+  };
+}
+
+/** The name that a remote row has on its own machine. */
+export function homeNameOf({name, machine}: Row): string {
+  return name.slice(0, -machine.length - 1);
+}
+
+export function toRemoteContact(session: SharedSession, {name: machine, isOnline}: Source): Contact | null {
+  const {name, agent, sessionId, contact} = session;
+  const state = isOnline ? session.state : 'offline';
+  return contact && {name: `${name}@${machine}`, machine, agent, session_id: sessionId, state, ...contact};
+}
+
+/** A mark is for one item, and must not touch a newer one. */
+export function fitsMark({item}: {item: Item | null}, {mark, itemId}: RemoteMark): boolean {
+  return mark === 'mute' || mark === 'unmute' || item?.id === itemId;
+}
+
+/** What the session's own machine will make of a mark. */
+export function withMark(session: SharedSession, mark: RemoteMark): SharedSession {
+  if (!fitsMark(session, mark)) return session;
+  const wait = waitOf(session);
+  const standIn = {...createSession({...session, key: ''}, 0), ...session, waits: wait ? [wait] : []};
+  const {item, isMuted} = applyMark(standIn, mark.mark, mark.until);
+  return {...session, item, isMuted};
+}

@@ -1,0 +1,37 @@
+import {type Address, type Contact, user} from '../core/mail';
+import {slug} from '../core/names';
+import {relayName} from '../system/relay-settings';
+import {parseStation, type Station} from './keys';
+import type {Machines} from './machines';
+
+function answersTo(contact: Contact, {kind, name}: Address): boolean {
+  const lower = name.toLowerCase();
+  if (kind === 'p') return contact.projects.includes(slug(name));
+  if (kind === 'r') return contact.rooms.includes(lower);
+  const isNamed = contact.name === `${lower}@${contact.machine}` || contact.session_id === name;
+  return kind === 's' && (isNamed || contact.roles.includes(lower));
+}
+
+/** The machines that an address leads to, those that are online first. One that it names judges the rest itself. */
+export function findMachines(address: Address, machines: Machines, home: Station): string[] {
+  if (address.machine !== '') {
+    const {machine, owner} = parseStation(address.machine, home);
+    if (owner === home.owner) return machines.get(machine) ? [machine] : [];
+    return relayName.test(machine) && relayName.test(owner) ? [address.machine] : [];
+  }
+  const contacts = machines.contacts().filter(contact => answersTo(contact, address));
+  const isOffline = ({state}: Contact): number => +(state === 'offline');
+  return [...new Set(contacts.sort((a, b) => isOffline(a) - isOffline(b)).map(({machine}) => machine))];
+}
+
+export function listAddresses(machines: Machines): string[] {
+  const addresses = machines
+    .contacts()
+    .flatMap(({name, machine, projects, roles, rooms}) => [
+      `s/${name}`,
+      ...roles.map(role => `s/${role}@${machine}`),
+      ...projects.map(project => `p/${project}@${machine}`),
+      ...rooms.map(room => `r/${room}@${machine}`),
+    ]);
+  return [...new Set([...machines.all().map(({name}) => `${user}@${name}`), ...addresses])];
+}

@@ -1,0 +1,23 @@
+import os from 'node:os';
+import {openWindow, throughUserShell} from './move';
+import {runTmux, type Server} from './run';
+
+const option = '@ainb_machine';
+
+/** Runs `argv` in the pane that is kept for a machine, in place of its last connection. Gives the pane's id. */
+export async function openMachineWindow(
+  server: Server,
+  sessionId: string,
+  machine: string,
+  argv: string[],
+): Promise<string> {
+  const panes = (await runTmux(server, ['list-panes', '-a', '-F', `#{pane_id} #{${option}}`])).split('\n');
+  const [kept] = panes.map(line => line.split(' ')).find(([, name]) => name === machine) ?? [];
+  if (kept) {
+    await runTmux(server, ['respawn-pane', '-k', '-t', kept, ...throughUserShell(argv)]);
+    return kept;
+  }
+  const id = await openWindow(server, sessionId, {name: `@${machine}`, cwd: os.homedir(), argv});
+  await runTmux(server, ['set-option', '-p', '-t', id, option, machine]);
+  return id;
+}
