@@ -15,6 +15,8 @@ need shellcheck shellcheck
 need zsh zsh
 need fish fish
 need groff groff
+need openssl openssl
+need redis-server "$([ "$(uname)" = Linux ] && echo redis-server || echo redis)"
 if [ "$(uname)" = Linux ]; then
   need /usr/share/tmux-plugin-manager/tpm tmux-plugin-manager
   need sqlite3 sqlite3
