@@ -47,6 +47,11 @@ export class Marks {
     this.#unsent = this.#pending.filter(isDue);
   }
 
+  /** A machine that was away has missed the marks for others, too. */
+  repeatAll(): void {
+    this.#unsent = [...this.#pending];
+  }
+
   takeUnsent(): RemoteMark[] {
     return this.#unsent.splice(0, wireLimits.batch);
   }

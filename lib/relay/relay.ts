@@ -162,7 +162,7 @@ export class Relay {
 
   #welcome(machine: string): void {
     this.#sharer.sendWhole();
-    this.#marks.repeat();
+    this.#marks.repeatAll();
     this.courier.outbox.forgetTries(machine);
   }
 }
