@@ -1,6 +1,7 @@
 #!/bin/sh
 # listen.sh HOME [SESSION]: prints the daemon's JSON lines for as long as its parent lives, at the cost of a shell that
 # reads a pipe. Our code inside an agent runs it with no session, and `ainb mail listen` with one.
+# AINB_AGENT_PID names the agent, where our code runs in a child process of it.
 
 AINB_HOME=$1
 exec 2>/dev/null
@@ -12,7 +13,7 @@ cd / || exit 0
 # The daemon may be starting, or being replaced, so it gets a few tries before it counts as away.
 misses=0
 while kill -0 "$PPID" && [ -f "$0" ]; do
-  if ask_daemon listen "$PPID" "${2-}"; then
+  if ask_daemon listen "${AINB_AGENT_PID:-$PPID}" "${2-}"; then
     [ "$misses" -le 2 ] || echo '{"event":"up"}'
     misses=0
     while IFS= read -r line <&4; do
