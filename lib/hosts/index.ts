@@ -3,10 +3,13 @@ import type {Signal} from '../core/signal';
 import {claude} from './claude';
 import {codex} from './codex';
 import {interpretCommon, nameEvent} from './common';
+import {copilot} from './copilot';
+import {gemini} from './gemini';
 import type {Host, Naming} from './host';
+import {opencode} from './opencode';
 import {interpretOwn} from './own';
 
-export const hosts: Host[] = [claude, codex];
+export const hosts: Host[] = [claude, codex, gemini, opencode, copilot];
 
 export function findHost(agent: string): Host | undefined {
   return hosts.find(host => host.id === agent);

@@ -1,0 +1,175 @@
+// Runs inside OpenCode. It passes events to the hook scripts in order, and carries out the daemon's prompts and answers.
+// OpenCode calls every export as a plugin, and loads each file in its folder, so this is one file with one export.
+import {type ChildProcess, spawn} from 'node:child_process';
+import {existsSync} from 'node:fs';
+import {createInterface} from 'node:readline';
+import type {Client, Event, Mode, Plugin} from '@opencode-ai/plugin';
+
+type Message = {event?: string; session_id?: string; text?: string; wake?: boolean} & Answer;
+type Answer = {request_id?: string; url?: string; body?: unknown};
+/** `root` is the session that the user sees. `isBusy`: the last event that was passed on says that it works. */
+type Known = {root?: string; mode: Mode; reply: string; isInTurn: boolean; isBusy: boolean};
+
+const home = '%AINB_HOME%';
+const wakePrompt = '%WAKE_PROMPT%';
+const scriptMs = 3000;
+const restartMs = 5000;
+const passedOn = /^(session\.(created|status|idle|error)|(permission|question)\.(asked|replied|rejected))$/;
+
+/** Gives what the script printed. One that fails, hangs or was uninstalled gives nothing. */
+function runScript(name: string, args: string[], input = '', event = ''): Promise<string> {
+  return new Promise(resolve => {
+    const env = {...process.env, AINB_HOME: home, AINB_AGENT: 'opencode', AINB_EVENT: event};
+    const child = spawn('/bin/sh', [`${home}/hooks/${name}`, ...args], {env, stdio: ['pipe', 'pipe', 'ignore']});
+    let output = '';
+    const timer = setTimeout(() => {
+      child.kill();
+      resolve('');
+    }, scriptMs);
+    const finish = (): void => {
+      clearTimeout(timer);
+      resolve(output);
+    };
+    child.stdout.setEncoding('utf8').on('data', chunk => {
+      output += chunk;
+    });
+    child.on('error', finish).on('close', finish);
+    child.stdin.on('error', () => {}).end(input);
+  });
+}
+
+class Bridge {
+  readonly #client: Client;
+  readonly #directory: string;
+  readonly #sessions = new Map<string, Known>();
+  readonly #unanswered = new Set<string | undefined>();
+  #queue = Promise.resolve('');
+  #listener: ChildProcess | undefined;
+  #isClosed = false;
+
+  constructor(client: Client, directory: string) {
+    this.#client = client;
+    this.#directory = directory;
+  }
+
+  session(id: string): Known {
+    const known = this.#sessions.get(id) ?? {mode: {}, reply: '', isInTurn: false, isBusy: false};
+    this.#sessions.set(id, known);
+    return known;
+  }
+
+  /** Gives the script's output, once all earlier events have been spooled. */
+  report(id: string, event: string, payload: object, script = 'notify.sh'): Promise<string> {
+    this.#queue = this.#queue
+      .then(async () => {
+        const root = await this.#rootOf(id);
+        const subagent = root === id ? {} : {agent_id: id, agent_type: this.session(id).mode.agent};
+        const input = JSON.stringify({...payload, cwd: this.#directory, session_id: root, ...subagent});
+        return runScript(root === id ? script : 'notify.sh', [], input, event);
+      })
+      // A lost event must not hold up the agent, or the events behind it.
+      .catch(() => '');
+    return this.#queue;
+  }
+
+  notice(event: Event): void {
+    const {id, sessionID, requestID, status, info, part} = event.properties ?? {};
+    if (part?.type === 'text' && part.time?.end && part.sessionID) this.session(part.sessionID).reply = part.text ?? '';
+    if (!sessionID || !passedOn.test(event.type)) return;
+    const known = this.session(sessionID);
+    if (event.type === 'session.created' && !info?.parentID) known.root = sessionID;
+    if (event.type.endsWith('.asked')) this.#unanswered.add(id);
+    else this.#unanswered.delete(requestID);
+    // Both come several times in a turn, and each report costs a process.
+    if (event.type === 'session.status' && (status?.type !== 'busy' || known.isBusy)) return;
+    if (event.type === 'session.idle' && !known.isInTurn) return;
+    known.isBusy = event.type === 'session.status';
+    known.isInTurn = known.isBusy || (known.isInTurn && event.type !== 'session.idle');
+    const reply = event.type === 'session.idle' ? {last_assistant_message: known.reply} : {};
+    void this.report(sessionID, event.type, {...event, ...reply});
+  }
+
+  listen(): void {
+    const script = `${home}/hooks/listen.sh`;
+    if (this.#isClosed || !existsSync(script)) return;
+    const child = spawn('/bin/sh', [script, home], {stdio: ['ignore', 'pipe', 'ignore']});
+    this.#listener = child;
+    // Whatever ended the listener, the remedy is the same.
+    child.on('error', () => {}).on('close', () => setTimeout(() => this.listen(), restartMs).unref());
+    // A line that is not ours, or that cannot be acted on, must not end the listening.
+    createInterface({input: child.stdout}).on('line', line => this.#act(line).catch(() => {}));
+  }
+
+  async close(): Promise<void> {
+    this.#isClosed = true;
+    this.#listener?.kill();
+    await this.#queue;
+    for (const [id, {root}] of this.#sessions) if (root === id) await this.report(id, 'dispose', {});
+  }
+
+  async #rootOf(id: string): Promise<string> {
+    const known = this.session(id);
+    if (known.root) return known.root;
+    const late = new Promise<undefined>(resolve => setTimeout(() => resolve(undefined), scriptMs).unref());
+    const parent = (await Promise.race([this.#client.session.get({path: {id}}), late]))?.data?.parentID;
+    known.root = parent ? await this.#rootOf(parent) : id;
+    return known.root;
+  }
+
+  async #act(line: string): Promise<void> {
+    const message: Message = JSON.parse(line);
+    if (message.event === 'answer')
+      await runScript('tell.sh', [home, 'opencode', message.request_id ?? '', await this.#answer(message)]);
+    const {session_id: id} = message;
+    const text = message.event === 'mail' && message.wake ? wakePrompt : message.event === 'prompt' && message.text;
+    if (!id || !text) return;
+    // Without the session's own agent, a turn would leave plan mode for the default, which may edit.
+    await this.#client.session.promptAsync({
+      path: {id},
+      body: {...this.session(id).mode, parts: [{type: 'text', text}]},
+    });
+  }
+
+  async #answer({request_id: id, url = '', body}: Answer): Promise<'taken' | 'late' | 'refused'> {
+    if (!this.#unanswered.has(id)) return 'late';
+    const {error} = await this.#client._client.post({url, body, headers: {'Content-Type': 'application/json'}});
+    if (!error) return 'taken';
+    return this.#unanswered.has(id) ? 'refused' : 'late';
+  }
+}
+
+function readContext(output: string): string {
+  try {
+    const {context}: {context?: string} = JSON.parse(output);
+    return context ?? '';
+  } catch {
+    // With no mail, the script prints nothing.
+    return '';
+  }
+}
+
+export const ainb: Plugin = async ({client, directory}) => {
+  const bridge = new Bridge(client, directory);
+  bridge.listen();
+  return {
+    async config(config) {
+      config.mcp = {ainb: {type: 'local', command: ['/bin/sh', `${home}/hooks/mcp.sh`]}, ...config.mcp};
+    },
+    event: async ({event}) => bridge.notice(event),
+    async 'chat.message'(input, output) {
+      const {sessionID, variant} = input;
+      const {id: messageID, agent, model} = output.message;
+      Object.assign(bridge.session(sessionID), {
+        mode: {agent, model, variant},
+        reply: '',
+        isInTurn: true,
+        isBusy: true,
+      });
+      const text = readContext(await bridge.report(sessionID, 'chat.message', {input, output}, 'prompt.sh'));
+      // Parts are ordered by id.
+      const id = `${output.parts.at(-1)?.id ?? `prt_${messageID}`}m`;
+      if (text) output.parts.push({id, sessionID, messageID, type: 'text', text, synthetic: true});
+    },
+    dispose: () => bridge.close(),
+  };
+};

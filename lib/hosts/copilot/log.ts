@@ -1,0 +1,52 @@
+// A session's events.jsonl is internal to Copilot. It holds the replies, answers and aborts that its hooks leave out.
+import path from 'node:path';
+import type {Session} from '../../core/session';
+import type {Signal} from '../../core/signal';
+import {anything, listOf, reader, shape, text, unwrapError} from '../fields';
+import {readLastEntries} from '../json-files';
+import {configFolder} from './plan';
+
+const wanted =
+  /"type":"(user\.message|assistant\.message|permission\.(requested|completed)|abort|session\.(start|error))"/;
+const readEntry = reader({
+  type: text,
+  timestamp: text,
+  agentId: text,
+  data: shape({content: text, message: text, requestId: text, toolRequests: listOf(anything)}),
+});
+
+export type Entry = ReturnType<typeof readEntry> & {at: number};
+
+export function readLog({sessionId}: Session): Entry[] {
+  const file = path.join(configFolder(), 'session-state', path.basename(sessionId), 'events.jsonl');
+  return readLastEntries(file, wanted)
+    .map(readEntry)
+    .map(entry => ({...entry, at: Date.parse(entry.timestamp)}));
+}
+
+/** The turn's final message; empty while it has not been written. */
+export function findReply(session: Session, entries: Entry[]): string {
+  const last = entries.findLast(({type, agentId}) => agentId === '' && type.endsWith('.message'));
+  const isFinal = last?.type === 'assistant.message' && last.data.toolRequests.length === 0;
+  return isFinal && last.at >= session.since ? last.data.content : '';
+}
+
+/** An error or an abort that ended the session's turn. */
+export function findTurnEnd(session: Session, entries: Entry[]): Signal | null {
+  const last = entries.findLast(({type, agentId}) => agentId === '' && !type.startsWith('permission.'));
+  if (!last || !(last.at >= session.since)) return null;
+  if (last.type === 'abort') return {kind: 'seen-idle'};
+  return last.type === 'session.error'
+    ? {kind: 'fail', summary: unwrapError(last.data.message) || 'The turn failed'}
+    : null;
+}
+
+/** Whether every permission that was asked for in this turn has been answered, one of them after `since`. */
+export function isAllAnswered(entries: Entry[], since: number): boolean {
+  const turn = entries.slice(entries.findLastIndex(({type, agentId}) => type === 'user.message' && agentId === '') + 1);
+  const answers = turn.filter(({type}) => type === 'permission.completed');
+  const isAnswered = ({data}: Entry): boolean => answers.some(answer => answer.data.requestId === data.requestId);
+  return (
+    answers.some(({at}) => at >= since) && turn.filter(({type}) => type === 'permission.requested').every(isAnswered)
+  );
+}

@@ -1,0 +1,32 @@
+import {additionalContext, nameEvent} from '../common';
+import type {Host} from '../host';
+import {argumentsOf} from '../programs';
+import {check} from './check';
+import {interpret} from './events';
+import {linkGemini} from './link';
+import {configFolder, plan} from './plan';
+import {readTurnEnd} from './transcript';
+
+const program = /(^|\/)gemini(\.js)?$|\/gemini-cli\/dist\/index\.js$/;
+const utilities = new Set(['mcp', 'extensions', 'skills', 'hooks', '--version']);
+
+export const gemini: Host = {
+  id: 'gemini',
+  label: 'Gemini CLI',
+  program: 'gemini',
+  variables: ['GEMINI_CLI_HOME'],
+  name: nameEvent,
+  interpret,
+  explainEnd: session => readTurnEnd(session, session.since),
+  roleOf(argv) {
+    const args = argumentsOf(argv, program);
+    return args && !utilities.has(args[0] ?? '') ? 'agent' : null;
+  },
+  formatContext: additionalContext('BeforeAgent'),
+  resume: sessionId => ['gemini', '--resume', sessionId],
+  configFolder,
+  plan,
+  connectAdvice: 'New sessions connect by themselves. Restart one that already runs.',
+  check,
+  link: linkGemini,
+};

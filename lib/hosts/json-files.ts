@@ -1,0 +1,42 @@
+// Reads the JSON files that agents keep for themselves. Whatever is missing or malformed reads as nothing.
+import fs from 'node:fs';
+import {parse} from 'jsonc-parser';
+import {readBytes} from '../system/files';
+
+const tailBytes = 256 * 1024;
+
+/** A file that does not parse is left for its agent to report. */
+export function readSettings(file: string): unknown {
+  return parse(readBytes(file)?.toString() ?? '');
+}
+
+function readTail(file: string): string {
+  let descriptor: number | undefined;
+  try {
+    descriptor = fs.openSync(file, fs.constants.O_RDONLY | fs.constants.O_NONBLOCK);
+    const {size} = fs.fstatSync(descriptor);
+    const bytes = Buffer.alloc(Math.min(size, tailBytes));
+    fs.readSync(descriptor, bytes, 0, bytes.length, size - bytes.length);
+    return bytes.toString();
+  } catch {
+    // The path comes from a payload, and a log that cannot be read must not hold up the event.
+    return '';
+  } finally {
+    if (descriptor !== undefined) fs.closeSync(descriptor);
+  }
+}
+
+/** The last entries of a JSON-lines log. Only lines that match `wanted` are parsed. */
+export function readLastEntries(file: string, wanted: RegExp): unknown[] {
+  const lines = readTail(file).split('\n');
+  return lines
+    .filter(line => wanted.test(line))
+    .flatMap((line): unknown[] => {
+      try {
+        return [JSON.parse(line)];
+      } catch {
+        // The tail may begin inside a line, and the last line may be half written.
+        return [];
+      }
+    });
+}

@@ -1,0 +1,37 @@
+import {type Check, fail, ok} from '../../core/check';
+import type {Host} from '../host';
+import {argumentsOf} from '../programs';
+import {interpret, name} from './events';
+import {linkOpenCode} from './link';
+import {configFolder, plan} from './plan';
+
+const program = /(^|\/)\.?opencode(\.exe)?$/;
+const utilities = new Set(['attach', 'auth', 'mcp', 'models', 'upgrade', 'stats', 'export', 'debug', '--version']);
+
+function check(): Check[] {
+  return [
+    /^(1|true)$/i.test(process.env.OPENCODE_PURE ?? '')
+      ? fail('opencode: enabled', 'OPENCODE_PURE is set, so no plugin loads', 'Unset it, and restart OpenCode.')
+      : ok('opencode: enabled', 'plugins are not switched off'),
+  ];
+}
+
+export const opencode: Host = {
+  id: 'opencode',
+  label: 'OpenCode',
+  program: 'opencode',
+  variables: ['XDG_CONFIG_HOME'],
+  name,
+  interpret,
+  roleOf(argv) {
+    const args = argumentsOf(argv, program);
+    return args && !utilities.has(args[0] ?? '') ? 'agent' : null;
+  },
+  formatContext: text => ({context: text}),
+  resume: sessionId => ['opencode', '--session', sessionId],
+  configFolder,
+  plan,
+  connectAdvice: 'Restart sessions that already run. A session shows from its first prompt.',
+  check,
+  link: linkOpenCode,
+};
