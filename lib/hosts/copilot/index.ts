@@ -20,7 +20,7 @@ export const copilot: Host = {
   interpret,
   explainEnd(session) {
     const entries = readLog(session);
-    return session.held?.background ? turnEnd(findReply(session, entries)) : findTurnEnd(session, entries);
+    return session.held?.background ? turnEnd(findReply(entries, session.since)) : findTurnEnd(session, entries);
   },
   roleOf(argv) {
     const args = argumentsOf(argv, program);

@@ -4,12 +4,14 @@ import {type Signal, turnEnd} from '../../core/signal';
 import type {Link, LinkContext, Observation} from '../host';
 import {promptThroughListener} from '../listener';
 import {isInTurn, lagMs, PaneWatch, type Sight} from '../pane-watch';
-import {type Entry, findReply, findTurnEnd, isAllAnswered, readLog} from './log';
+import {permissionRequest} from '../requests';
+import {type Entry, findPermissions, findReply, findTurnEnd, readLog} from './log';
 
 const logCheckName = 'copilot: session log';
 
 /** The footer is the line below the input box. A dialog takes the place of both. */
 export function readFooter(screen: string): Sight {
+  if (/│ Do you want to .*\n(?:│.*\n)+╰─+╯\s*$/.test(screen)) return 'waiting';
   const [rule = '', footer = ''] = screen.trimEnd().split('\n').slice(-2);
   if (!rule.startsWith('───')) return null;
   if (/\bWorking\b.*\besc\b/.test(footer)) return 'busy';
@@ -20,6 +22,12 @@ export function readFooter(screen: string): Sight {
 export function findError(screen: string): string {
   const last = screen.split('\n').findLast(line => /^ [●❯✗] /.test(line)) ?? '';
   return /^ ✗ (.*?)[\s┃]*$/.exec(last)?.[1] ?? '';
+}
+
+function unannouncedWait(entry: Entry | undefined): Signal {
+  const command = entry?.data.permissionRequest.fullCommandText;
+  const request = command ? permissionRequest('bash', {command}, '') : permissionRequest('', {}, '');
+  return {kind: 'wait', actor: '', call: '', request};
 }
 
 function judgeLog(entries: Entry[]): Check {
@@ -38,18 +46,25 @@ export function linkCopilot({listeners}: LinkContext): Link {
     if (session.processes.length === 0) return isEnding ? turnEnd('') : null;
     const entries = readLog(session);
     if (isEnding) {
-      const reply = findReply(session, entries);
-      if (!reply && observation.now - session.lastEventAt < lagMs) return null;
+      // Until the log has caught up, its last reply may be that of the turn before.
+      const hasCaughtUp = observation.now - session.lastEventAt >= lagMs;
+      const reply = findReply(entries, hasCaughtUp ? 0 : session.since);
+      if (!reply && !hasCaughtUp) return null;
       logCheck = judgeLog(entries);
       return turnEnd(reply);
     }
     const end = findTurnEnd(session, entries);
     if (end) return end;
-    const isAskingPermission = session.state === 'blocked' && session.waits.every(({kind}) => kind === 'permission');
-    if (isAskingPermission && isAllAnswered(entries, session.since)) return {kind: 'seen-busy'};
+    const isBlocked = session.state === 'blocked';
+    const {unanswered, answeredAt} = findPermissions(entries);
+    const [request] = unanswered;
+    const isAskingPermission = isBlocked && session.waits.every(({kind}) => kind === 'permission');
+    if (isAskingPermission && !request && answeredAt >= session.since) return {kind: 'seen-busy'};
     // Esc before the model's first word takes the prompt out of the log, and leaves no entry.
     const sight = await watch.see(session, observation);
-    if (sight === 'busy') return session.state === 'blocked' ? {kind: 'seen-busy'} : null;
+    // On a busy machine, a dialog is drawn long after it is announced.
+    if (sight === 'busy') return isBlocked && !request ? {kind: 'seen-busy'} : null;
+    if (sight === 'waiting') return !isBlocked && (request || entries.length === 0) ? unannouncedWait(request) : null;
     if (sight !== 'idle') return null;
     const error = entries.length === 0 && findError(await observation.readScreen());
     return error ? {kind: 'fail', summary: error} : {kind: 'seen-idle'};

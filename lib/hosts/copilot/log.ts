@@ -12,7 +12,13 @@ const readEntry = reader({
   type: text,
   timestamp: text,
   agentId: text,
-  data: shape({content: text, message: text, requestId: text, toolRequests: listOf(anything)}),
+  data: shape({
+    content: text,
+    message: text,
+    requestId: text,
+    permissionRequest: shape({fullCommandText: text}),
+    toolRequests: listOf(anything),
+  }),
 });
 
 export type Entry = ReturnType<typeof readEntry> & {at: number};
@@ -25,10 +31,10 @@ export function readLog({sessionId}: Session): Entry[] {
 }
 
 /** The turn's final message; empty while it has not been written. */
-export function findReply(session: Session, entries: Entry[]): string {
+export function findReply(entries: Entry[], since = 0): string {
   const last = entries.findLast(({type, agentId}) => agentId === '' && type.endsWith('.message'));
   const isFinal = last?.type === 'assistant.message' && last.data.toolRequests.length === 0;
-  return isFinal && last.at >= session.since ? last.data.content : '';
+  return isFinal && last.at >= since ? last.data.content : '';
 }
 
 /** An error or an abort that ended the session's turn. */
@@ -41,12 +47,13 @@ export function findTurnEnd(session: Session, entries: Entry[]): Signal | null {
     : null;
 }
 
-/** Whether every permission that was asked for in this turn has been answered, one of them after `since`. */
-export function isAllAnswered(entries: Entry[], since: number): boolean {
+/** The permissions of this turn that still wait, and when the last one was answered. */
+export function findPermissions(entries: Entry[]): {unanswered: Entry[]; answeredAt: number} {
   const turn = entries.slice(entries.findLastIndex(({type, agentId}) => type === 'user.message' && agentId === '') + 1);
   const answers = turn.filter(({type}) => type === 'permission.completed');
-  const isAnswered = ({data}: Entry): boolean => answers.some(answer => answer.data.requestId === data.requestId);
-  return (
-    answers.some(({at}) => at >= since) && turn.filter(({type}) => type === 'permission.requested').every(isAnswered)
-  );
+  const answered = new Set(answers.map(({data}) => data.requestId));
+  return {
+    unanswered: turn.filter(({type, data}) => type === 'permission.requested' && !answered.has(data.requestId)),
+    answeredAt: answers.at(-1)?.at ?? 0,
+  };
 }
