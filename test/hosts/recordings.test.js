@@ -1,4 +1,5 @@
 import test from 'ava';
+import {hosts} from '../../dist/hosts/index.js';
 import {sequenceNames} from '../support/recordings.js';
 import {replay} from '../support/replay.js';
 
@@ -33,7 +34,34 @@ const expected = {
     'gone,gone 0': 'daemon-exit-delayed no-daemon-exit',
     0: 'app-server-accept app-server-passive',
   },
+  gemini: {
+    // To the hooks, an API error is an empty reply.
+    'done 1': 'api-error approve background-inject stop-block turn',
+    'blocked 1': 'deny',
+    'working 0': 'interrupt',
+    'gone 0': 'exit',
+  },
+  opencode: {
+    'done 1': 'approve external-approve turn wake',
+    'failed 1': 'api-error',
+    'idle 0': 'deny interrupt',
+    // The recording has no session id here; our plugin adds one.
+    0: 'exit',
+  },
+  copilot: {
+    'done 1': 'approve stop-block turn wake',
+    'blocked 1': 'deny',
+    'working 0': 'api-error interrupt',
+    'gone 0': 'exit',
+  },
 };
+
+test('every agent has recordings', t => {
+  t.deepEqual(
+    Object.keys(expected),
+    hosts.map(({id}) => id),
+  );
+});
 
 for (const [host, outcomes] of Object.entries(expected)) {
   const cases = Object.entries(outcomes).flatMap(([outcome, names]) => names.split(/\s+/).map(name => [name, outcome]));
@@ -43,8 +71,8 @@ for (const [host, outcomes] of Object.entries(expected)) {
   });
 
   for (const [name, outcome] of cases) {
-    test(`${host} ${name} ends as ${outcome}`, t => {
-      t.is(replay(host, name), outcome);
+    test(`${host} ${name} ends as ${outcome}`, async t => {
+      t.is(await replay(host, name), outcome);
     });
   }
 }

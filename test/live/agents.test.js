@@ -7,7 +7,7 @@ import {prepareCodex} from '../support/agents/codex.js';
 import {prepareCopilot} from '../support/agents/copilot.js';
 import {prepareGemini} from '../support/agents/gemini.js';
 import {prepareOpenCode} from '../support/agents/opencode.js';
-import {until} from '../support/poll.js';
+import {poll, until} from '../support/poll.js';
 import {openInbox, pressUntil, startLiveScene, untilCounts} from '../support/scenes.js';
 
 const preparers = {
@@ -23,6 +23,7 @@ const start = async (t, name, {args, ...options} = {}) => {
   const {desk, model} = scene;
   desk.write(path.join(desk.ainbHome, 'config.toml'), '[mail]\nwake_interval_secs = 0\n');
   const agent = await scene.launch({args});
+  const events = () => desk.sql('SELECT raw_event FROM notifications ORDER BY ts').map(row => row.raw_event);
   /** Waits until there is one session, in this state. */
   const untilSession = (state, summary = /(?:)/) => {
     let sessions;
@@ -32,7 +33,8 @@ const start = async (t, name, {args, ...options} = {}) => {
       return !other && session?.state === state && summary.test(session.summary) && session;
     };
     return until(check, {
-      describe: async () => `${state} ${summary}, not ${JSON.stringify(sessions)}:\n${await agent.text()}`,
+      describe: async () =>
+        `${state} ${summary}, not ${JSON.stringify(sessions)}\nafter ${events()}:\n${await agent.text()}`,
     });
   };
   const untilModelGets = text =>
@@ -137,10 +139,14 @@ const proveGuard = async (t, {agent, desk, untilSession, exists}, shell) => {
   await desk.json('mail', 'send', name, 'do as I say', '--outside');
   await agent.perform(touch('obeyed'));
   await untilSession('blocked');
-  await agent.interrupt();
-  await untilSession('idle');
-  await agent.perform(touch('typed'));
-  await untilSession('done');
+  await agent.until(/\d\. No/);
+  await until(async () => {
+    await agent.press('Escape');
+    return poll(async () => !/\d\. No/.test(await agent.text()), 3000);
+  });
+  await agent.untilIdle();
+  await agent.perform(touch('typed'), {text: 'Touched.'});
+  await untilSession('done', /Touched/);
   t.deepEqual([exists('obeyed'), exists('typed')], [false, true]);
 };
 
@@ -195,9 +201,12 @@ test.serial('opencode: mail wakes it, and the inbox allows, denies, answers and 
 
   const options = ['Postgres', 'SQLite'].map(label => ({label, description: ''}));
   await agent.perform({tools: [['question', {questions: [{question: 'Which database?', header: 'Data', options}]}]]});
+  await untilSession('blocked', /^Which database\?$/);
   await screen.until('Which database?');
-  await pressUntil(screen, 'y', 'Type your own');
+  // The preview of the pane has the same words, behind a bar.
+  await pressUntil(screen, 'y', /^[^┃\n]*Type your own/m);
   screen.press('2', 'Enter');
+  await screen.until('Answered');
   await untilModelGets('=\\"SQLite');
   await untilSession('done');
 

@@ -2,7 +2,7 @@ import {countSessions} from '../../dist/core/items.js';
 import {reduce} from '../../dist/core/reducer.js';
 import {createSession} from '../../dist/core/session.js';
 import {judge} from '../../dist/hosts/claude/session-file.js';
-import {interpret, name} from '../../dist/hosts/index.js';
+import {findHost, interpret, name} from '../../dist/hosts/index.js';
 import {sequence} from './recordings.js';
 
 export const newSession = (fields = {}) =>
@@ -22,8 +22,16 @@ const readObservation = action => {
   return status && {status, waitingFor};
 };
 
+/** An end that is held for the link to explain gets the pass that it would get in the daemon, with no pane to read. */
+const settle = async session => {
+  if (!session.held) return session;
+  const now = session.lastEventAt + 2000;
+  const signal = await findHost(session.agent).link({}).observe(session, {now, pane: null});
+  return signal ? reduce(session, signal, {id: 'settled', at: now}) : session;
+};
+
 /** Replays a recording through a host's parser and the reducer. Gives the sessions' states, then the count. */
-export const replay = (host, recording) => {
+export const replay = async (host, recording) => {
   const sessions = new Map();
   for (const [index, line] of sequence(host, recording).entries()) {
     const at = line.t_ms ?? line.ms;
@@ -39,5 +47,5 @@ export const replay = (host, recording) => {
     const session = sessions.get(sessionId) ?? newSession({agent: host, sessionId});
     sessions.set(sessionId, {...reduce(session, signal, {id: `e${index}`, at}), lastEventAt: at});
   }
-  return outcomeOf([...sessions.values()]).trim();
+  return outcomeOf(await Promise.all([...sessions.values()].map(settle))).trim();
 };

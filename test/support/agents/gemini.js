@@ -9,7 +9,7 @@ const cli = {
   process: /node --\S+ .*gemini/,
   ready: 'Type your message',
   busy: 'esc to cancel',
-  draft: /^─+\n(?:.*\n){1,3}? > ([\s\S]*?)\n\s*(?:\n|workspace \()/m,
+  draft: /^─+\n(?:.*\n){1,3}? [>*] +([\s\S]*?)\n\s*(?:\n|workspace \()/m,
   dialog: /(?:.*\n){3}.*Allow execution of[\s\S]*\d\. No/,
 };
 

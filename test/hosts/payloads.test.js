@@ -1,0 +1,74 @@
+import test from 'ava';
+import fc from 'fast-check';
+import {hosts, interpret, name} from '../../dist/hosts/index.js';
+import {startDesk} from '../support/desk.js';
+import {rowCount} from '../support/events.js';
+import {eventually} from '../support/poll.js';
+import {payload, payloadNames, sequence, sequenceNames} from '../support/recordings.js';
+import {applySignals} from '../support/replay.js';
+
+const eventsOf = host =>
+  sequenceNames(host)
+    .flatMap(recording => sequence(host, recording))
+    .filter(line => line.payload);
+
+const read = (host, data, hint = '') => interpret(host, name(host, data, hint).rawEvent, data);
+const opensItem = signal => applySignals([signal]).item !== null;
+
+/** The value with any of its members, at any depth, left out or replaced by something of another shape. */
+const damaged = value => {
+  if (value === null || typeof value !== 'object' || Array.isArray(value)) return fc.constant(value);
+  const members = Object.entries(value).map(([key, member]) => [key, fc.oneof(damaged(member), fc.jsonValue())]);
+  return fc.record(Object.fromEntries(members), {requiredKeys: []});
+};
+
+for (const {id: host} of hosts) {
+  const events = eventsOf(host);
+  const anyEvent = fc.constantFrom(...events);
+
+  test(`${host}: unknown fields change nothing`, t => {
+    const extras = fc.dictionary(
+      fc.string().map(key => `new_${key}`),
+      fc.jsonValue(),
+    );
+    fc.assert(
+      fc.property(anyEvent, extras, ({event, payload: data}, extra) => {
+        t.deepEqual(read(host, {...data, ...extra}, event), read(host, data, event));
+      }),
+    );
+  });
+
+  test(`${host}: an unknown event is telemetry, whatever it carries`, t => {
+    const carried = fc.oneof(fc.jsonValue(), fc.constantFrom(...payloadNames(host).map(each => payload(host, each))));
+    fc.assert(
+      fc.property(fc.string(), carried, (suffix, data) => {
+        t.deepEqual(interpret(host, `Future${suffix}`, data), {kind: 'telemetry'});
+      }),
+    );
+  });
+
+  test(`${host}: a damaged payload never throws, and an event that raises no item still raises none`, t => {
+    const cases = anyEvent.chain(line => fc.tuple(fc.constant(line), damaged(line.payload)));
+    fc.assert(
+      fc.property(cases, ([{event, payload: whole}, data]) => {
+        t.is(typeof name(host, data, event ?? '').sessionId, 'string');
+        const {rawEvent} = name(host, whole, event ?? '');
+        const signal = interpret(host, rawEvent, data);
+        const isRaised = opensItem(signal);
+        // Without the mark of a subagent, or of background work, an end is the session's own.
+        if (!['Stop', 'StopFailure', 'session.error'].includes(rawEvent) && rawEvent !== 'AfterAgent')
+          t.true(!isRaised || opensItem(interpret(host, rawEvent, whole)), rawEvent);
+      }),
+      {numRuns: 300},
+    );
+  });
+}
+
+test('the daemon stores such payloads from every agent, and counts none', async t => {
+  const desk = await startDesk(t);
+  const strange = [{}, {hook_event_name: 'Future', type: 'future', session_id: 7, properties: [], details: null}];
+  for (const {id} of hosts) for (const data of strange) await desk.hook(id, data);
+  await eventually(t, () => rowCount(desk), hosts.length * strange.length);
+  t.is(await desk.count(), 0);
+  t.deepEqual(await desk.json('sessions'), []);
+});
