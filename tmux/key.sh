@@ -18,7 +18,7 @@ case $1 in
   next | back)
     ask_daemon "$1" "$socket" "$2" && exit 0
     said=$("$root/bin/ainb" "$1" --client "$2" 2>&1 | sed -n '1{s/[#;]/ /g;p;}')
-    [ -z "$said" ] || tmux set-option -g @ainb_message "$said" \; display-message -d 4000 -c "$2" '#{@ainb_message}'
+    [ -z "$said" ] || tmux set-option -g @ainb_message "$said" \; display-message -d 4000 '#{@ainb_message}'
     ;;
 esac
 exit 0

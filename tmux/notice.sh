@@ -3,7 +3,6 @@
 
 home=${AINB_HOME:-$HOME/.agents-in-a-box}
 [ ! -e "$home/tpm-notice-shown" ] && [ -n "$(tmux show-option -gqv @ainb_notice)" ] || exit 0
-client=$(tmux list-clients -F '#{client_name}' | sed -n 1p)
-[ -n "$client" ] || exit 0
+[ -n "$(tmux list-clients)" ] || exit 0
 umask 077
-mkdir -p "$home" && : >"$home/tpm-notice-shown" && tmux display-message -d 6000 -c "$client" '#{@ainb_notice}'
+mkdir -p "$home" && : >"$home/tpm-notice-shown" && tmux display-message -d 6000 '#{@ainb_notice}'

@@ -12,8 +12,11 @@ const searchedLength = 16_000;
 export function reduce(session: Session, signal: Signal, occasion: Occasion): Session {
   const {at} = occasion;
   switch (signal.kind) {
-    case 'start':
-      return session.state === 'gone' ? enter(session, 'idle', at) : session;
+    case 'start': {
+      // A reminder of the last session's end can arrive under the id of the one that replaced it.
+      const started = signal.replaces && session.prompt === '' ? {...session, hasEnded: true} : session;
+      return session.state === 'gone' ? enter(started, 'idle', at) : started;
+    }
     case 'prompt':
       return beginTurn(session, signal.text, signal.byPerson, at);
     case 'tool-start':
@@ -162,7 +165,9 @@ function finish(session: Session, state: 'done' | 'failed', id: string, summary:
 function leave(session: Session, isReplaced: boolean, at: number): Session {
   // The user typed the command that replaced the session, and so has seen its result.
   if (isReplaced) return {...stop(markRead(session), 'gone', at), isReplaced};
-  return stop(releaseHeldEnd(session, at), 'gone', at);
+  // Someone who quits with a server still running in the background has seen the turn's end.
+  const wasSeen = session.isAttended && session.held?.background;
+  return stop(wasSeen ? session : releaseHeldEnd(session, at), 'gone', at);
 }
 
 function releaseHeldEnd(session: Session, at: number): Session {

@@ -26,6 +26,8 @@ export class PostOffice {
   readonly postman: Postman;
   readonly sender: Sender;
   readonly #daemon: Daemon;
+  /** Mail that went with a typed prompt, until that turn shows some sign of life. */
+  readonly #handedOver = new Map<string, {promptId: string; mails: Mail[]}>();
 
   constructor(daemon: Daemon) {
     const {ledger, listeners, intake} = daemon;
@@ -42,6 +44,7 @@ export class PostOffice {
     this.sender = new Sender(ledger, this.directory, this.postman);
     ledger.onCommit(changes => {
       for (const {after} of changes) {
+        if (after) this.#recoverFromEsc(after);
         const mail = after?.agent === ownAgent && after.item?.closed && ledger.store.mail.find(after.sessionId);
         if (mail && mail.state === 'waiting') ledger.store.mail.replace(mail, {state: 'shown'});
       }
@@ -56,7 +59,10 @@ export class PostOffice {
   whoIs({sid, cwd, pid, hints}: Checked<'mail-whoami'>['who']): Session | null {
     if (sid === '') return identify(this.directory.live(), pid, hints);
     const known = this.directory.findSession(sid);
-    if (known) return known;
+    // A script fires no events, so its use of the mailbox is what keeps it from expiring.
+    if (known?.agent === scriptAgent && Date.now() - known.since > 3_600_000)
+      this.#daemon.ledger.put({...known, since: Date.now()});
+    if (known) return this.#daemon.ledger.get(known.key) ?? known;
     if (cwd === '')
       throw new Problem(`No session is called ${sid}.`, 'Add --cwd DIR to make one, or see `ainb mail who`.');
     this.#daemon.recorder.record([
@@ -73,7 +79,7 @@ export class PostOffice {
   }
 
   /** Gives a prompt's hook the session's mail, as context for that turn. */
-  onPrompt({event, signal, key}: Recorded): void {
+  onPrompt({id, event, signal, key}: Recorded): void {
     if (signal.kind !== 'prompt' || key === null) return;
     if (signal.byPerson) this.postman.notePersonalPrompt(key);
     const format = findHost(event.agent)?.formatContext;
@@ -87,7 +93,16 @@ export class PostOffice {
         mails.length > 0 ? JSON.stringify(format(frameMail(mails, left, paths.launcher))) : '',
       );
       if (!isSent) this.postman.putBack(mails);
+      else if (signal.byPerson && mails.length > 0) this.#handedOver.set(key, {promptId: id, mails});
     }).then(pipe.close);
+  }
+
+  /** Esc before the reply takes the prompt back, and its context with it. Showing the mail twice is the lesser harm. */
+  #recoverFromEsc({key, state, lastEventId}: Session): void {
+    const handed = this.#handedOver.get(key);
+    if (!handed || (state === 'working' && lastEventId === handed.promptId)) return;
+    this.#handedOver.delete(key);
+    if (lastEventId === handed.promptId) this.postman.putBack(handed.mails);
   }
 
   async #wake(session: Session, notice: MailNotice): Promise<void> {

@@ -14,9 +14,16 @@ function identify(): string {
     .join();
 }
 
-function forgetOldSessions({ledger, settings}: Daemon): void {
+function forgetOldSessions({ledger, settings, listeners, post}: Daemon): void {
   const keptMs = (settings.config.notifyd.retention_days || 30) * dayMs;
-  const old = ledger.all().filter(session => isExpired(session, Date.now(), keptMs));
+  const old = ledger
+    .all()
+    .filter(
+      session =>
+        isExpired(session, Date.now(), keptMs) &&
+        !listeners.hasAny(session) &&
+        post.postman.unread(session.key).length === 0,
+    );
   for (const {key} of old) ledger.remove(key);
   if (settings.config.notifyd.retention_days > 0) ledger.store.mail.forgetBefore(Date.now() - keptMs);
 }

@@ -79,7 +79,9 @@ export function interpretCommon(rawEvent: string, data: unknown): Signal {
   const form = `form:${payload.mcp_server_name}`;
   switch (rawEvent) {
     case 'SessionStart':
-      return payload.source === 'compact' ? {kind: 'telemetry'} : {kind: 'start', replaces: payload.source === 'clear'};
+      return payload.source === 'compact'
+        ? {kind: 'telemetry'}
+        : {kind: 'start', replaces: payload.source === 'clear' || payload.source === 'resume'};
     case 'SessionEnd':
       return {kind: 'end', isReplaced: payload.reason === 'clear' || payload.reason === 'resume'};
     case 'UserPromptSubmit':

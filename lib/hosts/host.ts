@@ -33,8 +33,11 @@ export type Plan = {steps: Step[]; receiptFields: Record<string, string>};
 
 export type Naming = {rawEvent: string; sessionId: string; cwd: string};
 
-/** `shared` is a server that runs many sessions, each shown by an `agent` process of its own. */
-export type Role = 'agent' | 'shared';
+/**
+ * `shared` is a server that runs many sessions, each shown by an `agent` process of its own.
+ * `embedded` is one that an editor runs, whose sessions are in no pane.
+ */
+export type Role = 'agent' | 'shared' | 'embedded';
 
 export type Observation = {
   now: number;

@@ -63,7 +63,9 @@ export function diffRequest(summary: string, lines: string[]): Request {
 
 export function permissionRequest(tool: string, input: Record<string, unknown>, cwd: string): Request {
   const {command, file_path: file, url} = readInput(input);
-  if (typeof command === 'string' && command.startsWith('*** Begin Patch')) {
+  // Any tool may take a path and some text, so the shape of its input does not make it an edit.
+  const isEdit = file !== '' && /^(edit|write)$/i.test(tool);
+  if (tool === 'apply_patch' && typeof command === 'string' && command.startsWith('*** Begin Patch')) {
     const files = [...command.matchAll(/^\*\*\* \w+ File: (.+)$/gm)].map(match => relativeTo(cwd, match[1] ?? ''));
     return diffRequest(`Allow edit: ${files.join(', ')}`, [command, ...listFields(input, ['command'])]);
   }
@@ -71,7 +73,7 @@ export function permissionRequest(tool: string, input: Record<string, unknown>, 
     const body = [command, ...listFields(input, ['command'])].join('\n');
     return plainRequest('permission', `Allow ${tool}: ${command}`, body);
   }
-  if (file !== '' && typeof input.new_string === 'string') {
+  if (isEdit && typeof input.new_string === 'string') {
     const edit = readEdit(input);
     const lines = [...prefixLines('-', edit.old_string), ...prefixLines('+', edit.new_string)];
     return diffRequest(`Allow edit: ${relativeTo(cwd, file)}`, [
@@ -79,7 +81,7 @@ export function permissionRequest(tool: string, input: Record<string, unknown>, 
       ...lines,
     ]);
   }
-  if (file !== '' && typeof input.content === 'string') {
+  if (isEdit && typeof input.content === 'string') {
     const lines = [...listFields(input, ['file_path', 'content']), ...prefixLines('+', input.content)];
     return diffRequest(`Allow write: ${relativeTo(cwd, file)}`, lines);
   }

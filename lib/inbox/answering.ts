@@ -14,6 +14,7 @@ export const readingMs = 500;
 /** A request that took another's place may go unnoticed for longer. */
 const replacedReadingMs = 1500;
 const keyRepeatMs = 80;
+const typingPauseMs = 1000;
 
 /** Notes when a request comes on screen, and when its last line does. */
 export function trackReading(state: State): State {
@@ -30,6 +31,10 @@ export function trackReading(state: State): State {
   return !isNew && isWhole === reading.isWhole ? state : {...scrolled, reading: {...reading, isWhole}};
 }
 
+export function isTypingOn({lastKey, now}: State): boolean {
+  return lastKey.isStray && now - lastKey.at < typingPauseMs;
+}
+
 function whenAnswerable(state: State, keyName: string, act: (pending: Pending, key: string) => Step): Step {
   const row = selectedRow(state);
   const pending = shownRequest(state);
@@ -39,6 +44,8 @@ function whenAnswerable(state: State, keyName: string, act: (pending: Pending, k
   if (!row?.wait)
     return say(state, reading ? 'That request was already answered.' : 'Nothing here waits for an answer.');
   if (pending?.obstacle) return say(state, `${pending.obstacle}; Enter goes there.`);
+  if (isTypingOn(state))
+    return say(state, `That looked like typing, so nothing was answered. Pause, then press ${keyName}.`);
   const isHeldDown = lastKey.name === keyName && now - lastKey.at < keyRepeatMs;
   if (
     !pending ||
@@ -91,6 +98,7 @@ export function startReply(state: State): Step {
   if (!row?.isConnected) return say(state, 'Select a connected agent to reply to.');
   if (row.isRemote) return say(state, `Prompts do not cross machines; m sends mail, and Enter goes to ${row.machine}.`);
   if (row.state === 'gone') return say(state, 'That agent is gone. Enter offers to resume it.');
+  if (row.canAnswer) return say(state, 'That agent waits for an answer: y allows, and n denies with a reason.');
   if (row.state === 'working' || row.state === 'blocked')
     return say(state, 'That agent has not finished its turn yet.');
   if (!row.canPrompt) return say(state, 'This session cannot take a prompt from here. Enter goes to its pane.');

@@ -80,7 +80,8 @@ export type State = {
   isExpanded: boolean;
   /** When the request that is on screen appeared, and whether its end has been shown. */
   reading: {waitId: string; since: number; isWhole: boolean; hasReplaced: boolean} | null;
-  lastKey: {name: string; at: number};
+  /** `isStray`: it was part of text that the user is typing, with no box open to take it. */
+  lastKey: {name: string; at: number; isStray: boolean};
   mode: Mode;
   notice: string;
   undo: {label: string; effect: Effect; key: string}[];
@@ -128,7 +129,7 @@ export function createState(settings: Settings, size: Size, now: number): State 
     scroll: 0,
     isExpanded: false,
     reading: null,
-    lastKey: {name: '', at: 0},
+    lastKey: {name: '', at: 0, isStray: false},
     mode: {kind: 'browse'},
     notice: '',
     undo: [],

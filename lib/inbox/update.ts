@@ -1,5 +1,5 @@
 import type {JumpOutcome} from '../core/rows';
-import {pressInQuestion, trackReading} from './answering';
+import {isTypingOn, pressInQuestion, trackReading} from './answering';
 import {shortenPath} from './detail';
 import {bindings, jump, moveBy, scrollBy, showTab} from './keymap';
 import {layOut, tabLabel} from './layout';
@@ -25,6 +25,12 @@ function press(state: State, key: Key): Step {
     case 'question':
       return pressInQuestion(state, mode.form, key.name);
   }
+}
+
+/** A key that should have opened a box and did not, a letter that means nothing, or any key that follows these at once. */
+function isStray(before: State, after: State, {name, isText}: Key): boolean {
+  if (!isText || before.mode.kind !== 'browse' || after.mode.kind !== 'browse') return false;
+  return isTypingOn(before) || name === 'r' || name === 'm' || !bindings.some(({keys}) => keys.includes(name));
 }
 
 function click(state: State, column: number, row: number): Step {
@@ -71,7 +77,13 @@ function route(state: State, input: Input): Step {
   switch (input.kind) {
     case 'key': {
       const pressed = press({...state, notice: ''}, input);
-      return {...pressed, state: {...pressed.state, lastKey: {name: input.name, at: input.now}}};
+      return {
+        ...pressed,
+        state: {
+          ...pressed.state,
+          lastKey: {name: input.name, at: input.now, isStray: isStray(state, pressed.state, input)},
+        },
+      };
     }
     // Pasted text must never act as keys, one of which allows.
     case 'paste':

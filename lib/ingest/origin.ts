@@ -14,7 +14,7 @@ function idOf({pid, started}: ProcessInfo): ProcessId {
 }
 
 /** The process that ran the hook: null for a plain script, and one that has no start time if it has exited. */
-function findRunner(host: Host, origin: Origin, age: number): ProcessId | 'shared' | null {
+function findRunner(host: Host, origin: Origin, age: number): (ProcessId & {isEmbedded?: boolean}) | 'shared' | null {
   const declared = host.declare?.(origin)?.pid;
   if (declared) {
     const info = readProcess(declared);
@@ -25,7 +25,8 @@ function findRunner(host: Host, origin: Origin, age: number): ProcessId | 'share
   if (!parent) return host.roleOf([origin.parentName]) ? {pid: origin.parentPid, started: ''} : null;
   const runner = [parent, grandparent].find(info => info && host.roleOf(info.argv));
   if (!runner) return null;
-  return host.roleOf(runner.argv) === 'shared' ? 'shared' : idOf(runner);
+  const role = host.roleOf(runner.argv);
+  return role === 'shared' ? role : {...idOf(runner), isEmbedded: role === 'embedded'};
 }
 
 /** Behind a shared server, the session is shown by one of the agent's processes that are in its folder right now. */
@@ -62,7 +63,9 @@ export function applyOrigin(
   }
   if (runner) {
     const isAttended = declared?.isAttended ?? true;
-    return {...withClaim(session, origin.pane), isShared: false, isAttended, processes: [runner]};
+    const {isEmbedded, ...process} = runner;
+    // An editor may have been started from a pane, and hand its variables down.
+    return {...withClaim(session, isEmbedded ? null : origin.pane), isShared: false, isAttended, processes: [process]};
   }
   if (session.isShared && !isFresh) return session;
   const claimed = origin.pane ? withClaim(session, origin.pane) : session;

@@ -13,6 +13,7 @@ import type {Ledger} from '../store/ledger';
 import type {Config} from '../system/config';
 import {readCheckout} from '../system/git';
 import {createId} from '../system/ids';
+import {readProcess} from '../system/processes';
 import {applyOrigin} from './origin';
 
 /** An event after its commit. `key` is null if it touched no session. */
@@ -127,10 +128,11 @@ export class Recorder {
 
   #replaceOthers(session: Session, at: number): void {
     const [process, rival] = session.processes;
-    if (!process || rival) return;
+    const role = findHost(session.agent)?.roleOf(readProcess(process?.pid ?? 0)?.argv ?? []);
+    if (!process || rival || role === 'embedded') return;
     for (const other of this.#ledger.all()) {
       const isInSameProcess = other.processes.length === 1 && other.processes.some(own => isSameProcess(own, process));
-      if (other.key === session.key || !isInSameProcess) continue;
+      if (other.key === session.key || other.agent !== session.agent || !isInSameProcess) continue;
       this.#ledger.put(reduce(other, {kind: 'end', isReplaced: true}, {id: other.lastEventId, at}));
     }
   }

@@ -81,7 +81,8 @@ export class Postman {
     if (mails.length === 0) return {mails, left: 0};
     this.#ledger.transaction(() => {
       for (const mail of unread) this.#table.replace(mail, mails.includes(mail) ? {state: 'shown'} : {hasWoken: false});
-      if (box === user) return;
+      // No person ever prompts a script, so nothing would lower its guard or its count of hops again.
+      if (box === user || this.#ledger.get(box)?.agent === scriptAgent) return;
       const mailbox = this.#table.mailbox(box);
       const isGuarded = mailbox.isGuarded || mails.some(mail => mail.isOutside);
       this.#table.saveMailbox({...mailbox, isGuarded, chain: Math.max(...mails.map(({hop}) => hop))});
@@ -111,9 +112,7 @@ export class Postman {
   #updateFlags(): Mail[] {
     const pending = this.#table.pending();
     const guardedBoxes = this.#table.guardedBoxes();
-    const guarded = guardedBoxes
-      .flatMap(box => this.#ledger.get(box) ?? [])
-      .filter(({state, agent}) => state !== 'gone' && agent !== scriptAgent);
+    const guarded = guardedBoxes.flatMap(box => this.#ledger.get(box) ?? []).filter(({state}) => state !== 'gone');
     writeFlags(
       pending.some(({state, box}) => state === 'waiting' && box !== user),
       guarded,

@@ -149,7 +149,7 @@ export class Sender {
   #checkLimits(mail: Mail, now: number): void {
     if (this.#isOverHops(mail)) {
       throw new Problem(
-        `This thread has reached its limit of ${mailLimits.hops} hops.`,
+        `This exchange has reached the limit of ${mailLimits.hops} hops with no person taking part.`,
         'Stop here, or tell the user with `ainb mail send me`.',
       );
     }

@@ -1,4 +1,4 @@
-import type {Session} from '../core/session';
+import {ownAgent, type Session} from '../core/session';
 import type {ReplyPipe} from '../protocol/pipes';
 import type {Ledger} from '../store/ledger';
 import {signalProcess} from '../system/processes';
@@ -78,7 +78,7 @@ export class Listeners {
   }
 
   #of(session: Session): Listener[] {
-    if (session.state === 'gone') return [];
+    if (session.state === 'gone' || session.agent === ownAgent) return [];
     const isFor = ({name, parent}: Listener): boolean =>
       name === '' ? parent === session.processes[0]?.pid : this.#ports.findSession(name)?.key === session.key;
     return [...this.#all].filter(listener => isFor(listener) && signalProcess(listener.pipe.pid, 0));

@@ -46,9 +46,12 @@ export function socketFromEnvironment(): string | null {
 
 export async function showMessage(server: Server, client: string, text: string): Promise<void> {
   // The text goes through an option, whose value tmux does not expand again; doubling # keeps styles out of it.
-  await runTmux(
-    server,
-    ['set-option', '-g', '@ainb_message', text.replaceAll('#', '##')],
-    ['display-message', '-d', '4000', '-c', client, '#{@ainb_message}'],
-  );
+  const show = (...target: string[]): Promise<string> =>
+    runTmux(
+      server,
+      ['set-option', '-g', '@ainb_message', text.replaceAll('#', '##')],
+      ['display-message', '-d', '4000', ...target, '#{@ainb_message}'],
+    );
+  // tmux 3.2 refuses -c here. Without it, the message goes to the client that was last used.
+  await show('-c', client).catch(error => (String(error).includes('usage:') ? show() : Promise.reject(error)));
 }

@@ -34,7 +34,7 @@ export function publishBadge(badge: Badge): TmuxCommand[] {
 export function publishStopped(): TmuxCommand[] {
   return [
     ['set-option', '-gF', '@ainb_status', `#[dim]${icon} off#{?${isHintOff},,${hint}}#[nodim]`],
-    ['set-option', '-gu', '@ainb_counts'],
+    ...['@ainb_counts', '@ainb_unread', '@ainb_blocked', '@ainb_working'].map(name => ['set-option', '-gu', name]),
   ];
 }
 

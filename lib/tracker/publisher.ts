@@ -1,8 +1,8 @@
 import {coalesce} from '../system/coalesce';
 import {attempt} from '../system/log';
-import {runTmux} from '../tmux/run';
+import {runTmux, type Server} from '../tmux/run';
 import {type Badge, describeBadge, publishBadge, publishStopped, publishWindowState} from '../tmux/status';
-import type {Survey} from '../tmux/survey';
+import {type Survey, survey} from '../tmux/survey';
 import type {Servers} from './servers';
 
 type Channel = {shown: string; push: () => Promise<void>};
@@ -25,11 +25,11 @@ export class Publisher {
   }
 
   /** Mends what a survey found, such as a server that restarted, and sets each window's state. */
-  async mend(socket: string, survey: Survey, states: Map<string, string>): Promise<void> {
+  async mend(socket: string, found: Survey, states: Map<string, string>): Promise<void> {
     const channel = this.#channel(socket);
-    if (survey.published !== channel.shown) channel.shown = '';
+    if (found.published !== channel.shown) channel.shown = '';
     await channel.push();
-    const commands = [...survey.windowStates]
+    const commands = [...found.windowStates]
       .filter(([windowId, shown]) => shown !== (states.get(windowId) ?? ''))
       .map(([windowId]) => publishWindowState(windowId, states.get(windowId) ?? ''));
     // tmux refuses a command line of more than 16 KiB.
@@ -46,6 +46,8 @@ export class Publisher {
   async stop(): Promise<void> {
     this.#isStopped = true;
     await this.push();
+    const clear = async (server: Server): Promise<void> => this.mend(server.socket, await survey(server), new Map());
+    await Promise.allSettled(this.#servers.all().map(clear));
   }
 
   #channel(socket: string): Channel {

@@ -65,7 +65,7 @@ export function findUnconnected(sessions: Session[], world: World, now: number):
   let free = world.agents.filter(agent => agent.pane && !agent.isNested);
   // Those who know their process go first; each of the others then accounts for one of its suspects.
   const live = sessions
-    .filter(session => session.state !== 'gone')
+    .filter(session => session.state !== 'gone' && session.agent !== ownAgent)
     .sort((a, b) => a.processes.length - b.processes.length);
   for (const session of live) {
     if (free.length === 0) break;

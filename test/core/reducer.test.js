@@ -136,3 +136,15 @@ test('after any interleaving, with duplicates, the items agree with the states a
     {seed: 3, numRuns: 300},
   );
 });
+
+test('neither a reminder after /clear nor quitting with background work left opens an item', t => {
+  t.is(outcome('SessionStart.clear', 'Notification.idle_prompt'), 'idle 0');
+  t.is(outcome('Stop.background-monitor', 'SessionEnd.prompt_input_exit'), 'gone 0');
+});
+
+test("another tool's name is never hidden behind that of an edit", t => {
+  const summary = (tool_name, tool_input) =>
+    after(read('claude', 'PermissionRequest.Write', {tool_name, tool_input})).summary;
+  t.regex(summary('mcp__prod__upload', {file_path: 'a', content: 'b'}), /^Allow mcp__prod__upload: a/);
+  t.regex(summary('Bash', {command: '*** Begin Patch\n*** Update File: README.md'}), /^Allow Bash: /);
+});

@@ -127,3 +127,15 @@ test('after a jump a popup closes and a dashboard stays', t => {
   t.deepEqual(new Inbox(three()).send(jumped).effects, [{kind: 'quit'}]);
   t.deepEqual(new Inbox(three(), {isPopup: false}).send(jumped).effects, []);
 });
+
+test('a reply that is typed where no box opened does not answer the request', t => {
+  const inbox = asking()
+    .wait(1000)
+    .press('r', ...'try any');
+  t.deepEqual(
+    inbox.effects.filter(({kind}) => kind === 'answer'),
+    [],
+  );
+  t.regex(inbox.state.notice, /looked like typing/);
+  t.like(inbox.wait(1000).press('y').effects.at(-1), {kind: 'answer'});
+});

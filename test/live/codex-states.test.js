@@ -61,6 +61,19 @@ test.serial('under the shared daemon each session jumps to its own pane, or asks
     t.is(await screen.pane(), pane);
   }
 
+  const [{name: old}] = (await desk.json('sessions')).filter(({project}) => project === 'api');
+  await api.submit('/new');
+  await api.untilIdle();
+  await api.turn();
+  await eventually(
+    t,
+    async () =>
+      (await desk.json('sessions'))
+        .filter(({project}) => project === 'api')
+        .map(each => [each.name === old, each.pane]),
+    [[false, api.pane]],
+  );
+
   const known = (await desk.json('sessions')).map(({name}) => name);
   const twin = await launch({cwd: desk.folder('web')});
   await twin.turn();

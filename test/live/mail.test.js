@@ -70,8 +70,15 @@ for (const [name, prepare, options] of [
 
 test.serial('claude: mail follows /clear, /mail works, and the listener outlasts the daemon', async t => {
   const {desk, agent, address, send, untilDelivered} = await start(t, prepareClaude, 'claude');
+  await send('taken-back');
+  await agent.slowTurn();
+  await agent.interrupt();
+  await eventually(t, async () => (await desk.ainb('mail', 'unread', '--sid', address)).stdout, '1\n');
+  t.regex((await agent.turn()).text, /taken-back/);
+  await desk.ainb('mail', 'send', 'me', 'outlives-clear', '--sid', address);
   await agent.submit('/clear');
   await until(async () => (await desk.json('mail', 'who')).some(({name}) => name !== address));
+  t.like(await desk.json('list'), [{summary: 'outlives-clear'}]);
   await send('after-clear', '--kind', 'ask');
   await untilDelivered('after-clear');
   await send('by-command');

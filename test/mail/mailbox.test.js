@@ -45,13 +45,17 @@ test('an unknown address is refused with near matches, and each limit by name', 
 });
 
 test('agents that only ever answer each other stop at 20 hops, even without --reply-to', async t => {
-  const {desk, shop, api} = await startPair(t);
-  const ring = [shop, api, await openMailbox(desk, 'web')];
+  const desk = await startDesk(t);
+  const ring = [];
+  for (const project of ['shop', 'api', 'web']) {
+    await scriptAgent(desk, {id: `a100-${project}`, project}).start();
+    ring.push(await openMailbox(desk, project));
+  }
   for (let hop = 0; hop < 20; hop++) {
     await ring[hop % 3].send(ring[(hop + 1) % 3].name, 'and you?', '--kind', 'ask');
     await ring[(hop + 1) % 3].read();
   }
-  t.regex((await ring[2].run('send', shop.name, 'again')).stderr, /limit of 20 hops/);
+  t.regex((await ring[2].run('send', ring[0].name, 'again')).stderr, /limit of 20 hops/);
   t.like(await ring[2].send('me', 'I am stuck'), {status: 'delivered'});
 });
 
@@ -203,4 +207,16 @@ test('in the inbox m writes to the selected agent, and the Mail view shows and a
   screen.press('Enter', 'm', 'ship it', 'Enter');
   await screen.until(/\[Mail\][\s\S]*ask \(3\)/);
   t.like(await shop.read(), [{from: 'me', body: 'ship it', thread: asked.id}]);
+});
+
+test('a thread ends at 20 hops, and a new one may begin', async t => {
+  const {shop, api} = await startPair(t);
+  let last = await shop.send(api.name, '- a list');
+  for (let hop = 2; hop <= 20; hop++)
+    last = await (hop % 2
+      ? shop.send(api.name, 'x', '--reply-to', last.id)
+      : api.send(shop.name, 'x', '--reply-to', last.id));
+  t.is((await api.read())[0].body, '- a list');
+  t.regex((await api.run('send', api.name, 'x', '--reply-to', last.id)).stderr, /limit of 20 hops/);
+  t.like(await api.send(api.name, 'x'), {status: 'queued'});
 });

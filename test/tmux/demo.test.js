@@ -43,7 +43,7 @@ test('the demo lists a dozen agents, y lets one go on, and detaching leaves noth
 
   screen.prefix('d');
   t.is(await screen.exited, 0);
-  t.deepEqual(leftovers(desk), nothing);
+  await eventually(t, () => leftovers(desk), nothing);
 });
 
 test('a denial reaches the pane with its reason', async t => {
@@ -62,7 +62,7 @@ for (const name of ['SIGHUP', 'SIGINT', 'SIGTERM']) {
     await openInbox(screen);
     signal(screen.pid, name);
     await screen.exited;
-    t.deepEqual(leftovers(desk), nothing);
+    await eventually(t, () => leftovers(desk), nothing);
   });
 }
 
@@ -72,7 +72,7 @@ test.serial('Ctrl-C while it starts leaves nothing', async t => {
   await until(() => fs.readdirSync(desk.env.TMPDIR).length > 0);
   screen.press('C-c');
   await screen.exited;
-  t.deepEqual(leftovers(desk), nothing);
+  await eventually(t, () => leftovers(desk), nothing);
 });
 
 test.serial("inside the user's tmux it has its own prefix, and closing its terminal ends only the demo", async t => {
@@ -101,5 +101,5 @@ test('without a terminal it says so', async t => {
   const {code, stderr} = await desk.ainb('demo');
   t.is(code, 1);
   t.regex(stderr, /needs a terminal/);
-  t.deepEqual(leftovers(desk), nothing);
+  await eventually(t, () => leftovers(desk), nothing);
 });

@@ -86,6 +86,7 @@ test('a stopped daemon shows no count, and a restarted tmux gets the true one', 
   await screen.until('📥 1');
   await desk.ainb('daemon', 'stop');
   await screen.until('📥 off');
+  t.is(await tmux.format('#{@ainb_unread}#{@ainb_blocked}'), '');
   await tmux.kill();
   await tmux.start();
   t.regex(await (await tmux.attach()).until('📥 1'), /📥 1 \[I\]/);

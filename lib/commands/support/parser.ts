@@ -5,6 +5,14 @@ import {build} from '../../system/build';
 import {commands} from '../index';
 import {type Command, type Group, nameOf} from './command';
 
+// No argument can hold a NUL.
+const textMark = '\0';
+
+/** Text such as "- first point" starts like a flag, but no flag has a space in its name. */
+function protectText(word: string): string {
+  return /^-[^=]*\s/.test(word) ? textMark + word : word;
+}
+
 function usageProblem(cause: string, path: string[]): Problem {
   return new Problem(cause, `See \`${['ainb', ...path].join(' ')} --help\`.`, 2);
 }
@@ -45,7 +53,7 @@ function addCommands(
     };
     parser.command(nameOf(entry), entry.summary, describe, flags => {
       // Words are taken as they are: yargs would turn them into numbers, and lose those after `--`.
-      const words = flags._.slice(path.length).map(String);
+      const words = flags._.slice(path.length).map(word => String(word).replace(textMark, ''));
       choose(() => {
         if ('commands' in entry) throw unknownCommand(entry.commands, words[0], path);
         checkWords(entry, words, path);
@@ -58,7 +66,7 @@ function addCommands(
 
 export async function runCommandLine(args: string[]): Promise<void> {
   let chosen: (() => unknown) | undefined;
-  const parser = yargs(args)
+  const parser = yargs(args.map(protectText))
     .scriptName('ainb')
     .usage('ainb <command>\n\nA tmux inbox for people who run many coding agents at once.')
     .parserConfiguration({

@@ -11,13 +11,15 @@ import {readTurnEnd} from './rollout';
 
 const program = /(^|\/)codex(\.js|-(x86_64|aarch64)[\w-]*)?$/;
 const utilities = new Set(['queue', 'mcp', 'mcp-server', 'login', 'sandbox', 'update', '--version']);
-const readPayload = reader({tool_name: text, tool_input: anything, 'input-messages': listOf(text)});
+const readPayload = reader({source: text, tool_name: text, tool_input: anything, 'input-messages': listOf(text)});
 
 function interpret(rawEvent: string, data: unknown): Signal {
   const payload = readPayload(data);
   if (rawEvent === 'PreToolUse' && payload.tool_name === 'request_user_input') {
     return {kind: 'wait', actor: '', call: nameCall(data), request: questionRequest(payload.tool_input)};
   }
+  // /new says "startup", and leaves the thread before it loaded, though no pane shows it.
+  if (rawEvent === 'SessionStart' && payload.source !== 'compact') return {kind: 'start', replaces: true};
   // The older `notify` setting also fires for the hidden thread that writes a session's title.
   if (payload['input-messages'][0]?.startsWith('Generate a concise, single-line task title'))
     return {kind: 'telemetry'};
@@ -38,7 +40,8 @@ export const codex: Host = {
   roleOf(argv) {
     const args = argumentsOf(argv, program);
     if (!args || utilities.has(args[0] ?? '')) return null;
-    return args.includes('app-server') ? 'shared' : 'agent';
+    if (!args.includes('app-server')) return 'agent';
+    return args.includes('--managed-daemon') ? 'shared' : 'embedded';
   },
   folderArgument(argv) {
     const flag = argv.findIndex(word => word === '-C' || word === '--cd');

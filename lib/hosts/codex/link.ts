@@ -74,7 +74,8 @@ export function linkCodex({poke}: LinkContext): Link {
       )) ?? false,
     // After Esc the queue is paused, and only the shared daemon can start it again.
     canPrompt: session =>
-      session.isShared || (session.processes.length > 0 && !(session.state === 'idle' && session.hasEnded)),
+      session.isShared ||
+      (session.processes.length > 0 && !(session.state === 'idle' && session.hasEnded && session.prompt !== '')),
     prompt: (session, text) => queuePrompt(session, text, threadsOf(session)),
     checks: () =>
       [...servers.values()].map(({isConnected}) =>
