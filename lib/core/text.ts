@@ -63,3 +63,9 @@ export function nearMatches(word: string, names: string[]): string[] {
     .slice(0, 5)
     .map(({name}) => name);
 }
+
+/** What an editor does not show, and a parser's own message does not name. Empty if there is nothing of the kind. */
+export function hiddenCause(line: string): string {
+  if (/\r(?!\n|$)/.test(line)) return '; its lines end in CR alone, so save it with LF or CRLF';
+  return line.includes('\u00a0') ? '; it holds a no-break space, so type its spaces again' : '';
+}

@@ -4,13 +4,13 @@ import type {AgentEvent} from '../core/event';
 import {fitPayload} from './json';
 
 const label = v.pipe(v.string('text'), v.maxLength(4096, 'at most 4,096 characters'));
-const required = v.pipe(label, v.nonEmpty('text that is not empty'));
+const required = v.pipe(label, v.trim(), v.nonEmpty('text that is not empty'));
 const time = 'milliseconds since 1970';
 
 const envelope = v.object(
   {
     protocol_version: v.literal(1, '1, the only version that this release reads'),
-    agent: required,
+    agent: v.pipe(required, v.toLowerCase()),
     raw_event: required,
     session_id: v.nullish(label, ''),
     cwd: v.nullish(label, ''),
@@ -21,6 +21,11 @@ const envelope = v.object(
   'present',
 );
 
+/** As milliseconds, `date +%s` is a day in 1970, and retention would delete the event at once. */
+function inMilliseconds(ts: number): number {
+  return ts >= 1e9 && ts < 1e10 ? ts * 1000 : ts;
+}
+
 export function readEnvelope(value: unknown, receivedAt: number): AgentEvent {
   const result = v.safeParse(envelope, value, {abortEarly: true});
   if (!result.success) {
@@ -29,7 +34,7 @@ export function readEnvelope(value: unknown, receivedAt: number): AgentEvent {
   }
   const {agent, raw_event, session_id, cwd, project, ts, payload} = result.output;
   return {
-    ts: Math.round(ts ?? receivedAt),
+    ts: Math.round(inMilliseconds(ts ?? receivedAt)),
     agent,
     sessionId: session_id,
     cwd,

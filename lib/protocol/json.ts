@@ -1,4 +1,5 @@
 import {messageOf} from '../core/errors';
+import {hiddenCause} from '../core/text';
 import {decodeText} from '../system/files';
 
 export const maxEventBytes = 16 * 1024 * 1024;
@@ -40,7 +41,7 @@ export function parseObject(bytes: Uint8Array): {text: string; value: Record<str
   try {
     value = JSON.parse(text);
   } catch (error) {
-    throw new Error(`not valid JSON (${messageOf(error)})`);
+    throw new Error(`not valid JSON (${messageOf(error)})${hiddenCause(text)}`);
   }
   if (!isRecord(value)) throw new Error('not a JSON object');
   return {text, value};

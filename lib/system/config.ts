@@ -1,7 +1,7 @@
 import {parse, TomlError} from 'smol-toml';
 import * as v from 'valibot';
 import {messageOf} from '../core/errors';
-import {nearMatches} from '../core/text';
+import {hiddenCause, nearMatches} from '../core/text';
 import {alertSettings} from './alert-settings';
 import {decodeText, readBytes} from './files';
 import {paths, shorten} from './paths';
@@ -110,7 +110,9 @@ export function parseConfig(read: () => Uint8Array | undefined): LoadedConfig {
     const cause = messageOf(error).split('\n')[0];
     const key = error instanceof TomlError && /^\s*([\w.]+)\s*[=:]/.exec(text.split('\n')[error.line - 1] ?? '')?.[1];
     const place = error instanceof TomlError ? ` line ${error.line}${key ? ` (${key})` : ''}` : '';
-    problems.push(`${file}${place}: ${cause}`);
+    problems.push(
+      `${file}${place}: ${cause}${error instanceof TomlError ? hiddenCause(text.split('\n')[error.line - 1] ?? '') : ''}`,
+    );
   }
   const config = readDocument(document, (section, key, problem) => {
     problems.push(`${file} line ${lineOf(text, section, key)}: ${problem}`);

@@ -73,6 +73,7 @@ test('an envelope with any value in any field is parsed or explained', t => {
     }),
     seeded,
   );
+  t.like(readEnvelope(envelope({agent: ' Claude', ts: 1_800_000_000}), 1), {agent: 'claude', ts: 1_800_000_000_000});
   t.throws(() => readEnvelope(envelope({protocol_version: 2}), 1), {message: /protocol_version must be 1/});
   t.throws(() => readEnvelope({protocol_version: 1}, 1), {message: /agent must be present/});
 });

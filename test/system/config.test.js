@@ -24,6 +24,8 @@ for (const [text, problem] of [
   ['[notifyd]\nMax_Rows = 5', /line 2: .*did you mean max_rows/],
   ['[Notifyd]\nmax_rows = 5', /line 1: .*did you mean \[notifyd\]/],
   ['\nmax_rows = 5', /line 2: max_rows belongs under .*\[notifyd\]/],
+  ['[notifyd]\rmax_rows = 5\r', /CR alone/],
+  ['[notifyd]\nmax_rows =\u00a05', /line 2.*no-break space/],
   ['[notifyd]\nmax_rows = ten', /line 2 \(max_rows\)/],
 ]) {
   test(`${JSON.stringify(text)} is named, and nothing is deleted meanwhile`, t => {
