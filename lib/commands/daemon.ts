@@ -1,5 +1,6 @@
 import {Problem} from '../core/errors';
 import {plural} from '../core/text';
+import {socketFromEnvironment} from '../tmux/run';
 import {defineCommand, type Group, jsonFlag} from './support/command';
 import {connect, findDaemon} from './support/connect';
 import {print, printJson} from './support/output';
@@ -16,8 +17,8 @@ export async function startInBackground(): Promise<void> {
   const {client, status} = await connect();
   try {
     // The plugin says which tmux runs its server; a hook's PATH may hold another, or none.
-    const {AINB_TMUX: program, TMUX: tmux} = process.env;
-    if (program && tmux) await client.request('register', {socket: tmux.replace(/,\d+,-?\d+$/, ''), program});
+    const [socket, program] = [socketFromEnvironment(), process.env.AINB_TMUX];
+    if (socket && program) await client.request('register', {socket, program});
   } finally {
     client.close();
   }

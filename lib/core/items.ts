@@ -23,7 +23,7 @@ export function markRead(session: Session): Session {
   return item.isRead ? session : {...session, item: {...item, isRead: true}};
 }
 
-export function markUnread(session: Session): Session {
+function markUnread(session: Session): Session {
   const {item} = session;
   if (!item || (item.kind === 'blocked' && !session.waits.some(wait => wait.id === item.id))) return session;
   return {...session, item: {...item, closed: null, isRead: false, snoozedUntil: null}};

@@ -40,7 +40,7 @@ export type Whereabouts = Pick<Session, 'agent' | 'sessionId' | 'cwd' | 'process
 
 const idLengthInTitle = 29;
 
-export function isWithin(folder: string, parent: string): boolean {
+function isWithin(folder: string, parent: string): boolean {
   return folder === parent || folder.startsWith(`${parent}/`);
 }
 

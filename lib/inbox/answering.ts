@@ -10,7 +10,7 @@ import {moveOn} from './triage';
 type Pending = NonNullable<Detail['pending']>;
 
 /** A key that comes sooner than this was meant for whatever was on screen before. */
-export const readingMs = 500;
+const readingMs = 500;
 /** A request that took another's place may go unnoticed for longer. */
 const replacedReadingMs = 1500;
 const keyRepeatMs = 80;

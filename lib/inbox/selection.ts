@@ -13,7 +13,7 @@ function isSubsequence(letters: string, text: string): boolean {
 }
 
 /** Names match loosely. Long text would match any scattered letters, so there they must fall within one word. */
-export function matchesFilter(filter: string, names: string[], texts: string[]): boolean {
+function matchesFilter(filter: string, names: string[], texts: string[]): boolean {
   const lowerNames = names.map(name => name.toLowerCase());
   const text = texts.join('\n').toLowerCase();
   return filter

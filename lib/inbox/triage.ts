@@ -6,7 +6,7 @@ import {select, selectAt, selectedIndex, selectedRow, shownRows} from './selecti
 import {type State, type Step, say, step} from './state';
 
 const undoDepth = 50;
-export const defaultSnoozeMs = 30 * 60_000;
+const defaultSnoozeMs = 30 * 60_000;
 
 type Marking = {mark: Mark; inverse: Mark; ids: string[]; key: string; label: string; until?: number};
 

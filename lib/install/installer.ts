@@ -40,7 +40,7 @@ function revertEdits(host: Host, edits: Footprint['edits']): FileChange[] {
 }
 
 /** An agent can be installed in several folders, by setting its variable; the footprint then holds them all. */
-export function planHost(host: Host, earlier: Footprint = noFootprint): {changes: FileChange[]; footprint: Footprint} {
+function planHost(host: Host, earlier: Footprint = noFootprint): {changes: FileChange[]; footprint: Footprint} {
   const {steps} = host.plan();
   const edits = new Map(earlier.edits.map(edit => [edit.path, edit]));
   const changes = steps.flatMap(step => {
@@ -123,8 +123,16 @@ export function refreshOwnedFiles(): void {
   applyChanges(runtimeFiles().flatMap(write));
   const receipt = readReceipt();
   for (const host of installedHosts(receipt)) {
-    const recorded = receipt.footprints[host.id]?.files ?? [];
-    const present = ownedFiles(host).filter(file => recorded.includes(file.path) && fs.existsSync(file.path));
-    applyChanges(present.flatMap(write));
+    const footprint = receipt.footprints[host.id];
+    const files = ownedFiles(host);
+    // If the user deleted our files, or installed them in another folder, none is brought back here.
+    if (!footprint || !files.some(file => footprint.files.includes(file.path) && fs.existsSync(file.path))) continue;
+    const added = files.map(file => file.path).filter(file => !footprint.files.includes(file));
+    footprint.files.push(...added);
+    footprint.folders.push(...added.flatMap(missingFolders));
+    applyChanges([
+      ...(added.length > 0 ? changeTo(paths.receipt, formatReceipt(receipt)) : []),
+      ...files.flatMap(write),
+    ]);
   }
 }

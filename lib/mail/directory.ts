@@ -10,7 +10,7 @@ import type {Membership} from '../store/mail';
 export type Destination = {target: string; to: string};
 
 /** Between the end of a session and the start of the one that replaces it, its mail must not bounce. */
-export const successionMs = 3000;
+const successionMs = 3000;
 
 export function projectsOf({project, repository}: Pick<Session, 'project' | 'repository'>): string[] {
   return [...new Set([repository ?? '', project].map(slug).filter(Boolean))];

@@ -11,7 +11,7 @@ export type SorterPorts = {
   showToUser: (mail: Mail) => void;
 };
 
-export function splitTarget({target}: Pick<Mail, 'target'>): [kind: string, name: string] {
+function splitTarget({target}: Pick<Mail, 'target'>): [kind: string, name: string] {
   const colon = target.indexOf(':');
   return colon === -1 ? [target, ''] : [target.slice(0, colon), target.slice(colon + 1)];
 }

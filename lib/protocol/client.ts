@@ -5,7 +5,7 @@ import {splitLines} from '../system/lines';
 import {paths, shorten, withSocketPath} from '../system/paths';
 import type {Params, Push, Reply, RequestName, Results} from './messages';
 
-export class Disconnected extends Problem {
+class Disconnected extends Problem {
   constructor(cause: string) {
     super(cause, `Try again. If it goes on, see ${shorten(paths.log)} and run \`ainb doctor\`.`);
   }

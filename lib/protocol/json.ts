@@ -27,7 +27,7 @@ export function isBlank(line: Buffer): boolean {
   return line.length < 4096 && line.toString().trim() === '';
 }
 
-export function isRecord(value: unknown): value is Record<string, unknown> {
+function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 

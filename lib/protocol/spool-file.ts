@@ -28,7 +28,7 @@ export function parseSpoolFile(bytes: Buffer): SpoolFile {
 }
 
 /** Reads `$TMUX` (socket, server pid, session) and `$TMUX_PANE`. */
-export function parsePaneRef(tmux: string | undefined, pane: string | undefined): PaneRef | null {
+function parsePaneRef(tmux: string | undefined, pane: string | undefined): PaneRef | null {
   const [, socket, serverPid] = /^(\/.*),(\d+),-?\d+$/s.exec(tmux ?? '') ?? [];
   return socket && pane && /^%\d+$/.test(pane) ? {socket, serverPid: Number(serverPid), id: pane} : null;
 }

@@ -1,7 +1,6 @@
 import * as v from 'valibot';
+import {amount, flag} from './setting-types';
 
-const flag = v.boolean('true or false');
-const seconds = v.pipe(v.number('a number, 0 or more'), v.minValue(0, 'a number, 0 or more'));
 const topicAddress = "a topic's address, such as https://ntfy.sh/my-topic";
 
 /** `[alerts]`. Each message says what the key takes. */
@@ -16,5 +15,5 @@ export const alertSettings = v.object({
     '',
   ),
   ntfy_token: v.optional(v.string('text in quotes'), ''),
-  ntfy_after_secs: v.optional(seconds, 300),
+  ntfy_after_secs: v.optional(amount, 300),
 });

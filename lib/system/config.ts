@@ -6,8 +6,8 @@ import {alertSettings} from './alert-settings';
 import {decodeText, readBytes} from './files';
 import {paths, shorten} from './paths';
 import {relaySettings} from './relay-settings';
+import {amount, flag} from './setting-types';
 
-const amount = v.pipe(v.number('a number, 0 or more'), v.minValue(0, 'a number, 0 or more'));
 const wholeAmount = v.pipe(amount, v.safeInteger('a whole number'));
 
 /** Each message says what the key takes. */
@@ -18,7 +18,7 @@ const sections = {
     os_debounce_secs: v.optional(amount, 60),
   }),
   alerts: alertSettings,
-  inbox: v.object({warm: v.optional(v.boolean('true or false'), true)}),
+  inbox: v.object({warm: v.optional(flag, true)}),
   mail: v.object({wake_interval_secs: v.optional(amount, 60)}),
   relay: relaySettings,
 };

@@ -28,7 +28,7 @@ function readFromProc(pid: number): ProcessInfo | null {
   return {pid, parent: Number(fields[1]), started: fields[19] ?? '', argv};
 }
 
-export const procReader: ProcessReader = {
+const procReader: ProcessReader = {
   read: (pids = fs.readdirSync('/proc').map(Number).filter(Boolean)) =>
     pids.flatMap(pid => quietly(() => readFromProc(pid)) ?? []),
   folderOf: pid => quietly(() => fs.readlinkSync(`/proc/${pid}/cwd`)),

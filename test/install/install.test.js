@@ -122,3 +122,17 @@ test("the agents' own variables are honoured, and the installed command is silen
   t.like(await fire(), {stdout: '', stderr: '', code: 0});
   t.is(desk.daemonPid(), undefined);
 });
+
+test('a file that an update adds to an installed plugin is written, and later uninstalled', async t => {
+  const desk = await startDesk(t);
+  await desk.ainb('install', '--claude');
+  const receiptFile = path.join(desk.ainbHome, 'install.json');
+  const receipt = readJson(receiptFile);
+  const newer = receipt.footprints.claude.files.pop();
+  fs.rmSync(newer);
+  desk.write(receiptFile, receipt);
+  await desk.ainb('daemon', 'start');
+  t.true(fs.existsSync(newer));
+  await desk.ainb('uninstall', '--all');
+  t.false(fs.existsSync(path.join(desk.home, '.claude')));
+});

@@ -8,7 +8,7 @@ const flatten = (entries, prefix = 'ainb') =>
       : [{...entry, usage: `${prefix} ${entry.usage}`}],
   );
 
-export const allCommands = flatten(commands);
+const allCommands = flatten(commands);
 
 const flagsOf = ({flags = {}}) =>
   Object.entries(flags)

@@ -22,7 +22,7 @@ export const openInbox = async (screen, expected = '[Agents]') => {
   return screen.until(expected);
 };
 
-export const selectedLine = screen => screen.lines().find(line => /(^|│)> . /.test(line)) ?? '';
+const selectedLine = screen => screen.lines().find(line => /(^|│)> . /.test(line)) ?? '';
 
 export const untilSelected = (screen, text) =>
   until(() => selectedLine(screen).includes(text), {describe: () => `${text} to be selected:\n${screen.text()}`});

@@ -9,7 +9,7 @@ import {paths, shorten} from '../../system/paths';
 import {type Found, findDaemon, isCurrent} from './connect';
 
 type Running = Exclude<Found, string>;
-type Attempt = {outcome: {code: number | null; stderr: string} | null; release: () => void};
+type Attempt = {outcome: {code: number | null; stderr: string; at: number} | null; release: () => void};
 
 // The daemon may be started by an agent's hook, whose environment holds API keys, so it gets these and no others.
 const inherited = [
@@ -34,7 +34,7 @@ function launch(): Attempt {
     stderr += text;
   });
   child.on('close', code => {
-    launched.outcome = {code, stderr};
+    launched.outcome = {code, stderr, at: Date.now()};
   });
   child.unref();
   return launched;
@@ -66,18 +66,11 @@ export async function startDaemon(obstacle: Found): Promise<Running> {
           remedy.join('\n') || 'Events are kept in the spool meanwhile. Run `ainb doctor`.',
         );
       }
-      await delay(300);
-      if (await findDaemonQuietly()) continue;
-      launched = launch();
+      // Another starter's daemon holds the lock, and should serve soon. If it dies instead, this one tries again.
+      if (Date.now() - outcome.at > 500) launched = launch();
     }
   } finally {
     launched.release();
   }
   throw new Problem('The daemon did not start within a minute.', `See ${shorten(paths.log)}.`);
-}
-
-async function findDaemonQuietly(): Promise<boolean> {
-  const found = await findDaemon();
-  if (typeof found === 'object') found.client.close();
-  return found !== 'absent';
 }

@@ -16,7 +16,7 @@ const readParams = reader({
 const clockSlackMs = 50;
 
 /** The last word of a shell command line, such as the script in `bash -lc '…'`. */
-export function lastShellWord(line: string): string {
+function lastShellWord(line: string): string {
   const word = [...line.matchAll(/(?:'[^']*'|"(?:\\.|[^"\\])*"|\\.|[^\s'"\\])+/gs)].at(-1)?.[0] ?? '';
   return word.replace(
     /'([^']*)'|"((?:\\.|[^"\\])*)"|\\(.)/gs,

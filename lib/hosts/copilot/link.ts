@@ -10,7 +10,7 @@ import {type Entry, findPermissions, findReply, findTurnEnd, readLog} from './lo
 const logCheckName = 'copilot: session log';
 
 /** The footer is the line below the input box. A dialog takes the place of both. */
-export function readFooter(screen: string): Sight {
+function readFooter(screen: string): Sight {
   if (/│ Do you want to .*\n(?:│.*\n)+╰─+╯\s*$/.test(screen)) return 'waiting';
   const [rule = '', footer = ''] = screen.trimEnd().split('\n').slice(-2);
   if (!rule.startsWith('───')) return null;

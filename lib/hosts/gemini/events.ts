@@ -4,7 +4,7 @@ import {interpretCommon, isTyped} from '../common';
 import {listOf, members, reader, shape, text} from '../fields';
 import {diffRequest, nameCall, permissionRequest, questionRequest, relativeTo} from '../requests';
 
-export const noReply = 'The turn ended with no reply';
+const noReply = 'The turn ended with no reply';
 
 const readPayload = reader({
   cwd: text,

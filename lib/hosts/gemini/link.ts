@@ -8,7 +8,7 @@ import {readTurnEnd} from './transcript';
 /** The passes that follow a turn's end. */
 const afterEndMs = 2500;
 
-export function readTitle(title: string): Sight {
+function readTitle(title: string): Sight {
   if (/^◇ +Ready\b/.test(title)) return 'idle';
   if (/^✋ +Action Required\b/.test(title)) return 'waiting';
   return /^[✦⏲] /.test(title) ? 'busy' : null;
