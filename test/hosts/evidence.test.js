@@ -13,7 +13,7 @@ const rule = '─'.repeat(40);
 const copilotScreen = (footer, above = '') => `${above}\n ~/shop\n${rule}\n❯\n${rule}\n ${footer}\n\n`;
 const idleFooter = 'Interactive · Manual Approval · / commands';
 
-const inState = (state, fields) => ({...newSession(), state, processes: [{pid: 1, started: '1'}], ...fields});
+const inState = (state, fields) => ({...newSession(), state, since: 1, processes: [{pid: 1, started: '1'}], ...fields});
 const held = {id: 'e', summary: 'Finished', background: true};
 
 /** What a link makes of a pane that stays the same over two passes. */

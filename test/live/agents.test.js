@@ -7,7 +7,7 @@ import {prepareCodex} from '../support/agents/codex.js';
 import {prepareCopilot} from '../support/agents/copilot.js';
 import {prepareGemini} from '../support/agents/gemini.js';
 import {prepareOpenCode} from '../support/agents/opencode.js';
-import {poll, until} from '../support/poll.js';
+import {eventually, poll, until} from '../support/poll.js';
 import {openInbox, pressUntil, startLiveScene, untilCounts} from '../support/scenes.js';
 
 const preparers = {
@@ -215,3 +215,32 @@ test.serial('opencode: mail wakes it, and the inbox allows, denies, answers and 
   await untilModelGets('from-the-inbox');
   t.is((await desk.json('history', 'Decision')).length, 3);
 });
+
+test.serial('gemini: with its title off, the transcript tells of a denial and of an error', async t => {
+  const {agent, desk, untilSession} = await start(t, 'gemini', {settings: {ui: {hideWindowTitle: true}}});
+  await agent.requestPermission();
+  await untilSession('blocked');
+  await agent.deny();
+  await untilSession('idle');
+  await agent.failTurn();
+  await untilSession('failed', /mock failure/);
+  t.regex((await desk.run('sh', ['-c', 'cat .gemini/tmp/*/chats/*'])).stdout, /"type":"error".*API Error/);
+});
+
+for (const [name, flag, reportsErrors] of [
+  ['gemini', '-p', false],
+  ['opencode', 'run', true],
+  ['copilot', '-p', true],
+]) {
+  test.serial(`${name} ${flag}: it exits by itself, and its item outlives it`, async t => {
+    const {desk, model} = await startLiveScene(t, preparers[name], `--${name}`);
+    const cwd = desk.folder('project');
+    t.like(await desk.run(name, [flag, 'hello'], {cwd, input: '', env: {PWD: cwd}}), {code: 0});
+    const items = async () => (await desk.json('list')).map(({kind, state}) => `${kind} ${state}`).sort();
+    await eventually(t, items, ['done gone']);
+    if (!reportsErrors) return;
+    model.on('doomed', {status: 400});
+    await desk.run(name, [flag, 'doomed'], {cwd, input: '', env: {PWD: cwd}});
+    await eventually(t, items, ['done gone', 'failed gone'], {timeout: 10_000});
+  });
+}

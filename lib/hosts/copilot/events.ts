@@ -12,6 +12,7 @@ const readPayload = reader({
   agentType: text,
   parentAgentId: text,
   prompt: text,
+  reason: text,
   message: text,
   toolName: text,
   toolArgs: members,
@@ -61,7 +62,10 @@ export function interpret(rawEvent: string, data: unknown): Signal {
     case 'sessionStart':
       return {kind: 'start', replaces: false};
     case 'sessionEnd':
-      return {kind: 'end', isReplaced: false};
+      // With -p, this comes before the log has the error. The process's exit then ends the session.
+      return payload.reason === 'error'
+        ? {kind: 'fail', summary: 'Ended with an error'}
+        : {kind: 'end', isReplaced: false};
     case 'userPromptSubmitted':
       return {kind: 'prompt', text: prompt, byPerson: isTyped(prompt) && !prompt.startsWith('<system_notification>')};
     case 'preToolUse':
