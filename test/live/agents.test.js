@@ -239,6 +239,8 @@ for (const [name, flag, reportsErrors] of [
     const items = async () => (await desk.json('list')).map(({kind, state}) => `${kind} ${state}`).sort();
     await eventually(t, items, ['done gone']);
     if (!reportsErrors) return;
+    // A short run of OpenCode can leave a lock behind, which the next one waits a minute for.
+    fs.rmSync(path.join(desk.home, '.local/state/opencode/locks'), {recursive: true, force: true});
     model.on('doomed', {status: 400});
     await desk.run(name, [flag, 'doomed'], {cwd, input: '', env: {PWD: cwd}});
     await eventually(t, items, ['done gone', 'failed gone'], {timeout: 10_000});
