@@ -49,12 +49,16 @@ else
   exit 1
 fi
 
-# install_packages FOLDER PACKAGE: runs npm ci, unless PACKAGE is there and the lockfile is as it was last time.
-install_packages() {
-  [ -d "$1/node_modules/$2" ] && cmp -s "$1/package-lock.json" "$1/node_modules/.ainb-lock" && return
-  (cd "$1" && JOBS=max npm ci --include=dev --no-audit --no-fund && cp package-lock.json node_modules/.ainb-lock)
-}
+# install_packages FOLDER PACKAGE NPM_ARGUMENT...: unless PACKAGE is there and the lockfile is as it was last time.
+install_packages() (
+  cd "$1"
+  [ -d "node_modules/$2" ] && cmp -s package-lock.json node_modules/.ainb-lock && exit
+  shift 2
+  JOBS=max npm "$@" --no-audit --no-fund
+  cp package-lock.json node_modules/.ainb-lock
+)
 
-install_packages . ava
-[ "$(uname)" != Linux ] || install_packages test/agents @openai/codex
+install_packages . ava ci --include=dev
+# npm ci refuses this lockfile, which lacks OpenCode's builds for some other platforms.
+[ "$(uname)" != Linux ] || install_packages test/agents @openai/codex install --no-save
 bin/ainb --version >/dev/null
