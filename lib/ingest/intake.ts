@@ -81,7 +81,9 @@ export class Intake {
 
   #noticeInHome(file: string): void {
     if (file === paths.config) this.#handlers.onConfigChange();
-    if (file === paths.fallback) void this.drain();
+    const isNewSpool = file === paths.spool && fs.existsSync(file);
+    if (isNewSpool) void attempt('watching the spool', () => this.watch());
+    if (isNewSpool || file === paths.fallback) void this.drain();
   }
 
   #report(error: unknown): void {

@@ -3,7 +3,7 @@ import {setImmediate as yieldToOthers} from 'node:timers/promises';
 import {codeOf} from '../core/errors';
 import type {AgentEvent} from '../core/event';
 import type {Receipts} from '../store/store';
-import {makePrivateFolder, unlessMissing} from '../system/files';
+import {unlessMissing} from '../system/files';
 import {paths} from '../system/paths';
 import type {Recorder} from './recorder';
 import {setAside} from './set-aside';
@@ -18,7 +18,6 @@ const listedAtOnce = 500;
 async function listInOrder(): Promise<{queue: string[]; isWhole: boolean}> {
   const listedAt = Date.now();
   const names = unlessMissing(() => fs.readdirSync(paths.spool)) ?? [];
-  if (!fs.existsSync(paths.spool)) makePrivateFolder(paths.spool);
   const times = new Float64Array(names.length);
   const order: number[] = [];
   let isWhole = true;

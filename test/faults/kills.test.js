@@ -107,7 +107,7 @@ test('a deleted spool is watched again', async t => {
 
 test('a deleted home folder comes back, with the scripts that running agents call', async t => {
   const {desk, pid} = await startRunning(t);
-  fs.rmSync(desk.ainbHome, {recursive: true});
+  fs.rmSync(desk.ainbHome, {recursive: true, maxRetries: 3});
   await until(() => desk.daemonPid() && !isAlive(pid));
   await desk.run(path.join(desk.ainbHome, 'hooks/notify.sh'), ['{"hook_event_name":"Stop"}']);
   await eventually(t, () => rowCount(desk), 1);
