@@ -1,4 +1,5 @@
 import path from 'node:path';
+import {setTimeout as delay} from 'node:timers/promises';
 import {prepareClaude} from '../support/agents/claude.js';
 import {prepareCodex} from '../support/agents/codex.js';
 import {until} from '../support/poll.js';
@@ -13,9 +14,10 @@ const measureAgent = async (t, name, prepare, record) => {
   desk.write(path.join(desk.ainbHome, 'config.toml'), '[mail]\nwake_interval_secs = 0\n');
   for (let round = 0; round < rounds; round++) {
     const agent = await launch();
-    // The drivers press a key again if it was dropped, so these times err on the long side.
     const time = async (label, before, act, after) => {
       await untilCounts(tmux, before);
+      // The agents drop a key that comes just after a dialog opens.
+      await delay(400);
       const start = performance.now();
       const acting = act();
       await untilCounts(tmux, after);
@@ -26,7 +28,7 @@ const measureAgent = async (t, name, prepare, record) => {
     await time('Esc', {working: 1}, () => agent.interrupt(), {});
     await agent.requestPermission();
     await time('No', blocked, () => agent.deny(), {});
-    await agent.requestPermission(`until [ -e go${round} ]; do sleep 0.2; done`);
+    await agent.requestPermission(`until [ -e go${round} ]; do sleep 0.2; done; touch went`);
     await time('approving a slow tool', blocked, () => agent.approve(), {working: 1});
     desk.write(`project/go${round}`, '');
     await untilCounts(tmux, {unread: 1});
