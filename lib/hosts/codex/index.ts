@@ -53,7 +53,7 @@ export const codex: Host = {
   configFolder,
   plan,
   connectAdvice:
-    'Codex runs no hook until you trust it: start or restart Codex, and accept "Hooks need review". A session shows from its first prompt.',
+    'No hook runs until you trust it: start or restart Codex, and accept "Hooks need review". A session shows from its first prompt.',
   check,
   link: linkCodex,
 };
