@@ -30,13 +30,14 @@ export const notify = defineCommand({
 type Ending = {code: number; signal: NodeJS.Signals | null};
 
 async function runThrough(program: string, args: string[]): Promise<Ending> {
-  const child = spawn(program, args, {stdio: 'inherit'});
   // A terminal sends its keys' signals to the command itself, which must not get them twice.
   // Touching process.stdin would make the command's input non-blocking.
   const fromKeys = isatty(0) || isatty(2) ? ['SIGINT', 'SIGQUIT'] : [];
   for (const signal of ['SIGINT', 'SIGQUIT', 'SIGTERM', 'SIGHUP', 'SIGUSR1', 'SIGUSR2'] as const) {
     process.on(signal, () => fromKeys.includes(signal) || child.kill(signal));
   }
+  // Only now, so that no signal can end this process and leave the command running.
+  const child = spawn(program, args, {stdio: 'inherit'});
   try {
     const [code, signal] = (await once(child, 'exit')) as [number | null, NodeJS.Signals | null];
     return {code: code ?? 128 + os.constants.signals[signal ?? 'SIGKILL'], signal};

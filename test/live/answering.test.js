@@ -3,7 +3,7 @@ import path from 'node:path';
 import test from 'ava';
 import {prepareClaude} from '../support/agents/claude.js';
 import {prepareCodex} from '../support/agents/codex.js';
-import {eventually, until} from '../support/poll.js';
+import {eventually, poll, until} from '../support/poll.js';
 import {listDescendants, signal} from '../support/processes.js';
 import {openInbox, pressUntil, startLiveScene, untilCounts} from '../support/scenes.js';
 
@@ -87,8 +87,11 @@ test.serial('claude: questions and a plan are answered from the popup', async t 
 test.serial('codex: a question is answered from the popup', async t => {
   const {screen, launch, model} = await startLiveScene(t, prepareCodex, '--codex');
   const codex = await launch();
-  await codex.press('BTab');
-  await codex.until(/plan/i);
+  // Codex drops keys while it starts.
+  await until(async () => {
+    await codex.press('BTab');
+    return poll(async () => /plan/i.test(await codex.text()), 4000);
+  });
   const options = ['Red', 'Blue'].map(label => ({label, description: label}));
   await codex.perform(
     {tools: [['request_user_input', {questions: [{id: 'q', header: 'Pick', question: 'Which colour?', options}]}]]},

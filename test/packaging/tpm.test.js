@@ -16,7 +16,9 @@ const startWithTpm = async t => {
   const {origin, commit} = await makeOrigin(desk);
   allowNpm(desk);
   desk.write('.gitconfig', `[url "${origin}"]\n\tinsteadOf = https://git::@github.com/ainb/ainb-tmux\n`);
-  const config = "set -g @plugin 'ainb/ainb-tmux'\nrun /usr/share/tmux-plugin-manager/tpm\n";
+  // The message log also holds every command, and polling would soon fill it.
+  const config =
+    "set -s message-limit 1000000\nset -g @plugin 'ainb/ainb-tmux'\nrun /usr/share/tmux-plugin-manager/tpm\n";
   desk.write('.tmux.conf', config);
   return {desk, origin, commit, config, plugin: path.join(desk.home, '.tmux/plugins/ainb-tmux')};
 };
