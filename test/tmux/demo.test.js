@@ -90,7 +90,7 @@ test.serial("inside the user's tmux it has its own prefix, and closing its termi
 
   await tmux.run('kill-pane', '-t', pane);
   await eventually(t, () => isAlive(demo.pid), false);
-  t.deepEqual(findByHome(desk.env.TMPDIR), []);
+  await eventually(t, () => findByHome(desk.env.TMPDIR), []);
   t.deepEqual(fs.readdirSync(desk.env.TMPDIR), []);
   t.true(isAlive(daemon));
   t.deepEqual(await desk.json('sessions'), []);
