@@ -1,14 +1,13 @@
 import path from 'node:path';
 import {repo} from '../support/desk.js';
-import {startScene} from '../support/scenes.js';
+import {closeInbox, startScene} from '../support/scenes.js';
 import {interleave, nodeStart, timeRun, timeToScreen} from './tools.js';
 
 /** The list must answer a key, so this times prefix+I, its first frame, `j`, and the frame after that. */
 export const timePopup = async screen => {
   const opening = await timeToScreen(screen, /│> [!✓]/, () => screen.prefix('I'));
   const answering = await timeToScreen(screen, /│ {2}[!✓].*\n.*│> [!✓]/, () => screen.press('j'));
-  screen.press('q');
-  await screen.untilGone('[Agents]');
+  await closeInbox(screen);
   return opening + answering;
 };
 

@@ -4,7 +4,7 @@ import test from 'ava';
 import {patient, size} from '../support/faults.js';
 import {eventually, until} from '../support/poll.js';
 import {listDescendants, signal} from '../support/processes.js';
-import {openInbox, startScene, untilSelected} from '../support/scenes.js';
+import {closeInbox, openInbox, startScene, untilSelected} from '../support/scenes.js';
 
 const startWarm = async t => {
   const scene = await startScene(t);
@@ -13,11 +13,6 @@ const startWarm = async t => {
     listDescendants(scene.desk.daemonPid()).find(({command}) => command.startsWith('ainb-inbox'))?.pid;
   const isCold = () => listDescendants(scene.tmux.pid).some(({command}) => command.includes('inbox --popup'));
   return {...scene, warm: await until(findWarm), findWarm, isCold};
-};
-
-const close = async screen => {
-  screen.press('q');
-  await screen.untilGone('[Agents]');
 };
 
 test('two clients have the warm inbox open at once, each with its own selection and size', async t => {
@@ -32,8 +27,8 @@ test('two clients have the warm inbox open at once, each with its own selection 
   await until(() =>
     other.lines().some(line => /^ *│ enter jump.*q quit +│$/.test(line.trimEnd()) && line.trimEnd().length <= 70),
   );
-  await close(other);
-  await close(screen);
+  await closeInbox(other);
+  await closeInbox(screen);
 });
 
 for (const fault of ['SIGKILL', 'SIGSTOP']) {
@@ -45,7 +40,7 @@ for (const fault of ['SIGKILL', 'SIGSTOP']) {
     await screen.until('📥 3');
     await screen.until('Still stored', patient);
     t.true(isCold());
-    await close(screen);
+    await closeInbox(screen);
     await openInbox(screen, 'NEEDS YOU');
     t.not(await until(findWarm), warm);
   });
@@ -58,7 +53,7 @@ test('a popup opens with the warm process frozen, and closes with the daemon dea
   signal(warm, 'SIGCONT');
   signal(desk.daemonPid(), 'SIGKILL');
   await screen.until('Offline');
-  await close(screen);
+  await closeInbox(screen);
   t.regex(await openInbox(screen, 'NEEDS YOU'), /2 need you/);
 });
 
@@ -75,7 +70,7 @@ test(`${opens} opens, one of them cut off, leak no descriptor, pipe, process or 
   const megabytes = () =>
     pids.map(pid => Number(/RssAnon:\s+(\d+)/.exec(fs.readFileSync(`/proc/${pid}/status`, 'utf8'))[1]) / 1024);
   const open = async times => {
-    for (let count = 0; count < times; count++) await openInbox(screen, 'NEEDS YOU').then(() => close(screen));
+    for (let count = 0; count < times; count++) await openInbox(screen, 'NEEDS YOU').then(() => closeInbox(screen));
   };
   await open(opens / 2);
   // A tmux query that is under way holds descriptors too, so the least of several looks is what stays.

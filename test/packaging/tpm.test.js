@@ -6,7 +6,7 @@ import {startDesk} from '../support/desk.js';
 import {rowCount} from '../support/events.js';
 import {eventually, until} from '../support/poll.js';
 import {payload} from '../support/recordings.js';
-import {openInbox} from '../support/scenes.js';
+import {closeInbox, openInbox} from '../support/scenes.js';
 
 const patient = {timeout: 280_000};
 
@@ -36,7 +36,7 @@ test.serial('TPM installs from a bare clone, keeps its install key, and an updat
   t.false(fs.existsSync(path.join(plugin, 'node_modules/node-pty')));
   await tmux.run('copy-mode', '-q', '-t', '%0');
   await openInbox(screen, 'No agents yet');
-  screen.press('q');
+  await closeInbox(screen);
 
   await desk.run(path.join(plugin, 'bin/ainb'), ['install', '--codex', '--claude']);
   const hooksFile = path.join(desk.home, '.codex/hooks.json');

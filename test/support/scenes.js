@@ -22,6 +22,14 @@ export const openInbox = async (screen, expected = '[Agents]') => {
   return screen.until(expected);
 };
 
+// The list is erased before tmux takes the frame away, and until then keys go to the popup. tmux 3.2 draws no title.
+export const untilClosed = screen => screen.untilGone(/╭─ Inbox ─|┌─{20,}┐/);
+
+export const closeInbox = (screen, key = 'q') => {
+  screen.press(key);
+  return untilClosed(screen);
+};
+
 const selectedLine = screen => screen.lines().find(line => /(^|│)> . /.test(line)) ?? '';
 
 export const untilSelected = (screen, text) =>

@@ -3,7 +3,10 @@ import {encodeClick, encodeKey, encodeWheel} from './keys.js';
 import {untilText} from './poll.js';
 import {createTerminal} from './terminal.js';
 
-/** A program in a terminal, as its user sees it. Columns and rows count from 0. */
+/**
+ * A program in a terminal, as its user sees it. Columns and rows count from 0.
+ * The terminal answers no queries: tmux takes an answer that comes a second late for typed keys.
+ */
 class Screen {
   #program;
   #raw = '';
@@ -17,8 +20,6 @@ class Screen {
       this.#raw += data;
       terminal.write(data);
     });
-    // tmux asks the terminal what it is, and waits for the answer.
-    terminal.onData(reply => this.#send(reply));
     this.exited = new Promise(resolve => {
       program.onExit(({exitCode, signal}) => {
         this.#hasExited = true;

@@ -4,7 +4,7 @@ import test from 'ava';
 import {repo, startDesk} from '../support/desk.js';
 import {eventually, until} from '../support/poll.js';
 import {findByHome, isAlive, listDescendants, signal} from '../support/processes.js';
-import {openInbox, pressUntil} from '../support/scenes.js';
+import {closeInbox, openInbox, pressUntil} from '../support/scenes.js';
 import {openScreen} from '../support/screen.js';
 
 const ainb = path.join(repo, 'bin/ainb');
@@ -36,8 +36,7 @@ test('the demo lists a dozen agents, y lets one go on, and detaching leaves noth
   await pressUntil(screen, 'y', 'Allowed Bash');
   screen.press('/', 'fix-auth', 'Enter');
   await screen.until(/> . api\/fix-auth/);
-  screen.press('Enter');
-  await screen.untilGone('[Agents]');
+  await closeInbox(screen, 'Enter');
   await screen.until('Accepted from the inbox');
   await screen.until('✓ Migrated staging');
 

@@ -6,7 +6,7 @@ import {writeSocket} from '../support/events.js';
 import {eventually, until} from '../support/poll.js';
 import {listDescendants, signal} from '../support/processes.js';
 import {payload} from '../support/recordings.js';
-import {openInbox, pressUntil, startScene, untilCounts, untilSelected} from '../support/scenes.js';
+import {closeInbox, openInbox, pressUntil, startScene, untilCounts, untilSelected} from '../support/scenes.js';
 import {openScreen} from '../support/screen.js';
 
 const ainb = path.join(repo, 'bin/ainb');
@@ -58,11 +58,10 @@ test('the keys that move, filter, change view and show help', async t => {
   await screen.until('"last_assistant_message": "Backfilled"');
   screen.press('o', '?');
   await screen.until('Dismiss all items shown');
-  screen.press('x', 'q');
-  await screen.untilGone('[History]');
+  screen.press('x');
+  await closeInbox(screen);
   await openInbox(screen);
-  screen.press('Escape');
-  await screen.untilGone('[Agents]');
+  await closeInbox(screen, 'Escape');
 });
 
 test('the keys that dismiss, snooze, mark, mute and undo change the count', async t => {

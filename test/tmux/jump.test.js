@@ -3,7 +3,7 @@ import path from 'node:path';
 import test from 'ava';
 import {scriptAgent, states} from '../support/events.js';
 import {eventually, until} from '../support/poll.js';
-import {openInbox, startScene, untilCounts, untilPublished} from '../support/scenes.js';
+import {closeInbox, openInbox, startScene, untilCounts, untilPublished} from '../support/scenes.js';
 
 const pressEnterOnFirst = async screen => {
   await openInbox(screen, 'enter jump');
@@ -140,8 +140,7 @@ for (const focus of ['on', 'off']) {
     const stoppedAt = Date.now();
     await until(() => Date.now() > stoppedAt + 1000);
     await openInbox(screen, 'All done.');
-    screen.press('q');
-    await screen.untilGone('[Agents]');
+    await closeInbox(screen);
     t.is((await desk.json('list')).length, 1);
     await until(async () => {
       screen.press('x');

@@ -3,7 +3,7 @@ import test from 'ava';
 import {repo, startDesk} from '../support/desk.js';
 import {scriptAgent} from '../support/events.js';
 import {eventually, until} from '../support/poll.js';
-import {openInbox, startScene, untilCounts, untilPublished, untilSelected} from '../support/scenes.js';
+import {openInbox, startScene, untilClosed, untilCounts, untilPublished, untilSelected} from '../support/scenes.js';
 
 const sourceAgain = (desk, tmux) => desk.run(path.join(repo, 'ainb.tmux'), [], {pane: '%0', tmux});
 
@@ -30,7 +30,7 @@ test('the badge shows before any key, prefix+I lists both events, and Enter land
   await untilSelected(screen, 'Shipped');
   screen.press('Enter');
   await eventually(t, screen.pane, shop.pane);
-  await screen.untilGone('[Agents]');
+  await untilClosed(screen);
   await screen.until('📥 1 [I]');
   t.deepEqual(desk.sql("SELECT read FROM notifications WHERE raw_event = 'Stop'"), [{read: 1}]);
 });

@@ -5,7 +5,7 @@ import {repo, startDesk} from '../support/desk.js';
 import {rowCount, scriptAgent} from '../support/events.js';
 import {eventually, until} from '../support/poll.js';
 import {payload} from '../support/recordings.js';
-import {openInbox, startScene, untilPublished} from '../support/scenes.js';
+import {closeInbox, openInbox, startScene, untilPublished} from '../support/scenes.js';
 import {quote} from '../support/tmux.js';
 
 const loadPlugin = `run-shell "${quote(path.join(repo, 'ainb.tmux'))}"`;
@@ -63,8 +63,7 @@ test('a very long home with spaces and quotes, and a plugin folder like it, do t
   await desk.run('sh', ['-c', command], {pane, input: JSON.stringify(payload('codex', 'Stop'))});
   await screen.until('📥 1');
   await openInbox(screen, 'Mock reply');
-  screen.press('Enter');
-  await screen.untilGone('[Agents]');
+  await closeInbox(screen, 'Enter');
   await eventually(t, screen.pane, pane);
   screen.prefix('A');
   await eventually(t, screen.pane, '%0');
