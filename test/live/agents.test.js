@@ -227,22 +227,17 @@ test.serial('gemini: with its title off, the transcript tells of a denial and of
   t.regex((await desk.run('sh', ['-c', 'cat .gemini/tmp/*/chats/*'])).stdout, /"type":"error".*API Error/);
 });
 
-for (const [name, flag, reportsErrors] of [
-  ['gemini', '-p', false],
-  ['opencode', 'run', true],
-  ['copilot', '-p', true],
-]) {
+for (const [name, flag] of Object.entries({gemini: '-p', opencode: 'run', copilot: '-p'})) {
   test.serial(`${name} ${flag}: it exits by itself, and its item outlives it`, async t => {
     const {desk, model} = await startLiveScene(t, preparers[name], `--${name}`);
     const cwd = desk.folder('project');
     t.like(await desk.run(name, [flag, 'hello'], {cwd, input: '', env: {PWD: cwd}}), {code: 0});
     const items = async () => (await desk.json('list')).map(({kind, state}) => `${kind} ${state}`).sort();
     await eventually(t, items, ['done gone']);
-    if (!reportsErrors) return;
     // A short run of OpenCode can leave a lock behind, which the next one waits a minute for.
     fs.rmSync(path.join(desk.home, '.local/state/opencode/locks'), {recursive: true, force: true});
     model.on('doomed', {status: 400});
     await desk.run(name, [flag, 'doomed'], {cwd, input: '', env: {PWD: cwd}});
-    await eventually(t, items, ['done gone', 'failed gone'], {timeout: 10_000});
+    await eventually(t, items, ['done gone', 'failed gone']);
   });
 }

@@ -5,7 +5,7 @@ import {check} from './check';
 import {interpret} from './events';
 import {linkGemini} from './link';
 import {configFolder, plan} from './plan';
-import {readTurnEnd} from './transcript';
+import {explainEnd} from './transcript';
 
 const program = /(^|\/)gemini(\.js)?$|\/gemini-cli\/dist\/index\.js$/;
 const utilities = new Set(['mcp', 'extensions', 'skills', 'hooks', '--version']);
@@ -17,7 +17,7 @@ export const gemini: Host = {
   variables: ['GEMINI_CLI_HOME'],
   name: nameEvent,
   interpret,
-  explainEnd: session => readTurnEnd(session, session.since),
+  explainEnd,
   roleOf(argv) {
     const args = argumentsOf(argv, program);
     return args && !utilities.has(args[0] ?? '') ? 'agent' : null;

@@ -4,7 +4,7 @@ import type {Signal} from '../../core/signal';
 import {reader, text, unwrapError} from '../fields';
 import {readLastEntries} from '../json-files';
 
-const readEntry = reader({type: text, timestamp: text, content: text});
+const readEntry = reader({type: text, timestamp: text, content: text, $rewindTo: text});
 
 /** How the turn ended, if the transcript's last entry says so and is no older than `since`. */
 export function readTurnEnd(session: Session, since: number): Signal | null {
@@ -16,4 +16,11 @@ export function readTurnEnd(session: Session, since: number): Signal | null {
   if (!last || !(Date.parse(last.timestamp) >= since)) return null;
   if (last.type === 'error') return {kind: 'fail', summary: unwrapError(last.content)};
   return last.type === 'info' ? {kind: 'seen-idle'} : null;
+}
+
+/** With `-p`, an API error leaves no entry of its own: the prompt is taken back, and the session ends. */
+export function explainEnd(session: Session): Signal | null {
+  const last = readEntry(readLastEntries(session.transcript, /"type":"(user|gemini)"|^\{"\$rewindTo"/).at(-1));
+  const failure: Signal = {kind: 'fail', summary: 'Its request to the model did not complete'};
+  return readTurnEnd(session, session.since) ?? (last.$rewindTo === '' ? null : failure);
 }
