@@ -35,5 +35,6 @@ export function reader<Entries extends v.ObjectEntries>(
 
 /** Model APIs wrap their message in JSON, which agents pass on as text. */
 export function unwrapError(message: string): string {
-  return /"message"\s*:\s*"((?:[^"\\]|\\.)+)"/.exec(message)?.[1] ?? message;
+  // On megabytes of text, the pattern would overflow the stack.
+  return /"message"\s*:\s*"((?:[^"\\]|\\.)+)"/.exec(message.slice(0, 65_536))?.[1] ?? message;
 }

@@ -1,3 +1,4 @@
+import {messageOf} from '../core/errors';
 import type {AgentEvent} from '../core/event';
 import {closeItem} from '../core/items';
 import {nameSession} from '../core/names';
@@ -13,6 +14,7 @@ import type {Ledger} from '../store/ledger';
 import type {Config} from '../system/config';
 import {readCheckout} from '../system/git';
 import {createId} from '../system/ids';
+import {logChange} from '../system/log';
 import {readProcess} from '../system/processes';
 import {applyOrigin} from './origin';
 
@@ -25,6 +27,16 @@ const readTranscript = reader({transcript_path: text, agent_id: text});
 
 function readingOf(signal: Signal): Reading {
   return {telemetry: isTelemetry(signal), summary: excerpt(summarize(signal))};
+}
+
+/** Events commit in batches, so one that its host cannot read would hold up all the others for good. */
+function signalOf(agent: string, rawEvent: string, data: unknown): Signal {
+  try {
+    return interpret(agent, rawEvent, data);
+  } catch (error) {
+    logChange(`reading ${agent} ${rawEvent}`, `${messageOf(error)}; it is stored as telemetry`);
+    return {kind: 'telemetry'};
+  }
 }
 
 export function parseStored(row: StoredEvent): unknown {
@@ -57,7 +69,7 @@ export class Recorder {
     const recorded = this.#ledger.transaction(() => {
       const results = events.map(event => {
         const id = createId();
-        const signal = interpret(event.agent, event.rawEvent, event.data);
+        const signal = signalOf(event.agent, event.rawEvent, event.data);
         store.events.insert(id, event, readingOf(signal));
         return {id, event, signal, key: this.#advance(id, event, signal)};
       });
@@ -76,7 +88,7 @@ export class Recorder {
       this.#ledger.transactionWithoutMirror(() => {
         for (const row of rows) {
           const facts = {...row, sessionId: row.session_id, data: parseStored(row), isCut: false, origin: null};
-          const signal = interpret(row.agent, row.raw_event, facts.data);
+          const signal = signalOf(row.agent, row.raw_event, facts.data);
           events.adopt(row.id, readingOf(signal));
           const key = this.#advance(row.id, facts, signal);
           if (key === null || !(row.read || row.dismissed) || this.#ledger.get(key)?.item?.id !== row.id) continue;

@@ -40,7 +40,7 @@ export function parseSpooled(bytes: Buffer, ts: number): AgentEvent {
   const {fields, body} = parseSpoolFile(bytes);
   const {text, value} = parseObject(body);
   if (fields.format === 'envelope') return readEnvelope(value, ts);
-  const agent = fields.agent || 'unknown';
+  const agent = fields.agent?.trim().toLowerCase() || 'unknown';
   const naming = nameEvent(agent, value, fields.event ?? '');
   const [rawEvent = '', sessionId = '', cwd = ''] = [naming.rawEvent, naming.sessionId, naming.cwd || fields.cwd].map(
     field => field?.slice(0, 4096),

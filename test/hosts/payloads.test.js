@@ -72,3 +72,14 @@ test('the daemon stores such payloads from every agent, and counts none', async 
   t.is(await desk.count(), 0);
   t.deepEqual(await desk.json('sessions'), []);
 });
+
+test('an error of megabytes is stored, and so is the event behind it, whatever the case of its agent', async t => {
+  const desk = await startDesk(t);
+  const error = {message: `{"message":"${'x'.repeat(15e6)}"}`};
+  await desk.hook('copilot', {sessionId: 'a', recoverable: false, error}, {env: {AINB_EVENT: 'errorOccurred'}});
+  await desk.hook('Claude', payload('claude', 'Stop'));
+  t.like(await desk.json('list'), [
+    {agent: 'copilot', kind: 'failed'},
+    {agent: 'claude', kind: 'done'},
+  ]);
+});
