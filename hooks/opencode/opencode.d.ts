@@ -22,7 +22,11 @@ declare module '@opencode-ai/plugin' {
       get: (options: {path: {id: string}}) => Promise<{data?: {parentID?: string}}>;
       promptAsync: (options: {path: {id: string}; body: Mode & {parts: Part[]}}) => Promise<unknown>;
     };
-    /** Internal. The public methods take no reason for a denial, and no answer to a question. */
+    postSessionIdPermissionsPermissionId: (options: {
+      path: {id: string; permissionID: string};
+      body: {response: string};
+    }) => Promise<{error?: unknown}>;
+    /** Internal. */
     _client: {post: (options: {url: string; body: unknown; headers: object}) => Promise<{error?: unknown}>};
   };
   export type Plugin = (context: {client: Client; directory: string}) => Promise<{

@@ -6,7 +6,7 @@ import {createInterface} from 'node:readline';
 import type {Client, Event, Mode, Plugin} from '@opencode-ai/plugin';
 
 type Message = {event?: string; session_id?: string; text?: string; wake?: boolean} & Answer;
-type Answer = {request_id?: string; url?: string; body?: unknown};
+type Answer = {request_id?: string; url?: string; body?: {reply?: string; message?: string}};
 /** `root` is the session that the user sees. `isBusy`: the last event that was passed on says that it works. */
 type Known = {root?: string; mode: Mode; reply: string; isInTurn: boolean; isBusy: boolean};
 
@@ -42,7 +42,8 @@ class Bridge {
   readonly #client: Client;
   readonly #directory: string;
   readonly #sessions = new Map<string, Known>();
-  readonly #unanswered = new Set<string | undefined>();
+  /** The session that asked, by the request's id. */
+  readonly #unanswered = new Map<string | undefined, string>();
   #queue = Promise.resolve('');
   #listener: ChildProcess | undefined;
   #isClosed = false;
@@ -78,7 +79,7 @@ class Bridge {
     if (!sessionID || !passedOn.test(event.type)) return;
     const known = this.session(sessionID);
     if (event.type === 'session.created' && !info?.parentID) known.root = sessionID;
-    if (event.type.endsWith('.asked')) this.#unanswered.add(id);
+    if (event.type.endsWith('.asked')) this.#unanswered.set(id, sessionID);
     else this.#unanswered.delete(requestID);
     // Both come several times in a turn, and each report costs a process.
     if (event.type === 'session.status' && (status?.type !== 'busy' || known.isBusy)) return;
@@ -130,9 +131,18 @@ class Bridge {
     });
   }
 
-  async #answer({request_id: id, url = '', body}: Answer): Promise<'taken' | 'late' | 'refused'> {
-    if (!this.#unanswered.has(id)) return 'late';
-    const {error} = await this.#client._client.post({url, body, headers: {'Content-Type': 'application/json'}});
+  /** The public method takes no reason for a denial, and no answer to a question. */
+  async #post(id: string, {request_id: permissionID = '', url = '', body}: Answer): Promise<{error?: unknown}> {
+    if (!body?.reply || body.message)
+      return this.#client._client.post({url, body, headers: {'Content-Type': 'application/json'}});
+    return this.#client.postSessionIdPermissionsPermissionId({path: {id, permissionID}, body: {response: body.reply}});
+  }
+
+  async #answer(answer: Answer): Promise<'taken' | 'late' | 'refused'> {
+    const {request_id: id} = answer;
+    const asker = this.#unanswered.get(id);
+    if (!asker) return 'late';
+    const {error} = await this.#post(asker, answer).catch((cause: unknown) => ({error: cause}));
     if (!error) return 'taken';
     return this.#unanswered.has(id) ? 'refused' : 'late';
   }

@@ -160,21 +160,27 @@ test.serial('gemini: outside mail makes an allowed command ask, and a question i
   await scene.untilSession('blocked', /^Which database\?$/);
 });
 
-test.serial('copilot with extensions: mail wakes it, outside mail guards it, and a subagent is no session', async t => {
-  const scene = await start(t, 'copilot', {args: ['--experimental', '--allow-all-tools']});
-  const {agent, model, untilSession} = scene;
-  await proveWaking(t, scene);
-  await proveGuard(t, scene, 'bash');
-  await agent.untilIdle();
-  model.on('errand', {text: 'Errand done.'});
-  const task = {agent_type: 'general-purpose', name: 'helper', description: 'Help', prompt: 'errand'};
-  const question = {message: 'Which database?', requestedSchema: {properties: {name: {type: 'string'}}}};
-  await agent.perform({tools: [['task', task]]}, {tools: [['ask_user', question]]}, {text: 'All settled.'});
-  await untilSession('blocked', /^Which database\?$/);
-  await agent.until('esc cancel');
-  await agent.press('Escape');
-  await untilSession('done', /^All settled\.$/);
-});
+test.serial(
+  'copilot with extensions: mail and the inbox wake it, outside mail guards it, a subagent is no session',
+  async t => {
+    const scene = await start(t, 'copilot', {args: ['--experimental', '--allow-all-tools']});
+    const {agent, model, untilSession} = scene;
+    await proveWaking(t, scene);
+    await proveGuard(t, scene, 'bash');
+    await agent.untilIdle();
+    model.on('errand', {text: 'Errand done.'});
+    const task = {agent_type: 'general-purpose', name: 'helper', description: 'Help', prompt: 'errand'};
+    const question = {message: 'Which database?', requestedSchema: {properties: {name: {type: 'string'}}}};
+    await agent.perform({tools: [['task', task]]}, {tools: [['ask_user', question]]}, {text: 'All settled.'});
+    await untilSession('blocked', /^Which database\?$/);
+    await agent.until('esc cancel');
+    await agent.press('Escape');
+    await untilSession('done', /^All settled\.$/);
+    await openInbox(scene.screen, 'r reply');
+    scene.screen.press('r', 'from-the-inbox', 'Enter');
+    await scene.untilModelGets('from-the-inbox');
+  },
+);
 
 test.serial('opencode: mail wakes it, and the inbox allows, denies, answers and replies', async t => {
   const scene = await start(t, 'opencode');
@@ -214,6 +220,7 @@ test.serial('opencode: mail wakes it, and the inbox allows, denies, answers and 
   screen.press('r', 'from-the-inbox', 'Enter');
   await untilModelGets('from-the-inbox');
   t.is((await desk.json('history', 'Decision')).length, 3);
+  t.regex((await desk.ainb('doctor')).stdout, /^ok +opencode: answers/m);
 });
 
 test.serial('gemini: with its title off, the transcript tells of a denial and of an error', async t => {

@@ -1,3 +1,4 @@
+import {type Check, ok, warn} from '../../core/check';
 import {Problem} from '../../core/errors';
 import type {Session, Wait} from '../../core/session';
 import type {Decision} from '../../core/signal';
@@ -6,6 +7,7 @@ import {promptThroughListener} from '../listener';
 import {describeQuestions} from './events';
 
 const confirmMs = 4000;
+const checkName = 'opencode: answers';
 
 /** The request to OpenCode's API that carries a decision. */
 function formatDecision({kind, call}: Wait, decision: Decision, data: unknown): {url: string; body: object} {
@@ -26,6 +28,7 @@ function formatDecision({kind, call}: Wait, decision: Decision, data: unknown): 
 export function linkOpenCode({listeners}: LinkContext): Link {
   /** By request id: takes the plugin's word on what became of an answer. */
   const unconfirmed = new Map<string, (outcome: string) => void>();
+  let lastAnswer: Check | null = null;
 
   async function answer(session: Session, wait: Wait, decision: Decision, data: unknown): Promise<boolean> {
     let timer: NodeJS.Timeout | undefined;
@@ -36,7 +39,13 @@ export function linkOpenCode({listeners}: LinkContext): Link {
     try {
       const message = {event: 'answer', request_id: wait.call, ...formatDecision(wait, decision, data)};
       const outcome = (await listeners.send(session, message)) ? await confirmation : 'silence';
+      if (outcome === 'taken') lastAnswer = ok(checkName, 'the last one was taken');
       if (outcome === 'taken' || outcome === 'late') return outcome === 'taken';
+      lastAnswer = warn(
+        checkName,
+        'the last one was not taken',
+        'Answer in the pane, and update ainb-tmux, in case OpenCode has changed.',
+      );
       throw new Problem('OpenCode did not confirm the answer.', 'Look at its pane, and answer there.');
     } finally {
       clearTimeout(timer);
@@ -48,6 +57,7 @@ export function linkOpenCode({listeners}: LinkContext): Link {
     // Its events tell everything.
     observe: () => null,
     answer,
+    checks: () => (lastAnswer ? [lastAnswer] : []),
     answerObstacle: session => (listeners.has(session) ? '' : 'Our plugin is not listening, so answer in the pane'),
     hear: (_, [requestId = '', outcome = '']) => unconfirmed.get(requestId)?.(outcome),
     ...promptThroughListener(listeners),
