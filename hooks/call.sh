@@ -46,8 +46,9 @@ end_holder() {
   [ ! -e "${reply-}" ] || command -p rm -f "$reply"
 }
 
+# A zombie still takes signals, but has no folder.
 is_daemon_up() {
-  { read -r pid <"$home/notify.pid" && kill -0 "$pid"; } 2>/dev/null
+  { read -r pid <"$home/notify.pid" && kill -0 "$pid"; } 2>/dev/null && { [ -e "/proc/$pid/cwd" ] || [ ! -d /proc/self ]; }
 }
 
 # Sends VERB ARGUMENT... and reads the first line of the reply.

@@ -7,7 +7,14 @@ root=${0%/tmux/*}
 socket=${TMUX%,*,*}
 
 case $1 in
-  look) send_call look ;;
+  look)
+    if is_daemon_up; then
+      send_call look
+    elif [ -e "$home/notify.pid" ] && [ "${AINB_AUTOSTART-}" != 0 ]; then
+      # A daemon that was stopped removes that file. This one was killed, and its last count is still showing.
+      "$root/bin/ainb" revive start
+    fi
+    ;;
   attached)
     sh "$root/tmux/notice.sh"
     if [ -n "${3-}" ]; then

@@ -3,6 +3,7 @@ import test from 'ava';
 import {repo, startDesk} from '../support/desk.js';
 import {scriptAgent} from '../support/events.js';
 import {eventually, until} from '../support/poll.js';
+import {signal, untilDead} from '../support/processes.js';
 import {openInbox, startScene, untilClosed, untilCounts, untilPublished, untilSelected} from '../support/scenes.js';
 
 const sourceAgain = (desk, tmux) => desk.run(path.join(repo, 'ainb.tmux'), [], {pane: '%0', tmux});
@@ -90,6 +91,21 @@ test('a stopped daemon shows no count, and a restarted tmux gets the true one', 
   await tmux.kill();
   await tmux.start();
   t.regex(await (await tmux.attach()).until('📥 1'), /📥 1 \[I\]/);
+});
+
+test('after kill -9 of the daemon, changing pane brings the true count back', async t => {
+  const {desk, tmux, screen, addAgent} = await startScene(t);
+  const agent = await addAgent('shop');
+  await agent.ask();
+  await untilCounts(tmux, {unread: 1, blocked: 1});
+  await eventually(t, () => tmux.format('#{@ainb_state}', agent.pane), 'blocked');
+  const killed = desk.daemonPid();
+  signal(killed, 'SIGKILL');
+  await untilDead(killed);
+  await tmux.run('kill-pane', '-t', agent.pane);
+  screen.prefix('c');
+  await untilCounts(tmux, {});
+  t.not(desk.daemonPid(), killed);
 });
 
 test('the empty inbox connects the agents that it finds with one key, and not before', async t => {
