@@ -3,7 +3,7 @@ import {describeAlert, escalatesAt, settleMs, shouldAlert} from '../core/alerts'
 import type {Check} from '../core/check';
 import {countSessions, openItem} from '../core/items';
 import type {Row} from '../core/rows';
-import {probeEvent} from '../hosts/own';
+import {isProbe} from '../hosts/own';
 import type {Change} from '../store/ledger';
 import {type Alarm, coalesce, createAlarm} from '../system/coalesce';
 import {attempt} from '../system/log';
@@ -95,7 +95,7 @@ export class Alerter {
       alertedAt: this.#alertedAt.get(topic),
       debounceMs,
     };
-    const passes = rawEvent !== probeEvent && shouldAlert(facts, now);
+    const passes = !isProbe(row) && shouldAlert(facts, now);
     if (passes) this.#alertedAt.set(topic, now);
     return passes;
   }

@@ -2,6 +2,7 @@ import {type Check, fail} from '../core/check';
 import type {Counts, Mark} from '../core/items';
 import type {Contact} from '../core/mail';
 import type {Row} from '../core/rows';
+import {isProbe} from '../hosts/own';
 import {listSetAside, reasonFor, setAside} from '../ingest/set-aside';
 import type {Abroad} from '../mail/sender';
 import {checkRelay} from '../relay/checks';
@@ -121,7 +122,7 @@ export class RelayStation {
     const memberships = daemon.ledger.store.mail.memberships();
     return daemon.ledger
       .all()
-      .filter(session => isListed(session, Date.now()))
+      .filter(session => isListed(session, Date.now()) && !isProbe(session))
       .map(session =>
         summarizeSession(session, live.has(session) ? contactOf(daemon, session, memberships) : undefined),
       );

@@ -1,8 +1,14 @@
+import {ownAgent, type Session} from '../core/session';
 import type {Signal} from '../core/signal';
 import {reader, text} from './fields';
 
 /** The note that `ainb doctor` sends, and deletes again. */
 export const probeEvent = 'Probe';
+export const probePrefix = 'probe-';
+
+export function isProbe({agent, sessionId}: Pick<Session, 'agent' | 'sessionId'>): boolean {
+  return agent === ownAgent && sessionId.startsWith(probePrefix);
+}
 
 const readPayload = reader({message: text, wait_id: text});
 

@@ -3,7 +3,7 @@ import {setTimeout as delay} from 'node:timers/promises';
 import {type Check, fail, ok} from '../../core/check';
 import type {PastEvent} from '../../core/event';
 import {ownAgent} from '../../core/session';
-import {probeEvent} from '../../hosts/own';
+import {probeEvent, probePrefix} from '../../hosts/own';
 import type {DaemonClient} from '../../protocol/client';
 import {createId} from '../../system/ids';
 import {paths, shorten} from '../../system/paths';
@@ -19,7 +19,7 @@ async function waitFor(isMet: () => boolean | Promise<boolean>, timeoutMs: numbe
 /** Sends a note through the installed hook, watches for it in the database and on the badge, and deletes it. */
 export async function probe(client: DaemonClient, hasTmux: boolean): Promise<Check> {
   const name = 'test event';
-  const id = createId();
+  const id = probePrefix + createId();
   const input = JSON.stringify({session_id: id, message: 'A test by ainb doctor'});
   const env = {
     PATH: process.env.PATH,
