@@ -76,6 +76,12 @@ prepare() {
   mkdir "$dist.new" && printf '%s\n' "$root" "$node" >"$dist.new/stamp" || exit 1
   compile
   echo '{"type": "commonjs"}' >"$dist.new/package.json"
+  if [ "$dist" != "$root/dist" ]; then
+    # Node finds dependencies by walking up, and npm puts them inside the package or beside it.
+    ln -s "$root/node_modules" "$dist.new/node_modules"
+    rm -f "${dist%/*}/node_modules"
+    ln -s "${root%/*}" "${dist%/*}/node_modules"
+  fi
   [ ! -d "$dist" ] || mv "$dist" "$dist.old"
   mv "$dist.new" "$dist" && rm -rf "$dist.old"
 }

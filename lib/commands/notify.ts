@@ -5,13 +5,15 @@ import {isatty} from 'node:tty';
 import {codeOf, explain, Problem} from '../core/errors';
 import {formatAge, quoteForShell} from '../core/text';
 import {spoolNote} from '../protocol/spool-writer';
+import {unlessMissing} from '../system/files';
 import {defineCommand} from './support/command';
 import {ask} from './support/connect';
 
 /** The note is safe once it is spooled; asking for the count has it stored, by a daemon that is started if need be. */
 async function addNote(event: 'Note' | 'Run', payload: {message: string; [field: string]: unknown}): Promise<void> {
   const {TMUX: tmux = '', TMUX_PANE: pane = '', AINB_AUTOSTART: autostart} = process.env;
-  spoolNote(event, payload, {cwd: process.cwd(), tmux, pane});
+  // A build may delete the folder that it runs in.
+  spoolNote(event, payload, {cwd: unlessMissing(() => process.cwd()) ?? process.env.PWD ?? '', tmux, pane});
   if (autostart !== '0') await ask('count', {});
 }
 
@@ -30,6 +32,10 @@ export const notify = defineCommand({
 type Ending = {code: number; signal: NodeJS.Signals | null};
 
 async function runThrough(program: string, args: string[]): Promise<Ending> {
+  // Set by bin/runtime/run-prefix.sh.
+  const {AINB_RUN_KEEPS: keeps = '', ...env} = process.env;
+  const kept = keeps.split(' ');
+  const stdio = Array.from({length: 10}, (_, fd) => (fd < 3 || kept.includes(`${fd}`) ? fd : 'ignore'));
   // A terminal sends its keys' signals to the command itself, which must not get them twice.
   // Touching process.stdin would make the command's input non-blocking.
   const fromKeys = isatty(0) || isatty(2) ? ['SIGINT', 'SIGQUIT'] : [];
@@ -37,7 +43,9 @@ async function runThrough(program: string, args: string[]): Promise<Ending> {
     process.on(signal, () => fromKeys.includes(signal) || child.kill(signal));
   }
   // Only now, so that no signal can end this process and leave the command running.
-  const child = spawn(program, args, {stdio: 'inherit'});
+  const child = kept.includes('HUP')
+    ? spawn('/bin/sh', ['-c', 'trap "" HUP; exec "$@"', 'ainb', program, ...args], {stdio, env})
+    : spawn(program, args, {stdio, env});
   try {
     const [code, signal] = (await once(child, 'exit')) as [number | null, NodeJS.Signals | null];
     return {code: code ?? 128 + os.constants.signals[signal ?? 'SIGKILL'], signal};
@@ -56,6 +64,7 @@ export const run = defineCommand({
   examples: [['ainb run -- npm test', 'Its streams, signals and exit status pass through']],
   async run(command) {
     const [program = '', ...args] = command;
+    if (program === '') throw new Problem('The command is empty.', 'Give it after --: ainb run -- npm test', 2);
     const startedAt = Date.now();
     const {code, signal} = await runThrough(program, args);
     const took = Date.now() - startedAt;

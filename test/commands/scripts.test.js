@@ -2,7 +2,7 @@ import {once} from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
 import test from 'ava';
-import {startDesk} from '../support/desk.js';
+import {repo, startDesk} from '../support/desk.js';
 import {scriptAgent} from '../support/events.js';
 import {startProgram} from '../support/mail.js';
 import {eventually, until} from '../support/poll.js';
@@ -34,6 +34,19 @@ test('run passes streams, arguments and the exit status through', async t => {
     (await summaries(desk)).map(summary => summary.slice(0, 30)),
     ['Failed (status 7) after Ns: sh', 'Finished after Ns: true', 'Failed (status 127) after Ns: '],
   );
+});
+
+test('run hands on the environment, other descriptors, nohup, and even a deleted folder', async t => {
+  const desk = await startDesk(t);
+  const shell = async (script, env) =>
+    (await desk.run('sh', ['-c', script, path.join(repo, 'bin/ainb')], {env})).stdout;
+  const env = {root: 'mine', home: 'mine', node: 'mine', OLDPWD: '/usr'};
+  t.is(await shell('"$0" run -- env | grep -v ^_= | sort', env), await shell('sh -c env | grep -v ^_= | sort', env));
+  t.is(await shell(`"$0" run -- sh -c 'echo seven >&7' 7>&1`), 'seven\n');
+  t.is(await shell(`nohup "$0" run -- sh -c 'kill -HUP $PPID $$; echo survived'`), 'survived\n');
+  t.is(await shell('mkdir gone; cd gone; rmdir ../gone; "$0" run -- ls; echo "$?"'), '0\n');
+  t.is(await desk.count(), 4);
+  t.like(await desk.ainb('run', '--', ''), {code: 2});
 });
 
 for (const signal of ['SIGTERM', 'SIGINT']) {

@@ -20,7 +20,7 @@ export type Sandbox = {
 
 const inherited = [
   ...['TERM', 'COLORTERM', 'TERMINFO', 'TERMINFO_DIRS', 'LANG', 'LC_ALL', 'LC_CTYPE', 'TZ', 'USER'],
-  ...['NO_COLOR', 'NODE_PATH', 'AINB_NODE'],
+  ...['NO_COLOR', 'AINB_NODE'],
 ];
 
 export function createSandbox(): Sandbox {

@@ -66,7 +66,7 @@ function addCommands(
 
 export async function runCommandLine(args: string[]): Promise<void> {
   let chosen: (() => unknown) | undefined;
-  const parser = yargs(args.map(protectText))
+  const parser = yargs(args.map(protectText), '/')
     .scriptName('ainb')
     .usage('ainb <command>\n\nA tmux inbox for people who run many coding agents at once.')
     .parserConfiguration({

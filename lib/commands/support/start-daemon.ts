@@ -13,7 +13,7 @@ type Attempt = {outcome: {code: number | null; stderr: string; at: number} | nul
 
 // The daemon may be started by an agent's hook, whose environment holds API keys, so it gets these and no others.
 const inherited = [
-  ...['HOME', 'PATH', 'USER', 'LANG', 'TZ', 'TMPDIR', 'TMUX', 'NODE_PATH', 'AINB_NODE', 'NODE_EXTRA_CA_CERTS'],
+  ...['HOME', 'PATH', 'USER', 'LANG', 'TZ', 'TMPDIR', 'TMUX', 'AINB_NODE', 'NODE_EXTRA_CA_CERTS'],
   ...['DISPLAY', 'WAYLAND_DISPLAY', 'DBUS_SESSION_BUS_ADDRESS', 'XDG_RUNTIME_DIR', 'XDG_CONFIG_HOME', 'XDG_CACHE_HOME'],
   'AINB_RELAY_PASSWORD',
   ...hosts.flatMap(host => host.variables),
