@@ -55,7 +55,8 @@ export function applyChanges(changes: FileChange[]): void {
 
 export function removeEmptyFolders(folders: string[]): void {
   for (const folder of folders.toSorted((a, b) => b.length - a.length)) {
-    if (unlessMissing(() => fs.readdirSync(folder))?.length === 0) fs.rmdirSync(folder);
+    const isFolder = unlessMissing(() => fs.lstatSync(folder))?.isDirectory();
+    if (isFolder && fs.readdirSync(folder).length === 0) fs.rmdirSync(folder);
   }
 }
 

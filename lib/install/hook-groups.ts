@@ -21,9 +21,34 @@ function ourGroups(text: string, event: string, step: HookGroups): Node[] {
   return list?.type === 'array' ? (list.children ?? []).filter(group => step.isOurs(getNodeValue(group))) : [];
 }
 
+function hooksIn(group: unknown): unknown[] {
+  const {hooks} = group as {hooks?: unknown};
+  return Array.isArray(hooks) ? hooks : [];
+}
+
+/** The user may have put a hook of their own in our group. */
+function isTheirs(hook: unknown): boolean {
+  return !/AINB_AGENT=|agents-in-a-box/.test(JSON.stringify(hook));
+}
+
 function removeGroups(text: string, event: string, step: HookGroups, keep: number): string {
   const last = ourGroups(text, event, step).slice(keep).at(-1);
-  return last ? removeGroups(removeNode(text, last), event, step, keep) : text;
+  if (!last) return text;
+  const {_ainb_managed: _, ...group}: Record<string, unknown> = getNodeValue(last);
+  const hooks = hooksIn(group).filter(isTheirs);
+  const edited = hooks.length > 0 ? replaceNode(text, last, {...group, hooks}) : removeNode(text, last);
+  return removeGroups(edited, event, step, keep);
+}
+
+function keepTheirs(present: unknown, wanted: unknown): unknown {
+  const hooks = hooksIn(present).filter(isTheirs);
+  if (hooks.length === 0) return wanted;
+  hooks.splice(
+    hooksIn(present).findIndex(hook => !isTheirs(hook)),
+    0,
+    ...hooksIn(wanted),
+  );
+  return {...(present as object), hooks};
 }
 
 // Trust is keyed by position, so our group is updated where it stands, or else goes last.
@@ -35,7 +60,9 @@ function placeGroup(text: string, event: string, step: HookGroups): string {
   if (!list) return append(text, hooks, [group], event);
   const [ours] = ourGroups(text, event, step);
   if (!ours) return append(text, list, group);
-  return JSON.stringify(getNodeValue(ours)) === JSON.stringify(group) ? text : replaceNode(text, ours, group);
+  const present: unknown = getNodeValue(ours);
+  const wanted = keepTheirs(present, group);
+  return JSON.stringify(present) === JSON.stringify(wanted) ? text : replaceNode(text, ours, wanted);
 }
 
 export function addHookGroups(given: string, step: HookGroups): string {

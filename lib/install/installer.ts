@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import {hosts} from '../hosts';
 import type {Host, OwnedFile} from '../hosts/host';
-import {findProgram} from '../system/files';
+import {findProgram, readBytes} from '../system/files';
 import {paths} from '../system/paths';
 import {applyChanges, changeTo, type FileChange, missingFolders, removeEmptyFolders} from './changes';
 import {withOurPart, withoutOurPart} from './edits';
@@ -87,7 +87,8 @@ function guessFootprint(host: Host): Footprint {
   const {steps} = host.plan();
   const files = ownedFiles(host).map(file => file.path);
   const edits = steps
-    .filter(step => step.kind !== 'file')
+    // A file with no mark of ours is not even parsed, so a fault in it stops nothing.
+    .filter(step => step.kind !== 'file' && /ainb/i.test(readBytes(step.path)?.toString() ?? ''))
     .map(step => ({path: step.path, original: null, written: ''}));
   const folders = files.flatMap(file => foldersOfOurs(path.dirname(file), host));
   return {files, folders, edits};

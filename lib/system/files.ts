@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import {codeOf} from '../core/errors';
+import {codeOf, Problem} from '../core/errors';
 
 const utf8 = new TextDecoder('utf-8', {fatal: true});
 
@@ -24,7 +24,12 @@ export function unlessMissing<T>(action: () => T): T | undefined {
 }
 
 export function readBytes(file: string): Buffer | undefined {
-  return unlessMissing(() => fs.readFileSync(file));
+  try {
+    return unlessMissing(() => fs.readFileSync(file));
+  } catch (error) {
+    // Node's message for this one names no file.
+    throw codeOf(error) === 'EISDIR' ? new Problem(`${file} is a folder, and not a file.`, 'Move it away.') : error;
+  }
 }
 
 export function makePrivateFolder(folder: string): void {

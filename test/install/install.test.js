@@ -136,3 +136,34 @@ test('a file that an update adds to an installed plugin is written, and later un
   await desk.ainb('uninstall', '--all');
   t.false(fs.existsSync(path.join(desk.home, '.claude')));
 });
+
+for (const [agent, name, event] of [
+  ['codex', '.codex/hooks.json', 'Stop'],
+  ['gemini', '.gemini/settings.json', 'AfterAgent'],
+]) {
+  test(`${agent}: a hook that the user put in our group outlives a reinstall and an uninstall`, async t => {
+    const desk = await startDesk(t);
+    await desk.ainb('install', `--${agent}`);
+    const file = path.join(desk.home, name);
+    const settings = readJson(file);
+    settings.hooks[event][0].hooks.unshift(...own.hooks);
+    desk.write(name, settings);
+    await desk.ainb('install', `--${agent}`);
+    t.deepEqual(readJson(file), settings);
+    await desk.ainb('uninstall', '--all');
+    t.deepEqual(readJson(file), {hooks: {[event]: [own]}});
+  });
+}
+
+test('neither a broken file of an agent that is not connected, nor a linked plugin folder, stops an uninstall', async t => {
+  const desk = await startDesk(t);
+  desk.write('.gemini/settings.json', '{"theme": "x",}');
+  await desk.ainb('install', '--claude');
+  const [folder, moved] = ['.claude/skills/ainb-hooks', 'dotfiles'].map(name => path.join(desk.home, name));
+  fs.renameSync(folder, moved);
+  fs.symlinkSync(moved, folder);
+  t.like(await desk.ainb('uninstall', '--all'), {code: 0, stderr: ''});
+  t.deepEqual(fs.readdirSync(moved), []);
+  desk.folder('.codex/hooks.json');
+  t.regex((await desk.ainb('install', '--codex')).stderr, /hooks\.json is a folder/);
+});

@@ -35,8 +35,7 @@ function group(script: string): unknown {
 }
 
 function isOurs(candidate: unknown): boolean {
-  const {hooks} = readGroup(candidate);
-  return hooks.length > 0 && hooks.every(({name, command}) => name === hookName && command.includes('AINB_AGENT='));
+  return readGroup(candidate).hooks.some(({name, command}) => name === hookName && command.includes('AINB_AGENT='));
 }
 
 export function plan(): Plan {
