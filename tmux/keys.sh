@@ -1,8 +1,20 @@
 # shellcheck shell=sh disable=SC2154 # ainb.tmux and options.sh set the variables.
 # Binds our keys, and adds the window marker if it is wanted.
 
+# tmux lists a key such as % with a backslash before it.
 binding_of() {
-  tmux list-keys -T prefix | awk -v key="$1" '{ for (i = 2; i < NF; i++) if ($i == "-T") { if ($(i + 2) == key) print; next } }'
+  tmux list-keys -T prefix | awk -v key="$1" '{ for (i = 2; i < NF; i++) if ($i == "-T") { if ($(i + 2) == key || $(i + 2) == "\\" key) print; next } }'
+}
+
+# bind_key NOTE KEY COMMAND. tmux takes a bare ; for the end of a command.
+bind_key() {
+  [ "$2" != ';' ] || set -- "$1" '\;' "$3"
+  tmux bind-key -N "$1" "$2" "$3"
+}
+
+# fit SIZE width|height. tmux refuses a popup that is larger than the client.
+fit() {
+  case $1 in *[!0-9]*) printf '%s' "$1" ;; *) printf '%s' "#{?#{e|>:$1,#{client_$2}},100%,$1}" ;; esac
 }
 
 # An option may have changed since the last load.
@@ -28,12 +40,12 @@ note_key='set-option -gF @ainb_key_at "#{client_activity}"'
 case $version in 3.2*) frame= ;; *) frame="-b rounded -T ' Inbox '" ;; esac
 
 # Only run-shell -C expands #{client_name}, and a popup has no other way to learn which client opened it.
-tmux bind-key -N 'Open the agent inbox' "$key" "$note_key ; run-shell -C \"display-popup -E -c '#{client_name}' $frame \
-  -w '$popup_width' -h '$popup_height' -d '##{@ainb_root}' 'exec sh tmux/popup.sh #{q:client_name} #{==:#{@ainb-ascii},on}'\""
+bind_key 'Open the agent inbox' "$key" "$note_key ; run-shell -C \"display-popup -E -c '#{client_name}' $frame \
+  -w '$(fit "$popup_width" width)' -h '$(fit "$popup_height" height)' -d '##{@ainb_root}' 'exec sh tmux/popup.sh #{q:client_name} #{==:#{@ainb-ascii},on}'\""
 
 bind_if_free() {
   [ "$1" != off ] && [ -z "$(binding_of "$1")" ] || return 0
-  tmux bind-key -N "$3" "$1" "$note_key ; run-shell -b 'sh #{q:@ainb_root}/tmux/key.sh $2 #{q:client_name}'"
+  bind_key "$3" "$1" "$note_key ; run-shell -b 'sh #{q:@ainb_root}/tmux/key.sh $2 #{q:client_name}'"
 }
 
 bind_if_free "$next_key" next 'Go to the most urgent agent'

@@ -35,6 +35,14 @@ const breakages = [
   ['badge', /^fail: the status line is off/, ({tmux}) => tmux.run('set', '-g', 'status', 'off')],
   ['badge', /^fail: .*does not show it/, ({tmux}) => tmux.run('set', '-t', 'main', 'status-right', 'mine')],
   ['badge', /^fail: .*cut off/, ({tmux}) => tmux.run('set', '-t', 'main', 'status-right-length', '3')],
+  [
+    'badge',
+    /^fail: .*cut off on a client of 40 columns/,
+    async ({tmux}) => {
+      await tmux.run('set', '-t', 'main', 'status-right', `#{@ainb_status} ${'x'.repeat(30)}`);
+      await tmux.attach({cols: 40});
+    },
+  ],
   ['tmux', /^fail: .*no server/, ({tmux}) => tmux.run('rename-session', 'x').then(() => fs.rmSync(tmux.socket))],
   ['daemon', /^fail: it is not running/, ({desk}) => desk.ainb('daemon', 'stop')],
   ['config', /^fail: .*line 2/, ({desk, inHome}) => desk.write(inHome('config.toml'), '[alerts]\nbell = "yes"')],

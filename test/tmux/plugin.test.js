@@ -81,6 +81,14 @@ test('the placeholder, the icon, the key and the hint are the options that they 
   await screen.until('All done.');
 });
 
+test('punctuation can be a key, one that is taken is left alone, and a popup shrinks to fit the client', async t => {
+  const config = `set -g @ainb-key ';'\nset -g @ainb-next-key '%'\nset -g @ainb-popup-width 100\nset -g @ainb-popup-height 30`;
+  const {tmux, screen} = await startScene(t, {config, cols: 80, rows: 24});
+  t.regex(await tmux.run('list-keys', '-T', 'prefix', '%'), /split-window/);
+  screen.prefix(';');
+  await screen.until('No agents yet');
+});
+
 test('a stopped daemon shows no count, and a restarted tmux gets the true one', async t => {
   const {desk, tmux, screen} = await startScene(t);
   await scriptAgent(desk, {cwd: '/elsewhere'}).stop();

@@ -45,13 +45,24 @@ function checkBadge(): Check {
     );
   const plain = (format: string): string => expand(format).replace(/#\[[^\]]*\]/g, '');
   const badge = plain('#{@ainb_status}');
-  const end = plain(`#{T:status-${side}}`).indexOf(badge) + badge.length;
+  const line = plain(`#{T:status-${side}}`);
+  const end = line.indexOf(badge) + badge.length;
   const room = Number(expand(`#{status-${side}-length}`));
   if (room > 0 && end > room)
     return fail(
       'badge',
       `it is cut off by status-${side}-length`,
       `Run \`tmux set -g status-${side}-length ${end + 20}\`.`,
+    );
+  // Where both sides do not fit, tmux drops the start of the right one.
+  const left = Math.min(plain('#{T:status-left}').length, Number(expand('#{status-left-length}')) || line.length);
+  const needed = left + Math.min(line.length, room || line.length) - line.indexOf(badge);
+  const widths = tmux('list-clients', '-F', '#{client_width}')?.split('\n').filter(Boolean).map(Number) ?? [];
+  if (side === 'right' && badge !== '' && needed > Math.min(...widths))
+    return fail(
+      'badge',
+      `it is cut off on a client of ${Math.min(...widths)} columns`,
+      'Write #{ainb_status} at the end of status-right, or in status-left.',
     );
   return ok('badge', badge === '' ? 'hidden while the count is zero' : `the status line shows ${badge}`);
 }
