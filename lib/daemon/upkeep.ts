@@ -14,6 +14,10 @@ function identify(): string {
     .join();
 }
 
+function configTime(): number | undefined {
+  return fs.statSync(paths.config, {throwIfNoEntry: false})?.mtimeMs;
+}
+
 function forgetOldSessions({ledger, settings, listeners, post}: Daemon): void {
   const keptMs = (settings.config.notifyd.retention_days || 30) * dayMs;
   const old = ledger
@@ -28,13 +32,16 @@ function forgetOldSessions({ledger, settings, listeners, post}: Daemon): void {
   if (settings.config.notifyd.retention_days > 0) ledger.store.mail.forgetBefore(Date.now() - keptMs);
 }
 
-/** What no event announces: a watch that died, files that were deleted under the daemon, sessions that aged. */
+/** What no event announces: a watch that died, deleted files, a config edited behind a symlink, sessions that aged. */
 export function startUpkeep(daemon: Daemon, onFilesLost: () => void): void {
   const files = identify();
+  let configAt = configTime();
   let round = 0;
   setInterval(() => {
     void attempt('upkeep', async () => {
       if (identify() !== files) return onFilesLost();
+      if (configTime() !== configAt) daemon.reloadConfig();
+      configAt = configTime();
       daemon.listeners.dropOrphans();
       daemon.warmInbox.check();
       daemon.intake.watch();

@@ -69,3 +69,11 @@ test('wrong usage exits 2, and a failure 1, each with a remedy and no stack', as
     t.is(result.stderr.trim().split('\n').length, 2);
   }
 });
+
+test('an edit to a config behind a symlink is picked up', async t => {
+  const desk = await startDesk(t);
+  fs.symlinkSync(desk.write('dotfiles/ainb.toml', ''), path.join(desk.folder('.agents-in-a-box'), 'config.toml'));
+  await desk.ainb('daemon', 'start');
+  desk.write('dotfiles/ainb.toml', '[alerts]\nbell = 3');
+  t.regex(await until(async () => (await desk.json('daemon', 'status')).problems[0]), /alerts\.bell/);
+});
