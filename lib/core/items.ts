@@ -38,7 +38,7 @@ export function applyMark(session: Session, mark: Mark, until: number | null): S
     case 'read':
       return markRead(session);
     case 'unread':
-      return markUnread(session);
+      return snooze(markUnread(session), until);
     case 'dismiss':
       return closeItem(session, 'dismissed');
     case 'snooze':

@@ -8,10 +8,20 @@ import {type State, type Step, say, step} from './state';
 const undoDepth = 50;
 const defaultSnoozeMs = 30 * 60_000;
 
-type Marking = {mark: Mark; inverse: Mark; ids: string[]; key: string; label: string; until?: number};
+/** `wasUntil`: the end of the snooze that an undo puts the item back in. */
+type Marking = {
+  mark: Mark;
+  inverse: Mark;
+  ids: string[];
+  key: string;
+  label: string;
+  until?: number;
+  wasUntil?: number | null;
+};
 
-function markWithUndo(state: State, {mark, inverse, ids, key, label, until}: Marking): Step {
-  const undo = [...state.undo.slice(1 - undoDepth), {label, key, effect: {kind: 'mark', mark: inverse, ids} as const}];
+function markWithUndo(state: State, {mark, inverse, ids, key, label, until, wasUntil}: Marking): Step {
+  const effect = {kind: 'mark', mark: inverse, ids, ...(wasUntil ? {until: wasUntil} : {})} as const;
+  const undo = [...state.undo.slice(1 - undoDepth), {label, key, effect}];
   return step({...state, undo, notice: `${label}. u undoes it.`}, {kind: 'mark', mark, ids, ...(until ? {until} : {})});
 }
 
@@ -30,6 +40,7 @@ export function dismiss(state: State): Step {
     mark: 'dismiss',
     inverse: 'unread',
     ids: [row.item.id],
+    wasUntil: row.item.snoozedUntil,
     key: row.key,
     label: `Dismissed ${titleOf(row)}`,
   });

@@ -153,7 +153,8 @@ export class Tracker {
   }
 
   #unseenPane(session: Session): Pane | null {
-    const kind = openItem(session)?.kind;
+    // A snoozed end can be seen too.
+    const kind = session.item?.closed === null && session.item.kind;
     return kind === 'done' || kind === 'failed' ? this.surePaneOf(session) : null;
   }
 

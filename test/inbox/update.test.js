@@ -139,3 +139,9 @@ test('a reply that is typed where no box opened does not answer the request', t 
   t.regex(inbox.state.notice, /looked like typing/);
   t.like(inbox.wait(1000).press('y').effects.at(-1), {kind: 'answer'});
 });
+
+test('undoing the dismissal of a snoozed item snoozes it again', t => {
+  const snoozed = row('web', 'done');
+  snoozed.item.snoozedUntil = 5_000_000;
+  t.like(new Inbox([snoozed]).press('d', 'u').effects, [{mark: 'dismiss'}, {mark: 'unread', until: 5_000_000}]);
+});

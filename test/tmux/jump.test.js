@@ -149,6 +149,16 @@ for (const focus of ['on', 'off']) {
   });
 }
 
+test('a snoozed end closes when its pane is entered, and does not return', async t => {
+  const {desk, screen, addAgent} = await startScene(t);
+  const agent = await addAgent('shop', {session: 'main'});
+  await agent.stop();
+  await desk.ainb('snooze', agent.id);
+  await desk.json('sessions');
+  screen.prefix('1');
+  await eventually(t, () => desk.sql('SELECT read FROM notifications'), [{read: 1}]);
+});
+
 test("a plain script's session keeps its state until its pane closes", async t => {
   const {desk, tmux, addAgent} = await startScene(t);
   const agent = await addAgent('shop');
