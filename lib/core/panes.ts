@@ -30,7 +30,14 @@ export type Client = {
 };
 
 /** A running agent program, and the pane whose process tree holds it. */
-export type AgentProcess = ProcessId & {agent: string; cwd: string | null; pane: PaneRef | null; isNested: boolean};
+export type AgentProcess = ProcessId & {
+  agent: string;
+  args: string[];
+  cwd: string | null;
+  pane: PaneRef | null;
+  /** It runs the session that its pane shows: it is no other agent's tool, and no mere viewer. */
+  isInCharge: boolean;
+};
 
 /** `isGuess`: the pane is merely in a folder above the session's, such as the home folder. */
 export type Location =

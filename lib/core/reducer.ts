@@ -44,8 +44,10 @@ export function reduce(session: Session, signal: Signal, occasion: Occasion): Se
       return finish(session, 'failed', occasion.id, excerpt(signal.summary), at);
     case 'interrupt':
       return session.state === 'gone' ? session : stop(session, 'idle', at);
-    case 'end':
-      return leave(session, signal.isReplaced, at);
+    case 'end': {
+      const {isReplaced, heir = isReplaced ? 'next' : session.heir} = signal;
+      return {...leave(session, isReplaced, at), heir};
+    }
     case 'note': {
       const summary = excerpt(signal.summary);
       return withItem({...stop(session, 'idle', at), summary}, occasion.id, signal.item, summary, at);
@@ -61,7 +63,7 @@ export function reduce(session: Session, signal: Signal, occasion: Occasion): Se
 
 function enter(session: Session, state: SessionState, at: number): Session {
   if (session.state === state) return session;
-  return {...session, state, since: at, isReplaced: session.isReplaced && state === 'gone'};
+  return {...session, state, since: at, isReplaced: false, heir: null};
 }
 
 /** A session that is in the middle of a turn is blocked on its newest wait, or else working. */

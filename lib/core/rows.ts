@@ -24,6 +24,8 @@ export type Row = Pick<
   | 'isMuted'
 > & {
   wait: Session['waits'][number] | null;
+  /** The summaries of the requests that wait beside it. The pane may be asking about any of them. */
+  otherWaits: string[];
   /** The inbox can answer the wait. */
   canAnswer: boolean;
   /** The inbox can start its next turn. */

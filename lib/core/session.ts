@@ -40,6 +40,9 @@ export type Item = {
 /** The end of a turn that is not yet the real end, because work went on. `background`: the agent will report another. */
 export type HeldEnd = {id: string; summary: string; background: boolean};
 
+/** Who takes over a session's mail and roles: the next session in its process, or the one whose id starts like this. */
+export type Heir = 'next' | {idPrefix: string} | null;
+
 /** Stored as JSON. A new field needs a default in `createSession`, which fills it in for stored sessions. */
 export type Session = {
   key: string;
@@ -70,6 +73,7 @@ export type Session = {
   endedTurn: string;
   /** Another session took over its process, as after `/clear`. */
   isReplaced: boolean;
+  heir: Heir;
   isAttended: boolean;
   isMuted: boolean;
   /** The processes that may be this agent: one if known, several if it cannot be told, none for a plain script. */
@@ -105,6 +109,7 @@ export function createSession(identity: Identity, now: number): Session {
     hasEnded: false,
     endedTurn: '',
     isReplaced: false,
+    heir: null,
     isAttended: true,
     isMuted: false,
     processes: [],

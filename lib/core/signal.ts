@@ -1,4 +1,4 @@
-import type {WaitKind} from './session';
+import type {Heir, WaitKind} from './session';
 
 export type Question = {
   id: string;
@@ -27,7 +27,8 @@ export type Signal =
   | {kind: 'end-reminder'; summary: string}
   | {kind: 'fail'; summary: string}
   | {kind: 'interrupt'}
-  | {kind: 'end'; isReplaced: boolean}
+  /** Unless `heir` says otherwise, a session that is replaced is followed by the next in its process. */
+  | {kind: 'end'; isReplaced: boolean; heir?: Heir}
   | {kind: 'note'; item: 'note' | 'mail'; summary: string}
   /** Evidence from outside the hooks that the agent is working, or that it is not. */
   | {kind: 'seen-busy'}
@@ -59,3 +60,10 @@ export function summarize(signal: Signal): string {
 /** The user's answer to a request. `answers` holds the chosen labels, or free text, by question id. */
 export type Decision =
   {kind: 'allow'} | {kind: 'deny'; reason: string} | {kind: 'answers'; answers: Record<string, string[]>};
+
+/** A command, or a relative path, misleads unless its folder is named where that is not the session's own. */
+export function nameFolder(request: Request, folder: string, home: string): Request {
+  if (request.kind !== 'permission' || folder === '' || folder === home) return request;
+  const place = folder.startsWith(`${home}/`) ? `.${folder.slice(home.length)}` : folder;
+  return {...request, summary: request.summary.replace(/\bAllow [^:]*|$/, label => `${label} in ${place}`)};
+}

@@ -3,16 +3,13 @@ import {Problem} from '../core/errors';
 import {applyMark, openItem} from '../core/items';
 import type {Row} from '../core/rows';
 import type {Session} from '../core/session';
-import {summarize} from '../core/signal';
-import type {Detail} from '../core/snapshot';
-import {interpret} from '../hosts';
-import {parseStored} from '../ingest/recorder';
 import {type Checked, type RequestName, type Results, requestSchemas} from '../protocol/messages';
 import {build} from '../system/build';
 import {capturePane} from '../tmux/survey';
 import {findSession} from '../tracker/lookup';
 import {findUnconnected} from '../tracker/rows';
 import type {Daemon} from './context';
+import {describeDetail} from './detail';
 import {doctorHandlers} from './doctor-requests';
 import {mailHandlers} from './mail-requests';
 import type {Peer} from './server';
@@ -42,26 +39,6 @@ function isRow(found: Session | Row): found is Row {
 
 function everySession({ledger, tracker}: Daemon): Session[] {
   return [...ledger.all(), ...findUnconnected(ledger.all(), tracker.world, Date.now())];
-}
-
-function describe({ledger, controls, relay}: Daemon, key: string, eventId: string): Detail {
-  const remote = relay.rows().find(row => row.key === key);
-  if (remote) {
-    const place = `It is on ${remote.machine}${remote.isOffline ? ', which is offline' : ''}; Enter connects to it.`;
-    return {event: null, text: `${openItem(remote)?.summary ?? remote.summary}\n${place}`.trim(), pending: null};
-  }
-  const session = ledger.get(key);
-  const wait = session?.waits.at(-1);
-  const isEnded = session?.item?.closed === null || session?.state === 'done' || session?.state === 'failed';
-  const id = eventId || wait?.id || (isEnded && session?.item?.id) || session?.lastEventId;
-  const event = ledger.store.events.find(id ?? '') ?? null;
-  const signal = event && interpret(event.agent, event.raw_event, parseStored(event));
-  if (signal && 'request' in signal) {
-    const pending =
-      session && wait ? {id: wait.id, request: signal.request, obstacle: controls.obstacle(session, wait)} : null;
-    return {event, text: pending ? '' : signal.request.body, pending};
-  }
-  return {event, text: signal && (eventId || signal.kind !== 'prompt') ? summarize(signal) : '', pending: null};
 }
 
 export const handlers: {[Name in RequestName]: Handler<Name>} = {
@@ -121,7 +98,7 @@ export const handlers: {[Name in RequestName]: Handler<Name>} = {
     return ledger.store.events.search(query);
   },
 
-  detail: (daemon, {key, eventId}) => describe(daemon, key, eventId),
+  detail: (daemon, {key, eventId}) => describeDetail(daemon, key, eventId),
 
   screen(daemon, {key}) {
     const session = everySession(daemon).find(candidate => candidate.key === key);

@@ -3,6 +3,7 @@ import type {Origin} from '../core/event';
 import type {Pane} from '../core/panes';
 import type {Session, Wait} from '../core/session';
 import type {Decision, Signal} from '../core/signal';
+import type {ProcessInfo} from '../system/processes';
 
 /** A file that is ours alone. */
 export type OwnedFile = {kind: 'file'; path: string; content: string; isProgram?: boolean};
@@ -35,9 +36,16 @@ export type Naming = {rawEvent: string; sessionId: string; cwd: string};
 
 /**
  * `shared` is a server that runs many sessions, each shown by an `agent` process of its own.
- * `embedded` is one that an editor runs, whose sessions are in no pane.
+ * `embedded` is one behind an editor or a browser, whose sessions are in no pane.
  */
 export type Role = 'agent' | 'shared' | 'embedded';
+
+export type Viewers = {
+  /** The processes that only show sessions, and run none. */
+  pids: Set<number>;
+  /** `line` is a process and its ancestors. Gives the pid that shows it, which is its own unless it is in the background. */
+  viewerOf: (line: ProcessInfo[]) => number | undefined;
+};
 
 export type Observation = {
   now: number;
@@ -87,6 +95,10 @@ export type Host = {
   /** Why a session that ends in the middle of a turn did so, if the agent says that elsewhere. */
   explainEnd?: (session: Session) => Signal | null;
   roleOf: (argv: string[]) => Role | null;
+  /** It announces no change of session, so a typed prompt tells that its process has left the others. */
+  showsOneSession?: boolean;
+  /** For an agent that runs sessions in the background, and shows them through another of its processes. */
+  findViewers?: () => Viewers;
   /** What the agent says of itself in the hook's environment. */
   declare?: (origin: Origin) => {pid: number; isAttended: boolean} | null;
   /** The folder that a process works in, where its arguments override its own. */

@@ -5,7 +5,7 @@ import type {Observation} from './host';
 /** Null is a pane that is not recognised, which is no evidence. */
 export type Sight = 'idle' | 'busy' | 'waiting' | null;
 
-/** How long a pane may lag behind a hook. */
+/** How long a pane, or other evidence, may lag behind a hook. */
 export const lagMs = 1000;
 /** A pane passes through other states as it redraws. */
 const steadyMs = 300;

@@ -97,7 +97,7 @@ export function permissionRequest(tool: string, input: Record<string, unknown>, 
 export function nameCall(data: unknown): string {
   const {tool_name: tool, tool_input: input} = readCall(data);
   const subject = input.command ?? input.file_path ?? input.url ?? input.questions ?? ('plan' in input ? {} : input);
-  const json = JSON.stringify(subject);
+  const json = JSON.stringify([subject, input.offset, input.limit]);
   let hash = 0;
   for (let index = 0; index < json.length; index++) hash = (Math.imul(hash, 31) + json.charCodeAt(index)) | 0;
   return tool === '' ? '' : `${tool}:${hash}`;

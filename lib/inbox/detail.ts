@@ -67,6 +67,7 @@ function build(state: State, width: number): DetailText {
   const isSpacious = state.isExpanded || state.tab === 'history' || isBeside(state);
   const label = event?.truncated ? 'payload (over 256 KiB, so long strings were cut)' : 'payload';
   const context = [
+    ...(row?.otherWaits ?? []).map(summary => `Also asked: ${summary}`),
     row?.prompt && `You asked: ${row.prompt}`,
     facts.filter(Boolean).join(isSpacious && state.tab === 'agents' ? '\n' : ` ${dot} `),
     event && `${label} ${formatPayload(event.payload, isSpacious)}`,
@@ -98,6 +99,7 @@ export function detailText(state: State, width: number): DetailText {
     row?.prompt,
     row?.state,
     row?.wait?.id,
+    row?.otherWaits.length,
     width,
     state.isExpanded,
     isBeside(state),

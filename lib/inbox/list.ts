@@ -19,6 +19,7 @@ function tagsOf(row: Row, now: number): string {
   const until = row.item?.snoozedUntil;
   const tags = [
     until && `snoozed ${formatAge(until - now + 999)}`,
+    row.otherWaits.length > 0 && `1 of ${row.otherWaits.length + 1}`,
     row.isOffline && 'offline',
     row.isMuted && 'muted',
     row.state === 'gone' && row.agent !== ownAgent && openItem(row) && 'gone',

@@ -39,7 +39,7 @@ export function shownRows({snapshot, filter, agent}: State): Row[] {
         matchesFilter(
           filter,
           [titleOf(row), row.project, row.agent, row.name],
-          [row.summary, row.prompt, row.wait?.text ?? ''],
+          [row.summary, row.prompt, row.wait?.text ?? '', ...row.otherWaits],
         )),
   );
   cache = {rows: snapshot?.rows, query, shown};

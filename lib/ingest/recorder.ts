@@ -4,7 +4,7 @@ import {closeItem} from '../core/items';
 import {nameSession} from '../core/names';
 import {reduce} from '../core/reducer';
 import {createSession, isSameProcess, type Session, sessionKey} from '../core/session';
-import {isTelemetry, type Signal, summarize} from '../core/signal';
+import {isTelemetry, nameFolder, type Signal, summarize} from '../core/signal';
 import {excerpt} from '../core/text';
 import {findHost, interpret} from '../hosts';
 import {reader, text} from '../hosts/fields';
@@ -116,9 +116,12 @@ export class Recorder {
     let session = this.#place(known ?? this.#create(key, facts), facts, signal);
     const cause = signal.kind === 'end' && session.state === 'working' && host?.explainEnd?.(session);
     if (cause) session = reduce(session, cause, occasion);
-    session = reduce(session, signal, occasion);
+    const placed = signal.kind === 'wait' && {...signal, request: nameFolder(signal.request, facts.cwd, session.cwd)};
+    session = reduce(session, placed || signal, occasion);
     this.#ledger.put({...session, lastEventAt: facts.ts, lastEventId: id});
-    if (signal.kind === 'start' && signal.replaces) this.#replaceOthers(session, facts.ts);
+    if (signal.kind === 'start' && signal.replaces) this.#replaceOthers(session, facts.ts, () => true);
+    if (signal.kind === 'prompt' && signal.byPerson && host?.showsOneSession)
+      this.#replaceOthers(session, facts.ts, other => other.state !== 'working' && other.state !== 'blocked');
     return key;
   }
 
@@ -138,13 +141,13 @@ export class Recorder {
     return applyOrigin(session, findHost(session.agent), origin, signal, Date.now() - ts);
   }
 
-  #replaceOthers(session: Session, at: number): void {
+  #replaceOthers(session: Session, at: number, isLeft: (other: Session) => boolean): void {
     const [process, rival] = session.processes;
     const role = findHost(session.agent)?.roleOf(readProcess(process?.pid ?? 0)?.argv ?? []);
     if (!process || rival || role === 'embedded') return;
     for (const other of this.#ledger.all()) {
       const isInSameProcess = other.processes.length === 1 && other.processes.some(own => isSameProcess(own, process));
-      if (other.key === session.key || other.agent !== session.agent || !isInSameProcess) continue;
+      if (other.key === session.key || other.agent !== session.agent || !isInSameProcess || !isLeft(other)) continue;
       this.#ledger.put(reduce(other, {kind: 'end', isReplaced: true}, {id: other.lastEventId, at}));
     }
   }

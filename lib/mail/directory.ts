@@ -5,6 +5,7 @@ import {isSameProcess, ownAgent, type Session, scriptAgent} from '../core/sessio
 import {nearMatches} from '../core/text';
 import type {Ledger} from '../store/ledger';
 import type {Membership} from '../store/mail';
+import {readProcess} from '../system/processes';
 
 /** Where an address leads, and its name as mail shows it. */
 export type Destination = {target: string; to: string};
@@ -14,6 +15,12 @@ const successionMs = 3000;
 
 export function projectsOf({project, repository}: Pick<Session, 'project' | 'repository'>): string[] {
   return [...new Set([repository ?? '', project].map(slug).filter(Boolean))];
+}
+
+function follows(other: Session, {agent, sessionId, heir, processes: [process]}: Session): boolean {
+  if (agent === scriptAgent) return other.agent !== scriptAgent && other.sessionId === sessionId;
+  if (heir !== 'next') return !!heir && other.agent === agent && other.sessionId.startsWith(heir.idPrefix);
+  return !!process && other.processes.length === 1 && other.processes.some(own => isSameProcess(own, process));
 }
 
 /** Who can be reached on this machine: sessions, their roles, their projects and their rooms. */
@@ -32,19 +39,21 @@ export class Directory {
   readerOf(box: string): Session | undefined {
     const session = this.#ledger.get(box);
     if (!session) return undefined;
-    const [process] = session.processes;
-    const isHeir = (other: Session): boolean =>
-      session.agent === scriptAgent
-        ? other.agent !== scriptAgent && other.sessionId === session.sessionId
-        : !!process && other.processes.length === 1 && other.processes.some(own => isSameProcess(own, process));
-    const heir = session.isReplaced || session.agent === scriptAgent ? this.live().find(isHeir) : undefined;
+    const heir =
+      session.heir || session.agent === scriptAgent ? this.live().find(other => follows(other, session)) : null;
     return heir ?? (session.state === 'gone' ? undefined : session);
   }
 
-  /** While this is in the future, a session that has gone may yet get an heir. */
-  heirDeadline(box: string): number {
+  /**
+   * While this is in the future, a session that has gone may yet get an heir. Some agents announce a new session only
+   * at its first prompt, so mail that has nowhere else to go waits for as long as the process runs.
+   */
+  heirDeadline(box: string, isPatient: boolean, now: number): number {
     const session = this.#ledger.get(box);
-    return session?.isReplaced ? session.since + successionMs : 0;
+    if (!session?.heir) return 0;
+    const [process] = session.processes;
+    const running = isPatient && session.heir === 'next' && process && readProcess(process.pid);
+    return (running && isSameProcess(running, process) ? now : session.since) + successionMs;
   }
 
   findSession(name: string): Session | undefined {

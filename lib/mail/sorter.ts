@@ -42,7 +42,7 @@ export class Sorter {
     let next = Number.POSITIVE_INFINITY;
     const moves = this.#ledger.store.mail.pending().flatMap(mail => {
       const [kind, name] = splitTarget(mail);
-      const notBefore = Math.max(mail.due, this.#heirDeadline(mail.box || (kind === 'session' ? name : '')));
+      const notBefore = Math.max(mail.due, this.#heirDeadline(mail.box || (kind === 'session' ? name : ''), kind, now));
       if (notBefore > now) next = Math.min(next, notBefore);
       return notBefore > now ? [] : (this.#plan(mail, now) ?? []);
     });
@@ -73,8 +73,10 @@ export class Sorter {
     table.add(newMail({...fields, isOutside: mail.isOutside, box: machine && `@${machine}`}, now));
   }
 
-  #heirDeadline(box: string): number {
-    return this.#directory.readerOf(box) ? 0 : this.#directory.heirDeadline(box);
+  #heirDeadline(box: string, kind: string, now: number): number {
+    return this.#directory.readerOf(box)
+      ? 0
+      : this.#directory.heirDeadline(box, kind === 'session' || kind === 'room', now);
   }
 
   #plan(mail: Mail, now: number): (() => void) | null {

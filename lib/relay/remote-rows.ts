@@ -32,6 +32,7 @@ export function toRemoteRow(session: SharedSession, source: Source, now: number)
     since,
     item: session.item && itemOf(session.item, source, now),
     wait: waitOf({...session, since}),
+    otherWaits: [],
     prompt: '',
     lastEventId: '',
     canAnswer: false,

@@ -13,16 +13,19 @@ function isAgent(info: ProcessInfo): boolean {
 export function findAgents(panes: Pane[]): AgentProcess[] {
   const table = new Map(processes.read().map(info => [info.pid, info]));
   const panesByPid = new Map(panes.map(pane => [pane.pid, pane]));
+  const lineOf = (pid: number): ProcessInfo[] => ancestry(pid, each => table.get(each));
   return hosts.flatMap(host => {
     const running = [...table.values()].filter(info => host.roleOf(info.argv) === 'agent');
     // A package's launcher stays as the parent of the real program.
     const launchers = new Set(
       running.filter(info => isInterpreted(info.argv) && running.some(child => child.parent === info.pid)),
     );
+    const viewers = running.length > 0 ? host.findViewers?.() : undefined;
     return running
       .filter(info => !launchers.has(info))
       .map(info => {
-        const line = ancestry(info.pid, pid => table.get(pid));
+        const viewer = viewers ? viewers.viewerOf(lineOf(info.pid)) : info.pid;
+        const line = lineOf(viewer ?? 0);
         const depth = line.findIndex(({pid}) => panesByPid.has(pid));
         const pane = panesByPid.get(line[depth]?.pid ?? 0);
         const callers = line.slice(1, depth + 1).filter(caller => !launchers.has(caller));
@@ -33,7 +36,8 @@ export function findAgents(panes: Pane[]): AgentProcess[] {
           agent: host.id,
           cwd: own && realFolder(path.resolve(own, host.folderArgument?.(info.argv) ?? '')),
           pane: pane ? {socket: pane.socket, serverPid: pane.serverPid, id: pane.id} : null,
-          isNested: callers.some(isAgent),
+          args: info.argv.slice(1),
+          isInCharge: viewer === info.pid && !viewers?.pids.has(info.pid) && !callers.some(isAgent),
         };
       });
   });

@@ -1,6 +1,7 @@
 import path from 'node:path';
 import {type AgentProcess, labelPane, type Pane} from '../core/panes';
 import {compareUrgency, type PaneChoice, type Row} from '../core/rows';
+import type {ProcessId} from '../core/session';
 import {createSession, isSamePane, isSameProcess, ownAgent, type Session, sessionKey} from '../core/session';
 import {findHost} from '../hosts';
 import {readCheckout} from '../system/git';
@@ -36,6 +37,7 @@ export function toRow(session: Session, world: World): Row {
     isRemote: false,
     isOffline: false,
     wait: session.waits.at(-1) ?? null,
+    otherWaits: session.waits.slice(0, -1).map(({summary}) => summary),
     canAnswer: false,
     canPrompt: false,
     pane: location.kind === 'found' ? toChoice(location.pane) : null,
@@ -43,7 +45,7 @@ export function toRow(session: Session, world: World): Row {
   };
 }
 
-function standIn(agent: AgentProcess, now: number): Session {
+function standIn(agent: AgentProcess, wasHeard: boolean, now: number): Session {
   const sessionId = `pid-${agent.pid}`;
   const cwd = agent.cwd ?? '';
   const key = sessionKey(agent.agent, sessionId, cwd);
@@ -55,14 +57,35 @@ function standIn(agent: AgentProcess, now: number): Session {
       firstSeen.get(key) ?? now,
     ),
     ...readCheckout(cwd),
-    summary: `Not connected yet. Run \`ainb install --${agent.agent}\` if you have not. ${host?.connectAdvice}`,
+    summary: wasHeard
+      ? 'A new session, which shows from its first prompt.'
+      : `Not connected yet. Run \`ainb install --${agent.agent}\` if you have not. ${host?.connectAdvice}`,
     processes: [{pid: agent.pid, started: agent.started}],
   };
 }
 
+function isHeardFrom(agent: AgentProcess, sessions: Session[]): boolean {
+  return sessions.some(({processes}) => processes.some(process => isSameProcess(process, agent)));
+}
+
+/** Some agents fire no hook for a resumed session until its next prompt, but their arguments name it. */
+export function findResumed(sessions: Session[], world: World): Map<string, ProcessId> {
+  const unheard = world.agents.filter(agent => agent.pane && agent.isInCharge && !isHeardFrom(agent, sessions));
+  return new Map(
+    unheard.flatMap(({agent, args, pid, started}) => {
+      const isResumed = (session: Session): boolean => {
+        const words = session.state === 'gone' && session.agent === agent && findHost(agent)?.resume(session.sessionId);
+        return !!words && words.slice(1).join('\0') === args.slice(1 - words.length).join('\0');
+      };
+      const session = sessions.find(isResumed);
+      return session ? [[session.key, {pid, started}]] : [];
+    }),
+  );
+}
+
 /** Sessions that stand in for the agents in panes that no hook has spoken for. */
 export function findUnconnected(sessions: Session[], world: World, now: number): Session[] {
-  let free = world.agents.filter(agent => agent.pane && !agent.isNested);
+  let free = world.agents.filter(agent => agent.pane && agent.isInCharge);
   // Those who know their process go first; each of the others then accounts for one of its suspects.
   const live = sessions
     .filter(session => session.state !== 'gone' && session.agent !== ownAgent)
@@ -77,7 +100,7 @@ export function findUnconnected(sessions: Session[], world: World, now: number):
     );
     free = free.filter(agent => agent !== own);
   }
-  const standIns = free.map(agent => standIn(agent, now));
+  const standIns = free.map(agent => standIn(agent, isHeardFrom(agent, sessions), now));
   firstSeen.clear();
   for (const {key, since} of standIns) firstSeen.set(key, since);
   return standIns;

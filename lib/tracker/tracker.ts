@@ -13,6 +13,7 @@ import {createId} from '../system/ids';
 import {attempt} from '../system/log';
 import {capturePane} from '../tmux/survey';
 import type {Publisher} from './publisher';
+import {findResumed} from './rows';
 import type {Servers} from './servers';
 import {World} from './world';
 
@@ -136,8 +137,14 @@ export class Tracker {
     const {ledger} = this.#parts;
     const now = Date.now();
     const news = new Map([...evidence].map(([session, signal]) => [session.key, {session, signal}]));
+    const resumed = findResumed(ledger.all(), this.world);
     const changed = ledger.all().flatMap(current => {
       let session = current;
+      const process = resumed.get(session.key);
+      if (process) {
+        const started = reduce(session, {kind: 'start', replaces: false}, {id: session.lastEventId, at: now});
+        session = {...started, processes: [process], claim: null, isClaimSeen: false};
+      }
       const found = news.get(session.key);
       if (found?.session.lastEventId === session.lastEventId)
         session = reduce(session, found.signal, {id: createId(), at: now});

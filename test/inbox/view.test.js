@@ -97,3 +97,8 @@ test('the preview keeps colours and nothing else, and NO_COLOR drops those too',
   ]);
   t.is(encodeLine(line.slice(0, 2), false), '\x1b[0;1ma\x1b[0mb\x1b[0m');
 });
+
+test('a row says how many requests wait, and its detail lists the others', t => {
+  const text = new Inbox([row('api', 'blocked', {otherWaits: ['Allow Bash: rm -f two']})]).text();
+  t.regex(text, /\[1 of 2\] api is blocked[\s\S]*Also asked: Allow Bash: rm -f two/);
+});

@@ -223,6 +223,29 @@ test.serial('opencode: mail wakes it, and the inbox allows, denies, answers and 
   t.regex((await desk.ainb('doctor')).stdout, /^ok +opencode: answers/m);
 });
 
+for (const name of ['opencode', 'copilot']) {
+  test.serial(
+    `${name}: mail and roles follow /clear, though the new session shows only at its first prompt`,
+    async t => {
+      const {agent, desk, untilSession, untilModelGets} = await start(t, name);
+      await agent.turn('before-clearing');
+      const {name: old} = await untilSession('done');
+      await desk.ainb('mail', 'claim', 'lead', '--sid', old);
+      await agent.type('/clear');
+      await agent.until('/clear');
+      await until(async () => {
+        await agent.press('Enter');
+        return poll(async () => !(await agent.text()).includes('before-clearing'), 3000);
+      });
+      t.like(await desk.json('mail', 'send', old, 'waiting-note'), {status: 'queued'});
+      await agent.submit('after-clearing');
+    t.regex((await untilModelGets('waiting-note')).text, /after-clearing/);
+      const [heir, ...others] = await desk.json('mail', 'who');
+      t.deepEqual([heir.name === old, heir.roles, others], [false, ['lead'], []]);
+    },
+  );
+}
+
 test.serial('gemini: with its title off, the transcript tells of a denial and of an error', async t => {
   const {agent, desk, untilSession} = await start(t, 'gemini', {settings: {ui: {hideWindowTitle: true}}});
   await agent.requestPermission();

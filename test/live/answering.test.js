@@ -55,6 +55,27 @@ for (const [name, prepare] of [
   });
 }
 
+test.serial(
+  'codex: one command in two other folders is two requests, and each names the folder that it runs in',
+  async t => {
+    const {desk, screen, launch} = await startLiveScene(t, prepareCodex, '--codex');
+    const codex = await launch();
+    const call = name => [
+      'exec_command',
+      {cmd: 'touch here', workdir: desk.folder(`project/${name}`), sandbox_permissions: 'require_escalated'},
+    ];
+    await codex.perform({tools: [call('one'), call('two')]});
+    await openInbox(screen, /1 of 2[\s\S]*Also asked/);
+    const [, first] = /^.*│ Allow Bash in \.\/(one|two):/m.exec(await screen.until(/│ Allow Bash in/));
+    const second = first === 'one' ? 'two' : 'one';
+    await pressUntil(screen, 'n', 'reason (optional)');
+    screen.press('Enter');
+    await answerIn(screen, new RegExp(`│ Allow Bash in \\./${second}:`), 'y', 'Allowed');
+    await codex.untilIdle();
+    t.deepEqual([exists(codex, `${first}/here`), exists(codex, `${second}/here`)], [false, true]);
+  },
+);
+
 test.serial('claude: questions and a plan are answered from the popup', async t => {
   const {screen, launch, model} = await startLiveScene(t, prepareClaude, '--claude');
   const claude = await launch({args: ['--permission-mode', 'plan']});
@@ -84,8 +105,8 @@ test.serial('claude: questions and a plan are answered from the popup', async t 
   await claude.until('Building.');
 });
 
-test.serial('codex: a question is answered from the popup', async t => {
-  const {screen, launch, model} = await startLiveScene(t, prepareCodex, '--codex');
+test.serial('codex: a question is answered from the popup, and a plan blocks until its dialog closes', async t => {
+  const {desk, tmux, screen, launch, model} = await startLiveScene(t, prepareCodex, '--codex');
   const codex = await launch();
   // Codex drops keys while it starts.
   await until(async () => {
@@ -102,6 +123,13 @@ test.serial('codex: a question is answered from the popup', async t => {
   screen.press('2', 'Enter');
   await codex.until('Painted.');
   t.regex(model.requests.at(-1).body.input.findLast(({type}) => type === 'function_call_output').output, /Blue/);
+
+  await codex.untilIdle();
+  await codex.perform({text: '<proposed_plan>\n# Migrate\n1. Copy the rows\n</proposed_plan>'});
+  await screen.until(/Approve plan: Migrate[\s\S]*must be answered in the pane/);
+  t.like(await desk.json('list'), [{kind: 'blocked'}]);
+  await codex.interrupt();
+  await untilCounts(tmux, {});
 });
 
 test.serial('claude: the pane answers first, a dead daemon decides nothing, and no hook is left waiting', async t => {

@@ -160,3 +160,24 @@ test.serial('after uninstall --all a running session has no complaint, and nothi
   );
   t.is(desk.daemonPid(), undefined);
 });
+
+test.serial('sessions that are sent to the background keep one row each, their own panes, and their mail', async t => {
+  const {desk, launch} = await startLiveScene(t, prepareClaude, '--claude');
+  const agents = [await launch({cwd: desk.folder('api')}), await launch({cwd: desk.folder('web')})];
+  const rows = async () => (await desk.json('sessions')).map(({project, state, pane}) => [project, state, pane]).sort();
+  for (const agent of agents) await agent.turn();
+  const [{name}] = await desk.json('sessions');
+  await desk.ainb('mail', 'claim', 'lead', '--sid', name);
+  for (const agent of agents) {
+    await agent.press('Left');
+    await agent.until('moved to the background');
+  }
+  const expected = [
+    ['api', 'idle', agents[0].pane],
+    ['web', 'idle', agents[1].pane],
+  ];
+  await eventually(t, rows, expected, {timeout: 60_000});
+  const heir = await desk.json('mail', 'whoami', '--sid', name);
+  t.not(heir.name, name);
+  t.deepEqual(heir.roles, ['lead']);
+});

@@ -105,3 +105,15 @@ test.serial('an error in `codex exec`, which fires no hook for it, outlives the 
   await desk.run('codex', ['exec', '--skip-git-repo-check', 'doomed'], {cwd: desk.folder('project'), input: ''});
   t.like(await desk.json('list'), [{kind: 'failed', state: 'gone'}]);
 });
+
+test.serial('a session that is resumed is back in its new pane before its next prompt', async t => {
+  const {desk, launch} = await start(t);
+  const codex = await launch();
+  await codex.turn();
+  await codex.quit();
+  await eventually(t, () => states(desk), {project: 'gone'});
+  const [{session_id: id}] = await desk.json('sessions');
+  const {pane} = await launch({args: ['resume', id]});
+  const sessions = async () => (await desk.json('sessions')).map(each => [each.session_id, each.state, each.pane]);
+  await eventually(t, sessions, [[id, 'idle', pane]]);
+});

@@ -20,6 +20,7 @@ export const row = (key, state = 'idle', fields = {}) => {
     ...{key, agent: 'claude', sessionId: key, name: key, cwd: `/home/dev/${key}`, project: key, state, summary},
     ...{repository: null, branch: null, worktree: null, since: 0, prompt: '', lastEventId: id, isMuted: false},
     ...{
+      otherWaits: [],
       isConnected: true,
       machine: 'here',
       isRemote: false,

@@ -1,12 +1,25 @@
 import {additionalContext, interpretCommon, nameEvent} from '../common';
 import type {Host} from '../host';
 import {argumentsOf} from '../programs';
+import {findViewers} from './background';
 import {check, hasRunningSessions} from './check';
 import {linkClaude} from './link';
 import {configFolder, plan, pluginFolder} from './plan';
 
-const program = /(^|\/)claude(\.exe)?$|\/claude\/versions\/[\d.]+$|\/claude-code\/cli\.js$/;
-const utilities = new Set(['mcp', 'daemon', 'plugin', 'doctor', 'update', 'install', 'agents', 'auth', '--version']);
+const program = /(^|\/)claude(\.exe| bg-spare)?$|\/claude\/versions\/[\d.]+$|\/claude-code\/cli\.js$/;
+const utilities = new Set([
+  'mcp',
+  'daemon',
+  'plugin',
+  'doctor',
+  'update',
+  'install',
+  'agents',
+  'attach',
+  'bg-pty-host',
+  'auth',
+  '--version',
+]);
 
 export const claude: Host = {
   id: 'claude',
@@ -19,6 +32,7 @@ export const claude: Host = {
     const args = argumentsOf(argv, program);
     return args && !utilities.has(args[0] ?? '') ? 'agent' : null;
   },
+  findViewers,
   declare({variables}) {
     const pid = Number(variables.CLAUDE_PID);
     return pid > 0 ? {pid, isAttended: variables.CLAUDE_CODE_SESSION_ATTENDED !== '0'} : null;

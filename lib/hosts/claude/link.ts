@@ -7,6 +7,7 @@ import {unlessMissing} from '../../system/files';
 import {logChange} from '../../system/log';
 import type {Link, LinkContext, Observation} from '../host';
 import {promptThroughListener} from '../listener';
+import {findSilentEnd} from './background';
 import {formatDecision} from './decision';
 import {
   isWaitingForPerson,
@@ -84,9 +85,9 @@ export function linkClaude({poke, waiters, listeners}: LinkContext): Link {
   function observe(session: Session, {now}: Observation): Signal | null {
     const file = readStatus(session);
     if (!file) return null;
-    if (file.sessionId === undefined || file.sessionId === session.sessionId) return judge(session, file, now);
-    // A session that is sent to the background goes on under a new id, and fires no SessionEnd.
-    return now - session.lastEventAt > 1000 ? {kind: 'end', isReplaced: true} : null;
+    const end = findSilentEnd(session, file);
+    if (!end) return judge(session, file, now);
+    return now - session.lastEventAt > 1000 ? end : null;
   }
 
   return {

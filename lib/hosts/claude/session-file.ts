@@ -7,10 +7,15 @@ import {plainRequest, type Signal} from '../../core/signal';
 import {readBytes} from '../../system/files';
 import {configFolder} from './plan';
 
-const schema = v.object({
+export const schema = v.object({
   status: v.optional(v.picklist(['idle', 'busy', 'waiting', 'shell'])),
   waitingFor: v.optional(v.string(), ''),
   sessionId: v.optional(v.string()),
+  /** The session went on in the background as this job, and its process now only shows jobs. */
+  parkedJobId: v.fallback(v.string(), ''),
+  jobId: v.fallback(v.string(), ''),
+  /** A worker that is kept ready for a job. */
+  spare: v.fallback(v.boolean(), false),
   statusUpdatedAt: v.optional(v.number(), 0),
 });
 

@@ -1,15 +1,23 @@
 import type {Session, Wait} from '../../core/session';
 import type {Decision} from '../../core/signal';
+import {realFolder} from '../../system/files';
 import {attempt} from '../../system/log';
 import {reader, shape, text} from '../fields';
 import type {AppServer, ServerMessage} from './app-server';
 
-const readHook = reader({tool_name: text, tool_use_id: text, turn_id: text, tool_input: shape({command: text})});
+const readHook = reader({
+  cwd: text,
+  tool_name: text,
+  tool_use_id: text,
+  turn_id: text,
+  tool_input: shape({command: text}),
+});
 const readParams = reader({
   threadId: text,
   turnId: text,
   itemId: text,
   command: text,
+  cwd: text,
   _meta: shape({codex_approval_kind: text}),
 });
 /** The hook's time comes from a file's stamp, which is coarse on old kernels. */
@@ -34,14 +42,18 @@ export function findRequest(
   const hook = readHook(data);
   const nextWait = session.waits[session.waits.findIndex(({id}) => id === wait.id) + 1];
   const fitting = requests.filter(({method, params}) => {
-    const {turnId, itemId, command, _meta: meta} = readParams(params);
+    const {turnId, itemId, command, cwd, _meta: meta} = readParams(params);
     const startedAt = Number(params.startedAtMs);
     const isInTime = startedAt >= wait.since - clockSlackMs && (!nextWait || startedAt < nextWait.since);
     if (turnId !== hook.turn_id) return false;
     if (method === 'item/tool/requestUserInput') return itemId === hook.tool_use_id;
     if (method === 'item/fileChange/requestApproval') return hook.tool_name === 'apply_patch' && isInTime;
     if (method === 'item/commandExecution/requestApproval')
-      return isInTime && [command, lastShellWord(command)].includes(hook.tool_input.command);
+      return (
+        isInTime &&
+        (cwd === '' || realFolder(cwd) === realFolder(hook.cwd)) &&
+        [command, lastShellWord(command)].includes(hook.tool_input.command)
+      );
     return (
       meta.codex_approval_kind === 'mcp_tool_call' && hook.tool_name.startsWith('mcp__') && session.waits.length === 1
     );

@@ -11,7 +11,13 @@ import {readTurnEnd} from './rollout';
 
 const program = /(^|\/)codex(\.js|-(x86_64|aarch64)[\w-]*)?$/;
 const utilities = new Set(['queue', 'mcp', 'mcp-server', 'login', 'sandbox', 'update', '--version']);
-const readPayload = reader({source: text, tool_name: text, tool_input: anything, 'input-messages': listOf(text)});
+const readPayload = reader({
+  cwd: text,
+  source: text,
+  tool_name: text,
+  tool_input: anything,
+  'input-messages': listOf(text),
+});
 
 function interpret(rawEvent: string, data: unknown): Signal {
   const payload = readPayload(data);
@@ -23,7 +29,10 @@ function interpret(rawEvent: string, data: unknown): Signal {
   // The older `notify` setting also fires for the hidden thread that writes a session's title.
   if (payload['input-messages'][0]?.startsWith('Generate a concise, single-line task title'))
     return {kind: 'telemetry'};
-  return interpretCommon(rawEvent, data);
+  const signal = interpretCommon(rawEvent, data);
+  // A command's folder is not in its input, and the same one may wait in two folders at once.
+  const isCommand = 'call' in signal && payload.tool_name === 'Bash';
+  return isCommand ? {...signal, call: `${signal.call} ${payload.cwd}`} : signal;
 }
 
 export const codex: Host = {

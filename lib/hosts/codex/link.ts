@@ -2,17 +2,27 @@ import {ok, warn} from '../../core/check';
 import type {Session} from '../../core/session';
 import type {Signal} from '../../core/signal';
 import type {Link, LinkContext, Observation} from '../host';
+import {isInTurn, lagMs, PaneWatch, type Sight} from '../pane-watch';
+import {planRequest} from '../requests';
 import {answerRequest, findRequest} from './answer';
 import {queuePrompt} from './queue';
-import {readTurnEnd} from './rollout';
+import {readPlan, readTurnEnd} from './rollout';
 import {folderOf, type ThreadStatus, Threads} from './threads';
 
-/** How long the title, the rollout and the thread's status may lag behind a hook. */
-const lagMs = 1000;
 const spinner = /^[\u2800-\u28ff] /;
+
+/** "Implement this plan?" comes after the turn's end, from the terminal program alone, so only the screen shows it. */
+const planDialog = /^ *Implement this plan\?\n[\s\S]*\n.*\besc back\s*$/m;
+const planDrawnMs = 10_000;
+
+async function readPlanDialog({readScreen}: Observation): Promise<Sight> {
+  const screen = await readScreen();
+  return planDialog.test(screen) ? 'waiting' : screen.trim() === '' ? null : 'idle';
+}
 
 export function linkCodex({poke}: LinkContext): Link {
   const servers = new Map<string, Threads>();
+  const planWatch = new PaneWatch(readPlanDialog);
 
   function threadsOf(session: Session): Threads | undefined {
     return session.isShared ? servers.get(folderOf(session)) : undefined;
@@ -23,6 +33,7 @@ export function linkCodex({poke}: LinkContext): Link {
   }
 
   function follow(sessions: Session[]): void {
+    planWatch.follow(sessions);
     const folders = new Set(sessions.filter(session => session.isShared).map(folderOf));
     for (const [folder, threads] of servers) {
       if (folders.has(folder)) continue;
@@ -45,9 +56,19 @@ export function linkCodex({poke}: LinkContext): Link {
     return isOver ? {kind: 'tool-end', actor: wait.actor, call: wait.call} : null;
   }
 
+  async function observeEnd(session: Session, observation: Observation): Promise<Signal | null> {
+    const plan = observation.now - session.since < planDrawnMs && observation.pane && readPlan(session.transcript);
+    if (!plan) return null;
+    poke(lagMs);
+    const isAsking = (await readPlanDialog(observation)) === 'waiting';
+    return isAsking ? {kind: 'wait', actor: '', call: '', request: planRequest({plan})} : null;
+  }
+
   async function observe(session: Session, observation: Observation): Promise<Signal | null> {
-    const isInTurn = session.state === 'working' || session.state === 'blocked';
-    if (!isInTurn || (session.processes.length === 0 && !session.isShared)) return null;
+    if (session.state === 'done') return observeEnd(session, observation);
+    if (session.waits.at(-1)?.kind === 'plan')
+      return (await planWatch.see(session, observation)) === 'idle' ? {kind: 'seen-idle'} : null;
+    if (!isInTurn(session) || (session.processes.length === 0 && !session.isShared)) return null;
     const end = readTurnEnd(session.transcript);
     if (end?.error && end.at >= session.lastEventAt) return {kind: 'fail', summary: end.error};
     if (session.state === 'blocked') return observeWait(session, observation);

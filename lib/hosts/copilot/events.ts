@@ -65,7 +65,8 @@ export function interpret(rawEvent: string, data: unknown): Signal {
       // With -p, this comes before the log has the error. The process's exit then ends the session.
       return payload.reason === 'error'
         ? {kind: 'fail', summary: 'Ended with an error'}
-        : {kind: 'end', isReplaced: false};
+        : // /clear gives the same reason as leaving does.
+          {kind: 'end', isReplaced: false, ...(payload.reason === 'user_exit' && {heir: 'next'})};
     case 'userPromptSubmitted':
       return {kind: 'prompt', text: prompt, byPerson: isTyped(prompt) && !prompt.startsWith('<system_notification>')};
     case 'preToolUse':

@@ -7,6 +7,7 @@ import {configFolder, plan} from './plan';
 
 const program = /(^|\/)\.?opencode(\.exe)?$/;
 const utilities = new Set(['attach', 'auth', 'mcp', 'models', 'upgrade', 'stats', 'export', 'debug', '--version']);
+const servers = new Set(['serve', 'web', 'acp']);
 
 function check(): Check[] {
   return [
@@ -25,8 +26,10 @@ export const opencode: Host = {
   interpret,
   roleOf(argv) {
     const args = argumentsOf(argv, program);
-    return args && !utilities.has(args[0] ?? '') ? 'agent' : null;
+    if (!args || utilities.has(args[0] ?? '')) return null;
+    return servers.has(args[0] ?? '') ? 'embedded' : 'agent';
   },
+  showsOneSession: true,
   formatContext: text => ({context: text}),
   resume: sessionId => ['opencode', '--session', sessionId],
   configFolder,
