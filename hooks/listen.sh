@@ -12,8 +12,10 @@ cd / || exit 0
 
 # The daemon may be starting, or being replaced, so it gets a few tries before it counts as away.
 misses=0
+is_new=1
 while kill -0 "$PPID" && [ -f "$0" ]; do
-  if ask_daemon listen "${AINB_AGENT_PID:-$PPID}" "${2-}"; then
+  if ask_daemon listen "${AINB_AGENT_PID:-$PPID}" "${2-}" "$is_new"; then
+    is_new=
     [ "$misses" -le 2 ] || echo '{"event":"up"}'
     misses=0
     while IFS= read -r line <&4; do

@@ -14,6 +14,14 @@ async function move(daemon: Daemon, direction: 'next' | 'back', socket: string, 
   if (reason) await showMessage(daemon.servers.get(socket), client, reason);
 }
 
+function listen({listeners, post}: Daemon, {reply, args: [parent, name = '', isNew]}: Call): void {
+  const pipe = openReply(reply);
+  listeners.attach(pipe, Number(parent), name);
+  // The listener before this one may have died before it acted on them.
+  const session = isNew && name !== '' && post.directory.findSession(name);
+  for (const notice of session ? post.postman.pastNotices(session.key) : []) void pipe?.send(JSON.stringify(notice));
+}
+
 /** What tmux's key bindings and hooks ask for, through tmux/key.sh, and what the scripts in hooks/ do. */
 export async function answerCall(daemon: Daemon, call: Call): Promise<void> {
   const {verb, reply, args} = call;
@@ -37,7 +45,7 @@ export async function answerCall(daemon: Daemon, call: Call): Promise<void> {
       return;
     }
     case 'listen':
-      return daemon.listeners.attach(openReply(reply), Number(args[0]), args[1] ?? '');
+      return listen(daemon, call);
     case 'tell':
       return daemon.tracker.links.get(args[0] ?? '')?.hear?.(Number(args[1]), args.slice(2));
     case 'count':

@@ -1,14 +1,14 @@
 import path from 'node:path';
 import {Problem} from '../core/errors';
 import {markRead} from '../core/items';
-import {type Mail, user, wakePrompt} from '../core/mail';
+import {type Mail, type Outcome, user, wakePrompt} from '../core/mail';
 import {frameMail} from '../core/mail-text';
 import {ownAgent, type Session, scriptAgent, sessionKey} from '../core/session';
 import {findHost} from '../hosts';
 import type {Recorded} from '../ingest/recorder';
 import {Directory} from '../mail/directory';
 import {type MailNotice, Postman} from '../mail/postman';
-import {Sender} from '../mail/sender';
+import {type Draft, Sender} from '../mail/sender';
 import {ownEvent} from '../protocol/envelope';
 import type {Checked} from '../protocol/messages';
 import {openReply} from '../protocol/pipes';
@@ -71,10 +71,22 @@ export class PostOffice {
     return this.#daemon.ledger.get(sessionKey(scriptAgent, sid, cwd)) ?? null;
   }
 
+  /** The user has read the mail that they answer. */
+  async send(author: Session | null, draft: Draft): Promise<Outcome> {
+    const outcome = await this.sender.send(author, draft);
+    const thread = !author && this.#daemon.ledger.store.mail.find(draft.replyTo)?.thread;
+    this.#markRead(this.postman.unread(user).filter(mail => mail.thread === thread && mail.id !== outcome.id));
+    return outcome;
+  }
+
+  #markRead(mails: Mail[]): void {
+    for (const {id} of mails) this.#daemon.ledger.update(sessionKey(ownAgent, id, ''), markRead);
+  }
+
   async read(reader: Session | null, room: number): Promise<{mails: Mail[]; left: number}> {
     await this.postman.round();
     const taken = this.postman.take(reader?.key ?? user, room);
-    for (const {id} of reader ? [] : taken.mails) this.#daemon.ledger.update(sessionKey(ownAgent, id, ''), markRead);
+    if (!reader) this.#markRead(taken.mails);
     return taken;
   }
 

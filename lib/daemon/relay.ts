@@ -31,7 +31,7 @@ function abroadOf({settings, machines, link}: Relay): Abroad {
     machine: settings.machine,
     isOnline: machine => !!link.streams && (machine.includes('.') || !!machines.get(machine)?.isOnline),
     addresses: () => listAddresses(machines),
-    find: address => findMachines(address, machines, settings),
+    find: (address, mayWait) => findMachines(address, machines, settings, mayWait),
   };
 }
 

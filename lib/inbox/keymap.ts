@@ -1,10 +1,9 @@
-import {user} from '../core/mail';
 import {sessionKey} from '../core/session';
 import {allow, deny, startReply} from './answering';
 import {layOut} from './layout';
 import {selectAt, selectedEvent, selectedIndex, selectedRow, selectedThread, shownKeys} from './selection';
 import {historyPage, type State, type Step, say, step, type Tab, tabs} from './state';
-import {startMail} from './threads';
+import {startMail, unreadByUser} from './threads';
 import {cycleAgent, dismiss, dismissShown, snooze, toggleMute, toggleUnread, undo} from './triage';
 
 export type Binding = {
@@ -45,9 +44,8 @@ function page(state: State): number {
 
 export function jump(state: State): Step {
   const event = selectedEvent(state);
-  const unread =
-    selectedThread(state)?.mails.filter(({box, state: mailState}) => box === user && mailState === 'waiting') ?? [];
-  if (unread.length > 0) return step(state, {kind: 'mark', mark: 'read', ids: unread.map(({id}) => id)});
+  const ids = unreadByUser(selectedThread(state));
+  if (ids.length > 0) return step(state, {kind: 'mark', mark: 'read', ids});
   const key = event ? sessionKey(event.agent, event.session_id, event.cwd) : selectedRow(state)?.key;
   return key ? step(state, {kind: 'jump', key}) : step(state);
 }

@@ -74,6 +74,6 @@ export function layOut(state: State): Layout {
 }
 
 export function tabLabel(state: State, tab: Tab): string {
-  const unread = state.snapshot?.rows.filter(row => openItem(row)?.kind === 'mail').length;
+  const unread = state.snapshot?.rows.filter(row => openItem(row)?.kind === 'mail' && !row.isRemote).length;
   return {agents: 'Agents', mail: unread ? `Mail ${unread}` : 'Mail', history: 'History'}[tab];
 }

@@ -8,7 +8,7 @@ import {glyphsOf, markOf} from './glyphs';
 import type {Entry} from './layout';
 import {selectedIndex, shownRows, shownThreads} from './selection';
 import type {State, Thread} from './state';
-import {isUnreadByUser} from './threads';
+import {unreadByUser} from './threads';
 
 type Cells = {mark: Line; columns: string[]; text: Line; at: number; isStrong: boolean};
 
@@ -59,7 +59,7 @@ function eventCells(event: PastEvent): Cells {
 
 function threadCells(thread: Thread): Cells {
   const {last, mails} = thread;
-  const isUnread = isUnreadByUser(thread);
+  const isUnread = unreadByUser(thread).length > 0;
   return {
     mark: [span(isUnread ? '@' : ' ', styles.cyan)],
     columns: [last.from, last.to, mails.length > 1 ? `${last.kind} (${mails.length})` : last.kind],

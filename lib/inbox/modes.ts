@@ -1,4 +1,5 @@
 // Keys while something other than the list has the focus.
+
 import {messageOf} from '../core/errors';
 import {parseWhen} from '../core/time';
 import {decide, submitAnswer, tickedLabels} from './answering';
@@ -6,6 +7,7 @@ import {graphemes} from './cells';
 import {pageLines} from './dialogs';
 import {moveBy} from './keymap';
 import {selectAt} from './selection';
+import type {Effect} from './state';
 import {browse, historyPage, type Mode, type State, type Step, say, step} from './state';
 import {snoozeItem} from './triage';
 
@@ -31,15 +33,19 @@ export function pressInFilter(state: State, key: Key): Step {
   return step(selectAt({...(isCancelled ? browse(state) : state), filter, historyLimit: historyPage}, 0));
 }
 
+function send(state: State, effect: Effect): Step {
+  return step({...browse(state), sentFrom: {mode: state.mode, effect}}, effect);
+}
+
 function submit(state: State, {text: typed, purpose}: ModeOf<'compose'>): Step {
   const text = typed.trim();
   if (purpose.kind === 'deny') return decide(state, purpose.key, purpose.waitId, {kind: 'deny', reason: text});
   if (text === '') return step(state);
   switch (purpose.kind) {
     case 'prompt':
-      return step(browse(state), {kind: 'prompt', key: purpose.key, text});
+      return send(state, {kind: 'prompt', key: purpose.key, text});
     case 'mail':
-      return step(browse(state), {...purpose, body: text});
+      return send(state, {...purpose, body: text});
     case 'own-answer':
       return submitAnswer(state, purpose.form, [...tickedLabels(purpose.form), text]);
     case 'snooze':

@@ -83,6 +83,8 @@ export type State = {
   /** `isStray`: it was part of text that the user is typing, with no box open to take it. */
   lastKey: {name: string; at: number; isStray: boolean};
   mode: Mode;
+  /** The box whose text was last sent, to open again if that is refused. */
+  sentFrom: {mode: Mode; effect: Effect} | null;
   notice: string;
   undo: {label: string; effect: Effect; key: string}[];
 };
@@ -102,6 +104,8 @@ export type Input = {now: number} & (
   | {kind: 'screen'; of: string; text: string}
   | {kind: 'jumped'; key: string; outcome: JumpOutcome}
   | {kind: 'notice'; text: string}
+  /** An effect could not be carried out. */
+  | {kind: 'refused'; effect: Effect; text: string}
   | {kind: 'report'; title: string; lines: string[]}
 );
 
@@ -131,6 +135,7 @@ export function createState(settings: Settings, size: Size, now: number): State 
     reading: null,
     lastKey: {name: '', at: 0, isStray: false},
     mode: {kind: 'browse'},
+    sentFrom: null,
     notice: '',
     undo: [],
   };

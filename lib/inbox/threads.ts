@@ -16,8 +16,9 @@ export function groupThreads(mails: Mail[]): Thread[] {
   return [...threads.values()];
 }
 
-export function isUnreadByUser({mails}: Thread): boolean {
-  return mails.some(({box, state}) => box === user && state === 'waiting');
+/** The ids of the thread's mail that is an open item. */
+export function unreadByUser(thread: Thread | undefined): string[] {
+  return thread?.mails.flatMap(({id, box, state}) => (box === user && state === 'waiting' ? id : [])) ?? [];
 }
 
 export function threadLines({mails}: Thread, now: number, width: number): Line[] {
@@ -25,7 +26,7 @@ export function threadLines({mails}: Thread, now: number, width: number): Line[]
     const facts = [
       mail.kind,
       mail.isOutside && 'outside',
-      mail.state === 'waiting' ? 'unread' : mail.state,
+      mail.state === 'waiting' ? 'unread' : mail.due > now ? `due in ${formatAge(mail.due - now)}` : mail.state,
       `${formatAge(now - mail.ts)} ago`,
     ];
     const heading = wrap(`${mail.from} to ${mail.to} (${facts.filter(Boolean).join(', ')})`, width, styles.bold);

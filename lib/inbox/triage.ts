@@ -1,9 +1,11 @@
 // What the keys that sort items do. Each names its item by id, so it cannot touch a newer one that took its place.
+
 import {type Mark, openItem} from '../core/items';
 import {titleOf} from '../core/rows';
 import {formatAge, plural} from '../core/text';
-import {select, selectAt, selectedIndex, selectedRow, shownRows} from './selection';
+import {select, selectAt, selectedIndex, selectedRow, selectedThread, shownRows} from './selection';
 import {type State, type Step, say, step} from './state';
+import {unreadByUser} from './threads';
 
 const undoDepth = 50;
 const defaultSnoozeMs = 30 * 60_000;
@@ -34,6 +36,9 @@ export function moveOn(state: State): State {
 }
 
 export function dismiss(state: State): Step {
+  const ids = unreadByUser(selectedThread(state));
+  if (ids.length > 0)
+    return markWithUndo(state, {mark: 'dismiss', inverse: 'unread', ids, key: '', label: 'Dismissed the mail'});
   const row = selectedRow(state);
   if (row?.item?.closed !== null) return say(state, 'There is no open item here to dismiss.');
   return markWithUndo(moveOn(state), {

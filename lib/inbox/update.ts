@@ -114,6 +114,10 @@ function route(state: State, input: Input): Step {
       return afterJump(state, input.key, input.outcome);
     case 'notice':
       return say(state, input.text);
+    case 'refused': {
+      const draft = state.mode.kind === 'browse' && state.sentFrom?.effect === input.effect && state.sentFrom.mode;
+      return say({...state, mode: draft || state.mode}, input.text);
+    }
     case 'report':
       return step({...state, mode: {kind: 'page', title: input.title, lines: input.lines, scroll: 0}});
   }

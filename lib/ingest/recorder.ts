@@ -1,9 +1,10 @@
 import {messageOf} from '../core/errors';
 import type {AgentEvent} from '../core/event';
 import {closeItem} from '../core/items';
+import {user} from '../core/mail';
 import {nameSession} from '../core/names';
 import {reduce} from '../core/reducer';
-import {createSession, isSameProcess, type Session, sessionKey} from '../core/session';
+import {createSession, isSameProcess, ownAgent, type Session, sessionKey} from '../core/session';
 import {isTelemetry, nameFolder, type Signal, summarize} from '../core/signal';
 import {excerpt} from '../core/text';
 import {findHost, interpret} from '../hosts';
@@ -99,7 +100,7 @@ export class Recorder {
   }
 
   #create(key: string, {agent, sessionId, cwd, project, ts}: Facts): Session {
-    const names = new Set(this.#ledger.all().map(session => session.name));
+    const names = new Set([user, ownAgent, ...this.#ledger.all().map(session => session.name)]);
     const name = nameSession(project, sessionId, candidate => names.has(candidate));
     return {...createSession({key, agent, sessionId, name, cwd, project}, ts), ...readCheckout(cwd)};
   }

@@ -62,6 +62,11 @@ export class Postman {
     return this.#table.pending().filter(mail => mail.box === box);
   }
 
+  /** The lines that earlier listeners got, for mail that is still unread. */
+  pastNotices(box: string): MailNotice[] {
+    return this.unread(box).flatMap(mail => (mail.isAnnounced ? noticeOf(mail, mail.hasWoken) : []));
+  }
+
   judge(session: Session, unread: Mail[], now: number): WakeVerdict {
     const {wokenAt} = this.#table.mailbox(session.key);
     return judgeWake(
@@ -90,7 +95,7 @@ export class Postman {
     // The guard must be up before the text is handed over.
     this.#updateFlags();
     this.poke();
-    return {mails, left: unread.length - mails.length};
+    return {mails: mails.map(mail => ({...mail, state: 'shown'})), left: unread.length - mails.length};
   }
 
   /** For mail that was taken, and then could not be handed over. */

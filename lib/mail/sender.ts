@@ -37,7 +37,7 @@ export type Abroad = {
   /** Every address on another machine, each with its `@MACHINE`. */
   addresses: () => string[];
   /** The machines that an address leads to. Without a machine in it, those of the same owner. */
-  find: (address: Address) => string[];
+  find: (address: Address, mayWait: boolean) => string[];
 };
 
 type Copy = Pick<Mail, 'to' | 'target' | 'box'>;
@@ -118,7 +118,10 @@ export class Sender {
       throw new Problem(`There is no relay, so ${given.machine} cannot be reached.`, 'Set up [relay] in config.toml.');
     const address = given.machine === abroad?.machine ? {...given, machine: ''} : given;
     const local = address.machine === '' ? this.#directory.resolve(address) : null;
-    const machines = given.machine === abroad?.machine ? [] : (abroad?.find(address) ?? []);
+    const found = given.machine === abroad?.machine ? [] : (abroad?.find(address, !local) ?? []);
+    // Mail is committed to a machine that is offline only where nothing else would take it.
+    const online = address.kind === 'r' ? found : found.filter(machine => abroad?.isOnline(machine));
+    const machines = online.length > 0 || local ? online : found;
     const remote = machines.map(machine => ({
       to: formatAddress({...address, machine}),
       target: 'remote',
@@ -142,12 +145,17 @@ export class Sender {
     return target !== user && Math.max(hop, this.#ledger.store.mail.countInThread(thread) + 1) > mailLimits.hops;
   }
 
-  #isOverRate({from, to}: Mail, now: number): boolean {
-    return this.#ledger.store.mail.countSince(from, to, now - mailLimits.windowMs) >= mailLimits.perWindow;
+  #isOverRate(mail: Mail, now: number): boolean {
+    const box = this.#postman.sorter.takerOf(mail)?.key ?? null;
+    return (
+      this.#ledger.store.mail.countSince(mail.from, mail.to, box, now - mailLimits.windowMs) >= mailLimits.perWindow
+    );
   }
 
   #checkLimits(mail: Mail, now: number): void {
     if (this.#isOverHops(mail)) {
+      if (mail.from === user)
+        throw new Problem(`This thread has reached the limit of ${mailLimits.hops} hops.`, 'Start a new one.');
       throw new Problem(
         `This exchange has reached the limit of ${mailLimits.hops} hops with no person taking part.`,
         'Stop here, or tell the user with `ainb mail send me`.',
@@ -170,7 +178,7 @@ export class Sender {
         status: 'unreachable',
         detail: copies[0]?.target.startsWith('room:') ? 'nobody else is in that room' : 'that session has gone',
       };
-    if (mail.due > now) return queued(`it is due at ${formatTime(mail.due)}`);
+    if (mail.due > now) return queued(`it is due in ${formatAge(mail.due - now + 999)}, at ${formatTime(mail.due)}`);
     if (mail.box === user) return {status: 'delivered', detail: 'it is in the inbox'};
     if (mail.state === 'shown' || mail.hasWoken)
       return {status: 'delivered', detail: `${this.#ledger.get(mail.box)?.name} was woken`};

@@ -1,5 +1,5 @@
 import {type Mail, parseAddress, user} from '../core/mail';
-import type {Session} from '../core/session';
+import {type Session, scriptAgent} from '../core/session';
 import {excerpt} from '../core/text';
 import type {Ledger} from '../store/ledger';
 import {createId} from '../system/ids';
@@ -54,6 +54,14 @@ export class Sorter {
     return this.sort(now);
   }
 
+  /** The one session that would get this mail now, whichever of its addresses is used. */
+  takerOf(mail: Mail): Session | undefined {
+    const [kind, name] = splitTarget(mail);
+    if (kind === 'project') return this.#pickFor(name, mail);
+    if (kind === 'role') return this.#directory.membersOf('role', name)[0];
+    return kind === 'session' ? this.#directory.readerOf(name) : undefined;
+  }
+
   bounce(mail: Mail, reason: string, now: number): void {
     const table = this.#ledger.store.mail;
     table.replace(mail, {state: 'bounced'});
@@ -96,19 +104,28 @@ export class Sorter {
         this.#ports.showToUser(mail);
       };
     }
-    if (kind === 'role') return moveTo(this.#directory.membersOf('role', name)[0]);
+    if (kind === 'role') return moveTo(this.takerOf(mail));
     const reader = this.#directory.readerOf(mail.box || (kind === 'session' ? name : ''));
-    if (reader) return moveTo(reader);
+    // A script that does not listen may never look again, so it holds a project's mail only until a better taker comes.
+    const isParked = kind === 'project' && reader && !this.#isAttentive(reader);
+    const better = isParked && this.#pickFor(name, mail);
+    if (reader) return moveTo(better && this.#isAttentive(better) ? better : reader);
     if (kind === 'project') return moveTo(this.#pickFor(name, mail));
     if (kind === 'session') return () => this.bounce(mail, 'that session has gone', now);
     // Room mail for a member that has gone is not worth a bounce.
     return mail.box === '' ? () => this.#copyToRoom(mail, name) : () => table.replace(mail, {state: 'bounced'});
   }
 
+  #isAttentive(session: Session): boolean {
+    return session.agent !== scriptAgent || this.#ports.canWake(session);
+  }
+
   /** One that can be woken now, else one that can be woken, else the one last heard from. Only a reminder may go to its sender. */
   #pickFor(project: string, mail: Mail): Session | undefined {
     const score = (session: Session): number =>
-      +this.#ports.canWake(session) * 2 + +(session.state !== 'working' && session.state !== 'blocked');
+      +this.#isAttentive(session) * 4 +
+      +this.#ports.canWake(session) * 2 +
+      +(session.state !== 'working' && session.state !== 'blocked');
     const isOwnReminder = mail.kind === 'reminder';
     return this.#directory
       .inProject(project)

@@ -12,9 +12,11 @@ type Machine = Source & {
   heardAt: number;
   silentAt: number;
   sessions: Map<string, SharedSession>;
+  /** The roles and projects that its sessions have had, as `s/NAME` and `p/NAME`. Mail for them waits there. */
+  known: string[];
   rows: Row[] | null;
 };
-type Saved = Pick<Machine, 'name' | 'shiftMs' | 'heardAt'> & {sessions: SharedSession[]};
+type Saved = Pick<Machine, 'name' | 'shiftMs' | 'heardAt' | 'known'> & {sessions: SharedSession[]};
 
 /** `isNewRun`: it has just connected. `hasGap`: some of its updates were missed. */
 export type Hearing = {isChanged: boolean; isNewRun: boolean; hasGap: boolean};
@@ -22,6 +24,7 @@ export type Hearing = {isChanged: boolean; isNewRun: boolean; hasGap: boolean};
 export const patienceMs = 7 * 86_400_000;
 const missedBeats = 4;
 const mostMachines = 100;
+const mostKnown = 200;
 /** Below this, a change in the shift is only the network's delay. */
 const jitterMs = 1500;
 const saveEveryMs = 30_000;
@@ -67,10 +70,15 @@ export class Machines {
     );
   }
 
+  /** The machines on which a session has had this role or project. */
+  knowing(address: string): string[] {
+    return [...this.#all.values()].filter(({known}) => known.includes(address)).map(({name}) => name);
+  }
+
   hear(update: Update): Hearing {
     const known = this.#all.get(update.machine);
     if (!known && this.#all.size >= mostMachines) throw new Error(`there are ${mostMachines} machines already`);
-    const machine = known ?? this.#add({name: update.machine, shiftMs: 0, heardAt: 0, sessions: []});
+    const machine = known ?? this.#add({name: update.machine, shiftMs: 0, heardAt: 0, known: [], sessions: []});
     const isNewRun = machine.run !== update.run;
     const hasGap = !update.isWhole && (isNewRun || update.serial !== machine.serial + 1);
     const shiftMs = Date.now() - update.now;
@@ -83,6 +91,12 @@ export class Machines {
       if (machine.sessions.size < wireLimits.sessions || machine.sessions.has(session.name))
         machine.sessions.set(session.name, session);
     }
+    const addresses = update.changed.flatMap(({contact}) => [
+      ...(contact?.roles.map(role => `s/${role}`) ?? []),
+      ...(contact?.projects.map(project => `p/${project}`) ?? []),
+    ]);
+    machine.known = [...new Set([...addresses, ...machine.known])].slice(0, mostKnown);
+    if (isNewRun) this.#forgetFormerName(machine);
     if (hasShifted) machine.shiftMs = shiftMs;
     // A gap stays open until a whole update closes it.
     machine.serial = hasGap ? Number.NaN : update.serial;
@@ -119,11 +133,27 @@ export class Machines {
   save(isUrgent = false): void {
     if (this.#isSaved || (!isUrgent && performance.now() - this.#savedAt < saveEveryMs)) return;
     const saved = [...this.#all.values()].map(
-      ({name, shiftMs, heardAt, sessions}): Saved => ({name, shiftMs, heardAt, sessions: [...sessions.values()]}),
+      ({name, shiftMs, heardAt, known, sessions}): Saved => ({
+        name,
+        shiftMs,
+        heardAt,
+        known,
+        sessions: [...sessions.values()],
+      }),
     );
     this.#values.set(this.#valueName, saved);
     this.#savedAt = performance.now();
     this.#isSaved = true;
+  }
+
+  /** An item's id is made at random, so another machine that holds the same one is this one, before it was renamed. */
+  #forgetFormerName(machine: Machine): void {
+    const holdsSameItem = ({name, item}: SharedSession): boolean => {
+      const own = machine.sessions.get(name)?.item;
+      return !!item && own?.id === item.id && own.openedAt === item.openedAt;
+    };
+    for (const other of this.#all.values())
+      if (other !== machine && [...other.sessions.values()].some(holdsSameItem)) this.#all.delete(other.name);
   }
 
   #add(saved: Saved): Machine {

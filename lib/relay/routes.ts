@@ -12,14 +12,18 @@ function answersTo(contact: Contact, {kind, name}: Address): boolean {
   return kind === 's' && (isNamed || contact.roles.includes(lower));
 }
 
-/** The machines that an address leads to, those that are online first. One that it names judges the rest itself. */
-export function findMachines(address: Address, machines: Machines, home: Station): string[] {
+/**
+ * The machines that an address leads to, those that are online first. One that it names judges the rest itself.
+ * With `mayWait`, a role or a project that nobody has now leads to where it was last had.
+ */
+export function findMachines(address: Address, machines: Machines, home: Station, mayWait: boolean): string[] {
   if (address.machine !== '') {
     const {machine, owner} = parseStation(address.machine, home);
     if (owner === home.owner) return machines.get(machine) ? [machine] : [];
     return relayName.test(machine) && relayName.test(owner) ? [address.machine] : [];
   }
   const contacts = machines.contacts().filter(contact => answersTo(contact, address));
+  if (contacts.length === 0) return mayWait ? machines.knowing(`${address.kind}/${slug(address.name)}`) : [];
   const isOffline = ({state}: Contact): number => +(state === 'offline');
   return [...new Set(contacts.sort((a, b) => isOffline(a) - isOffline(b)).map(({machine}) => machine))];
 }

@@ -20,7 +20,8 @@ export type MailTable = {
   outbox: () => OutboxEntry[];
   recent: (limit: number) => Mail[];
   countInThread: (thread: string) => number;
-  countSince: (from: string, to: string, since: number) => number;
+  /** Mail to an address, or in a mailbox by way of another address but a room's. */
+  countSince: (from: string, to: string, box: string | null, since: number) => number;
   forgetBefore: (ts: number) => void;
   mailbox: (box: string) => Mailbox;
   saveMailbox: (mailbox: Mailbox) => void;
@@ -71,7 +72,9 @@ export function mailTable(database: Connection): MailTable {
     outbox: () => outbox.all(),
     recent: select('ORDER BY ts DESC, rowid DESC LIMIT ?'),
     countInThread: count('WHERE thread = ?'),
-    countSince: count("WHERE mail ->> 'from' = ? AND mail ->> 'to' = ? AND ts > ?"),
+    countSince: count(
+      "WHERE mail ->> 'from' = ? AND (mail ->> 'to' = ? OR box = ? AND mail ->> 'to' NOT LIKE 'r/%') AND ts > ?",
+    ),
     forgetBefore(ts) {
       forget.run(ts);
       forgetBoxes.run();

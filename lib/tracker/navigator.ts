@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import {Problem} from '../core/errors';
-import {type Mark, markRead, openItem} from '../core/items';
+import {markRead, openItem} from '../core/items';
 import type {Client, Pane} from '../core/panes';
 import {compareUrgency, type JumpOutcome, type PaneChoice, type Row} from '../core/rows';
 import {isSamePane, ownAgent, type PaneRef, type Session} from '../core/session';
@@ -28,7 +28,6 @@ export type JumpOptions = {
 export type Elsewhere = {
   rows: () => Row[];
   commandFor: (row: Row) => string[];
-  mark: (rows: Row[], mark: Mark, until: null) => void;
 };
 
 type Stop = {row: Row; pane: Pane | null; go: () => Promise<JumpOutcome>};
@@ -81,9 +80,8 @@ export class Navigator {
       openMachineWindow(server, tmuxSession, row.machine, argv),
     );
     if (!pane) throw new Problem(`${argv[0]} ended at once.`, 'Check relay.connect in config.toml.');
-    const outcome = await this.#arrive(row, pane, caller);
-    if (openItem(row)) await attempt('marking read', () => this.#elsewhere.mark([row], 'read', null));
-    return outcome;
+    // The connection may yet fail, so the item is marked read by the jump on its own machine.
+    return this.#arrive(row, pane, caller);
   }
 
   /** The longest blocked first, then failed, then done. A blocked item stays open, so each press skips those visited. */

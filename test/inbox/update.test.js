@@ -145,3 +145,25 @@ test('undoing the dismissal of a snoozed item snoozes it again', t => {
   snoozed.item.snoozedUntil = 5_000_000;
   t.like(new Inbox([snoozed]).press('d', 'u').effects, [{mark: 'dismiss'}, {mark: 'unread', until: 5_000_000}]);
 });
+
+test('text that the daemon refuses comes back in its box', t => {
+  const inbox = new Inbox([row('web', 'done')]).press('m', ...'hello', 'ENTER');
+  inbox.send({kind: 'refused', effect: inbox.effects[0], text: 'Too many.'});
+  t.regex(inbox.text(), /Too many\.[\s\S]*Mail to web: hello/);
+});
+
+test("in the Mail view, d dismisses the thread's unread mail", t => {
+  const mail = {
+    id: 'm1',
+    thread: 'm1',
+    from: 'web',
+    to: 'me',
+    box: 'me',
+    state: 'waiting',
+    kind: 'ask',
+    body: 'x',
+    ts: 0,
+  };
+  const inbox = new Inbox([]).press('TAB').send({kind: 'mail', mails: [mail]});
+  t.deepEqual(inbox.press('d').effects, [{kind: 'mark', mark: 'dismiss', ids: ['m1']}]);
+});

@@ -239,7 +239,7 @@ for (const name of ['opencode', 'copilot']) {
       });
       t.like(await desk.json('mail', 'send', old, 'waiting-note'), {status: 'queued'});
       await agent.submit('after-clearing');
-    t.regex((await untilModelGets('waiting-note')).text, /after-clearing/);
+      t.regex((await untilModelGets('waiting-note')).text, /after-clearing/);
       const [heir, ...others] = await desk.json('mail', 'who');
       t.deepEqual([heir.name === old, heir.roles, others], [false, ['lead'], []]);
     },

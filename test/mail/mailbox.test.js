@@ -220,3 +220,37 @@ test('a thread ends at 20 hops, and a new one may begin', async t => {
   t.regex((await api.run('send', api.name, 'x', '--reply-to', last.id)).stderr, /limit of 20 hops/);
   t.like(await api.send(api.name, 'x'), {status: 'queued'});
 });
+
+test("a project's mail leaves a script that does not listen for an agent that starts there", async t => {
+  const {desk} = await startPair(t);
+  await desk.ainb('mail', 'send', 'p/shop', 'fix the build');
+  await scriptAgent(desk).start();
+  t.like(await desk.json('mail', 'read', '--sid', '7f2a'), [{body: 'fix the build', state: 'shown'}]);
+});
+
+test('the rate limit counts a receiver, whichever of its addresses is used', async t => {
+  const {shop, api} = await startPair(t);
+  await api.run('claim', 'lead');
+  for (let count = 0; count < 5; count++) for (const to of [api.name, 'lead']) await shop.send(to, 'x');
+  t.regex((await shop.run('send', 'p/api', 'x')).stderr, /limit of 10 mails/);
+});
+
+test('a new listener hears of the unread mail that its predecessor was woken for', async t => {
+  const {shop, api} = await startPair(t);
+  const first = api.listen();
+  await until(() => first.lines.length > 0);
+  await shop.send(api.name, 'x', '--kind', 'ask');
+  await until(() => first.lines.length > 1);
+  first.child.kill();
+  const second = api.listen();
+  await eventually(t, () => second.lines, first.lines);
+});
+
+test('answering mail closes its item, and no session can be named for the user', async t => {
+  const {desk, shop} = await startPair(t);
+  const {id} = await shop.send('me', 'may I?');
+  t.is(await desk.count(), 1);
+  await desk.ainb('mail', 'send', shop.name, 'yes', '--reply-to', id);
+  t.is(await desk.count(), 0);
+  t.is((await desk.ainb('mail', 'whoami', '--sid', '日本', '--cwd', desk.folder('me'))).stdout, 'me-2\n');
+});

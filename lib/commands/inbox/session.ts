@@ -127,7 +127,7 @@ export class InboxSession {
       const input = await perform(effect, this.#link.client, this.#options.caller);
       if (input) this.#dispatch(input);
     } catch (error) {
-      this.#dispatch({kind: 'notice', text: explain(error), now: Date.now()});
+      this.#dispatch({kind: 'refused', effect, text: explain(error), now: Date.now()});
     }
   }
 }
