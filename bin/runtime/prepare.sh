@@ -57,9 +57,14 @@ compile() {
   digest=$(find lib hooks package.json -type f -exec cksum {} + | sort | cksum | tr ' ' -)
   build=$("$node" -p 'JSON.stringify({root: process.argv[1], digest: process.argv[2], at: Date.now(),
     version: require("./package.json").version})' "$root" "$digest")
-  "$esbuild" 'lib/**/*.ts' --outdir="$dist.new" --outbase=lib --format=cjs --platform=node --target=node20 \
-    --supported:dynamic-import=false --define:AINB_BUILD="$build" --log-level=warning >>"$dist.log" 2>&1 ||
-    fail 'compiling failed.'
+  set -- --outdir="$dist.new" --outbase=lib --format=cjs --platform=node --target=node20 \
+    --supported:dynamic-import=false --define:AINB_BUILD="$build" --log-level=warning
+  # Finding and loading its modules one by one would take an eighth of the cold popup's time.
+  {
+    "$esbuild" 'lib/**/*.ts' "$@" &&
+      "$esbuild" lib/commands/support/cold-popup.ts "$@" --bundle --packages=external \
+        --external:../install --external:./start-daemon
+  } >>"$dist.log" 2>&1 || fail 'compiling failed.'
 }
 
 prepare() {

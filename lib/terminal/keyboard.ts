@@ -22,6 +22,8 @@ function create(): Keyboard {
       done();
     },
   });
+  // We draw without its palette, whose 256 colours it would otherwise work out for every terminal.
+  Object.defineProperty(termkit, 'Palette', {value: Object});
   // Naming the terminal skips terminal-kit's detection, which takes longer than all the rest of a start.
   const terminal = termkit.createTerminal({
     stdin,

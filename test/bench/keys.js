@@ -32,7 +32,7 @@ export async function measure(t) {
     60,
   );
   desk.write(path.join(desk.ainbHome, 'config.toml'), '[inbox]\nwarm = false\n');
-  const cold = await interleave(20, {floor, popup: () => timePopup(screen)}, 60);
+  const cold = await interleave(40, {floor, popup: () => timePopup(screen)}, 60);
   return [
     {name: 'prefix+I to a list that answers keys, warm', goal: 1, ours: warm.popup, floor: warm.floor},
     {name: 'prefix+I to a list that answers keys, cold', goal: 4, ours: cold.popup, floor: cold.floor},

@@ -11,7 +11,7 @@ const startWarm = async t => {
   for (const project of ['api', 'web']) await (await scene.addAgent(project)).ask();
   const findWarm = () =>
     listDescendants(scene.desk.daemonPid()).find(({command}) => command.startsWith('ainb-inbox'))?.pid;
-  const isCold = () => listDescendants(scene.tmux.pid).some(({command}) => command.includes('inbox --popup'));
+  const isCold = () => listDescendants(scene.tmux.pid).some(({command}) => command.includes('cold-popup.js'));
   return {...scene, warm: await until(findWarm), findWarm, isCold};
 };
 

@@ -126,6 +126,18 @@ test('the empty inbox connects the agents that it finds with one key, and not be
   t.regex((await desk.run('ls', ['.codex'])).stdout, /hooks\.json/);
 });
 
+test('the cold popup can start the daemon and connect agents too, and gives a failure with its remedy', async t => {
+  const {desk, screen} = await startScene(t);
+  await desk.ainb('daemon', 'stop');
+  const file = desk.write('.codex/hooks.json', '{');
+  await openInbox(screen, 'Press c to connect');
+  screen.press('c');
+  t.regex(await screen.until('not valid JSON'), /Mend/);
+  desk.write(file, '{}');
+  screen.press('c');
+  await screen.until('Connected: Codex');
+});
+
 test('setup connects agents, loads the plugin into the running tmux and starts the daemon', async t => {
   const desk = await startDesk(t);
   const tmux = await desk.startTmux({plugin: false});
