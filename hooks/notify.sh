@@ -7,7 +7,8 @@
 exec >/dev/null 2>&1
 trap '' XFSZ
 umask 077
-set -C
+# bash takes these two from an exported SHELLOPTS.
+set -C +eu
 home=${AINB_HOME:-$HOME/.agents-in-a-box}
 
 # Our processes work in $home, which tells them from a zombie or a reused pid wherever /proc exists.

@@ -26,10 +26,17 @@ export async function startInBackground(): Promise<void> {
   print(`The daemon is running (pid ${status.pid}).`);
 }
 
+async function askForPid(): Promise<number | null> {
+  const found = await findDaemon();
+  if (typeof found === 'string') return null;
+  found.client.close();
+  return found.status.pid;
+}
+
 /** Gives false if none was running. */
 export async function stopDaemon(): Promise<boolean> {
   const {endProcess, findDaemonPid} = await import('../system/daemon-process');
-  const pid = findDaemonPid();
+  const pid = findDaemonPid() ?? (await askForPid());
   if (pid) await endProcess(pid, ['SIGTERM', 'SIGKILL']);
   return pid !== null;
 }

@@ -13,6 +13,8 @@ export type Origin = {
 
 export type AgentEvent = {
   ts: number;
+  /** How much later than `ts` it may be, by the clock that the session's other events use. */
+  tsSlackMs?: number;
   agent: string;
   sessionId: string;
   cwd: string;

@@ -9,7 +9,7 @@ import {isCorruption, setDatabaseAside} from '../store/database';
 import {openStore, type Store} from '../store/store';
 import {build} from '../system/build';
 import {alreadyRunning, daemonTitle} from '../system/daemon-process';
-import {makePrivateFolder} from '../system/files';
+import {makePrivateFolder, unlessMissing} from '../system/files';
 import {type Lock, takeLock} from '../system/lock';
 import {attempt, log} from '../system/log';
 import {paths, shorten} from '../system/paths';
@@ -46,6 +46,8 @@ function enterHome(): Lock {
   process.umask(0o077);
   makePrivateFolder(paths.home);
   fs.chmodSync(paths.home, 0o700);
+  // agents-in-a-box may have left these.
+  for (const file of [paths.database, paths.log]) unlessMissing(() => fs.chmodSync(file, 0o600));
   process.chdir(paths.home);
   process.title = daemonTitle;
   const lock = takeLock(paths.lock, 100);
@@ -94,9 +96,18 @@ export async function runDaemon(): Promise<void> {
     });
   }
 
-  const daemon = assemble(error => {
+  function replaceIfCorrupt(error: unknown): void {
     if (isCorruption(error)) restart('the database is corrupt', () => keepCorruptDatabase(error));
-  });
+  }
+
+  function failRequest(error: unknown): never {
+    if (!isCorruption(error)) throw error;
+    // The reply goes out first.
+    setImmediate(replaceIfCorrupt, error);
+    throw new Problem('The database is corrupt. It is being set aside, and a new one begun.', 'Run the command again.');
+  }
+
+  const daemon = assemble(replaceIfCorrupt);
   fs.writeFileSync(paths.pid, `${process.pid}\n`);
   for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) process.on(signal, () => void stop(signal));
   for (const fault of ['uncaughtException', 'unhandledRejection']) {
@@ -104,7 +115,7 @@ export async function runDaemon(): Promise<void> {
   }
   listenForCalls(call => void attempt(`call ${call.verb}`, () => answerCall(daemon, call)));
   await listen({
-    onRequest: (name, params, peer) => answerRequest(daemon, name, params, peer),
+    onRequest: (name, params, peer) => answerRequest(daemon, name, params, peer).catch(failRequest),
     onEnvelope: () => void daemon.intake.drain(),
   });
   log(`started: version ${build.version}, pid ${process.pid}`);

@@ -40,6 +40,8 @@ export function startUpkeep(daemon: Daemon, onFilesLost: () => void): void {
   setInterval(() => {
     void attempt('upkeep', async () => {
       if (identify() !== files) return onFilesLost();
+      // Hooks go by this file, and would otherwise try to start a daemon for every event.
+      if (fs.readFileSync(paths.pid, 'utf8') !== `${process.pid}\n`) fs.writeFileSync(paths.pid, `${process.pid}\n`);
       if (configTime() !== configAt) daemon.reloadConfig();
       configAt = configTime();
       daemon.listeners.dropOrphans();

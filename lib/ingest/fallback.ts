@@ -10,27 +10,36 @@ import {splitLines} from '../system/lines';
 import {paths} from '../system/paths';
 import type {Recorder} from './recorder';
 import {setAside} from './set-aside';
+import type {Spool} from './spool';
 
 const claimedPrefix = `${path.basename(paths.fallback)}.taken-`;
 /** A producer that opened the file before it was renamed may still append to it. */
 const quietMs = 1000;
 
+type Sinks = {recorder: Recorder; receipts: Receipts; spool: Spool};
+
 /** The receipt counts the lines that are committed, so a crash or a late append repeats none. */
-async function ingestFile(name: string, isQuiet: boolean, recorder: Recorder, receipts: Receipts): Promise<void> {
+async function ingestFile(name: string, isQuiet: boolean, {recorder, receipts, spool}: Sinks): Promise<void> {
+  const takeSpooled = await spool.backlog();
   const committed = receipts.position(name);
   let lineNumber = 0;
-  let events: AgentEvent[] = [];
+  const events: {event: AgentEvent; line: number}[] = [];
   let refused: {bytes: Buffer; reason: string}[] = [];
   let isLastLine = false;
 
   const refuse = (bytes: Buffer, reason: string): void => {
     refused.push({bytes, reason: `${path.basename(paths.fallback)}: ${reason}`});
   };
-  const commit = (): void => {
+  const commit = async (): Promise<void> => {
     if (events.length + refused.length === 0) return;
-    recorder.record(events, () => receipts.save(name, lineNumber));
+    // After downtime a session may have events both here and in the spool, so the two are merged by time.
+    do {
+      const spooledAt = await takeSpooled(events[0]?.event.ts ?? 0);
+      const later = events.findIndex(({event}) => event.ts > spooledAt);
+      const run = events.splice(0, later === -1 ? events.length : later).map(({event}) => event);
+      recorder.record(run, () => receipts.save(name, (events[0]?.line ?? lineNumber + 1) - 1));
+    } while (events.length > 0);
     for (const {bytes, reason} of refused) setAside({bytes}, reason);
-    events = [];
     refused = [];
   };
   const lines = splitLines(maxEventBytes, {
@@ -38,7 +47,7 @@ async function ingestFile(name: string, isQuiet: boolean, recorder: Recorder, re
     onLine(line) {
       if (isBlank(line) || ++lineNumber <= committed) return;
       try {
-        events.push(readEnvelope(parseObject(line).value, Date.now()));
+        events.push({event: readEnvelope(parseObject(line).value, Date.now()), line: lineNumber});
       } catch (error) {
         if (isLastLine && !isQuiet) lineNumber--;
         else refuse(line, messageOf(error));
@@ -47,16 +56,19 @@ async function ingestFile(name: string, isQuiet: boolean, recorder: Recorder, re
   });
   for await (const chunk of fs.createReadStream(path.join(paths.home, name))) {
     lines.push(chunk);
-    commit();
+    await commit();
   }
   isLastLine = true;
   lines.end();
-  commit();
+  await commit();
 }
 
 /** Gives false if a file must be looked at again. */
-export async function ingestFallback(recorder: Recorder, receipts: Receipts): Promise<boolean> {
-  if (fs.statSync(paths.fallback, {throwIfNoEntry: false})?.size) {
+export async function ingestFallback(sinks: Sinks): Promise<boolean> {
+  const stats = fs.statSync(paths.fallback, {throwIfNoEntry: false});
+  if (stats?.isDirectory()) {
+    setAside({file: paths.fallback}, `${path.basename(paths.fallback)} was a folder`);
+  } else if (stats?.size) {
     // Appends by several producers can tear, and clearing a file in place would lose the ones that race with it.
     const unique = `${Date.now()}-${process.hrtime.bigint()}`;
     unlessMissing(() => fs.renameSync(paths.fallback, path.join(paths.home, claimedPrefix + unique)));
@@ -68,10 +80,10 @@ export async function ingestFallback(recorder: Recorder, receipts: Receipts): Pr
     .sort()) {
     const file = path.join(paths.home, name);
     const isQuiet = Math.abs(Date.now() - fs.statSync(file).ctimeMs) > quietMs;
-    await ingestFile(name, isQuiet, recorder, receipts);
+    await ingestFile(name, isQuiet, sinks);
     if (isQuiet) {
       fs.rmSync(file);
-      receipts.remove(name);
+      sinks.receipts.remove(name);
     }
     isDone &&= isQuiet;
   }

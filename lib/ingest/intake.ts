@@ -28,17 +28,17 @@ export class Intake {
     this.#handlers = handlers;
     const spool = new Spool(recorder, receipts);
     this.drain = coalesce(async () => {
-      try {
-        if (this.#isFallbackDue || fs.existsSync(paths.fallback)) {
-          this.#isFallbackDue = true;
-          this.#isFallbackDue = !(await ingestFallback(recorder, receipts));
-        }
-        if (!(await spool.drain()) || this.#isFallbackDue) this.#retry.within(500);
-        this.#report(null);
-      } catch (error) {
-        this.#retry.within(500);
-        this.#report(error);
-      }
+      const faults: unknown[] = [];
+      // A fault in one source must not hold up the other.
+      const take = (source: Promise<boolean>): Promise<boolean> =>
+        source.catch(error => {
+          faults.push(error);
+          return false;
+        });
+      if (this.#isFallbackDue || fs.existsSync(paths.fallback))
+        this.#isFallbackDue = !(await take(ingestFallback({recorder, receipts, spool})));
+      if (!(await take(spool.drain())) || this.#isFallbackDue) this.#retry.within(500);
+      this.#report(faults[0] ?? null);
       // The hook takes a spool that is newer than the pid file for a sign that the daemon is stuck.
       const now = (Date.now() + 1) / 1000;
       void attempt('pid file', () => unlessMissing(() => fs.utimesSync(paths.pid, now, now)));

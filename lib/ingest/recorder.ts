@@ -22,7 +22,12 @@ import {applyOrigin} from './origin';
 /** An event after its commit. `key` is null if it touched no session. */
 export type Recorded = {id: string; event: AgentEvent; signal: Signal; key: string | null};
 
-type Facts = Pick<AgentEvent, 'ts' | 'agent' | 'sessionId' | 'cwd' | 'project' | 'data' | 'isCut' | 'origin'>;
+type Facts = Pick<
+  AgentEvent,
+  'ts' | 'agent' | 'sessionId' | 'cwd' | 'project' | 'data' | 'isCut' | 'origin' | 'tsSlackMs'
+>;
+
+const clockSlackMs = 60_000;
 
 const readTranscript = reader({transcript_path: text, agent_id: text});
 
@@ -100,8 +105,8 @@ export class Recorder {
   }
 
   #create(key: string, {agent, sessionId, cwd, project, ts}: Facts): Session {
-    const names = new Set([user, ownAgent, ...this.#ledger.all().map(session => session.name)]);
-    const name = nameSession(project, sessionId, candidate => names.has(candidate));
+    const isTaken = (name: string): boolean => name === user || name === ownAgent || this.#ledger.hasName(name);
+    const name = nameSession(project, sessionId, isTaken);
     return {...createSession({key, agent, sessionId, name, cwd, project}, ts), ...readCheckout(cwd)};
   }
 
@@ -109,17 +114,19 @@ export class Recorder {
     const key = sessionKey(facts.agent, facts.sessionId, facts.cwd);
     const known = this.#ledger.get(key);
     // An envelope that was replayed late is history. A hook's file is never late, even if the clock was set back.
-    const isLate =
-      !facts.origin && facts.ts < (known?.lastEventAt ?? 0) && (known?.lastEventAt ?? 0) <= Date.now() + 60_000;
+    const now = Date.now();
+    const lastAt = known?.lastEventAt ?? 0;
+    const isLate = !facts.origin && facts.ts + (facts.tsSlackMs ?? 0) < lastAt && lastAt <= now + clockSlackMs;
     if (isLate || (!known && signal.kind === 'telemetry')) return null;
     const host = findHost(facts.agent);
-    const occasion = {id, at: facts.ts, isCut: facts.isCut};
+    // An item that opened in the future could never be seen.
+    const occasion = {id, at: Math.min(facts.ts, now), isCut: facts.isCut};
     let session = this.#place(known ?? this.#create(key, facts), facts, signal);
     const cause = signal.kind === 'end' && session.state === 'working' && host?.explainEnd?.(session);
     if (cause) session = reduce(session, cause, occasion);
     const placed = signal.kind === 'wait' && {...signal, request: nameFolder(signal.request, facts.cwd, session.cwd)};
     session = reduce(session, placed || signal, occasion);
-    this.#ledger.put({...session, lastEventAt: facts.ts, lastEventId: id});
+    this.#ledger.put({...session, lastEventAt: facts.ts > now + clockSlackMs ? now : facts.ts, lastEventId: id});
     if (signal.kind === 'start' && signal.replaces) this.#replaceOthers(session, facts.ts, () => true);
     if (signal.kind === 'prompt' && signal.byPerson && host?.showsOneSession)
       this.#replaceOthers(session, facts.ts, other => other.state !== 'working' && other.state !== 'blocked');

@@ -33,6 +33,9 @@ async function listInOrder(): Promise<{queue: string[]; isWhole: boolean}> {
   return {queue: order.map(index => names[index] ?? ''), isWhole};
 }
 
+/** Stores the files that are older than `time`, and gives the time of the next. */
+export type TakeBefore = (time: number) => Promise<number>;
+
 /** Moves the spool's files into the database, each exactly once: commit with a receipt, and only then unlink. */
 export class Spool {
   readonly #recorder: Recorder;
@@ -56,12 +59,26 @@ export class Spool {
     return isEmpty;
   }
 
-  async #takeBatch(queue: string[]): Promise<boolean> {
+  /** For merging other events with what is spooled now. */
+  async backlog(): Promise<TakeBefore> {
+    const {queue} = await listInOrder();
+    return async time => {
+      for (;;) {
+        const next = queue.length === 0 ? Number.POSITIVE_INFINITY : (statEntry(queue.at(-1) ?? '')?.mtime ?? 0);
+        if (next >= time) return next;
+        await this.#takeBatch(queue, time);
+      }
+    };
+  }
+
+  async #takeBatch(queue: string[], before = Number.POSITIVE_INFINITY): Promise<boolean> {
     const taken: SpoolEntry[] = [];
     const events: AgentEvent[] = [];
     let isWhole = true;
     for (let bytes = 0, count = 0; bytes < batchBytes && count < batchEvents && queue.length > 0; count++) {
-      const entry = statEntry(queue.pop() ?? '');
+      const entry = statEntry(queue.at(-1) ?? '');
+      if (entry && entry.mtime >= before) break;
+      queue.pop();
       if (!entry) continue;
       bytes += entry.size;
       const reading = this.#receipts.position(sourceOf(entry)) > 0 ? 'committed' : readEntry(entry, Date.now());

@@ -22,8 +22,10 @@ const envelope = v.object(
 );
 
 /** As milliseconds, `date +%s` is a day in 1970, and retention would delete the event at once. */
-function inMilliseconds(ts: number): number {
-  return ts >= 1e9 && ts < 1e10 ? ts * 1000 : ts;
+function readTime(ts: number | null | undefined, receivedAt: number): Pick<AgentEvent, 'ts' | 'tsSlackMs'> {
+  if (ts === null || ts === undefined) return {ts: Math.round(receivedAt), tsSlackMs: Number.POSITIVE_INFINITY};
+  if (ts >= 1e9 && ts < 1e10) return {ts: Math.round(ts * 1000), tsSlackMs: 999};
+  return {ts: Math.round(ts >= 1e15 ? ts / 1000 : ts)};
 }
 
 export function readEnvelope(value: unknown, receivedAt: number): AgentEvent {
@@ -34,7 +36,7 @@ export function readEnvelope(value: unknown, receivedAt: number): AgentEvent {
   }
   const {agent, raw_event, session_id, cwd, project, ts, payload} = result.output;
   return {
-    ts: Math.round(inMilliseconds(ts ?? receivedAt)),
+    ...readTime(ts, receivedAt),
     agent,
     sessionId: session_id,
     cwd,

@@ -6,8 +6,15 @@ import {migrations} from './migrations';
 
 export type Connection = Database.Database;
 
-function migrate(database: Connection): void {
+/** sqlite3's `.dump` and `.recover` leave out `user_version`, so a table has a copy of it. */
+export function formatOf(database: Connection): number {
   const version = Number(database.pragma('user_version', {simple: true}));
+  if (version > 0 || !database.prepare("SELECT 1 FROM sqlite_master WHERE name = 'ainb_values'").get()) return version;
+  return Number(database.prepare("SELECT value FROM ainb_values WHERE name = 'format'").pluck().get() ?? 0);
+}
+
+function migrate(database: Connection): void {
+  const version = formatOf(database);
   if (version > migrations.length) {
     throw new Problem(
       `${shorten(database.name)} was written by a newer release (format ${version}; this one reads up to ${migrations.length}). It was not changed.`,
@@ -20,6 +27,7 @@ function migrate(database: Connection): void {
     .transaction(() => {
       for (const migration of migrations.slice(version)) database.exec(migration);
       database.pragma(`user_version = ${migrations.length}`);
+      database.prepare("INSERT OR REPLACE INTO ainb_values VALUES ('format', ?)").run(`${migrations.length}`);
     })
     .immediate();
 }

@@ -1,4 +1,5 @@
 import Database from 'better-sqlite3';
+import {formatOf} from './database';
 import {migrations} from './migrations';
 
 export type Inspection = {integrity: string; isNewer: boolean; rows: number; lastHeard: Map<string, number>};
@@ -17,7 +18,7 @@ export function inspectDatabase(file: string): Inspection {
   const database = new Database(file, {readonly: true, timeout: 2000});
   try {
     const integrity = String(database.pragma('quick_check(1)', {simple: true}));
-    const isNewer = Number(database.pragma('user_version', {simple: true})) > migrations.length;
+    const isNewer = formatOf(database) > migrations.length;
     const query = 'SELECT agent, max(ts) AS ts, count(*) AS rows FROM notifications GROUP BY agent';
     const agents =
       isNewer || integrity !== 'ok' ? [] : database.prepare<[], {agent: string; ts: number; rows: number}>(query).all();

@@ -8,6 +8,7 @@ export type Change = {before: Session | undefined; after: Session | undefined};
 export class Ledger {
   readonly store: Store;
   readonly #sessions: Map<string, Session>;
+  readonly #names: Set<string>;
   readonly #listeners: ((changes: Change[]) => unknown)[] = [];
   /** Inside a transaction: what each changed session was before it. */
   #originals: Map<string, Session | undefined> | null = null;
@@ -16,10 +17,15 @@ export class Ledger {
   constructor(store: Store) {
     this.store = store;
     this.#sessions = new Map(store.sessions.all().map(session => [session.key, session]));
+    this.#names = new Set(this.all().map(({name}) => name));
   }
 
   get(key: string): Session | undefined {
     return this.#sessions.get(key);
+  }
+
+  hasName(name: string): boolean {
+    return this.#names.has(name);
   }
 
   all(): Session[] {
@@ -86,6 +92,8 @@ export class Ledger {
 
   #set(key: string, session: Session | undefined): void {
     if (!this.#originals?.has(key)) this.#originals?.set(key, this.get(key));
+    this.#names.delete(this.get(key)?.name ?? '');
+    if (session) this.#names.add(session.name);
     if (session) this.#sessions.set(key, session);
     else this.#sessions.delete(key);
   }

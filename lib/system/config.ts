@@ -79,7 +79,12 @@ function readSection<Schema extends v.ObjectSchema<v.ObjectEntries, undefined>>(
 // agents-in-a-box keeps its own settings in this file, so only what looks like a slip for one of ours is reported.
 function reportStrays(document: Table, report: Report): void {
   for (const name of Object.keys(document).filter(key => !Object.hasOwn(sections, key))) {
-    const [near] = nearMatches(name, Object.keys(sections));
+    const given = document[name];
+    const keys = isTable(given) ? Object.keys(given) : [];
+    const isMeant = ([section, {entries}]: [string, {entries: object}]): boolean =>
+      section === name.toLowerCase() ||
+      (nearMatches(name, [section]).length > 0 && keys.some(key => Object.hasOwn(entries, key.toLowerCase())));
+    const near = Object.entries(sections).find(isMeant)?.[0];
     const owner = Object.entries(sections).find(([, schema]) => Object.hasOwn(schema.entries, name))?.[0];
     if (owner) report('', name, `${name} belongs under a line that says [${owner}]`);
     else if (near) report(name, '', `there is no section [${name}]; did you mean [${near}]?`);
@@ -105,7 +110,7 @@ export function parseConfig(read: () => Uint8Array | undefined): LoadedConfig {
   let document: Table = {};
   try {
     text = decodeText(read() ?? new Uint8Array());
-    document = parse(text);
+    document = parse(text, {integersAsBigInt: 'asNeeded'});
   } catch (error) {
     const cause = messageOf(error).split('\n')[0];
     const key = error instanceof TomlError && /^\s*([\w.]+)\s*[=:]/.exec(text.split('\n')[error.line - 1] ?? '')?.[1];

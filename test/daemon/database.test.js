@@ -88,3 +88,12 @@ test('a wrong config is named, and events are still kept', async t => {
   t.regex(stderr, /config\.toml line 2: notifyd\.max_rows/);
   t.is(rowCount(desk), 1);
 });
+
+test("a database that was restored from sqlite3's dump opens whole", async t => {
+  const desk = await startDesk(t);
+  await desk.ainb('notify', 'kept');
+  await desk.ainb('daemon', 'stop');
+  const script = 'sqlite3 notifications.db .dump >dump && rm notifications.db* && sqlite3 notifications.db <dump';
+  t.is((await desk.run('sh', ['-c', script], {cwd: desk.ainbHome})).code, 0);
+  t.like(await desk.json('list'), [{summary: 'kept'}]);
+});

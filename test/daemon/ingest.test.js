@@ -125,3 +125,55 @@ test('list, sessions, history, read, dismiss and snooze agree with the table', a
     {read: 1, dismissed: 1},
   ]);
 });
+
+test('after downtime, the spool and the fallback file are merged in the order of their events', async t => {
+  const desk = await startDesk(t);
+  const fallback = path.join(desk.folder('.agents-in-a-box'), 'notify.fallback.jsonl');
+  const start = Date.now() - 60_000;
+  for (const [index, event] of ['UserPromptSubmit', 'Stop', 'UserPromptSubmit', 'PermissionRequest'].entries()) {
+    const ts = start + index * 1000;
+    if (index % 2 === 1) {
+      fs.appendFileSync(fallback, asLines(envelope({raw_event: event, ts})));
+    } else {
+      await desk.hook('claude', {hook_event_name: event, session_id: '7f2a'}, {env: noAutostart});
+      const files = fs.readdirSync(`${desk.ainbHome}/spool`).map(name => `${desk.ainbHome}/spool/${name}`);
+      fs.utimesSync(
+        files.find(file => fs.statSync(file).mtimeMs > start + 30_000),
+        new Date(ts),
+        new Date(ts),
+      );
+    }
+  }
+  t.like(await desk.json('list'), [{kind: 'blocked'}]);
+  const times = desk.sql('SELECT ts FROM notifications ORDER BY rowid').map(({ts}) => Math.round((ts - start) / 1000));
+  t.deepEqual(times, [0, 1, 2, 3]);
+});
+
+test("a folder in the fallback file's place is set aside, and holds up no event", async t => {
+  const desk = await startDesk(t);
+  desk.folder('.agents-in-a-box/notify.fallback.jsonl');
+  await desk.hook('claude', {hook_event_name: 'Stop'});
+  t.is(await desk.count(), 1);
+  t.regex((await desk.ainb('doctor')).stdout, /notify\.fallback\.jsonl was a folder/);
+});
+
+test('a time that is ahead, in seconds, in microseconds or missing hides no later event', async t => {
+  const desk = await startDesk(t);
+  await desk.ainb('daemon', 'start');
+  const now = Date.now();
+  const pairs = [
+    [now + 45_000, null],
+    [now, Math.floor(now / 1000)],
+    [now, now * 1000],
+    [now, now + 86_400_000],
+  ];
+  const lines = pairs.flatMap(([first, second], index) => [
+    envelope({session_id: `s${index}`, raw_event: 'UserPromptSubmit', ts: first}),
+    envelope({session_id: `s${index}`, ts: second}),
+  ]);
+  await writeSocket(desk, asLines(...lines));
+  t.deepEqual(
+    (await desk.json('list')).map(({ts}) => ts >= now - 1000 && ts <= Date.now()),
+    [true, true, true, true],
+  );
+});

@@ -77,3 +77,15 @@ test('an edit to a config behind a symlink is picked up', async t => {
   desk.write('dotfiles/ainb.toml', '[alerts]\nbell = 3');
   t.regex(await until(async () => (await desk.json('daemon', 'status')).problems[0]), /alerts\.bell/);
 });
+
+test('a pid file that was overwritten heals, and does not hide the daemon from stop', async t => {
+  const desk = await startDesk(t);
+  await desk.ainb('daemon', 'start');
+  const pid = desk.daemonPid();
+  const spoil = () => desk.write(path.join(desk.ainbHome, 'notify.pid'), `${process.pid}\n`);
+  spoil();
+  await until(() => desk.daemonPid() === pid);
+  spoil();
+  t.regex((await desk.ainb('daemon', 'stop')).stdout, /has stopped/);
+  t.is((await desk.ainb('daemon', 'status')).code, 1);
+});

@@ -12,7 +12,7 @@ test('a missing file gives the defaults', t => {
 
 test("a BOM, CRLF, other spacing and another program's sections change nothing", t => {
   t.deepEqual(
-    read('\ufeff\r\n[ui]\r\ntheme = "x"\r\n[ notifyd ]\r\n\r\n  max_rows=5 \r\n'),
+    read('\ufeff\r\n[main]\r\nbudget = 9223372036854775807\r\n[ notifyd ]\r\n\r\n  max_rows=5 \r\n'),
     read('[notifyd]\nmax_rows = 5'),
   );
   t.is(read('[notifyd]\nmax_rows = 5').config.notifyd.max_rows, 5);
@@ -23,6 +23,7 @@ for (const [text, problem] of [
   ['[notifyd]\nretention_days = -1', /line 2: notifyd\.retention_days must be/],
   ['[notifyd]\nMax_Rows = 5', /line 2: .*did you mean max_rows/],
   ['[Notifyd]\nmax_rows = 5', /line 1: .*did you mean \[notifyd\]/],
+  ['[notify]\nmax_rows = 5', /line 1: .*did you mean \[notifyd\]/],
   ['\nmax_rows = 5', /line 2: max_rows belongs under .*\[notifyd\]/],
   ['[notifyd]\rmax_rows = 5\r', /CR alone/],
   ['[notifyd]\nmax_rows =\u00a05', /line 2.*no-break space/],
