@@ -8,7 +8,7 @@ import type {Client, Event, Mode, Plugin} from '@opencode-ai/plugin';
 type Message = {event?: string; session_id?: string; text?: string; wake?: boolean} & Answer;
 type Answer = {request_id?: string; url?: string; body?: {reply?: string; message?: string}};
 /** `root` is the session that the user sees. `isBusy`: the last event that was passed on says that it works. */
-type Known = {root?: string; mode: Mode; reply: string; isInTurn: boolean; isBusy: boolean};
+type Known = {root?: string; mode: Mode; reply: string; isInTurn: boolean; isBusy: boolean; ourPrompt?: string};
 
 const home = '%AINB_HOME%';
 const wakePrompt = '%WAKE_PROMPT%';
@@ -124,6 +124,7 @@ class Bridge {
     const {session_id: id} = message;
     const text = message.event === 'mail' && message.wake ? wakePrompt : message.event === 'prompt' && message.text;
     if (!id || !text) return;
+    this.session(id).ourPrompt = text;
     // Without the session's own agent, a turn would leave plan mode for the default, which may edit.
     await this.#client.session.promptAsync({
       path: {id},
@@ -169,13 +170,18 @@ export const ainb: Plugin = async ({client, directory}) => {
     async 'chat.message'(input, output) {
       const {sessionID, variant} = input;
       const {id: messageID, agent, model} = output.message;
+      const {ourPrompt} = bridge.session(sessionID);
+      const isOurs = output.parts.some(part => !!ourPrompt && part.text === ourPrompt);
       Object.assign(bridge.session(sessionID), {
+        ourPrompt: undefined,
         mode: {agent, model, variant},
         reply: '',
         isInTurn: true,
         isBusy: true,
       });
-      const text = readContext(await bridge.report(sessionID, 'chat.message', {input, output}, 'prompt.sh'));
+      const text = readContext(
+        await bridge.report(sessionID, 'chat.message', {input, output, from_ainb: isOurs}, 'prompt.sh'),
+      );
       // Parts are ordered by id.
       const id = `${output.parts.at(-1)?.id ?? `prt_${messageID}`}m`;
       if (text) output.parts.push({id, sessionID, messageID, type: 'text', text, synthetic: true});

@@ -14,7 +14,8 @@ export type Request = {kind: WaitKind; summary: string; body: string; isDiff: bo
 export type Signal =
   /** `replaces`: the process left another session for this one. */
   | {kind: 'start'; replaces: boolean}
-  | {kind: 'prompt'; text: string; byPerson: boolean}
+  /** `replaces`: this shows that the process has left its other sessions, but for those that are in a turn. */
+  | {kind: 'prompt'; text: string; byPerson: boolean; replaces?: boolean}
   | {kind: 'tool-start'; actor: string}
   /** An empty `call` ends all of the actor's waits. */
   | {kind: 'tool-end'; actor: string; call: string}

@@ -95,8 +95,6 @@ export type Host = {
   /** Why a session that ends in the middle of a turn did so, if the agent says that elsewhere. */
   explainEnd?: (session: Session) => Signal | null;
   roleOf: (argv: string[]) => Role | null;
-  /** It announces no change of session, so a typed prompt tells that its process has left the others. */
-  showsOneSession?: boolean;
   /** For an agent that runs sessions in the background, and shows them through another of its processes. */
   findViewers?: () => Viewers;
   /** What the agent says of itself in the hook's environment. */

@@ -128,7 +128,7 @@ export class Recorder {
     session = reduce(session, placed || signal, occasion);
     this.#ledger.put({...session, lastEventAt: facts.ts > now + clockSlackMs ? now : facts.ts, lastEventId: id});
     if (signal.kind === 'start' && signal.replaces) this.#replaceOthers(session, facts.ts, () => true);
-    if (signal.kind === 'prompt' && signal.byPerson && host?.showsOneSession)
+    if (signal.kind === 'prompt' && signal.replaces)
       this.#replaceOthers(session, facts.ts, other => other.state !== 'working' && other.state !== 'blocked');
     return key;
   }

@@ -28,7 +28,7 @@ function hooksIn(group: unknown): unknown[] {
 
 /** The user may have put a hook of their own in our group. */
 function isTheirs(hook: unknown): boolean {
-  return !/AINB_AGENT=|agents-in-a-box/.test(JSON.stringify(hook));
+  return !/AINB_AGENT=|hooks\/notify\.sh/.test(JSON.stringify(hook));
 }
 
 function removeGroups(text: string, event: string, step: HookGroups, keep: number): string {

@@ -16,15 +16,17 @@ export function runtimeFiles(): OwnedFile[] {
     path: path.join(path.dirname(paths.launcher), 'revive.sh'),
     content: fs.readFileSync(path.join(build.root, 'bin/runtime/revive.sh'), 'utf8'),
   };
+  const program = quoteForShell(path.join(build.root, 'bin/ainb'));
   const launcher = [
     '#!/bin/sh',
     '# Written by ainb. It finds the plugin, which finds Node.',
-    `root=${quoteForShell(build.root)}`,
-    `home=${quoteForShell(paths.home)}`,
-    'export AINB_HOME="$home"',
+    `export AINB_HOME=${quoteForShell(paths.home)}`,
     '# Even with the plugin deleted, this keeps the spool and the attempts to start within bounds.',
-    '[ "${1-}" != revive ] || [ -x "$root/bin/ainb" ] || . "$home/bin/revive.sh"',
-    'exec "$root/bin/ainb" "$@"',
+    `if [ "\${1-}" = revive ] && [ ! -x ${program} ]; then`,
+    `  root=${quoteForShell(build.root)} home=$AINB_HOME`,
+    '  . "$home/bin/revive.sh"',
+    'fi',
+    `exec ${program} "$@"`,
     '',
   ].join('\n');
   return [...scripts, reviver, {path: paths.launcher, content: launcher}].map(file => ({

@@ -12,6 +12,7 @@ export type Destination = {target: string; to: string};
 
 /** Between the end of a session and the start of the one that replaces it, its mail must not bounce. */
 const successionMs = 3000;
+const newProcessMs = 30_000;
 
 export function projectsOf({project, repository}: Pick<Session, 'project' | 'repository'>): string[] {
   return [...new Set([repository ?? '', project].map(slug).filter(Boolean))];
@@ -37,11 +38,17 @@ export class Directory {
 
   /** The session that now reads a mailbox: its own, or the one that took over after `/clear` or `/resume`. */
   readerOf(box: string): Session | undefined {
-    const session = this.#ledger.get(box);
-    if (!session) return undefined;
-    const heir =
-      session.heir || session.agent === scriptAgent ? this.live().find(other => follows(other, session)) : null;
-    return heir ?? (session.state === 'gone' ? undefined : session);
+    const last = this.#lastHeirOf(this.#ledger.get(box));
+    return last?.state === 'gone' ? undefined : last;
+  }
+
+  /** An heir may itself have been replaced. Each that has gone must have ended later, so the line has an end. */
+  #lastHeirOf(session: Session | undefined): Session | undefined {
+    if (!session || !(session.heir || session.agent === scriptAgent)) return session;
+    const followers = this.#sessions().filter(other => follows(other, session));
+    const live = followers.find(({state}) => state !== 'gone');
+    const later = followers.find(({heir, since}) => heir && since > session.since);
+    return live ?? (later && session.agent !== scriptAgent ? this.#lastHeirOf(later) : session);
   }
 
   /**
@@ -49,10 +56,11 @@ export class Directory {
    * at its first prompt, so mail that has nowhere else to go waits for as long as the process runs.
    */
   heirDeadline(box: string, isPatient: boolean, now: number): number {
-    const session = this.#ledger.get(box);
+    const session = this.#lastHeirOf(this.#ledger.get(box));
     if (!session?.heir) return 0;
+    if (session.heir !== 'next') return session.since + newProcessMs;
     const [process] = session.processes;
-    const running = isPatient && session.heir === 'next' && process && readProcess(process.pid);
+    const running = isPatient && process && readProcess(process.pid);
     return (running && isSameProcess(running, process) ? now : session.since) + successionMs;
   }
 

@@ -12,7 +12,7 @@ type Machine = Source & {
   heardAt: number;
   silentAt: number;
   sessions: Map<string, SharedSession>;
-  /** The roles and projects that its sessions have had, as `s/NAME` and `p/NAME`. Mail for them waits there. */
+  /** The roles and projects that its sessions were the last to have, as `s/NAME` and `p/NAME`. Mail for them waits there. */
   known: string[];
   rows: Row[] | null;
 };
@@ -95,6 +95,8 @@ export class Machines {
       ...(contact?.roles.map(role => `s/${role}`) ?? []),
       ...(contact?.projects.map(project => `p/${project}`) ?? []),
     ]);
+    for (const other of addresses.length > 0 ? this.#all.values() : [])
+      other.known = other.known.filter(address => !addresses.includes(address));
     machine.known = [...new Set([...addresses, ...machine.known])].slice(0, mostKnown);
     if (isNewRun) this.#forgetFormerName(machine);
     if (hasShifted) machine.shiftMs = shiftMs;

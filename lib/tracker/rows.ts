@@ -70,7 +70,9 @@ function isHeardFrom(agent: AgentProcess, sessions: Session[]): boolean {
 
 /** Some agents fire no hook for a resumed session until its next prompt, but their arguments name it. */
 export function findResumed(sessions: Session[], world: World): Map<string, ProcessId> {
-  const unheard = world.agents.filter(agent => agent.pane && agent.isInCharge && !isHeardFrom(agent, sessions));
+  // A shared server reports an end late, even after the session has been resumed, so such an end speaks for no process.
+  const heard = sessions.filter(({state, isShared, heir}) => state !== 'gone' || !isShared || heir);
+  const unheard = world.agents.filter(agent => agent.pane && agent.isInCharge && !isHeardFrom(agent, heard));
   return new Map(
     unheard.flatMap(({agent, args, pid, started}) => {
       const isResumed = (session: Session): boolean => {

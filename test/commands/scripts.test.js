@@ -45,7 +45,8 @@ test('run hands on the environment, other descriptors, nohup, and even a deleted
   t.is(await shell(`"$0" run -- sh -c 'echo seven >&7' 7>&1`), 'seven\n');
   t.is(await shell(`nohup "$0" run -- sh -c 'kill -HUP $PPID $$; echo survived'`), 'survived\n');
   t.is(await shell('mkdir gone; cd gone; rmdir ../gone; "$0" run -- ls; echo "$?"'), '0\n');
-  t.is(await desk.count(), 4);
+  t.is(await shell('.agents-in-a-box/bin/ainb run -- printenv root home', env), 'mine\nmine\n');
+  t.is(await desk.count(), 5);
   t.like(await desk.ainb('run', '--', ''), {code: 2});
 });
 

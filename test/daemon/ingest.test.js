@@ -129,7 +129,7 @@ test('list, sessions, history, read, dismiss and snooze agree with the table', a
 test('after downtime, the spool and the fallback file are merged in the order of their events', async t => {
   const desk = await startDesk(t);
   const fallback = path.join(desk.folder('.agents-in-a-box'), 'notify.fallback.jsonl');
-  const start = Date.now() - 60_000;
+  const start = (Math.floor(Date.now() / 1000) - 60) * 1000;
   for (const [index, event] of ['UserPromptSubmit', 'Stop', 'UserPromptSubmit', 'PermissionRequest'].entries()) {
     const ts = start + index * 1000;
     if (index % 2 === 1) {

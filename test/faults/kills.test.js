@@ -121,7 +121,7 @@ for (const [cause, spoil] of [
     desk =>
       desk.write(
         '.agents-in-a-box/bin/ainb',
-        fs.readFileSync(path.join(desk.ainbHome, 'bin/ainb'), 'utf8').replace(repo, '/gone'),
+        fs.readFileSync(path.join(desk.ainbHome, 'bin/ainb'), 'utf8').replaceAll(repo, '/gone'),
       ),
   ],
 ]) {

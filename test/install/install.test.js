@@ -5,7 +5,7 @@ import {startDesk} from '../support/desk.js';
 import {noAutostart} from '../support/events.js';
 import {payload} from '../support/recordings.js';
 
-const own = {hooks: [{type: 'command', command: 'say done'}]};
+const own = {hooks: [{type: 'command', command: '~/.agents-in-a-box/bin/ainb notify done'}]};
 const userHooks = `{\n\t"hooks": {"Stop": [${JSON.stringify(own)}]}\n}`;
 const readJson = file => JSON.parse(fs.readFileSync(file, 'utf8'));
 

@@ -220,6 +220,10 @@ test.serial('opencode: mail wakes it, and the inbox allows, denies, answers and 
   screen.press('r', 'from-the-inbox', 'Enter');
   await untilModelGets('from-the-inbox');
   t.is((await desk.json('history', 'Decision')).length, 3);
+  const ours = desk.sql(
+    "SELECT payload ->> 'from_ainb' AS ours FROM notifications WHERE raw_event = 'chat.message' ORDER BY ts",
+  );
+  t.deepEqual([ours[0], ours.at(-1)], [{ours: 0}, {ours: 1}]);
   t.regex((await desk.ainb('doctor')).stdout, /^ok +opencode: answers/m);
 });
 

@@ -169,6 +169,9 @@ test.serial('sessions that are sent to the background keep one row each, their o
   const [{name}] = await desk.json('sessions');
   await desk.ainb('mail', 'claim', 'lead', '--sid', name);
   for (const agent of agents) {
+    await agent.submit('/clear');
+    await agent.untilIdle();
+    await agent.turn();
     await agent.press('Left');
     await agent.until('moved to the background');
   }

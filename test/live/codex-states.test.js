@@ -116,4 +116,6 @@ test.serial('a session that is resumed is back in its new pane before its next p
   const {pane} = await launch({args: ['resume', id]});
   const sessions = async () => (await desk.json('sessions')).map(each => [each.session_id, each.state, each.pane]);
   await eventually(t, sessions, [[id, 'idle', pane]]);
+  await desk.hook('codex', {hook_event_name: 'SessionEnd', session_id: id});
+  await eventually(t, sessions, [[id, 'idle', pane]]);
 });

@@ -81,6 +81,13 @@ test('the placeholder, the icon, the key and the hint are the options that they 
   await screen.until('All done.');
 });
 
+test('a key that is switched off is unbound when the plugin loads again', async t => {
+  const {desk, tmux} = await startScene(t);
+  await tmux.run('set-option', '-g', '@ainb-next-key', 'off');
+  await sourceAgain(desk, tmux);
+  t.deepEqual((await tmux.run('list-keys', '-T', 'prefix')).match(/key\.sh \w+/g), ['key.sh back']);
+});
+
 test('punctuation can be a key, one that is taken is left alone, and a popup shrinks to fit the client', async t => {
   const config = `set -g @ainb-key ';'\nset -g @ainb-next-key '%'\nset -g @ainb-popup-width 100\nset -g @ainb-popup-height 30`;
   const {tmux, screen} = await startScene(t, {config, cols: 80, rows: 24});

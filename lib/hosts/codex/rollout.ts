@@ -15,7 +15,7 @@ export function readTurnEnd(file: string): {at: number; error: string} | null {
   return {at: Date.parse(timestamp), error: unwrapError(payload.error.message)};
 }
 
-/** The plan that the last turn proposed; empty if there is none. */
+/** The plan that was last proposed, whose dialog outlasts a turn that mail starts; empty if there is none. */
 export function readPlan(file: string): string {
-  return readEntry(readLastEntries(file, /"type":"(task_started|Plan)"/).at(-1)).payload.item.text;
+  return readEntry(readLastEntries(file, /"type":"Plan"/).at(-1)).payload.item.text;
 }

@@ -11,6 +11,7 @@ const readPayload = reader({
   agent_id: text,
   agent_type: text,
   last_assistant_message: text,
+  from_ainb: flag,
   input: shape({sessionID: text}),
   output: shape({parts: listOf(shape({text, synthetic: flag}))}),
   properties: shape({
@@ -66,7 +67,9 @@ function interpretOwnTurn(rawEvent: string, payload: Payload): Signal | null {
     case 'chat.message': {
       const typed = payload.output.parts.filter(part => !part.synthetic && part.text !== '');
       const prompt = typed.map(part => part.text).join('\n');
-      return {kind: 'prompt', text: prompt, byPerson: prompt !== '' && isTyped(prompt)};
+      const byPerson = prompt !== '' && isTyped(prompt);
+      // No event tells of /new, or of a change of session.
+      return {kind: 'prompt', text: prompt, byPerson, replaces: byPerson && !payload.from_ainb};
     }
     case 'session.status':
       return status.type === 'busy' ? {kind: 'tool-start', actor: ''} : null;

@@ -29,7 +29,6 @@ export const opencode: Host = {
     if (!args || utilities.has(args[0] ?? '')) return null;
     return servers.has(args[0] ?? '') ? 'embedded' : 'agent';
   },
-  showsOneSession: true,
   formatContext: text => ({context: text}),
   resume: sessionId => ['opencode', '--session', sessionId],
   configFolder,
