@@ -5,26 +5,26 @@ import type {State, Thread} from './state';
 
 function isSubsequence(letters: string, text: string): boolean {
   let position = 0;
-  for (const letter of letters) {
-    position = text.indexOf(letter, position) + 1;
+  for (let index = 0; index < letters.length; index++) {
+    position = text.indexOf(letters.charAt(index), position) + 1;
     if (position === 0) return false;
   }
   return true;
 }
 
 /** Names match loosely. Long text would match any scattered letters, so there they must fall within one word. */
-function matchesFilter(filter: string, names: string[], texts: string[]): boolean {
-  const lowerNames = names.map(name => name.toLowerCase());
-  const text = texts.join('\n').toLowerCase();
-  return filter
-    .toLowerCase()
-    .split(/\s+/)
-    .every(
+function matcherFor(filter: string): (names: string[], texts: string[]) => boolean {
+  const terms = filter.toLowerCase().split(/\s+/);
+  return (names, texts) => {
+    const text = texts.join('\n').toLowerCase();
+    const isInWord = (term: string): boolean =>
+      text.split(/\s+/).some(word => word.length < 40 && word[0] === term[0] && isSubsequence(term, word));
+    return terms.every(
       term =>
-        text.includes(term) ||
-        lowerNames.some(name => isSubsequence(term, name)) ||
-        text.split(/\s+/).some(word => word.length < 40 && word[0] === term[0] && isSubsequence(term, word)),
+        (isSubsequence(term, text) && (text.includes(term) || isInWord(term))) ||
+        names.some(name => isSubsequence(term, name.toLowerCase())),
     );
+  };
 }
 
 let cache: {rows: Row[] | undefined; query: string; shown: Row[]} | undefined;
@@ -32,12 +32,12 @@ let cache: {rows: Row[] | undefined; query: string; shown: Row[]} | undefined;
 export function shownRows({snapshot, filter, agent}: State): Row[] {
   const query = `${agent}\n${filter}`;
   if (cache && cache.rows === snapshot?.rows && cache.query === query) return cache.shown;
+  const matches = matcherFor(filter);
   const shown = (snapshot?.rows ?? []).filter(
     row =>
       (agent === '' || row.agent === agent) &&
       (filter === '' ||
-        matchesFilter(
-          filter,
+        matches(
           [titleOf(row), row.project, row.agent, row.name],
           [row.summary, row.prompt, row.wait?.text ?? '', ...row.otherWaits],
         )),
@@ -47,9 +47,9 @@ export function shownRows({snapshot, filter, agent}: State): Row[] {
 }
 
 export function shownThreads({threads, filter}: State): Thread[] {
+  const matches = matcherFor(filter);
   return threads.filter(({mails}) =>
-    matchesFilter(
-      filter,
+    matches(
       mails.flatMap(({from, to}) => [from, to]),
       mails.map(({body}) => body),
     ),

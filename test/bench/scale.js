@@ -5,7 +5,7 @@ import {formatSpoolFile} from '../../dist/protocol/spool-file.js';
 import {startDesk} from '../support/desk.js';
 import {noAutostart, rowCount, writeSocket} from '../support/events.js';
 import {until} from '../support/poll.js';
-import {openInbox, untilPublished} from '../support/scenes.js';
+import {closeInbox, openInbox, untilPublished} from '../support/scenes.js';
 import {timeToRow} from './hooks.js';
 import {timePopup} from './keys.js';
 import {interleave, memoryOf, sized, timeToScreen} from './tools.js';
@@ -46,8 +46,7 @@ const samplersFor = async ({desk}) => {
     screen.press(...view, '/');
     await screen.until(view.length > 0 ? /│> . \S+ +claude Stop[\s\S]*│ \/ / : '│ / ');
     const time = await timeToScreen(screen, outcome, () => screen.press(`\x1b[200~${text}\x1b[201~`));
-    screen.press('C-c');
-    await screen.untilGone('Agents');
+    await closeInbox(screen, 'C-c');
     return time;
   };
   return {
@@ -60,7 +59,7 @@ const samplersFor = async ({desk}) => {
 
 export async function measure(t) {
   const runs = [];
-  for (let round = 0; round < 2; round++) runs.push([await drain(t, 20, 10_000), await drain(t, 200, 100_000)]);
+  for (let round = 0; round < 3; round++) runs.push([await drain(t, 20, 10_000), await drain(t, 200, 100_000)]);
   const [small, large] = [await samplersFor(runs[0][0]), await samplersFor(runs[0][1])];
   const compare = async (name, goal, key, rounds, pause) => ({
     name: `${name}, 200 sessions and 100,000 rows`,
@@ -71,7 +70,7 @@ export async function measure(t) {
   return [
     await compare('Insert', 1.5, 'insert', 200, 5),
     await compare('Popup', 1.5, 'popup', 30, 60),
-    await compare('Filter', 1.5, 'filter', 20, 60),
+    await compare('Filter', 1.5, 'filter', 60, 60),
     await compare('History search with no match', undefined, 'search', 10, 60),
     {name: 'Draining 100,000 events', goal: 11, ...drains('time')},
     {name: 'Peak memory while draining them', ...drains('peak'), unit: 'MB'},
