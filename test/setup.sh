@@ -58,6 +58,9 @@ install_packages() (
   cp package-lock.json node_modules/.ainb-lock
 )
 
+# shellcheck source=bin/runtime/headers.sh
+. bin/runtime/headers.sh
+use_own_headers "$(node -p process.execPath)"
 install_packages . ava ci --include=dev
 # npm ci refuses this lockfile, which lacks OpenCode's builds for some other platforms.
 [ "$(uname)" != Linux ] || install_packages test/agents @openai/codex install --no-save

@@ -3,6 +3,8 @@
 
 # shellcheck source=bin/runtime/find-node.sh
 . "$root/bin/runtime/find-node.sh"
+# shellcheck source=bin/runtime/headers.sh
+. "$root/bin/runtime/headers.sh"
 
 fail() {
   echo "ainb: $1"
@@ -73,6 +75,7 @@ prepare() {
   is_ready && return
   node=$(find_node) || exit 1
   PATH=${node%/*}:$PATH
+  use_own_headers "$node"
   : >"$dist.log"
   has_dependencies || install_dependencies
   has_native_module || rebuild_native_module
