@@ -1,4 +1,4 @@
-import {isSamePane, isSameProcess, type PaneRef, type ProcessId, type Session} from './session';
+import {isSamePane, mayRunIn, type PaneRef, type ProcessId, type Session} from './session';
 
 /** A pane shows once in each tmux session that holds its window. */
 export type Placement = {sessionId: string; sessionName: string; windowIndex: number; lastAttached: number};
@@ -58,7 +58,7 @@ export function labelPane(pane: Pane): string {
 
 /** Finds a session's pane from the strongest evidence at hand. `cwd` must have its symlinks resolved. */
 export function locate(session: Whereabouts, panes: Pane[], agents: AgentProcess[]): Location {
-  const running = agents.filter(agent => session.processes.some(process => isSameProcess(process, agent)));
+  const running = agents.filter(agent => mayRunIn(session, agent));
   if (running.length > 0) {
     const holding = panes.filter(pane => running.some(agent => isSamePane(agent.pane, pane)));
     const titled = holding.filter(pane => isTitledFor(pane, session.sessionId));

@@ -1,5 +1,5 @@
 import {closeItem, markRead, withItem} from './items';
-import type {HeldEnd, Session, SessionState, Wait} from './session';
+import {type HeldEnd, isInTurn, type Session, type SessionState, type Wait} from './session';
 import type {Request, Signal} from './signal';
 import {excerpt} from './text';
 
@@ -182,6 +182,6 @@ function seeBusy(session: Session, at: number): Session {
 }
 
 function seeIdle(session: Session, at: number): Session {
-  if (session.state !== 'working' && session.state !== 'blocked') return session;
+  if (!isInTurn(session)) return session;
   return session.held ? releaseHeldEnd(session, at) : stop(session, 'idle', at);
 }

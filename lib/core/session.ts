@@ -136,3 +136,16 @@ export function isSamePane(a: PaneRef | null | undefined, b: PaneRef | null | un
 export function isSameProcess(a: ProcessId, b: ProcessId): boolean {
   return a.pid === b.pid && a.started === b.started;
 }
+
+export function isInTurn({state}: Pick<Session, 'state'>): boolean {
+  return state === 'working' || state === 'blocked';
+}
+
+/** The process is the session's, or is one of those that may be. */
+export function mayRunIn({processes}: Pick<Session, 'processes'>, process: ProcessId): boolean {
+  return processes.some(own => isSameProcess(own, process));
+}
+
+export function runsIn(session: Pick<Session, 'processes'>, process: ProcessId): boolean {
+  return session.processes.length === 1 && mayRunIn(session, process);
+}

@@ -74,7 +74,8 @@ export class PostOffice {
   /** The user has read the mail that they answer. */
   async send(author: Session | null, draft: Draft): Promise<Outcome> {
     const outcome = await this.sender.send(author, draft);
-    const thread = !author && this.#daemon.ledger.store.mail.find(draft.replyTo)?.thread;
+    if (author || draft.replyTo === '') return outcome;
+    const thread = this.#daemon.ledger.store.mail.find(draft.replyTo)?.thread;
     this.#markRead(this.postman.unread(user).filter(mail => mail.thread === thread && mail.id !== outcome.id));
     return outcome;
   }

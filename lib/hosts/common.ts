@@ -1,6 +1,6 @@
 // The hook vocabulary that most agents share. An agent that we do not know is read with this alone.
 import {wakePrompt} from '../core/mail';
-import {plainRequest, type Signal, turnEnd} from '../core/signal';
+import {plainRequest, type Request, type Signal, turnEnd} from '../core/signal';
 import {anything, listOf, members, reader, shape, text} from './fields';
 import type {Naming} from './host';
 import {listFields, nameCall, permissionRequest, planRequest, questionRequest} from './requests';
@@ -57,14 +57,19 @@ export function additionalContext(hookEventName: string): (text: string) => unkn
   return text => ({hookSpecificOutput: {hookEventName, additionalContext: text}});
 }
 
+/** `actor` is the subagent that waits, if one does; the summary then names it. */
+export function waitOn(request: Request, call: string, actor: string, actorType: string): Signal {
+  const summary = actor === '' ? request.summary : `Subagent ${actorType || actor}: ${request.summary}`;
+  return {kind: 'wait', actor, call, request: {...request, summary}};
+}
+
 function askPermission(payload: Payload, call: string): Signal {
   const {tool_name: tool, tool_input: input, agent_id: actor} = payload;
   let request = permissionRequest(tool, input, payload.cwd);
   if (tool === 'AskUserQuestion') request = questionRequest(input);
   if (tool === 'ExitPlanMode') request = planRequest(input);
   if (tool === '' && payload.message) request = plainRequest('permission', payload.message);
-  if (actor !== '') request = {...request, summary: `Subagent ${payload.agent_type || actor}: ${request.summary}`};
-  return {kind: 'wait', actor, call, request};
+  return waitOn(request, call, actor, payload.agent_type);
 }
 
 function endTurn(payload: Payload): Signal {

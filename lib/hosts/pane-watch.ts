@@ -1,5 +1,5 @@
 // The last resort, for agents that fire no hook on Yes, No or Esc: what their pane shows.
-import type {Session} from '../core/session';
+import {isInTurn, type Session} from '../core/session';
 import type {Observation} from './host';
 
 /** Null is a pane that is not recognised, which is no evidence. */
@@ -9,10 +9,6 @@ export type Sight = 'idle' | 'busy' | 'waiting' | null;
 export const lagMs = 1000;
 /** A pane passes through other states as it redraws. */
 const steadyMs = 300;
-
-export function isInTurn({state}: Session): boolean {
-  return state === 'working' || state === 'blocked';
-}
 
 export class PaneWatch {
   readonly #sights = new Map<string, {sight: Sight; eventId: string; since: number}>();

@@ -1,5 +1,7 @@
 // An answer is bound to the one request on screen, and needs the user to have been able to read all of it.
+
 import {titleOf} from '../core/rows';
+import {isInTurn} from '../core/session';
 import type {Decision} from '../core/signal';
 import type {Detail} from '../core/snapshot';
 import {layOut} from './layout';
@@ -99,8 +101,7 @@ export function startReply(state: State): Step {
   if (row.isRemote) return say(state, `Prompts do not cross machines; m sends mail, and Enter goes to ${row.machine}.`);
   if (row.state === 'gone') return say(state, 'That agent is gone. Enter offers to resume it.');
   if (row.canAnswer) return say(state, 'That agent waits for an answer: y allows, and n denies with a reason.');
-  if (row.state === 'working' || row.state === 'blocked')
-    return say(state, 'That agent has not finished its turn yet.');
+  if (isInTurn(row)) return say(state, 'That agent has not finished its turn yet.');
   if (!row.canPrompt) return say(state, 'This session cannot take a prompt from here. Enter goes to its pane.');
   return step({
     ...state,

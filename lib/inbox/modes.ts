@@ -7,8 +7,7 @@ import {graphemes} from './cells';
 import {pageLines} from './dialogs';
 import {moveBy} from './keymap';
 import {selectAt} from './selection';
-import type {Effect} from './state';
-import {browse, historyPage, type Mode, type State, type Step, say, step} from './state';
+import {browse, type Effect, historyPage, type Mode, type State, type Step, say, step} from './state';
 import {snoozeItem} from './triage';
 
 export type Key = {name: string; isText: boolean};

@@ -4,7 +4,7 @@ import {closeItem} from '../core/items';
 import {user} from '../core/mail';
 import {nameSession} from '../core/names';
 import {reduce} from '../core/reducer';
-import {createSession, isSameProcess, ownAgent, type Session, sessionKey} from '../core/session';
+import {createSession, isInTurn, ownAgent, runsIn, type Session, sessionKey} from '../core/session';
 import {isTelemetry, nameFolder, type Signal, summarize} from '../core/signal';
 import {excerpt} from '../core/text';
 import {findHost, interpret} from '../hosts';
@@ -113,9 +113,9 @@ export class Recorder {
   #advance(id: string, facts: Facts, signal: Signal): string | null {
     const key = sessionKey(facts.agent, facts.sessionId, facts.cwd);
     const known = this.#ledger.get(key);
-    // An envelope that was replayed late is history. A hook's file is never late, even if the clock was set back.
     const now = Date.now();
     const lastAt = known?.lastEventAt ?? 0;
+    // An envelope that was replayed late is history. A hook's file is never late, even if the clock was set back.
     const isLate = !facts.origin && facts.ts + (facts.tsSlackMs ?? 0) < lastAt && lastAt <= now + clockSlackMs;
     if (isLate || (!known && signal.kind === 'telemetry')) return null;
     const host = findHost(facts.agent);
@@ -128,8 +128,7 @@ export class Recorder {
     session = reduce(session, placed || signal, occasion);
     this.#ledger.put({...session, lastEventAt: facts.ts > now + clockSlackMs ? now : facts.ts, lastEventId: id});
     if (signal.kind === 'start' && signal.replaces) this.#replaceOthers(session, facts.ts, () => true);
-    if (signal.kind === 'prompt' && signal.replaces)
-      this.#replaceOthers(session, facts.ts, other => other.state !== 'working' && other.state !== 'blocked');
+    if (signal.kind === 'prompt' && signal.replaces) this.#replaceOthers(session, facts.ts, other => !isInTurn(other));
     return key;
   }
 
@@ -154,8 +153,8 @@ export class Recorder {
     const role = findHost(session.agent)?.roleOf(readProcess(process?.pid ?? 0)?.argv ?? []);
     if (!process || rival || role === 'embedded') return;
     for (const other of this.#ledger.all()) {
-      const isInSameProcess = other.processes.length === 1 && other.processes.some(own => isSameProcess(own, process));
-      if (other.key === session.key || other.agent !== session.agent || !isInSameProcess || !isLeft(other)) continue;
+      if (other.key === session.key || other.agent !== session.agent || !runsIn(other, process) || !isLeft(other))
+        continue;
       this.#ledger.put(reduce(other, {kind: 'end', isReplaced: true}, {id: other.lastEventId, at}));
     }
   }

@@ -1,7 +1,7 @@
 import {Problem} from '../core/errors';
 import {type Address, formatAddress, mailboxName, user} from '../core/mail';
 import {slug} from '../core/names';
-import {isSameProcess, ownAgent, type Session, scriptAgent} from '../core/session';
+import {isSameProcess, ownAgent, runsIn, type Session, scriptAgent} from '../core/session';
 import {nearMatches} from '../core/text';
 import type {Ledger} from '../store/ledger';
 import type {Membership} from '../store/mail';
@@ -21,7 +21,7 @@ export function projectsOf({project, repository}: Pick<Session, 'project' | 'rep
 function follows(other: Session, {agent, sessionId, heir, processes: [process]}: Session): boolean {
   if (agent === scriptAgent) return other.agent !== scriptAgent && other.sessionId === sessionId;
   if (heir !== 'next') return !!heir && other.agent === agent && other.sessionId.startsWith(heir.idPrefix);
-  return !!process && other.processes.length === 1 && other.processes.some(own => isSameProcess(own, process));
+  return !!process && runsIn(other, process);
 }
 
 /** Who can be reached on this machine: sessions, their roles, their projects and their rooms. */

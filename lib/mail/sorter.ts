@@ -1,5 +1,5 @@
 import {type Mail, parseAddress, user} from '../core/mail';
-import {type Session, scriptAgent} from '../core/session';
+import {isInTurn, type Session, scriptAgent} from '../core/session';
 import {excerpt} from '../core/text';
 import type {Ledger} from '../store/ledger';
 import {createId} from '../system/ids';
@@ -42,7 +42,9 @@ export class Sorter {
     let next = Number.POSITIVE_INFINITY;
     const moves = this.#ledger.store.mail.pending().flatMap(mail => {
       const [kind, name] = splitTarget(mail);
-      const notBefore = Math.max(mail.due, this.#heirDeadline(mail.box || (kind === 'session' ? name : ''), kind, now));
+      const box = mail.box || (kind === 'session' ? name : '');
+      const isPatient = kind === 'session' || kind === 'room';
+      const notBefore = Math.max(mail.due, this.#directory.heirDeadline(box, isPatient, now));
       if (notBefore > now) next = Math.min(next, notBefore);
       return notBefore > now ? [] : (this.#plan(mail, now) ?? []);
     });
@@ -81,12 +83,6 @@ export class Sorter {
     table.add(newMail({...fields, isOutside: mail.isOutside, box: machine && `@${machine}`}, now));
   }
 
-  #heirDeadline(box: string, kind: string, now: number): number {
-    return this.#directory.readerOf(box)
-      ? 0
-      : this.#directory.heirDeadline(box, kind === 'session' || kind === 'room', now);
-  }
-
   #plan(mail: Mail, now: number): (() => void) | null {
     const table = this.#ledger.store.mail;
     const [kind, name] = splitTarget(mail);
@@ -123,9 +119,7 @@ export class Sorter {
   /** One that can be woken now, else one that can be woken, else the one last heard from. Only a reminder may go to its sender. */
   #pickFor(project: string, mail: Mail): Session | undefined {
     const score = (session: Session): number =>
-      +this.#isAttentive(session) * 4 +
-      +this.#ports.canWake(session) * 2 +
-      +(session.state !== 'working' && session.state !== 'blocked');
+      +this.#isAttentive(session) * 4 + +this.#ports.canWake(session) * 2 + +!isInTurn(session);
     const isOwnReminder = mail.kind === 'reminder';
     return this.#directory
       .inProject(project)

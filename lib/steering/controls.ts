@@ -1,6 +1,6 @@
 import {Problem} from '../core/errors';
 import type {Row} from '../core/rows';
-import type {Session, Wait} from '../core/session';
+import {isInTurn, type Session, type Wait} from '../core/session';
 import type {Decision} from '../core/signal';
 import {findHost} from '../hosts';
 import type {Link} from '../hosts/host';
@@ -49,10 +49,9 @@ export class Controls {
 
   abilities(session: Session): Pick<Row, 'canAnswer' | 'canPrompt'> {
     const wait = session.waits.at(-1);
-    const isBetweenTurns = session.state !== 'working' && session.state !== 'blocked';
     return {
       canAnswer: !!wait && this.obstacle(session, wait) === '',
-      canPrompt: isBetweenTurns && this.canStartTurn(session),
+      canPrompt: !isInTurn(session) && this.canStartTurn(session),
     };
   }
 

@@ -1,8 +1,7 @@
 import path from 'node:path';
 import {type AgentProcess, labelPane, type Pane} from '../core/panes';
 import {compareUrgency, type PaneChoice, type Row} from '../core/rows';
-import type {ProcessId} from '../core/session';
-import {createSession, isSamePane, isSameProcess, ownAgent, type Session, sessionKey} from '../core/session';
+import {createSession, isSamePane, mayRunIn, ownAgent, type ProcessId, type Session, sessionKey} from '../core/session';
 import {findHost} from '../hosts';
 import {readCheckout} from '../system/git';
 import type {World} from './world';
@@ -65,7 +64,7 @@ function standIn(agent: AgentProcess, wasHeard: boolean, now: number): Session {
 }
 
 function isHeardFrom(agent: AgentProcess, sessions: Session[]): boolean {
-  return sessions.some(({processes}) => processes.some(process => isSameProcess(process, agent)));
+  return sessions.some(session => mayRunIn(session, agent));
 }
 
 /** Some agents fire no hook for a resumed session until its next prompt, but their arguments name it. */
@@ -97,7 +96,7 @@ export function findUnconnected(sessions: Session[], world: World, now: number):
     const location = world.locate(session);
     const own = free.find(agent =>
       session.processes.length > 0
-        ? session.processes.some(process => isSameProcess(process, agent))
+        ? mayRunIn(session, agent)
         : agent.agent === session.agent && location.kind === 'found' && isSamePane(location.pane, agent.pane),
     );
     free = free.filter(agent => agent !== own);

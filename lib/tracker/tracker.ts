@@ -3,7 +3,7 @@ import type {Pane} from '../core/panes';
 import {reduce} from '../core/reducer';
 import {windowState} from '../core/rows';
 import {type Look, wasSeen} from '../core/seen';
-import {isSamePane, type Session} from '../core/session';
+import {isInTurn, isSamePane, type Session} from '../core/session';
 import type {Signal} from '../core/signal';
 import {hosts} from '../hosts';
 import type {Link, LinkContext} from '../hosts/host';
@@ -186,7 +186,7 @@ export class Tracker {
     for (const session of this.#parts.ledger.all()) {
       const pane = this.#unseenPane(session);
       const isWatched = this.world.clients.some(client => isSamePane(client.pane, pane));
-      if (session.state === 'working' || session.state === 'blocked' || isWatched) this.#alarm.within(briskMs);
+      if (isInTurn(session) || isWatched) this.#alarm.within(briskMs);
       else if (pane) this.#alarm.within(slowMs);
       if (session.item?.snoozedUntil) this.#alarm.within(session.item.snoozedUntil - now);
     }

@@ -1,6 +1,6 @@
 import {messageOf} from '../core/errors';
 import {type AgentProcess, type Client, type Location, locate, type Pane} from '../core/panes';
-import {isSamePane, isSameProcess, type PaneRef, type ProcessId, type Session} from '../core/session';
+import {isSamePane, mayRunIn, type PaneRef, type ProcessId, type Session} from '../core/session';
 import {realFolder} from '../system/files';
 import {logChange} from '../system/log';
 import {processes} from '../system/processes';
@@ -54,7 +54,7 @@ export class World {
   /** Only evidence counts: its process exited or, where none is known, a pane that did exist has closed. */
   hasEnded(session: Session): boolean {
     if (session.processes.length > 0) {
-      return !session.processes.some(process => this.#alive.some(alive => isSameProcess(alive, process)));
+      return !this.#alive.some(alive => mayRunIn(session, alive));
     }
     const {claim} = session;
     return !!claim && session.isClaimSeen && !this.#silent.has(claim.socket) && !this.findPane(claim);

@@ -6,7 +6,7 @@ import type {Signal} from '../../core/signal';
 import {readBytes, unlessMissing} from '../../system/files';
 import type {Viewers} from '../host';
 import {configFolder} from './plan';
-import {type SessionFile, schema} from './session-file';
+import {fileText, type SessionFile} from './session-file';
 
 // A session that is sent to the background goes on under a new id, in a process of Claude Code's own daemon. That
 // daemon is a child of whichever pane first needed it, so the process tree does not tell where the session is shown.
@@ -16,10 +16,7 @@ function readAllFiles(): Map<number, SessionFile> {
   const names = (unlessMissing(() => fs.readdirSync(folder)) ?? []).filter(name => /^\d+\.json$/.test(name));
   return new Map(
     names.flatMap(name => {
-      const result = v.safeParse(
-        v.pipe(v.string(), v.parseJson(), schema),
-        readBytes(path.join(folder, name))?.toString(),
-      );
+      const result = v.safeParse(fileText, readBytes(path.join(folder, name))?.toString());
       return result.success ? [[Number.parseInt(name, 10), result.output]] : [];
     }),
   );

@@ -2,12 +2,12 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import * as v from 'valibot';
-import type {Session} from '../../core/session';
+import {isInTurn, type Session} from '../../core/session';
 import {plainRequest, type Signal} from '../../core/signal';
 import {readBytes} from '../../system/files';
 import {configFolder} from './plan';
 
-export const schema = v.object({
+const schema = v.object({
   status: v.optional(v.picklist(['idle', 'busy', 'waiting', 'shell'])),
   waitingFor: v.optional(v.string(), ''),
   sessionId: v.optional(v.string()),
@@ -18,6 +18,8 @@ export const schema = v.object({
   spare: v.fallback(v.boolean(), false),
   statusUpdatedAt: v.optional(v.number(), 0),
 });
+
+export const fileText = v.pipe(v.string(), v.parseJson(), schema);
 
 export type SessionFile = v.InferOutput<typeof schema>;
 
@@ -37,7 +39,7 @@ export function readSessionFile(session: Session, pid: number): SessionFile | nu
   const file = path.join(sessionsFolder(session), `${pid}.json`);
   const bytes = readBytes(file);
   if (!bytes) throw new Error('a session has no file in sessions/');
-  const result = v.safeParse(v.pipe(v.string(), v.parseJson(), schema), bytes.toString());
+  const result = v.safeParse(fileText, bytes.toString());
   if (result.success) return result.output;
   if (Date.now() - fs.statSync(file).mtimeMs < lagMs) return null;
   throw new Error(`sessions/PID.json has changed its form (${result.issues[0].message})`);
@@ -58,7 +60,6 @@ export function judge(session: Session, file: SessionFile, now: number): Signal 
   if (now - file.statusUpdatedAt < settleMs) return null;
   const isNewer = file.statusUpdatedAt > session.lastEventAt;
   if (!isNewer && now - session.lastEventAt < lagMs) return null;
-  const isInTurn = session.state === 'working' || session.state === 'blocked';
   if (isWaitingForPerson(file)) {
     const isUnannounced = session.state === 'working' && now - file.statusUpdatedAt >= lagMs;
     const request = plainRequest('permission', `Waiting: ${file.waitingFor || 'see the pane'}`);
@@ -69,5 +70,5 @@ export function judge(session: Session, file: SessionFile, now: number): Signal 
     const isDialogPending = session.waits.some(wait => wait.actor !== '' && wait.since >= file.statusUpdatedAt);
     return session.state === 'working' || isDialogPending ? null : {kind: 'seen-busy'};
   }
-  return isInTurn && (file.status === 'idle' || file.status === 'shell') ? {kind: 'seen-idle'} : null;
+  return isInTurn(session) && (file.status === 'idle' || file.status === 'shell') ? {kind: 'seen-idle'} : null;
 }

@@ -1,8 +1,8 @@
 import {ok, warn} from '../../core/check';
-import type {Session} from '../../core/session';
+import {isInTurn, type Session} from '../../core/session';
 import type {Signal} from '../../core/signal';
 import type {Link, LinkContext, Observation} from '../host';
-import {isInTurn, lagMs, PaneWatch, type Sight} from '../pane-watch';
+import {lagMs, PaneWatch, type Sight} from '../pane-watch';
 import {planRequest} from '../requests';
 import {answerRequest, findRequest} from './answer';
 import {queuePrompt} from './queue';

@@ -1,5 +1,5 @@
 import {plainRequest, type Signal, turnEnd} from '../../core/signal';
-import {interpretCommon, isTyped, nameEvent} from '../common';
+import {interpretCommon, isTyped, nameEvent, waitOn} from '../common';
 import {anything, members, reader, shape, text, unwrapError} from '../fields';
 import type {Naming} from '../host';
 import {listFields, nameCall, permissionRequest} from '../requests';
@@ -40,8 +40,7 @@ function askPermission({message, agentId: actor, agentType}: Payload): Signal {
   const request = command
     ? permissionRequest('bash', {command}, '')
     : plainRequest('permission', message || 'Needs your permission', message);
-  const summary = actor === '' ? request.summary : `Subagent ${agentType || actor}: ${request.summary}`;
-  return {kind: 'wait', actor, call: callOf(command ?? message), request: {...request, summary}};
+  return waitOn(request, callOf(command ?? message), actor, agentType);
 }
 
 function askQuestion(input: Record<string, unknown>): Signal {

@@ -1,9 +1,9 @@
 import {type Check, ok, warn} from '../../core/check';
-import type {Session} from '../../core/session';
+import {isInTurn, type Session} from '../../core/session';
 import {type Signal, turnEnd} from '../../core/signal';
 import type {Link, LinkContext, Observation} from '../host';
 import {promptThroughListener} from '../listener';
-import {isInTurn, lagMs, PaneWatch, type Sight} from '../pane-watch';
+import {lagMs, PaneWatch, type Sight} from '../pane-watch';
 import {permissionRequest} from '../requests';
 import {type Entry, findPermissions, findReply, findTurnEnd, readLog} from './log';
 

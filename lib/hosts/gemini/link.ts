@@ -1,8 +1,8 @@
-import type {Session} from '../../core/session';
+import {isInTurn, type Session} from '../../core/session';
 import {plainRequest, type Signal} from '../../core/signal';
 import {unwrapError} from '../fields';
 import type {Link, Observation} from '../host';
-import {isInTurn, lagMs, PaneWatch, type Sight} from '../pane-watch';
+import {lagMs, PaneWatch, type Sight} from '../pane-watch';
 import {readTurnEnd} from './transcript';
 
 /** The passes that follow a turn's end. */

@@ -20,7 +20,8 @@ export function readTurnEnd(session: Session, since: number): Signal | null {
 
 /** With `-p`, an API error leaves no entry of its own: the prompt is taken back, and the session ends. */
 export function explainEnd(session: Session): Signal | null {
+  const end = readTurnEnd(session, session.since);
+  if (end) return end;
   const last = readEntry(readLastEntries(session.transcript, /"type":"(user|gemini)"|^\{"\$rewindTo"/).at(-1));
-  const failure: Signal = {kind: 'fail', summary: 'Its request to the model did not complete'};
-  return readTurnEnd(session, session.since) ?? (last.$rewindTo === '' ? null : failure);
+  return last.$rewindTo === '' ? null : {kind: 'fail', summary: 'Its request to the model did not complete'};
 }

@@ -1,6 +1,6 @@
 // Payloads are OpenCode's own, with the fields that hooks/opencode/plugin.ts adds at the top level.
 import {plainRequest, type Request, type Signal} from '../../core/signal';
-import {interpretCommon, isTyped, nameEvent} from '../common';
+import {interpretCommon, isTyped, nameEvent, waitOn} from '../common';
 import {flag, listOf, members, reader, shape, text, unwrapError} from '../fields';
 import type {Naming} from '../host';
 import {diffRequest, listFields, permissionRequest, questionRequest, relativeTo} from '../requests';
@@ -55,8 +55,7 @@ function describePermission({cwd, properties: {permission, patterns, metadata}}:
 }
 
 function wait({agent_id: actor, agent_type: type, properties}: Payload, request: Request): Signal {
-  const summary = actor === '' ? request.summary : `Subagent ${type || actor}: ${request.summary}`;
-  return {kind: 'wait', actor, call: properties.id, request: {...request, summary}};
+  return waitOn(request, properties.id, actor, type);
 }
 
 function interpretOwnTurn(rawEvent: string, payload: Payload): Signal | null {
