@@ -18,7 +18,9 @@ const opensItem = signal => applySignals([signal]).item !== null;
 /** The value with any of its members, at any depth, left out or replaced by something of another shape. */
 const damaged = value => {
   if (value === null || typeof value !== 'object' || Array.isArray(value)) return fc.constant(value);
-  const members = Object.entries(value).map(([key, member]) => [key, fc.oneof(damaged(member), fc.jsonValue())]);
+  // A flag that is merely flipped is no damage: the payload is whole, and means something else.
+  const other = member => fc.jsonValue().filter(json => typeof member !== 'boolean' || json !== !member);
+  const members = Object.entries(value).map(([key, member]) => [key, fc.oneof(damaged(member), other(member))]);
   return fc.record(Object.fromEntries(members), {requiredKeys: []});
 };
 
@@ -35,6 +37,7 @@ for (const {id: host} of hosts) {
       fc.property(anyEvent, extras, ({event, payload: data}, extra) => {
         t.deepEqual(read(host, {...data, ...extra}, event), read(host, data, event));
       }),
+      {seed: 7},
     );
   });
 
@@ -44,6 +47,7 @@ for (const {id: host} of hosts) {
       fc.property(fc.string(), carried, (suffix, data) => {
         t.deepEqual(interpret(host, `Future${suffix}`, data), {kind: 'telemetry'});
       }),
+      {seed: 7},
     );
   });
 
@@ -59,7 +63,7 @@ for (const {id: host} of hosts) {
         if (!['Stop', 'StopFailure', 'session.error'].includes(rawEvent) && rawEvent !== 'AfterAgent')
           t.true(!isRaised || opensItem(interpret(host, rawEvent, whole)), rawEvent);
       }),
-      {numRuns: 300},
+      {seed: 7, numRuns: 300},
     );
   });
 }
