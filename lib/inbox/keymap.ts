@@ -7,7 +7,7 @@ import {startMail, unreadByUser} from './threads';
 import {cycleAgent, dismiss, dismissShown, snooze, toggleMute, toggleUnread, undo} from './triage';
 
 export type Binding = {
-  /** As terminal-kit names them. */
+  /** As lib/terminal/keyboard.ts names them. */
   keys: string[];
   shown: string;
   help: string;

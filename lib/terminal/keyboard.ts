@@ -1,72 +1,64 @@
-import {PassThrough, Writable} from 'node:stream';
-import termkit from 'terminal-kit';
+// From a terminal's bytes to keys, clicks and pastes.
+import readline from 'node:readline';
+import {PassThrough} from 'node:stream';
 import type {Input} from '../inbox/state';
 
-/** terminal-kit, on streams of our own: it reads keys and the mouse, and gives the sequences that switch modes. */
-export type Keyboard = {
-  enter: string;
-  leave: string;
-  /** Parses bytes from a terminal, and calls back before it returns. */
-  parse: (chunk: Buffer, onInput: (input: Input) => void) => void;
-};
+/** An Escape that nothing follows within this time is the key itself, and not the start of a sequence. */
+const escapeMs = 15;
+const pasteStart = Buffer.from('\x1b[200~');
+const pasteEnd = Buffer.from('\x1b[201~');
+/** The sequences that readline would break up into letters: both forms of mouse report, and keys with three numbers. */
+// biome-ignore lint/suspicious/noControlCharactersInRegex: they start with Escape
+const reports = /(\x1b\[(?:<[\d;]+[mM]|M[\s\S]{3}|\d+;\d+;[\d;]+[~u]))/;
+const keyNames: Record<string, string> = {return: 'ENTER', pageup: 'PAGE_UP', pagedown: 'PAGE_DOWN'};
 
-let shared: Keyboard | undefined;
+function describeKey({sequence = '', name = '', ctrl, meta, shift}: readline.Key): {name: string; isText: boolean} {
+  if (/^\P{Cc}$/u.test(sequence)) return {name: sequence, isText: true};
+  // The keypad's Enter.
+  if (sequence === '\x1bOM') return {name: 'ENTER', isText: false};
+  const modifiers = [ctrl && 'CTRL_', meta && name !== 'escape' && 'ALT_', shift && 'SHIFT_'].filter(Boolean);
+  return {name: modifiers.join('') + (keyNames[name] ?? name.toUpperCase()), isText: false};
+}
 
-function create(): Keyboard {
-  let written = '';
-  let deliver: (input: Input) => void = () => {};
-  const stdin = new PassThrough();
-  const stdout = new Writable({
-    write(chunk, _, done) {
-      written += chunk;
-      done();
-    },
-  });
-  // We draw without its palette, whose 256 colours it would otherwise work out for every terminal.
-  Object.defineProperty(termkit, 'Palette', {value: Object});
-  // Naming the terminal skips terminal-kit's detection, which takes longer than all the rest of a start.
-  const terminal = termkit.createTerminal({
-    stdin,
-    stdout,
-    generic: 'xterm-256color',
-    appId: 'xterm-256color',
-    appName: 'xterm',
-    isTTY: true,
-  });
-  const record = (write: () => void): string => {
-    written = '';
-    write();
-    return written;
-  };
-  terminal.on('key', (name: string, _: string[], {isCharacter}: {isCharacter: boolean}) => {
-    deliver({kind: 'key', name: name === 'KP_ENTER' ? 'ENTER' : name, isText: isCharacter, now: Date.now()});
-  });
-  terminal.on('mouse', (name: string, {x, y}: {x: number; y: number}) => {
-    const place = {column: x - 1, row: y - 1, now: Date.now()};
-    if (name === 'MOUSE_LEFT_BUTTON_PRESSED') deliver({kind: 'click', ...place});
-    if (name.startsWith('MOUSE_WHEEL')) deliver({kind: 'wheel', direction: name.endsWith('UP') ? -1 : 1, ...place});
-  });
-  const leave = record(() => {
-    terminal.grabInput(false);
-    terminal.hideCursor(false).styleReset().alternateScreenBuffer(false);
-  });
-  const enter = record(() => {
-    terminal.alternateScreenBuffer(true).hideCursor();
-    terminal.grabInput({mouse: 'button'});
-  });
-  return {
-    enter,
-    leave,
-    parse(chunk, onInput) {
-      deliver = onInput;
-      stdin.emit('data', chunk);
-      deliver = () => {};
-    },
+function readMouse(report: string, now: number): Input | null {
+  const [, button, x, y] = /<(\d+);(\d+);(\d+)M/.exec(report)?.map(Number) ?? [];
+  const place = {column: (x ?? 0) - 1, row: (y ?? 0) - 1, now};
+  if (button === 64 || button === 65) return {kind: 'wheel', direction: button === 64 ? -1 : 1, ...place};
+  return button === 0 ? {kind: 'click', ...place} : null;
+}
+
+function readKeys(onInput: (input: Input) => void): (bytes: Buffer) => void {
+  const keys = new PassThrough();
+  readline.emitKeypressEvents(keys, readline.createInterface({input: new PassThrough(), escapeCodeTimeout: escapeMs}));
+  keys.on('keypress', (_, key: readline.Key) => onInput({kind: 'key', ...describeKey(key), now: Date.now()}));
+  return bytes => {
+    // As Latin-1 each byte is one character, so the parts turn back into the same bytes.
+    for (const [index, part] of bytes.toString('latin1').split(reports).entries()) {
+      const mouse = index % 2 === 1 && readMouse(part, Date.now());
+      if (mouse) onInput(mouse);
+      if (index % 2 === 0 && part !== '') keys.emit('data', Buffer.from(part, 'latin1'));
+    }
   };
 }
 
-/** One serves every inbox in the process: making another is slow, and adds listeners to `process` for good. */
-export function keyboard(): Keyboard {
-  shared ??= create();
-  return shared;
+/** Pasted text is taken out of the bytes first, so that it is never read as keys. */
+export function readInput(onInput: (input: Input) => void): (chunk: Buffer) => void {
+  const parseKeys = readKeys(onInput);
+  let pasted: Buffer | null = null;
+  return function read(chunk: Buffer): void {
+    if (pasted) {
+      const all = Buffer.concat([pasted, chunk]);
+      const end = all.indexOf(pasteEnd);
+      pasted = end === -1 ? all : null;
+      if (end === -1) return;
+      onInput({kind: 'paste', text: all.toString('utf8', 0, end).replace(/\r\n?/g, '\n'), now: Date.now()});
+      read(all.subarray(end + pasteEnd.length));
+      return;
+    }
+    const start = chunk.indexOf(pasteStart);
+    parseKeys(start === -1 ? chunk : chunk.subarray(0, start));
+    if (start === -1) return;
+    pasted = Buffer.alloc(0);
+    read(chunk.subarray(start + pasteStart.length));
+  };
 }

@@ -5,7 +5,6 @@ import {openReply} from '../../protocol/pipes';
 import {splitLines} from '../../system/lines';
 import {log} from '../../system/log';
 import {borrowTerminal} from '../../terminal/borrow';
-import {keyboard} from '../../terminal/keyboard';
 import {reconnect} from './reconnect';
 import {InboxSession} from './session';
 
@@ -49,7 +48,6 @@ async function serve([reply = '', terminal = '', socket = '', client = '', ascii
 }
 
 process.title = 'ainb-inbox';
-keyboard();
 // With the daemon gone, this ends by itself once its last popup has closed.
 process.stdout.on('error', () => {});
 const lines = splitLines(65_536, {
