@@ -2,6 +2,7 @@
 const mayImport = {
   core: [],
   system: ['core'],
+  build: ['core', 'system'],
   hosts: ['core', 'system'],
   store: ['core', 'system'],
   tmux: ['core', 'system'],
@@ -33,12 +34,6 @@ module.exports = {
     },
     {name: 'core-stands-alone', severity: 'error', from: {path: '^lib/core/'}, to: {pathNot: '^lib/core/'}},
     {name: 'inbox-does-no-io', severity: 'error', from: {path: '^lib/inbox/'}, to: {dependencyTypes: ['core']}},
-    {
-      name: 'one-importer-of-terminal-kit',
-      severity: 'error',
-      from: {pathNot: '^lib/terminal/'},
-      to: {path: 'terminal-kit'},
-    },
     {
       name: 'no-cycles',
       severity: 'error',

@@ -30,7 +30,8 @@ ava=node_modules/.bin/ava
 case ${1-} in
   bench)
     shift
-    offline node test/bench/index.js "$@"
+    # The first start installs from the package registry.
+    if [ "$*" = first-start ]; then node test/bench/index.js "$@"; else offline node test/bench/index.js "$@"; fi
     ;;
   soak) check offline env AINB_SOAK=1 $ava --timeout=30m 'test/faults/*.test.js' ;;
   test/packaging/*) check $ava "$@" ;;

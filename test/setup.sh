@@ -6,7 +6,7 @@ cd "$(dirname "$0")/.."
 missing=
 # need PROGRAM_OR_FILE PACKAGE
 need() {
-  command -v "$1" >/dev/null || [ -e "$1" ] || missing="$missing $2"
+  case $1 in /*) [ -e "$1" ] ;; *) command -v "$1" >/dev/null ;; esac || missing="$missing $2"
 }
 
 need tmux tmux
@@ -40,28 +40,35 @@ if [ -z "$missing" ]; then
   :
 elif command -v apt-get >/dev/null; then
   as_root=$([ "$(id -u)" = 0 ] || echo sudo)
+  echo "The tests need these packages, which ${as_root:+sudo }apt-get will now install:$missing"
   $as_root apt-get update -qq
   $as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends $missing >/dev/null
 elif command -v brew >/dev/null; then
+  echo "The tests need these packages, which Homebrew will now install:$missing"
   brew install $missing
 else
   echo "The tests need these packages (Debian's names):$missing" >&2
   exit 1
 fi
 
-# install_packages FOLDER PACKAGE NPM_ARGUMENT...: unless PACKAGE is there and the lockfile is as it was last time.
-install_packages() (
-  cd "$1"
-  [ -d "node_modules/$2" ] && cmp -s package-lock.json node_modules/.ainb-lock && exit
-  shift 2
-  JOBS=max npm "$@" --no-audit --no-fund
-  cp package-lock.json node_modules/.ainb-lock
-)
+# is_installed FOLDER PACKAGE: PACKAGE is there, and the lockfile is as it was when it was installed.
+is_installed() {
+  [ -d "$1/node_modules/$2" ] && cmp -s "$1/package-lock.json" "$1/node_modules/.ainb-lock"
+}
 
-# shellcheck source=bin/runtime/headers.sh
-. bin/runtime/headers.sh
-use_own_headers "$(node -p process.execPath)"
-install_packages . ava ci --include=dev
-# npm ci refuses this lockfile, which lacks OpenCode's builds for some other platforms.
-[ "$(uname)" != Linux ] || install_packages test/agents @openai/codex install --no-save
-bin/ainb --version >/dev/null
+# This comes first: it may take SQLite over from a node_modules that npm is about to replace.
+bin/ainb build
+
+if ! is_installed . ava; then
+  echo 'npm will now install the test runner and the linters into node_modules.'
+  # Where node-gyp is not told of Node's headers it downloads them, which fails behind a firewall.
+  prefix=$(node -p 'path.dirname(path.dirname(process.execPath))')
+  [ ! -f "$prefix/include/node/node.h" ] || export npm_config_nodedir="$prefix"
+  JOBS=max npm ci --include=dev --no-audit --no-fund
+  cp package-lock.json node_modules/.ainb-lock
+fi
+if [ "$(uname)" = Linux ] && ! is_installed test/agents @openai/codex; then
+  echo 'npm will now install the five agent CLIs into test/agents/node_modules.'
+  # npm ci refuses this lockfile, which lacks OpenCode's builds for some other platforms.
+  (cd test/agents && npm install --no-save --no-audit --no-fund && cp package-lock.json node_modules/.ainb-lock)
+fi

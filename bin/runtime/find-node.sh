@@ -1,7 +1,8 @@
 # shellcheck shell=sh
 # Finds a usable Node, also where a version manager keeps it off the PATH of tmux and of hooks.
 
-# Prints the real program behind a shim, if it is 20.19+, 22.12+ or later: those can require() an ES module.
+# Prints the real program behind a shim, if it is 20.19, 22.12 or later: the releases that can require() an
+# ES module.
 try_node() {
   [ -f "$1" ] && [ -x "$1" ] || return
   "$1" -e 'if (!process.features.require_module) process.exit(1); console.log(process.execPath)' 2>/dev/null && return

@@ -1,95 +1,84 @@
-# shellcheck shell=sh disable=SC2154 # bin/ainb sets root and dist.
-# Installs dependencies and compiles lib/ into $dist. Each line printed is progress or a failure, for the status line too.
+# shellcheck shell=sh disable=SC2154 # bin/ainb sets root, dist and must_build.
+# Makes a new build beside the one in use, with lib/build. It succeeds if a build can serve afterwards, new or not.
+# Each line printed is progress or a failure, for the status line too.
 
 # shellcheck source=bin/runtime/find-node.sh
 . "$root/bin/runtime/find-node.sh"
-# shellcheck source=bin/runtime/headers.sh
-. "$root/bin/runtime/headers.sh"
+# shellcheck source=bin/runtime/lock.sh
+. "$root/bin/runtime/lock.sh"
 
-fail() {
-  echo "ainb: $1"
-  echo "See $dist.log, mend the cause, and run $root/bin/ainb setup"
-  exit 1
+# Release 0.1 installed the dependencies into the plugin's folder. A developer's install there also has the test runner.
+has_leftover_packages() {
+  [ -f node_modules/.ainb-lock ] && [ ! -d node_modules/ava ]
 }
 
-# A symlink is made atomically and carries its owner's pid, so two tmux servers starting at once build once.
-take_lock() {
-  until ln -s "$$" "$dist.lock" 2>/dev/null; do
-    [ -w "${dist%/*}" ] || fail "cannot write to ${dist%/*}."
-    if owner=$(readlink "$dist.lock"); then
-      if kill -0 "$owner" 2>/dev/null; then sleep 1; else rm -f "$dist.lock"; fi
-    else
-      touch "$dist.log" || fail "cannot write to ${dist%/*}."
-    fi
-  done
-  trap 'rm -f "$dist.lock"' EXIT
-  trap 'exit 1' HUP INT TERM
-}
-
-has_dependencies() {
-  "$node" -e 'for (const name in require("./package.json").dependencies) {
+has_packages() {
+  ! has_leftover_packages && "$node" -e 'for (const name in require("./package.json").dependencies) {
     if (!require.resolve.paths(name).some(folder => fs.existsSync(path.join(folder, name)))) process.exit(1);
-  }' || return
-  # Without a lockfile this is a package that npm installed, along with its dependencies.
-  [ ! -f package-lock.json ] || [ ! -f node_modules/.ainb-lock ] || cmp -s package-lock.json node_modules/.ainb-lock ||
-    [ -d node_modules/ava ]
+  }'
 }
 
-install_dependencies() {
-  echo 'ainb: installing dependencies (the first time, this can take a few minutes)'
-  npm ci --omit=dev --no-audit --no-fund >>"$dist.log" 2>&1 || fail 'installing dependencies failed.'
-  cp package-lock.json node_modules/.ainb-lock
+# No package's install script is needed, so none runs. A package that npm installed has no lockfile.
+fetch_packages() (
+  echo 'ainb: installing dependencies'
+  cp package.json "$scratch" || exit
+  verb=install
+  if [ -f package-lock.json ]; then cp package-lock.json "$scratch" && verb=ci; fi
+  cd "$scratch" && npm "$verb" --omit=dev --ignore-scripts --prefer-offline --no-audit --no-fund >&2
+)
+
+# On failure, $scratch/cause says why.
+make_build() {
+  packages_from=$root
+  if ! has_packages; then
+    packages_from=$scratch
+    echo 'installing dependencies failed' >"$scratch/cause"
+    fetch_packages || return
+  fi
+  echo 'it does not compile' >"$scratch/cause"
+  esbuild=$(cd "$packages_from" && "$node" -p 'require.resolve("esbuild/bin/esbuild")') &&
+    "$esbuild" lib/build/main.ts --bundle --platform=node --outfile="$scratch/build.cjs" --log-level=error &&
+    "$node" "$scratch/build.cjs" "$root" "$dist" "$output" "$scratch" "$packages_from"
 }
 
-# After a change of Node's ABI the module still loads, and fails only here.
-has_native_module() {
-  "$node" -e 'new (require("better-sqlite3"))(":memory:").close()' >>"$dist.log" 2>&1
+report_failure() {
+  cause=$(cat "$scratch/cause")
+  remedy="See $dist.log, fix the cause, and run $root/bin/ainb setup"
+  if ! has_build; then
+    printf 'ainb: %s\n%s\n' "$cause." "$remedy"
+    return 1
+  fi
+  # The daemon shows this file. Its time keeps each command from trying again, until a source changes.
+  printf '%s\n' "The update was not applied, and the last good build still runs: $cause. $remedy" >"$dist.failed"
+  touch -r "$output/stamp" "$dist.failed"
+  printf 'ainb: %s\n' "$(cat "$dist.failed")"
 }
 
-rebuild_native_module() {
-  echo "ainb: building SQLite for Node $("$node" --version) (this can take a few minutes)"
-  module=$("$node" -p 'path.dirname(require.resolve("better-sqlite3/package.json"))')
-  (cd "$module" && npm run install) >>"$dist.log" 2>&1
-  has_native_module || fail 'building SQLite failed; it needs python3, make and a C++ compiler.'
-}
-
-# CommonJS starts faster than ES modules, and lets a command load only what it uses.
-compile() {
-  esbuild=$("$node" -p 'require.resolve("esbuild/bin/esbuild")')
-  digest=$(find lib hooks package.json -type f -exec cksum {} + | sort | cksum | tr ' ' -)
-  build=$("$node" -p 'JSON.stringify({root: process.argv[1], digest: process.argv[2], at: Date.now(),
-    version: require("./package.json").version})' "$root" "$digest")
-  set -- --outdir="$dist.new" --outbase=lib --format=cjs --platform=node --target=node20 \
-    --supported:dynamic-import=false --define:AINB_BUILD="$build" --log-level=warning
-  # Finding and loading its modules one by one would take an eighth of the cold popup's time.
-  {
-    "$esbuild" 'lib/**/*.ts' "$@" &&
-      "$esbuild" lib/commands/support/cold-popup.ts "$@" --bundle --packages=external \
-        --external:../install --external:./start-daemon
-  } >>"$dist.log" 2>&1 || fail 'compiling failed.'
+clean_up() {
+  [ "$(readlink "$dist")" = "dist.builds/${output##*/}" ] || rm -rf "$output"
+  rm -rf "$scratch" "$dist.lock"
 }
 
 prepare() {
-  mkdir -p "${dist%/*}" && cd "$root" || exit 1
-  take_lock
-  is_ready && return
-  node=$(find_node) || exit 1
-  PATH=${node%/*}:$PATH
-  use_own_headers "$node"
-  : >"$dist.log"
-  has_dependencies || install_dependencies
-  has_native_module || rebuild_native_module
-  # The stamp is written first, so a source that changes during the compile counts as newer.
-  rm -rf "$dist.new" "$dist.old"
-  mkdir "$dist.new" && printf '%s\n' "$root" "$node" >"$dist.new/stamp" || exit 1
-  compile
-  echo '{"type": "commonjs"}' >"$dist.new/package.json"
-  if [ "$dist" != "$root/dist" ]; then
-    # Node finds dependencies by walking up, and npm puts them inside the package or beside it.
-    ln -s "$root/node_modules" "$dist.new/node_modules"
-    rm -f "${dist%/*}/node_modules"
-    ln -s "${root%/*}" "${dist%/*}/node_modules"
+  cd "$root" || exit 1
+  if ! mkdir -p "$dist.builds" || [ ! -w "$dist.builds" ]; then
+    printf 'ainb: cannot write to %s.\n' "${dist%/*}"
+    exit 1
   fi
-  [ ! -d "$dist" ] || mv "$dist" "$dist.old"
-  mv "$dist.new" "$dist" && rm -rf "$dist.old"
+  node=$(find_node) || exit 1
+  until take_lock; do
+    [ -z "$must_build" ] && (has_build) && return
+    sleep 1
+  done
+  output=$dist.builds/$(date +%Y%m%d%H%M%S)-$$
+  scratch=$output.scratch
+  trap clean_up EXIT
+  trap 'exit 1' HUP INT TERM
+  (is_ready) && return
+  PATH=${node%/*}:$PATH
+  # The stamp is written first, so a source that changes during the build counts as newer.
+  mkdir "$output" "$scratch" && printf '%s\n' "$root" "$node" >"$output/stamp" || exit 1
+  make_build 2>"$dist.log" || { report_failure; return; }
+  rm -f "$dist.failed"
+  ! has_leftover_packages || rm -rf node_modules
 }

@@ -47,7 +47,8 @@ export const handlers: {[Name in RequestName]: Handler<Name>} = {
 
   status: daemon => ({
     pid: process.pid,
-    build,
+    // Release 0.1 replaces any daemon whose `at` is before its own compile, even one of a later release.
+    build: {...build, at: Number.MAX_SAFE_INTEGER},
     counts: daemon.counts(),
     problems: daemon.problems,
     fault: daemon.intake.fault,

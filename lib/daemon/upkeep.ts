@@ -32,7 +32,7 @@ function forgetOldSessions({ledger, settings, listeners, post}: Daemon): void {
   if (settings.config.notifyd.retention_days > 0) ledger.store.mail.forgetBefore(Date.now() - keptMs);
 }
 
-/** What no event announces: a watch that died, deleted files, a config edited behind a symlink, sessions that aged. */
+/** What no event announces: a dead watch, deleted files, a config behind a symlink, a failed update, old sessions. */
 export function startUpkeep(daemon: Daemon, onFilesLost: () => void): void {
   const files = identify();
   let configAt = configTime();
@@ -44,6 +44,7 @@ export function startUpkeep(daemon: Daemon, onFilesLost: () => void): void {
       if (fs.readFileSync(paths.pid, 'utf8') !== `${process.pid}\n`) fs.writeFileSync(paths.pid, `${process.pid}\n`);
       if (configTime() !== configAt) daemon.reloadConfig();
       configAt = configTime();
+      void daemon.publisher.push();
       daemon.listeners.dropOrphans();
       daemon.warmInbox.check();
       daemon.intake.watch();

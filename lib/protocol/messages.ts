@@ -63,7 +63,7 @@ export const requestSchemas = {
   'mail-log': v.object({limit}),
 };
 
-export type Status = Pick<Snapshot, 'counts' | 'problems'> & {pid: number; build: Build; fault: string};
+export type Status = Pick<Snapshot, 'counts' | 'problems'> & {pid: number; build: Build & {at: number}; fault: string};
 
 export type Results = {
   status: Status;

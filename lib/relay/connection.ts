@@ -42,7 +42,7 @@ function diagnose(error: unknown, {password}: Credentials): Problem {
 
 export async function connect(credentials: Credentials): Promise<Connection> {
   const {host, port, database, isTls, ca, username, password} = credentials;
-  const {createClient} = await import('redis');
+  const {createClient} = await import('@redis/client');
   const place = {host, port, reconnectStrategy: false} as const;
   const client = createClient({
     RESP: 2,

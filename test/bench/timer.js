@@ -2,7 +2,7 @@
 // pad every floor, so this is a small process of its own.
 import {spawnSync} from 'node:child_process';
 import fs from 'node:fs';
-import Database from 'better-sqlite3';
+import {Database} from '../support/sqlite.js';
 
 const nap = new Int32Array(new SharedArrayBuffer(4));
 const newestRows = new Map();

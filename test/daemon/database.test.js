@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import test from 'ava';
-import Database from 'better-sqlite3';
 import {startDesk} from '../support/desk.js';
 import {asLines, envelope, noAutostart, rowCount, scriptAgent, writeSocket} from '../support/events.js';
+import {Database} from '../support/sqlite.js';
 
 const day = 86_400_000;
 

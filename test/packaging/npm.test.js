@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import test from 'ava';
+import {lendSqlite} from '../support/checkout.js';
 import {doMainJob, install} from '../support/package.js';
 import {eventually} from '../support/poll.js';
 import {payload} from '../support/recordings.js';
@@ -18,6 +19,8 @@ for (const source of ['tarball', 'git']) {
 
 test.serial('a package that cannot be written compiles into the cache', async t => {
   const {desk, ainb, root} = await install(t, 'tarball', false);
+  const key = (await desk.run('sh', ['-c', 'printf %s "$0" | cksum | tr " " -', root])).stdout.trim();
+  lendSqlite(desk.folder(`.cache/ainb-tmux/${key}`));
   const script = 'mount --bind "$1" "$1" && mount -o remount,bind,ro "$1" && "$2" notify hi && "$2" list';
   const {stdout, stderr} = await desk.run('unshare', ['-rm', 'sh', '-c', script, 'sh', root, ainb]);
   t.regex(stdout, /note .* hi/, stderr);

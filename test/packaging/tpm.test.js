@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import test from 'ava';
-import {allowNpm, makeOrigin} from '../support/checkout.js';
+import {allowNpm, lendSqlite, makeOrigin} from '../support/checkout.js';
 import {startDesk} from '../support/desk.js';
 import {rowCount} from '../support/events.js';
 import {eventually, until} from '../support/poll.js';
@@ -15,6 +15,10 @@ const startWithTpm = async t => {
   const desk = await startDesk(t);
   const {origin, commit} = await makeOrigin(desk);
   allowNpm(desk);
+  // TPM clones what is committed, so that is how the clone gets a SQLite that is already compiled.
+  lendSqlite(origin);
+  await desk.run('git', ['add', '-f', 'dist.builds'], {cwd: origin});
+  await commit();
   desk.write('.gitconfig', `[url "${origin}"]\n\tinsteadOf = https://git::@github.com/ainb/ainb-tmux\n`);
   // The message log also holds every command, and polling would soon fill it.
   const config =
@@ -28,12 +32,12 @@ test.serial('TPM installs from a bare clone, keeps its install key, and an updat
   const tmux = await desk.startTmux({config, plugin: false});
   const screen = await tmux.attach();
   screen.prefix('I');
-  await screen.until("TPM's install has moved to prefix+M-i", patient);
+  await screen.until("TPM's install has moved to prefix+P", patient);
   await until(async () => (await tmux.option('@ainb_status')).includes('installing dependencies'));
   await screen.until('📥 [I]', patient);
   await until(() => tmux.option('@ainb_counts'), patient);
   t.regex(await tmux.run('list-keys', '-T', 'prefix', 'M-i'), /install_plugins/);
-  t.false(fs.existsSync(path.join(plugin, 'node_modules/node-pty')));
+  t.false(fs.existsSync(path.join(plugin, 'node_modules')));
   await tmux.run('copy-mode', '-q', '-t', '%0');
   await openInbox(screen, 'No agents yet');
   await closeInbox(screen);

@@ -1,9 +1,9 @@
 import path from 'node:path';
 import test from 'ava';
-import Database from 'better-sqlite3';
 import {scriptAgent} from '../support/events.js';
 import {eventually, until} from '../support/poll.js';
 import {letter, openBox, request, startMachine, startRedis, untilCheck, untilOnline, update} from '../support/relay.js';
+import {Database} from '../support/sqlite.js';
 
 const feed = 'ainb:red:feed';
 const eightDays = 8 * 86_400_000;

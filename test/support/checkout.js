@@ -23,12 +23,26 @@ export const makeOrigin = async desk => {
   return {origin, commit};
 };
 
-/**
- * Lets npm in the scratch home reach this machine's registry and cache. better-sqlite3 downloads its binary, or else
- * compiles for minutes; here it finds the one that this checkout already has, in the form that it downloads.
- */
-export const allowNpm = desk => {
-  const settings = ['registry', 'cache', 'cafile', 'nodedir']
+/** Gives a copy of the plugin the SQLite that this checkout has, which on Node 20 takes minutes to compile. */
+export const lendSqlite = folder => {
+  const builds = path.join(repo, 'dist.builds');
+  for (const name of fs.readdirSync(builds).filter(each => each.startsWith('sqlite-')))
+    fs.cpSync(path.join(builds, name), path.join(folder, 'dist.builds', name), {recursive: true});
+};
+
+/** A copy of the plugin that builds with no network, from this checkout's packages. */
+export const copyPlugin = (desk, name = 'plugin') => {
+  const plugin = path.join(desk.home, name);
+  for (const part of ['ainb.tmux', 'bin', 'hooks', 'lib', 'tmux', 'package.json'])
+    fs.cpSync(path.join(repo, part), path.join(plugin, part), {recursive: true});
+  fs.symlinkSync(path.join(repo, 'node_modules'), path.join(plugin, 'node_modules'));
+  lendSqlite(plugin);
+  return plugin;
+};
+
+/** Lets npm in the scratch home reach this machine's registry and, unless `isCold`, its cache. */
+export const allowNpm = (desk, {isCold = false} = {}) => {
+  const settings = ['registry', 'cafile', ...(isCold ? [] : ['cache'])]
     .map(name => [name, npmSetting(name)])
     .filter(([, value]) => !['null', 'undefined'].includes(value));
   desk.write(
@@ -41,12 +55,11 @@ export const allowNpm = desk => {
       'update-notifier=false',
     ].join('\n'),
   );
-  const module = path.join(repo, 'node_modules/better-sqlite3');
-  const {version} = JSON.parse(fs.readFileSync(path.join(module, 'package.json')));
-  const prebuilds = desk.folder('prebuilds');
-  const name = `better-sqlite3-v${version}-node-v${process.versions.modules}-${process.platform}-${process.arch}.tar.gz`;
-  execFileSync('tar', ['-czf', path.join(prebuilds, name), '-C', module, 'build/Release/better_sqlite3.node']);
-  desk.env.npm_config_better_sqlite3_local_prebuilds = prebuilds;
-  desk.env['npm_config_better-sqlite3_local_prebuilds'] = prebuilds;
   if (process.env.NODE_EXTRA_CA_CERTS) desk.env.NODE_EXTRA_CA_CERTS = process.env.NODE_EXTRA_CA_CERTS;
+};
+
+/** From here on, an attempt to compile fails, as on a machine with no compiler. */
+export const forbidCompilers = desk => {
+  for (const name of ['cc', 'c++', 'gcc', 'g++', 'clang', 'make', 'python3'])
+    desk.write(path.join(desk.bin, name), '#!/bin/sh\nexit 127\n', {mode: 0o755});
 };

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import {allowNpm, makeOrigin} from './checkout.js';
+import {allowNpm, lendSqlite, makeOrigin} from './checkout.js';
 import {startDesk} from './desk.js';
 import {eventually} from './poll.js';
 import {payload} from './recordings.js';
@@ -18,12 +18,14 @@ export const install = async (t, source, isGlobal) => {
     '--prefix',
     prefix,
     ...(isGlobal ? ['-g'] : []),
+    ...(source === 'git' ? ['--allow-git=all'] : []),
     packed ? path.join(origin, packed) : `git+file://${origin}`,
   ];
   const {code, stderr} = await desk.run('npm', args);
   t.is(code, 0, stderr);
   fs.rmSync(origin, {recursive: true});
   const modules = path.join(prefix, isGlobal ? 'lib/node_modules' : 'node_modules');
+  lendSqlite(path.join(modules, 'ainb-tmux'));
   return {
     desk,
     root: path.join(modules, 'ainb-tmux'),

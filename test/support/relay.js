@@ -3,7 +3,7 @@ import {once} from 'node:events';
 import fs from 'node:fs';
 import net from 'node:net';
 import path from 'node:path';
-import {createClient} from 'redis';
+import {createClient} from '@redis/client';
 import {repo, startDesk} from './desk.js';
 import {asLines, writeSocket} from './events.js';
 import {until} from './poll.js';

@@ -1,6 +1,6 @@
 import {DaemonClient} from '../../protocol/client';
 import type {Params, RequestName, Results, Status} from '../../protocol/messages';
-import {build} from '../../system/build';
+import {build, supersedes} from '../../system/build';
 import {socketFromEnvironment} from '../../tmux/run';
 
 export type Found = {client: DaemonClient; status: Status} | 'absent' | 'frozen';
@@ -20,9 +20,8 @@ export async function findDaemon(): Promise<Found> {
   }
 }
 
-/** Two installs share one daemon without taking turns: only a later build replaces it. */
 export function isCurrent({build: running}: Status): boolean {
-  return running.digest === build.digest || running.at > build.at;
+  return !supersedes(build, running);
 }
 
 /** Connects to an up-to-date daemon, starting or replacing it as needed. */

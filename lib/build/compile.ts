@@ -1,0 +1,69 @@
+import {spawnSync} from 'node:child_process';
+import {createHash} from 'node:crypto';
+import fs from 'node:fs';
+import {isBuiltin} from 'node:module';
+import path from 'node:path';
+import type {Build} from '../system/build';
+import type {Job} from './job';
+
+function listFiles(root: string, folder: string): string[] {
+  return fs
+    .readdirSync(path.join(root, folder), {recursive: true, encoding: 'utf8'})
+    .map(name => path.join(folder, name))
+    .filter(name => fs.statSync(path.join(root, name), {throwIfNoEntry: false})?.isFile())
+    .sort();
+}
+
+function readCommitTime(root: string): number {
+  if (!fs.existsSync(path.join(root, '.git'))) return 0;
+  const {stdout} = spawnSync('git', ['log', '-1', '--no-show-signature', '--format=%ct'], {cwd: root});
+  return Number(stdout?.toString() ?? 0) * 1000;
+}
+
+function describeBuild({root, dist, output}: Job): Build {
+  const hash = createHash('sha256');
+  for (const name of [...listFiles(root, 'lib'), ...listFiles(root, 'hooks'), 'package.json'])
+    hash.update(`${name}\0`).update(fs.readFileSync(path.join(root, name)));
+  return {
+    root,
+    folder: output,
+    failureFile: `${dist}.failed`,
+    version: JSON.parse(fs.readFileSync(path.join(root, 'package.json'), 'utf8')).version,
+    digest: hash.digest('hex').slice(0, 16),
+    committedAt: readCommitTime(root),
+    compiledAt: Date.now(),
+    nodeAbi: process.versions.modules,
+  };
+}
+
+/** Files that are compiled one by one may import what is not there. Linking them all fails if one does. */
+async function findPackages({root, bundle}: Job, sources: string[]): Promise<string[]> {
+  const contents = sources.map(name => `require(${JSON.stringify(`./${name}`)});`).join('\n');
+  const {metafile} = await bundle({
+    stdin: {contents, resolveDir: root},
+    bundle: true,
+    packages: 'external',
+    write: false,
+    metafile: true,
+  });
+  const imports = Object.values(metafile?.outputs ?? {}).flatMap(output => output.imports);
+  return [...new Set(imports.map(each => each.path))].filter(name => !isBuiltin(name));
+}
+
+/** Compiles lib/ into the build, and returns the names that it imports from packages. */
+export async function compile(job: Job): Promise<string[]> {
+  const sources = listFiles(job.root, 'lib').filter(name => name.endsWith('.ts') && !name.startsWith('lib/build/'));
+  const packages = await findPackages(job, sources);
+  const options = {outdir: job.output, outbase: 'lib', define: {AINB_BUILD: JSON.stringify(describeBuild(job))}};
+  await job.bundle({...options, entryPoints: sources});
+  // Finding and loading its modules one by one would take an eighth of the cold popup's time.
+  await job.bundle({
+    ...options,
+    entryPoints: ['lib/commands/support/cold-popup.ts'],
+    bundle: true,
+    packages: 'external',
+    external: ['../install', './start-daemon'],
+  });
+  fs.writeFileSync(path.join(job.output, 'package.json'), '{"type": "commonjs"}\n');
+  return packages;
+}

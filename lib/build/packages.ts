@@ -1,0 +1,40 @@
+// A build holds each package that it uses as one file. So it needs no node_modules outside itself: those can be
+// deleted once it is made, and an update that changes them cannot break it.
+import fs from 'node:fs';
+import path from 'node:path';
+import type {Job} from './job';
+import {sqlitePackage} from './sqlite';
+
+function packageOf(specifier: string): string {
+  return specifier.split('/', specifier.startsWith('@') ? 2 : 1).join('/');
+}
+
+/** The entry points of one package share a bundle, and so its classes. Each runs only when it is first required. */
+async function bundlePackage(job: Job, name: string, specifiers: string[]): Promise<void> {
+  const modules = path.join(job.output, 'node_modules');
+  const quoted = (text: string): string => JSON.stringify(text);
+  await job.bundle({
+    stdin: {
+      contents: specifiers.map(each => `exports[${quoted(each)}] = () => require(${quoted(each)});`).join('\n'),
+      resolveDir: job.packagesFrom,
+    },
+    outfile: path.join(modules, name, 'bundle.js'),
+    bundle: true,
+    // Node keeps a file's text in memory. Names stay, for stack traces.
+    minifyWhitespace: true,
+    mainFields: ['module', 'main'],
+    define: {'import.meta.url': '__fileUrl'},
+    banner: {js: "const __fileUrl = require('node:url').pathToFileURL(__filename).href;"},
+  });
+  for (const specifier of specifiers) {
+    fs.mkdirSync(path.join(modules, specifier), {recursive: true});
+    const text = `module.exports = require(${quoted(`${name}/bundle.js`)})[${quoted(specifier)}]();\n`;
+    fs.writeFileSync(path.join(modules, specifier, 'index.js'), text);
+  }
+}
+
+export async function bundlePackages(job: Job, specifiers: string[]): Promise<void> {
+  const names = [...new Set(specifiers.map(packageOf))].filter(name => name !== sqlitePackage);
+  const entriesOf = (name: string): string[] => specifiers.filter(specifier => packageOf(specifier) === name);
+  await Promise.all(names.map(name => bundlePackage(job, name, entriesOf(name))));
+}
