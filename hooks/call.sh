@@ -20,9 +20,11 @@ open_reply() {
   reply_name=$$
   reply=$home/replies/$$
   [ ! -e "$reply" ] || command -p rm -f "$reply"
-  command -p mkfifo -m 600 "$reply" 2>/dev/null || return
+  command -p mkfifo "$reply" 2>/dev/null || return
+  # A failed `exec` would end the script, so `true` tries first.
+  true <>"$reply" || return
   # shellcheck disable=SC2094
-  command exec 5<>"$reply" 4<"$reply" || return
+  exec 5<>"$reply" 4<"$reply"
   PATH=/bin:/usr/bin:$PATH sleep "$1" >/dev/null 2>&1 4<&- &
   holder=$!
   exec 5>&-

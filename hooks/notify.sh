@@ -1,7 +1,7 @@
 #!/bin/sh
 # Spools one agent event, given on stdin or as the first argument, and starts the daemon if none runs.
-# It prints nothing and always exits 0. Every agent waits for it, so it starts no process but one `cat`.
-# The file format is described in docs/architecture.md.
+# It prints nothing and always exits 0. Every agent waits for it, so it starts no process but one `cat` and, where
+# there is no /proc, one `ps`. The file format is described in docs/architecture.md.
 # shellcheck disable=SC3013 # -ef and -nt are POSIX since 2024, and dash, busybox and bash 3.2 have them.
 
 exec >/dev/null 2>&1
@@ -11,24 +11,29 @@ umask 077
 set -C +eu
 home=${AINB_HOME:-$HOME/.agents-in-a-box}
 
-# Our processes work in $home, which tells them from a zombie or a reused pid wherever /proc exists.
+# Our processes work in $home, which tells them from a zombie or a reused pid wherever /proc exists. Elsewhere a task
+# is known by its arguments. The daemon is not, since every event would pay for that; `watch` finds a pid that is not its.
 is_running() {
   read -r pid <"$home/$1.pid" || return
-  [ "/proc/$pid/cwd" -ef "$home" ] || { [ ! -d /proc/self ] && kill -0 "$pid"; }
+  if [ -d /proc/self ]; then
+    [ "/proc/$pid/cwd" -ef "$home" ]
+  elif [ "$1" = notify ]; then
+    kill -0 "$pid"
+  else
+    case $(command -p ps -ww -o args= -p "$pid") in (*" revive $1"*) ;; (*) return 1 ;; esac
+  fi
 }
 
-open_spool_file() {
-  n=0
-  until command exec 3>"$home/spool/$$.$n"; do
-    n=$((n + 1))
-    [ "$n" -lt 100 ] || return
-    [ -d "$home/spool" ] || command -p mkdir -p "$home/spool" || return
-  done
+# The parent's name tells an agent from a plain script, even if it has exited by the time that the event is read.
+# Claude Code names its own process, which saves starting `ps`.
+name_parent() {
+  parent=
+  read -r parent <"/proc/$PPID/comm" || [ "$AINB_AGENT${CLAUDE_PID:+:}" = claude: ] ||
+    parent=$(command -p ps -o comm= -p "$PPID")
 }
 
 write_event() {
-  # The parent's name tells an agent from a plain script, even if it has exited by the time this is read.
-  read -r parent <"/proc/$PPID/comm"
+  is_open=1
   # Named variables only: a hook's environment holds API keys.
   printf '%s\0' ainb1 "agent=$AINB_AGENT" "tmux=$TMUX" "pane=$TMUX_PANE" "ppid=$PPID" "parent=$parent" "cwd=$PWD" \
     "event=$AINB_EVENT" "reply=$AINB_REPLY" "CLAUDE_PID=$CLAUDE_PID" \
@@ -41,6 +46,28 @@ write_event() {
   printf '\0%s' end
 }
 
+# With `set -C`, a name that is taken fails to open, and the next is tried.
+spool_event() {
+  n=0
+  is_open=
+  until write_event "$@" >"$home/spool/$$.$n"; do
+    n=$((n + 1))
+    [ -z "$is_open" ] && [ "$n" -lt 100 ] || return
+    [ -d "$home/spool" ] || command -p mkdir -p "$home/spool" || return
+  done
+}
+
+# Some agents end a hook's whole process group when it returns, so by then the command must be in another.
+# macOS has no setsid, but it has bash, whose job control gives each job a group.
+start_detached() {
+  PATH=${PATH:+$PATH:}/usr/bin:/bin
+  if command -v setsid; then
+    setsid /bin/sh -c '"$@" &' sh "$@"
+  else
+    bash --posix -c 'set -m; "$@" &' sh "$@"
+  fi </dev/null 4<&-
+}
+
 # The daemon touches its pid file after each drain, so a newer spool means that it may be stuck.
 task=start
 if is_running notify; then
@@ -48,7 +75,8 @@ if is_running notify; then
   [ "$home/spool" -nt "$home/notify.pid" ] && task=watch
 fi
 
-if ! { open_spool_file && write_event "$@" >&3; }; then
+name_parent
+if ! spool_event "$@"; then
   # The agent must never see a broken pipe.
   [ $# -gt 0 ] || [ -t 0 ] || command -p cat
 fi
@@ -56,8 +84,6 @@ fi
 if [ -n "$task" ] && [ "$AINB_AUTOSTART" != 0 ] && ! is_running "$task"; then
   case $0 in */*) launcher=${0%/*}/../bin/ainb ;; *) launcher=../bin/ainb ;; esac
   [ -x "$launcher" ] || launcher=$home/bin/ainb
-  # Some agents end a hook's whole process group when it returns.
-  detach=$(command -pv setsid)
-  ${detach:+"$detach"} "$launcher" revive "$task" "$$.$n" </dev/null 3>&- 4<&- &
+  start_detached "$launcher" revive "$task" "$$.$n"
 fi
 exit 0

@@ -15,7 +15,11 @@ if ! claim_task; then
   # An empty file was made a moment ago by a rival, unless it is old.
   read -r owner <"$task.pid" || [ -n "$(find "$task.pid" -mmin +1)" ] || exit 0
   # shellcheck disable=SC3013
-  if [ "/proc/$owner/cwd" -ef . ] || { [ ! -d /proc/self ] && kill -0 "$owner"; }; then exit 0; fi
+  if [ -d /proc/self ]; then
+    [ ! "/proc/$owner/cwd" -ef . ] || exit 0
+  else
+    case $(ps -ww -o args= -p "$owner") in (*" revive $task"*) exit 0 ;; esac
+  fi
   rm -f "$task.pid"
   claim_task || exit 0
 fi

@@ -36,7 +36,7 @@ async function askForPid(): Promise<number | null> {
 /** Gives false if none was running. */
 export async function stopDaemon(): Promise<boolean> {
   const {endProcess, findDaemonPid} = await import('../system/daemon-process');
-  const pid = findDaemonPid() ?? (await askForPid());
+  const pid = (await findDaemonPid()) ?? (await askForPid());
   if (pid) await endProcess(pid, ['SIGTERM', 'SIGKILL']);
   return pid !== null;
 }

@@ -37,7 +37,7 @@ export const mailHandlers: {[Name in MailRequestName]: Handler<Name>} = {
     // An idle agent that was killed shows only when someone looks.
     await daemon.intake.drain();
     await daemon.tracker.refresh(false);
-    return daemon.post.send(daemon.post.whoIs(who), draft);
+    return daemon.post.send(await daemon.post.whoIs(who), draft);
   },
 
   'mail-read': async (daemon, {who, room}) =>

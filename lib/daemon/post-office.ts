@@ -14,6 +14,7 @@ import type {Checked} from '../protocol/messages';
 import {openReply} from '../protocol/pipes';
 import {attempt} from '../system/log';
 import {paths} from '../system/paths';
+import {ancestry, prepareLookup} from '../system/processes';
 import {identify} from '../tracker/identify';
 import type {Daemon} from './context';
 
@@ -56,8 +57,11 @@ export class PostOffice {
   }
 
   /** Null is the user. An id that nobody has, given with its folder, becomes a session: any program can have a mailbox. */
-  whoIs({sid, cwd, pid, hints}: Checked<'mail-whoami'>['who']): Session | null {
-    if (sid === '') return identify(this.directory.live(), pid, hints);
+  async whoIs({sid, cwd, pid, hints}: Checked<'mail-whoami'>['who']): Promise<Session | null> {
+    if (sid === '') {
+      const ancestors = pid > 0 ? ancestry(pid, await prepareLookup()) : [];
+      return identify(this.directory.live(), ancestors, hints);
+    }
     const known = this.directory.findSession(sid);
     // A script fires no events, so its use of the mailbox is what keeps it from expiring.
     if (known?.agent === scriptAgent && Date.now() - known.since > 3_600_000)

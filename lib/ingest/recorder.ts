@@ -16,11 +16,12 @@ import type {Config} from '../system/config';
 import {readCheckout} from '../system/git';
 import {createId} from '../system/ids';
 import {logChange} from '../system/log';
-import {readProcess} from '../system/processes';
-import {applyOrigin} from './origin';
+import {applyOrigin, lookAround, noSurroundings, type Surroundings} from './origin';
 
 /** An event after its commit. `key` is null if it touched no session. */
 export type Recorded = {id: string; event: AgentEvent; signal: Signal; key: string | null};
+
+type Signalled = Pick<Recorded, 'event' | 'signal'>;
 
 type Facts = Pick<
   AgentEvent,
@@ -43,6 +44,10 @@ function signalOf(agent: string, rawEvent: string, data: unknown): Signal {
     logChange(`reading ${agent} ${rawEvent}`, `${messageOf(error)}; it is stored as telemetry`);
     return {kind: 'telemetry'};
   }
+}
+
+function withSignal(event: AgentEvent): Signalled {
+  return {event, signal: signalOf(event.agent, event.rawEvent, event.data)};
 }
 
 export function parseStored(row: StoredEvent): unknown {
@@ -69,15 +74,29 @@ export class Recorder {
     this.#listeners.push(listener);
   }
 
-  /** The rows, their sessions, the retention sweep and `alongside` commit together or not at all. */
+  /** For events from hooks, whose processes are read first. */
+  async recordFromHooks(events: AgentEvent[], alongside: () => void): Promise<void> {
+    const signalled = events.map(withSignal);
+    const arrivals = signalled.flatMap(({event: {agent, sessionId, cwd, origin}, signal}) => {
+      const host = findHost(agent);
+      const session = this.#ledger.get(sessionKey(agent, sessionId, cwd));
+      return host && origin ? [{session, host, origin, signal}] : [];
+    });
+    this.#commit(signalled, await lookAround(arrivals), alongside);
+  }
+
   record(events: AgentEvent[], alongside: () => void = () => {}): Recorded[] {
+    return this.#commit(events.map(withSignal), noSurroundings, alongside);
+  }
+
+  /** The rows, their sessions, the retention sweep and `alongside` commit together or not at all. */
+  #commit(events: Signalled[], surroundings: Surroundings, alongside: () => void): Recorded[] {
     const {store} = this.#ledger;
     const recorded = this.#ledger.transaction(() => {
-      const results = events.map(event => {
+      const results = events.map(({event, signal}) => {
         const id = createId();
-        const signal = signalOf(event.agent, event.rawEvent, event.data);
         store.events.insert(id, event, readingOf(signal));
-        return {id, event, signal, key: this.#advance(id, event, signal)};
+        return {id, event, signal, key: this.#advance(id, event, signal, surroundings)};
       });
       store.retention.sweep(events.length, this.#limits(), Date.now());
       alongside();
@@ -96,7 +115,7 @@ export class Recorder {
           const facts = {...row, sessionId: row.session_id, data: parseStored(row), isCut: false, origin: null};
           const signal = signalOf(row.agent, row.raw_event, facts.data);
           events.adopt(row.id, readingOf(signal));
-          const key = this.#advance(row.id, facts, signal);
+          const key = this.#advance(row.id, facts, signal, noSurroundings);
           if (key === null || !(row.read || row.dismissed) || this.#ledger.get(key)?.item?.id !== row.id) continue;
           this.#ledger.update(key, session => closeItem(session, row.dismissed ? 'dismissed' : 'read'));
         }
@@ -110,7 +129,7 @@ export class Recorder {
     return {...createSession({key, agent, sessionId, name, cwd, project}, ts), ...readCheckout(cwd)};
   }
 
-  #advance(id: string, facts: Facts, signal: Signal): string | null {
+  #advance(id: string, facts: Facts, signal: Signal, surroundings: Surroundings): string | null {
     const key = sessionKey(facts.agent, facts.sessionId, facts.cwd);
     const known = this.#ledger.get(key);
     const now = Date.now();
@@ -121,19 +140,20 @@ export class Recorder {
     const host = findHost(facts.agent);
     // An item that opened in the future could never be seen.
     const occasion = {id, at: Math.min(facts.ts, now), isCut: facts.isCut};
-    let session = this.#place(known ?? this.#create(key, facts), facts, signal);
+    let session = this.#place(known ?? this.#create(key, facts), facts, signal, surroundings);
     const cause = signal.kind === 'end' && session.state === 'working' && host?.explainEnd?.(session);
     if (cause) session = reduce(session, cause, occasion);
     const placed = signal.kind === 'wait' && {...signal, request: nameFolder(signal.request, facts.cwd, session.cwd)};
     session = reduce(session, placed || signal, occasion);
     this.#ledger.put({...session, lastEventAt: facts.ts > now + clockSlackMs ? now : facts.ts, lastEventId: id});
-    if (signal.kind === 'start' && signal.replaces) this.#replaceOthers(session, facts.ts, () => true);
-    if (signal.kind === 'prompt' && signal.replaces) this.#replaceOthers(session, facts.ts, other => !isInTurn(other));
+    if (signal.kind === 'start' && signal.replaces) this.#replaceOthers(session, facts.ts, surroundings, () => true);
+    if (signal.kind === 'prompt' && signal.replaces)
+      this.#replaceOthers(session, facts.ts, surroundings, other => !isInTurn(other));
     return key;
   }
 
   /** Notes where the session is: its folder, checkout, process and pane. */
-  #place(given: Session, {cwd, project, data, origin, ts}: Facts, signal: Signal): Session {
+  #place(given: Session, {cwd, project, data, origin, ts}: Facts, signal: Signal, surroundings: Surroundings): Session {
     let session = given;
     // An agent's tools may change folder, but it resumes only from the one that it started in.
     const hasMoved = cwd !== '' && (signal.kind === 'start' || session.processes.length === 0);
@@ -145,16 +165,18 @@ export class Recorder {
     const {transcript_path: transcript, agent_id: subagent} = readTranscript(data);
     if (transcript !== '' && subagent === '') session = {...session, transcript};
     if (!origin || signal.kind === 'end') return session;
-    return applyOrigin(session, findHost(session.agent), origin, signal, Date.now() - ts);
+    return applyOrigin(session, findHost(session.agent), origin, signal, Date.now() - ts, surroundings);
   }
 
-  #replaceOthers(session: Session, at: number, isLeft: (other: Session) => boolean): void {
+  #replaceOthers(session: Session, at: number, {read}: Surroundings, isLeft: (other: Session) => boolean): void {
     const [process, rival] = session.processes;
-    const role = findHost(session.agent)?.roleOf(readProcess(process?.pid ?? 0)?.argv ?? []);
-    if (!process || rival || role === 'embedded') return;
-    for (const other of this.#ledger.all()) {
-      if (other.key === session.key || other.agent !== session.agent || !runsIn(other, process) || !isLeft(other))
-        continue;
+    if (!process || rival) return;
+    const others = this.#ledger
+      .all()
+      .filter(other => other.key !== session.key && other.agent === session.agent && runsIn(other, process))
+      .filter(isLeft);
+    if (others.length === 0 || findHost(session.agent)?.roleOf(read(process.pid)?.argv ?? []) === 'embedded') return;
+    for (const other of others) {
       this.#ledger.put(reduce(other, {kind: 'end', isReplaced: true}, {id: other.lastEventId, at}));
     }
   }

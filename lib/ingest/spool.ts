@@ -97,7 +97,7 @@ export class Spool {
 
   async #commit(taken: SpoolEntry[], events: AgentEvent[]): Promise<void> {
     const sources = taken.map(sourceOf);
-    this.#recorder.record(events, () => {
+    await this.#recorder.recordFromHooks(events, () => {
       for (const source of this.#spent) this.#receipts.remove(source);
       for (const source of sources) this.#receipts.save(source, 1);
     });

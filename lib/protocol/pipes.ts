@@ -48,7 +48,7 @@ export function listenForCalls(onCall: (call: Call) => void): net.Socket {
   makePrivateFolder(paths.replies);
   if (!fs.statSync(paths.calls, {throwIfNoEntry: false})?.isFIFO()) {
     fs.rmSync(paths.calls, {force: true});
-    execFileSync('mkfifo', ['-m', '600', paths.calls]);
+    execFileSync('mkfifo', [paths.calls]);
   }
   const lines = splitLines(8192, {
     onTooLong: () => {},

@@ -11,10 +11,10 @@ export const alreadyRunning = 3;
 export const leanNodeOptions = ['--max-semi-space-size=1', '--v8-pool-size=1', '--heap-growing-percent=20'];
 
 /** The pid in the pid file, if that process really is this folder's daemon: pids are reused. */
-export function findDaemonPid(): number | null {
+export async function findDaemonPid(): Promise<number | null> {
   const pid = Number.parseInt(readBytes(paths.pid)?.toString() ?? '', 10);
   if (readProcess(pid)?.argv[0]?.trim() !== daemonTitle) return null;
-  return [null, realFolder(paths.home)].includes(processes.folderOf(pid)) ? pid : null;
+  return [undefined, realFolder(paths.home)].includes((await processes.foldersOf([pid])).get(pid)) ? pid : null;
 }
 
 /** Sends each signal in turn, until the process has exited. */

@@ -3,19 +3,22 @@ import type {AgentProcess, Pane} from '../core/panes';
 import {hosts} from '../hosts';
 import {isInterpreted} from '../hosts/programs';
 import {realFolder} from '../system/files';
-import {ancestry, type ProcessInfo, processes} from '../system/processes';
+import type {ProcessInfo} from '../system/process-reader';
+import {ancestry, lookupIn, processes} from '../system/processes';
 
 function isAgent(info: ProcessInfo): boolean {
   return hosts.some(host => host.roleOf(info.argv) !== null);
 }
 
 /** Every running agent program, with the pane whose process tree holds it. */
-export function findAgents(panes: Pane[]): AgentProcess[] {
-  const table = new Map(processes.read().map(info => [info.pid, info]));
+export async function findAgents(panes: Pane[]): Promise<AgentProcess[]> {
+  const all = await processes.scan();
+  const read = lookupIn(all);
+  const folders = await processes.foldersOf(all.filter(isAgent).map(({pid}) => pid));
   const panesByPid = new Map(panes.map(pane => [pane.pid, pane]));
-  const lineOf = (pid: number): ProcessInfo[] => ancestry(pid, each => table.get(each));
+  const lineOf = (pid: number): ProcessInfo[] => ancestry(pid, read);
   return hosts.flatMap(host => {
-    const running = [...table.values()].filter(info => host.roleOf(info.argv) === 'agent');
+    const running = all.filter(info => host.roleOf(info.argv) === 'agent');
     // A package's launcher stays as the parent of the real program.
     const launchers = new Set(
       running.filter(info => isInterpreted(info.argv) && running.some(child => child.parent === info.pid)),
@@ -29,12 +32,12 @@ export function findAgents(panes: Pane[]): AgentProcess[] {
         const depth = line.findIndex(({pid}) => panesByPid.has(pid));
         const pane = panesByPid.get(line[depth]?.pid ?? 0);
         const callers = line.slice(1, depth + 1).filter(caller => !launchers.has(caller));
-        const own = processes.folderOf(info.pid);
+        const own = folders.get(info.pid);
         return {
           pid: info.pid,
           started: info.started,
           agent: host.id,
-          cwd: own && realFolder(path.resolve(own, host.folderArgument?.(info.argv) ?? '')),
+          cwd: own ? realFolder(path.resolve(own, host.folderArgument?.(info.argv) ?? '')) : null,
           pane: pane ? {socket: pane.socket, serverPid: pane.serverPid, id: pane.id} : null,
           args: info.argv.slice(1),
           isInCharge: viewer === info.pid && !viewers?.pids.has(info.pid) && !callers.some(isAgent),

@@ -1,16 +1,16 @@
 import {Problem} from '../core/errors';
 import type {Session} from '../core/session';
 import {hosts} from '../hosts';
-import {ancestry} from '../system/processes';
+import type {ProcessInfo} from '../system/process-reader';
 
 /**
  * The session that a command runs in; null outside any agent. The nearest agent among its ancestors decides, since
  * variables are inherited and go stale. `hints` are session ids from its environment, which tell apart the sessions
  * that share a process.
  */
-export function identify(live: Session[], pid: number, hints: string[]): Session | null {
+export function identify(live: Session[], ancestors: ProcessInfo[], hints: string[]): Session | null {
   const hinted = live.filter(session => session.sessionId !== '' && hints.includes(session.sessionId));
-  for (const ancestor of ancestry(pid)) {
+  for (const ancestor of ancestors) {
     const host = hosts.find(candidate => candidate.roleOf(ancestor.argv));
     const own = live.filter(({processes, isShared}) => !isShared && processes[0]?.pid === ancestor.pid);
     if (!host && own.length === 0) continue;

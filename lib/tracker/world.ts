@@ -33,9 +33,9 @@ export class World {
     this.panes = [...this.surveys.values()].flatMap(({panes}) => panes);
     this.clients = [...this.surveys.values()].flatMap(({clients}) => clients);
     const followed = [...new Set(sessions.flatMap(session => session.processes.map(({pid}) => pid)))];
-    this.#alive = processes.read(followed);
+    this.#alive = await processes.scan(followed);
     const scannedFor = `${this.panes.map(pane => pane.pid)} ${this.#alive.map(({pid}) => pid)}`;
-    if (isThorough || scannedFor !== this.#scannedFor) this.agents = findAgents(this.panes);
+    if (isThorough || scannedFor !== this.#scannedFor) this.agents = await findAgents(this.panes);
     this.#scannedFor = scannedFor;
   }
 

@@ -41,7 +41,10 @@ test('run hands on the environment, other descriptors, nohup, and even a deleted
   const shell = async (script, env) =>
     (await desk.run('sh', ['-c', script, path.join(repo, 'bin/ainb')], {env})).stdout;
   const env = {root: 'mine', home: 'mine', node: 'mine', OLDPWD: '/usr'};
-  t.is(await shell('"$0" run -- env | grep -v ^_= | sort', env), await shell('sh -c env | grep -v ^_= | sort', env));
+  t.is(
+    await shell('"$0" run -- env | grep -v -e ^_= -e ^SHLVL= | sort', env),
+    await shell('sh -c env | grep -v -e ^_= -e ^SHLVL= | sort', env),
+  );
   t.is(await shell(`"$0" run -- sh -c 'echo seven >&7' 7>&1`), 'seven\n');
   t.is(await shell(`nohup "$0" run -- sh -c 'kill -HUP $PPID $$; echo survived'`), 'survived\n');
   t.is(await shell('mkdir gone; cd gone; rmdir ../gone; "$0" run -- ls; echo "$?"'), '0\n');

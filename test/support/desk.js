@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import Database from 'better-sqlite3';
 import {findByHome, hasProc, isAlive, killAll, runProgram} from './processes.js';
 import {repo} from './repo.js';
+import {Database} from './sqlite.js';
 import {TmuxServer} from './tmux.js';
 
 export {repo};
@@ -23,6 +23,8 @@ const splitOptions = args => (typeof args.at(-1) === 'object' ? [args.slice(0, -
 class Desk {
   #servers = [];
   #cleanups = [];
+  /** The words that go before each command, for a desk in a namespace of its own. */
+  enter = () => [];
 
   constructor({env, homeName = 'home', tmuxPath = process.env.AINB_TEST_TMUX}) {
     // A socket's path may hold only about 100 bytes.
@@ -67,7 +69,8 @@ class Desk {
 
   /** With `pane`, the program runs as if in that pane. An undefined value in `env` unsets the variable. */
   run(file, args = [], {input, env, cwd = this.home, pane, tmux = this.tmux} = {}) {
-    return runProgram(file, args, {input, cwd, env: {...this.env, ...(pane && tmux.paneEnv(pane)), ...env}});
+    const [program, ...words] = [...this.enter(cwd), file, ...args];
+    return runProgram(program, words, {input, cwd, env: {...this.env, ...(pane && tmux.paneEnv(pane)), ...env}});
   }
 
   ainb(...argsAndOptions) {

@@ -101,7 +101,8 @@ class Screen {
 
 export const openScreen = (desk, file, args = [], {cols = 120, rows = 36, env, cwd = desk.home} = {}) => {
   const variables = Object.entries({...desk.env, ...env}).filter(([, value]) => value !== undefined);
-  const program = pty.spawn(file, args, {cols, rows, cwd, env: Object.fromEntries(variables)});
+  const [first, ...words] = [...desk.enter(cwd), file, ...args];
+  const program = pty.spawn(first, words, {cols, rows, cwd, env: Object.fromEntries(variables)});
   const screen = new Screen(program, createTerminal(cols, rows));
   desk.onClose(() => screen.close());
   return screen;

@@ -1,12 +1,13 @@
 import fs from 'node:fs';
 import type {ProcessId} from '../../core/session';
 import {endProcess} from '../../system/daemon-process';
-import {ancestry, processes, readProcess, signalProcess} from '../../system/processes';
+import {ancestry, lookupIn, processes, readProcess, signalProcess} from '../../system/processes';
 import {runAinb, type Sandbox} from './sandbox';
 
 function findDescendants(ancestor: number): number[] {
-  const table = new Map(processes.read().map(info => [info.pid, info]));
-  return [...table.keys()].filter(pid => ancestry(pid, id => table.get(id)).some(({parent}) => parent === ancestor));
+  const all = processes.read();
+  const read = lookupIn(all);
+  return all.map(({pid}) => pid).filter(pid => ancestry(pid, read).some(({parent}) => parent === ancestor));
 }
 
 async function endServer(server: ProcessId): Promise<void> {

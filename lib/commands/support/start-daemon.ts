@@ -43,7 +43,7 @@ function launch(): Attempt {
 async function removeObstacle(found: Found): Promise<void> {
   if (found === 'absent') return;
   if (found !== 'frozen') found.client.close();
-  const pid = found === 'frozen' ? findDaemonPid() : found.status.pid;
+  const pid = found === 'frozen' ? await findDaemonPid() : found.status.pid;
   if (pid) await endProcess(pid, found === 'frozen' ? ['SIGKILL'] : ['SIGTERM', 'SIGKILL']);
 }
 

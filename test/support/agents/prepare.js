@@ -32,7 +32,8 @@ export const prepareCli = async (desk, cli, {model, env, trust}) => {
   const launch = async ({cwd = desk.folder('project'), session, args = [], env, tmux = desk.tmux} = {}) => {
     trust?.(cwd);
     const pane = await tmux.newPane({session, cwd, env: {PS1: '$ ', ...env}});
-    await tmux.untilPane(pane, '$');
+    // bash drops the PS1 that it is handed.
+    await tmux.untilPane(pane, /[$#]/);
     await tmux.type(pane, [cli.name, ...[...(cli.args ?? []), ...args].map(quote)].join(' '));
     await tmux.keys(pane, 'Enter');
     const agent = new Agent({cli, tmux, pane, cwd, model, shellPid: Number(await tmux.format('#{pane_pid}', pane))});

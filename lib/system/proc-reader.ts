@@ -1,0 +1,31 @@
+// Processes as Linux shows them, in /proc.
+import fs from 'node:fs';
+import type {ProcessInfo, ProcessReader} from './process-reader';
+
+// A process may exit, or belong to someone else, at any point; then it has nothing to tell.
+function quietly<T>(read: () => T[]): T[] {
+  try {
+    return read();
+  } catch {
+    return [];
+  }
+}
+
+function readOne(pid: number): ProcessInfo[] {
+  const stat = fs.readFileSync(`/proc/${pid}/stat`, 'utf8');
+  const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
+  if (fields[0] === 'Z') return [];
+  const argv = fs.readFileSync(`/proc/${pid}/cmdline`, 'utf8').split('\0').filter(Boolean);
+  return [{pid, parent: Number(fields[1]), started: fields[19] ?? '', argv}];
+}
+
+function read(pids: number[] = fs.readdirSync('/proc').map(Number).filter(Boolean)): ProcessInfo[] {
+  return pids.flatMap(pid => quietly(() => readOne(pid)));
+}
+
+export const procReader: ProcessReader = {
+  read,
+  scan: async pids => read(pids),
+  foldersOf: async pids =>
+    new Map(pids.flatMap(pid => quietly((): [number, string][] => [[pid, fs.readlinkSync(`/proc/${pid}/cwd`)]]))),
+};

@@ -1,0 +1,12 @@
+import type {ProcessId} from '../core/session';
+
+export type ProcessInfo = ProcessId & {parent: number; argv: string[]};
+
+/** Both ways to read leave out processes that have exited, zombies included. Without `pids`, they read them all. */
+export type ProcessReader = {
+  /** It may block for as long as another program takes to run, so the daemon keeps it for rare cases. */
+  read: (pids?: number[]) => ProcessInfo[];
+  scan: (pids?: number[]) => Promise<ProcessInfo[]>;
+  /** The working folder of each process that tells it. */
+  foldersOf: (pids: number[]) => Promise<Map<number, string>>;
+};
