@@ -9,11 +9,11 @@ root=$(CDPATH='' cd -P "$(dirname "$0")" && pwd) || exit 1
 
 # tmux reaches our scripts through this option, which spares quoting the path for each of its parsers.
 tmux set-option -g @ainb_root "$root" \; set-option -goq @ainb_status "#[dim]$icon [$key]#[nodim]" || exit 1
-sh "$root/tmux/place.sh"
 
 version=$(tmux display-message -p '#{version}')
 case $version in
   '' | [012].* | 3.[01] | 3.[01][!0-9]*)
+    sh "$root/tmux/place.sh"
     show_problem "tmux 3.2 or later is needed, and this is ${version:-older}"
     exit 0
     ;;
@@ -21,5 +21,6 @@ esac
 
 # shellcheck source=tmux/keys.sh
 . "$root/tmux/keys.sh"
-cat "$root/tmux/hooks.conf" "$root/tmux/catppuccin.conf" | tmux source-file -
+tmux source-file - <"$root/tmux/catppuccin.conf"
+sh "$root/tmux/hooks.sh"
 tmux run-shell -b 'sh #{q:@ainb_root}/tmux/bootstrap.sh >/dev/null 2>&1; true'

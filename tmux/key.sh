@@ -1,5 +1,6 @@
 #!/bin/sh
 # key.sh look | next CLIENT | back CLIENT | attached CLIENT [WAS_LEFT]: what tmux's keys and hooks run.
+# key.sh ping WORD, for `ainb doctor`, makes the same call as `next`, and prints the word if the daemon got it.
 
 root=${0%/tmux/*}
 # shellcheck source=hooks/call.sh
@@ -17,13 +18,18 @@ case $1 in
     ;;
   attached)
     sh "$root/tmux/notice.sh"
+    send_call look
     if [ -n "${3-}" ]; then
       tmux set-option -gu @ainb_was_left
       send_call attached "$socket" "$2"
     fi
     ;;
-  next | back)
-    ask_daemon "$1" "$socket" "$2" && exit 0
+  next | back | ping)
+    if ask_daemon "$1" "$socket" "$2"; then
+      [ "$1" != ping ] || printf '%s\n' "$answer"
+      exit 0
+    fi
+    [ "$1" != ping ] || exit 0
     said=$("$root/bin/ainb" "$1" --client "$2" 2>&1 | sed -n '1{s/[#;]/ /g;p;}')
     [ -z "$said" ] || tmux set-option -g @ainb_message "$said" \; display-message -d 4000 '#{@ainb_message}'
     ;;

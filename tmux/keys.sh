@@ -20,17 +20,32 @@ fit() {
 # An option may have changed since the last load.
 tmux list-keys -T prefix | sed -n 's/^bind-key  *-T prefix  *\([^ ]*\) .*@ainb_root.*/unbind-key -T prefix \1/p' | tmux source-file -
 
+# Binds KEY to the command in $tpm, unless the key does something else.
+give_to_tpm() {
+  case $(binding_of "$1") in
+    '' | *install_plugins*) printf 'bind-key "%s" %s\n' "$1" "run-shell${tpm#* run-shell}" | tmux source-file - ;;
+    *) return 1 ;;
+  esac
+}
+
 # TPM binds its keys and then loads plugins, so ours would silently replace its "install plugins".
 tpm=$(binding_of "$key")
 case $tpm in
   *install_plugins*)
-    case $(binding_of "$tpm_install_key") in
-      '' | *install_plugins*)
-        printf 'bind-key "%s" %s\n' "$tpm_install_key" "run-shell${tpm#* run-shell}" | tmux source-file -
-        moved="TPM's install has moved to prefix+$tpm_install_key"
-        ;;
-      *) moved="set @ainb-tpm-install-key to a free key for TPM's install" ;;
-    esac
+    moved="set @ainb-tpm-install-key to a free key for TPM's install"
+    if [ -n "$tpm_install_key" ]; then
+      set -- "$tpm_install_key"
+    else
+      # A Mac's terminal sends no M-i until it is set up to, so TPM also gets a key that any keyboard can type.
+      give_to_tpm M-i && moved="TPM's install has moved to prefix+M-i"
+      set -- P T C-y
+    fi
+    for candidate; do
+      [ "$candidate" != "$key" ] || continue
+      give_to_tpm "$candidate" || continue
+      moved="TPM's install has moved to prefix+$candidate"
+      break
+    done
     tmux set-option -g @ainb_notice "ainb: prefix+$key opens the inbox; $moved"
     ;;
 esac
@@ -40,8 +55,12 @@ note_key='set-option -gF @ainb_key_at "#{client_activity}"'
 case $version in 3.2*) frame= ;; *) frame="-b rounded -T ' Inbox '" ;; esac
 
 # Only run-shell -C expands #{client_name}, and a popup has no other way to learn which client opened it.
-bind_key 'Open the agent inbox' "$key" "$note_key ; run-shell -C \"display-popup -E -c '#{client_name}' $frame \
-  -w '$(fit "$popup_width" width)' -h '$(fit "$popup_height" height)' -d '##{@ainb_root}' 'exec sh tmux/popup.sh #{q:client_name} #{==:#{@ainb-ascii},on}'\""
+# tmux draws no popup for a control client, such as iTerm2 with -CC, so that gets a window.
+inbox="'exec sh tmux/popup.sh #{q:client_name} #{==:#{@ainb-ascii},on}'"
+in_window="run-shell -C \"new-window -S -n ainb-inbox -c '##{@ainb_root}' $inbox\""
+in_popup="run-shell -C \"display-popup -E -c '#{client_name}' $frame \
+  -w '$(fit "$popup_width" width)' -h '$(fit "$popup_height" height)' -d '##{@ainb_root}' $inbox\""
+bind_key 'Open the agent inbox' "$key" "$note_key ; if-shell -F '#{client_control_mode}' { $in_window } { $in_popup }"
 
 bind_if_free() {
   [ "$1" != off ] && [ -z "$(binding_of "$1")" ] || return 0

@@ -21,5 +21,5 @@ $(tmux -u display-message -p '#{@ainb-key}
 #{@ainb-icon}')
 OPTIONS
 
-: "${key:=I}" "${next_key:=a}" "${back_key:=A}" "${tpm_install_key:=M-i}"
+: "${key:=I}" "${next_key:=a}" "${back_key:=A}"
 : "${popup_width:=85%}" "${popup_height:=75%}" "${window_marker:=off}" "${icon:=📥}"

@@ -18,6 +18,8 @@ export type Channel = {
   isOn: (settings: AlertSettings) => boolean;
   /** Why it cannot work on this machine, and what would mend that. */
   obstacle?: () => {detail: string; fix: string} | null;
+  /** What `doctor` adds about a channel that can be used. With a `fix`, it is a warning. */
+  advice?: () => {note: string; fix?: string} | null;
   /** `signal` aborts when it has taken too long. */
   send: (alert: Alert, audience: Audience, signal: AbortSignal) => Promise<unknown>;
   close?: () => void;

@@ -1,9 +1,11 @@
 import {type ChildProcess, execFile} from 'node:child_process';
 import {promisify} from 'node:util';
 import type {Alert} from '../core/alerts';
+import type {Client} from '../core/panes';
 import {quoteForShell} from '../core/text';
 import {findProgram} from '../system/files';
 import {paths} from '../system/paths';
+import {readPlainVariable} from '../system/ps-reader';
 import type {Channel} from './channel';
 
 const run = promisify(execFile);
@@ -44,13 +46,21 @@ function notifySend(alert: Alert, signal: AbortSignal): Promise<unknown> {
   });
 }
 
-function terminalNotifier(alert: Alert, signal: AbortSignal): Promise<unknown> {
+/** macOS tells each program that a terminal starts which application that is. */
+async function findTerminalApplication(clients: Client[]): Promise<string | undefined> {
+  const [latest] = clients.toSorted((a, b) => b.activeAt - a.activeAt);
+  return latest && readPlainVariable(latest.pid, '__CFBundleIdentifier').catch(() => undefined);
+}
+
+async function terminalNotifier(alert: Alert, signal: AbortSignal, clients: Client[]): Promise<unknown> {
   // It reads a value that starts with a bracket, a quote or a dash as something else, unless a backslash comes first.
   const literal = (text: string): string => text.replace(/^[^\p{L}\p{N}]/u, '\\$&');
   const onClick = [paths.launcher, ...jumpArguments(alert)].map(quoteForShell).join(' ');
+  const application = await findTerminalApplication(clients);
+  const raise = application ? ['-activate', application] : [];
   return run(
     'terminal-notifier',
-    ['-title', literal(alert.title), '-message', literal(alert.body), '-execute', onClick],
+    ['-title', literal(alert.title), '-message', literal(alert.body), '-execute', onClick, ...raise],
     {signal},
   );
 }
@@ -62,11 +72,15 @@ function osascript({title, body}: Alert, signal: AbortSignal): Promise<unknown> 
 
 const notifiers = Object.entries({'terminal-notifier': terminalNotifier, osascript, 'notify-send': notifySend});
 
+function findNotifier(): (typeof notifiers)[number] | undefined {
+  return notifiers.find(([name]) => findProgram(name));
+}
+
 export const desktop: Channel = {
   name: 'desktop',
   isOn: settings => settings.desktop,
   obstacle() {
-    const program = notifiers.find(([name]) => findProgram(name))?.[0];
+    const program = findNotifier()?.[0];
     const otherwise = 'Over SSH, set desktop = false and terminal = true under [alerts].';
     if (!program) return {detail: 'no notifier is installed', fix: `Install notify-send (libnotify). ${otherwise}`};
     const hasDesktop = ['DBUS_SESSION_BUS_ADDRESS', 'DISPLAY', 'WAYLAND_DISPLAY'].some(name => process.env[name]);
@@ -76,7 +90,18 @@ export const desktop: Channel = {
       fix: `Run \`ainb daemon stop; ainb daemon start\` in one. ${otherwise}`,
     };
   },
-  send: async (alert, _, signal) => notifiers.find(([name]) => findProgram(name))?.[1](alert, signal),
+  advice() {
+    // macOS drops a notification that is not allowed, and tells the sender nothing.
+    const allow = (name: string): string => `If none shows, allow ${name} in System Settings > Notifications.`;
+    const program = findNotifier()?.[0];
+    if (program === 'terminal-notifier') return {note: allow(program)};
+    if (program !== 'osascript') return null;
+    return {
+      note: 'they go through osascript, which is silent until it is allowed, and a click cannot open the pane',
+      fix: `Run \`brew install terminal-notifier\`, or keep osascript. ${allow('Script Editor')}`,
+    };
+  },
+  send: async (alert, {clients}, signal) => findNotifier()?.[1](alert, signal, clients),
   close() {
     for (const child of clickable) child.kill();
   },

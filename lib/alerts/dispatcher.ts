@@ -46,7 +46,10 @@ export class Dispatcher {
       if (obstacle) return warn(name, obstacle.detail, obstacle.fix);
       if (error) return fail(name, `the last alert failed: ${error}`, fix);
       if (longest > slowMs) return warn(name, `it is slow: an alert took over ${Math.floor(longest / 1000)} s`, fix);
-      return ok(name, tookMs === null ? 'on, and not used yet' : 'the last alert was sent');
+      const advice = channel.advice?.();
+      if (advice?.fix) return warn(name, advice.note, advice.fix);
+      const state = tookMs === null ? 'on, and not used yet' : 'the last alert was sent';
+      return ok(name, advice ? `${state}. ${advice.note}` : state);
     });
   }
 

@@ -16,6 +16,9 @@ export type Pane = PaneRef & {
 export type Client = {
   socket: string;
   name: string;
+  pid: number;
+  /** It is a program, such as iTerm2 with `-CC`, that reads tmux's control protocol on its terminal. */
+  isControl: boolean;
   /** Its TERM. */
   terminal: string;
   sessionId: string;
@@ -47,7 +50,7 @@ export type Whereabouts = Pick<Session, 'agent' | 'sessionId' | 'cwd' | 'process
 
 const idLengthInTitle = 29;
 
-function isWithin(folder: string, parent: string): boolean {
+export function isWithin(folder: string, parent: string): boolean {
   return folder === parent || folder.startsWith(`${parent}/`);
 }
 

@@ -41,3 +41,5 @@ export function publishStopped(): TmuxCommand[] {
 export function publishWindowState(windowId: string, state: string): TmuxCommand {
   return ['set-option', state === '' ? '-wqu' : '-wq', '-t', windowId, '@ainb_state', ...(state === '' ? [] : [state])];
 }
+
+export const restoreHooks: TmuxCommand = ['run-shell', '-b', 'sh #{q:@ainb_root}/tmux/hooks.sh >/dev/null 2>&1; true'];

@@ -9,6 +9,8 @@ export type Survey = {
   /** What is published now: `@ainb_state` by window id, and the counts. */
   windowStates: Map<string, string>;
   published: string;
+  /** A `set-hook -g` of the user's has replaced one of the plugin's hooks. */
+  lacksHooks: boolean;
 };
 
 const paneFields = [
@@ -26,11 +28,14 @@ const paneFields = [
   'session_last_attached',
   '@ainb_state',
   '@ainb_counts',
+  '@ainb_hook_count',
 ] as const;
 
 const clientFields = [
   'pid',
   'client_name',
+  'client_pid',
+  'client_control_mode',
   'client_termname',
   'client_created',
   'client_activity',
@@ -45,6 +50,9 @@ const clientFields = [
 // Paths and titles may hold any character, and tmux versions escape control characters differently.
 const token = Math.random().toString(36).slice(2);
 const separator = `<${token}>`;
+
+/** As tmux/hooks.conf sets them. */
+const ourHook = /^[a-z-]+\[462\]/gm;
 
 function formatFor(kind: string, fields: readonly string[]): string {
   return [`<${token}:${kind}>`, ...fields.map(field => `#{${field}}`), ''].join(separator);
@@ -94,6 +102,8 @@ function readClient(socket: string, record: Record<(typeof clientFields)[number]
   return {
     socket,
     name: record.client_name,
+    pid: Number(record.client_pid),
+    isControl: record.client_control_mode === '1',
     terminal: record.client_termname,
     sessionId: record.session_id,
     windowId: record.window_id,
@@ -111,6 +121,8 @@ export async function survey(server: Server): Promise<Survey> {
     server,
     ['list-panes', '-a', '-F', formatFor('pane', paneFields)],
     ['list-clients', '-F', formatFor('client', clientFields)],
+    ['show-hooks', '-g'],
+    ['show-hooks', '-gw'],
   );
   const records = parseRecords(output, 'pane', paneFields);
   return {
@@ -118,6 +130,7 @@ export async function survey(server: Server): Promise<Survey> {
     clients: parseRecords(output, 'client', clientFields).map(record => readClient(server.socket, record)),
     windowStates: new Map(records.map(record => [record.window_id, record['@ainb_state']])),
     published: records[0]?.['@ainb_counts'] ?? '',
+    lacksHooks: new Set(output.match(ourHook)).size < Number(records[0]?.['@ainb_hook_count'] ?? 0),
   };
 }
 

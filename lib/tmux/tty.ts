@@ -3,9 +3,9 @@ import type {Client} from '../core/panes';
 
 const {O_WRONLY, O_NOCTTY, O_NONBLOCK} = fs.constants;
 
-/** Writes past tmux, straight to each client's terminal. A client with none, such as a control client, is left out. */
+/** Writes past tmux, straight to each client's terminal. On a control client's, the bytes would corrupt its protocol. */
 export function writeToClients(clients: Client[], bytesFor: (client: Client) => string): Promise<unknown> {
-  const terminals = clients.filter(({name}) => name.startsWith('/dev/'));
+  const terminals = clients.filter(({name, isControl}) => name.startsWith('/dev/') && !isControl);
   return Promise.all(
     terminals.map(async client => {
       const terminal = await fs.promises.open(client.name, O_WRONLY | O_NOCTTY | O_NONBLOCK);

@@ -1,7 +1,14 @@
 import {coalesce} from '../system/coalesce';
 import {attempt} from '../system/log';
 import {runTmux, type Server} from '../tmux/run';
-import {type Badge, describeBadge, publishBadge, publishStopped, publishWindowState} from '../tmux/status';
+import {
+  type Badge,
+  describeBadge,
+  publishBadge,
+  publishStopped,
+  publishWindowState,
+  restoreHooks,
+} from '../tmux/status';
 import {type Survey, survey} from '../tmux/survey';
 import type {Servers} from './servers';
 
@@ -29,6 +36,7 @@ export class Publisher {
     const channel = this.#channel(socket);
     if (found.published !== channel.shown) channel.shown = '';
     await channel.push();
+    if (found.lacksHooks) await attempt('tmux hooks', () => runTmux(this.#servers.get(socket), restoreHooks));
     const commands = [...found.windowStates]
       .filter(([windowId, shown]) => shown !== (states.get(windowId) ?? ''))
       .map(([windowId]) => publishWindowState(windowId, states.get(windowId) ?? ''));

@@ -8,6 +8,7 @@ import test from 'ava';
 import {hostile, spelled, startWithAlerts} from '../support/alerts.js';
 import {scriptAgent} from '../support/events.js';
 import {eventually, until} from '../support/poll.js';
+import {untilPublished} from '../support/scenes.js';
 import {openScreen} from '../support/screen.js';
 
 const untilBytes = (screen, bytes) =>
@@ -94,6 +95,24 @@ for (const [program, expected] of [
     t.true(fs.readFileSync(file, 'utf8').includes(expected.join('\n')));
   });
 }
+
+test("on macOS, a click raises the client's terminal, and doctor says what each notifier needs", async t => {
+  const {desk} = await startWithAlerts(t, '');
+  const addNotifier = name =>
+    desk.write(path.join(desk.bin, name), `#!/bin/sh\necho "$@" >~/args.new && mv ~/args.new ~/args`, {mode: 0o755});
+  const tmux = await desk.startTmux();
+  await untilPublished(tmux);
+  await tmux.attach({env: {__CFBundleIdentifier: 'com.googlecode.iterm2'}});
+  const advice = async () => /alerts: desktop.*\n.*/.exec((await desk.ainb('doctor', {pane: '%0'})).stdout)[0];
+  addNotifier('osascript');
+  t.regex(await advice(), /silent until it is allowed.*\n.*brew install terminal-notifier.*Script Editor/);
+  addNotifier('terminal-notifier');
+  t.regex(await advice(), /allow terminal-notifier in System Settings/);
+  await scriptAgent(desk).stop();
+  const file = path.join(desk.home, 'args');
+  await until(() => fs.existsSync(file));
+  t.regex(fs.readFileSync(file, 'utf8'), / jump -- shop-7f2a -activate com\.googlecode\.iterm2\n$/);
+});
 
 // macOS has no D-Bus session to test against.
 for (const notifier of process.platform === 'linux' ? ['dunst'] : []) {

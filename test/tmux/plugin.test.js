@@ -139,7 +139,7 @@ test('the cold popup can start the daemon and connect agents too, and gives a fa
   const file = desk.write('.codex/hooks.json', '{');
   await openInbox(screen, 'Press c to connect');
   screen.press('c');
-  t.regex(await screen.until('not valid JSON'), /Mend/);
+  t.regex(await screen.until('not valid JSON'), /Fix/);
   desk.write(file, '{}');
   screen.press('c');
   await screen.until('Connected: Codex');

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import test from 'ava';
+import {copyPlugin} from '../support/checkout.js';
 import {repo, startDesk} from '../support/desk.js';
 import {rowCount, scriptAgent} from '../support/events.js';
 import {eventually, until} from '../support/poll.js';
@@ -48,10 +49,7 @@ test("the Catppuccin module takes the badge's place, in the theme's colours", as
 test('a very long home with spaces and quotes, and a plugin folder like it, do the whole job', async t => {
   const awkward = `it's a "home" $x #{a} ${'long-'.repeat(30)}`;
   const desk = await startDesk(t, {homeName: awkward});
-  const plugin = path.join(desk.home, 'my plugin');
-  for (const name of ['ainb.tmux', 'bin', 'hooks', 'lib', 'tmux', 'package.json'])
-    fs.cpSync(path.join(repo, name), path.join(plugin, name), {recursive: true});
-  fs.symlinkSync(path.join(repo, 'node_modules'), path.join(plugin, 'node_modules'));
+  const plugin = copyPlugin(desk, 'my plugin');
   const tmux = await desk.startTmux({plugin: false});
   const screen = await tmux.attach();
   desk.folder('.codex');
