@@ -4,16 +4,20 @@ import type {Api, Register} from 'claude-code';
 
 type Message = {event?: string; text?: string; from?: string; kind?: string; wake?: boolean};
 
-const home = '%AINB_HOME%';
+/** A shell word, since only a shell can tell this module where ~ is. */
+const home = '%AINB_HOME_WORD%';
 const wakePrompt = '%WAKE_PROMPT%';
 const restartMs = 5000;
 
 let state = ['idle', '0', ''];
 let reportsState = false;
 
+function scriptCommand(script: string, ...args: string[]): string[] {
+  return ['/bin/sh', '-c', `exec /bin/sh ${home}${script} ${home} "$@"`, 'sh', ...args];
+}
+
 async function report($: Api): Promise<void> {
-  if (reportsState)
-    await $.process.run(['/bin/sh', `${home}/hooks/tell.sh`, home, 'claude', ...state], {timeoutMs: 2000});
+  if (reportsState) await $.process.run(scriptCommand('/hooks/tell.sh', 'claude', ...state), {timeoutMs: 2000});
 }
 
 async function act($: Api, line: string): Promise<void> {
@@ -34,7 +38,7 @@ async function listen($: Api, silentRuns = 0): Promise<void> {
   let rest = '';
   let hasSpoken = false;
   try {
-    for await (const {stream, text} of $.process.spawn({argv: ['/bin/sh', `${home}/hooks/listen.sh`, home]})) {
+    for await (const {stream, text} of $.process.spawn({argv: scriptCommand('/hooks/listen.sh')})) {
       if (stream !== 'stdout') continue;
       hasSpoken = true;
       const lines = (rest + text).split('\n');

@@ -1,12 +1,13 @@
 // Runs in a child process of Copilot. It starts turns for mail and for the inbox's replies, and leaves the draft alone.
 import {spawn} from 'node:child_process';
 import {existsSync} from 'node:fs';
+import {homedir} from 'node:os';
 import {createInterface} from 'node:readline';
 import {joinSession} from '@github/copilot-sdk/extension';
 
 /** @typedef {{event?: string, session_id?: string, text?: string, wake?: boolean}} Message */
 
-const home = '%AINB_HOME%';
+const home = '%AINB_HOME%'.replace(/^~/, () => homedir());
 const wakePrompt = '%WAKE_PROMPT%';
 const restartMs = 5000;
 

@@ -2,6 +2,7 @@
 // OpenCode calls every export as a plugin, and loads each file in its folder, so this is one file with one export.
 import {type ChildProcess, spawn} from 'node:child_process';
 import {existsSync} from 'node:fs';
+import {homedir} from 'node:os';
 import {createInterface} from 'node:readline';
 import type {Client, Event, Mode, Plugin} from '@opencode-ai/plugin';
 
@@ -10,7 +11,7 @@ type Answer = {request_id?: string; url?: string; body?: {reply?: string; messag
 /** `root` is the session that the user sees. `isBusy`: the last event that was passed on says that it works. */
 type Known = {root?: string; mode: Mode; reply: string; isInTurn: boolean; isBusy: boolean; ourPrompt?: string};
 
-const home = '%AINB_HOME%';
+const home = '%AINB_HOME%'.replace(/^~/, () => homedir());
 const wakePrompt = '%WAKE_PROMPT%';
 const scriptMs = 3000;
 const restartMs = 5000;

@@ -27,10 +27,10 @@ async function carryOut(work: Work, flags: Flags, say: (line: string) => void): 
   ]);
   if (!flags['dry-run']) perform(work);
   for (const line of new Set(work.changes.map(describeChange))) say(flags['dry-run'] ? `would ${line}` : line);
-  if (work.changes.length === 0) say('Nothing needs to change.');
+  if (work.changes.length + work.refusals.length === 0) say('Nothing needs to change.');
 }
 
-export async function installAgents(flags: Flags, say: (line: string) => void): Promise<Host[]> {
+export async function installAgents(flags: Flags, say: (line: string) => void): Promise<Work> {
   const {foundHosts, planInstall} = await import('../install/installer');
   const chosen = chooseHosts(flags, foundHosts());
   if (chosen.length === 0) {
@@ -39,12 +39,23 @@ export async function installAgents(flags: Flags, say: (line: string) => void): 
       `Install one first, or name it: ${agentChoices}.`,
     );
   }
-  await carryOut(planInstall(chosen), flags, say);
-  return chosen;
+  const work = planInstall(chosen);
+  await carryOut(work, flags, say);
+  return work;
 }
 
 export function adviceFor(connected: Host[]): string[] {
   return connected.map(host => `${host.label}: ${host.connectAdvice}`);
+}
+
+export function describeRefusals({refusals}: Work): string[] {
+  return refusals.flatMap(({host, problem}) => [`${host.label}: ${problem.message}`, ...problem.remedy.split('\n')]);
+}
+
+/** Called last, so that the other agents have had their turn. */
+export function failIfRefused(work: Work): void {
+  const [cause, ...rest] = describeRefusals(work);
+  if (cause) throw new Problem(cause, rest.join('\n').trimEnd());
 }
 
 export const install = defineCommand({
@@ -53,7 +64,9 @@ export const install = defineCommand({
   flags: {all: {type: 'boolean', describe: 'Every agent that is found'}, ...agentFlags, ...dryRunFlag},
   examples: [['ainb install --all --dry-run', 'See which files would change']],
   async run(_, flags) {
-    for (const line of adviceFor(await installAgents(flags, print))) print(line);
+    const work = await installAgents(flags, print);
+    for (const line of adviceFor(work.hosts)) print(line);
+    failIfRefused(work);
   },
 });
 
@@ -64,7 +77,9 @@ export const uninstall = defineCommand({
   examples: [['ainb uninstall --all', 'Undo every install; stored events are kept']],
   async run(_, flags) {
     const {planUninstall} = await import('../install/installer');
-    await carryOut(planUninstall(chooseHosts(flags, hosts)), flags, print);
+    const work = planUninstall(chooseHosts(flags, hosts));
+    await carryOut(work, flags, print);
+    failIfRefused(work);
     if (!flags.all || flags['dry-run']) return;
     for (const link of (await import('../install/path-link')).takeOffPath()) print(`remove ${shorten(link)}`);
     if (await stopDaemon()) print('The daemon has stopped.');

@@ -1,16 +1,23 @@
 import {execFileSync, spawnSync} from 'node:child_process';
 import path from 'node:path';
 import {quoteForShell} from '../core/text';
+import type {Work} from '../install/installer';
 import {build} from '../system/build';
 import {startInBackground} from './daemon';
-import {adviceFor, installAgents} from './install';
+import {adviceFor, failIfRefused, installAgents} from './install';
 import {defineCommand} from './support/command';
 import {print} from './support/output';
 
-async function connectAgents(): Promise<void> {
-  const {foundHosts} = await import('../install/installer');
-  if (foundHosts().length === 0) return print('No agent was found. Once you have one, run `ainb install --all`.');
-  for (const line of adviceFor(await installAgents({all: true}, print))) print(line);
+async function connectAgents(): Promise<Work | null> {
+  const {foundHosts, refreshOwnedFiles} = await import('../install/installer');
+  if (foundHosts().length === 0) {
+    refreshOwnedFiles();
+    print('No agent was found. Once you have one, run `ainb install --all`.');
+    return null;
+  }
+  const work = await installAgents({all: true}, print);
+  for (const line of adviceFor(work.hosts)) print(line);
+  return work;
 }
 
 function loadPlugin(): void {
@@ -31,9 +38,10 @@ export const setup = defineCommand({
   summary: 'Connect the agents that are found, start the daemon, and load the plugin in tmux',
   examples: [['ainb setup', 'Safe to run again']],
   async run() {
-    await connectAgents();
+    const work = await connectAgents();
     await startInBackground();
     loadPlugin();
     print((await import('../install/path-link')).putOnPath());
+    if (work) failIfRefused(work);
   },
 });

@@ -1,13 +1,19 @@
 import path from 'node:path';
 import {quoteForShell} from '../core/text';
-import {paths} from '../system/paths';
+import {paths, portableWord} from '../system/paths';
+
+/** How a path is written in a command. */
+export type Spelling = (file: string) => string;
+
+/** Release 0.1 wrote paths in full. Agents key their trust by a hook's text, so an install in that form is kept. */
+export const fullSpelling: Spelling = quoteForShell;
 
 /**
  * The shell command that an agent runs for an event. A session that outlives an uninstall finds no script, and
  * goes on without complaint. Agents that ask for trust key it by this text, so it must not change between releases.
  */
-export function hookCommand(agent: string, script = 'notify.sh', event = ''): string {
-  const file = quoteForShell(path.join(paths.hooks, script));
-  const variables = `AINB_HOME=${quoteForShell(paths.home)} AINB_AGENT=${agent}${event && ` AINB_EVENT=${event}`}`;
+export function hookCommand(agent: string, script: string, event = '', spell: Spelling = portableWord): string {
+  const file = spell(path.join(paths.hooks, script));
+  const variables = `AINB_HOME=${spell(paths.home)} AINB_AGENT=${agent}${event && ` AINB_EVENT=${event}`}`;
   return `[ ! -f ${file} ] || ${variables} exec ${file}`;
 }

@@ -1,9 +1,9 @@
 import type {Check} from '../core/check';
 import type {Origin} from '../core/event';
-import type {Pane} from '../core/panes';
+import type {AgentProcess, Pane} from '../core/panes';
 import type {Session, Wait} from '../core/session';
 import type {Decision, Signal} from '../core/signal';
-import type {ProcessInfo} from '../system/processes';
+import type {ProcessInfo} from '../system/process-reader';
 
 /** A file that is ours alone. */
 export type OwnedFile = {kind: 'file'; path: string; content: string; isProgram?: boolean};
@@ -13,6 +13,8 @@ export type HookGroups = {
   kind: 'hook-groups';
   path: string;
   groups: Record<string, unknown>;
+  /** The groups as an earlier release wrote them. They still work, so they are left as they are. */
+  earlierGroups?: Record<string, unknown>;
   isOurs: (group: unknown) => boolean;
   allowsComments: boolean;
 };
@@ -24,6 +26,8 @@ export type TomlTable = {
   section: string;
   name: string;
   table: Record<string, unknown>;
+  /** As `earlierGroups`. */
+  earlierTable?: Record<string, unknown>;
   isOurs: (table: unknown) => boolean;
 };
 
@@ -110,6 +114,8 @@ export type Host = {
   plan: () => Plan;
   /** What the user must do after the install, also for sessions that already run. */
   connectAdvice: string;
+  /** Why a running process fires no hook although ours are installed, if that can be told. */
+  explainSilence?: (process: AgentProcess) => {cause: string; fix: string} | null;
   /** A folder of ours that running sessions would complain of losing; uninstall then leaves it, empty. */
   folderInUse?: () => string | null;
   /** What `doctor` checks beyond the plan being in place, such as trust, or hooks being switched off. */

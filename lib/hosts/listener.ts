@@ -4,17 +4,17 @@ import path from 'node:path';
 import {Problem} from '../core/errors';
 import {wakePrompt} from '../core/mail';
 import {build} from '../system/build';
-import {paths} from '../system/paths';
+import {paths, portableWord, shorten} from '../system/paths';
 import type {Link, LinkContext, OwnedFile} from './host';
 
-/** A file from hooks/, with this machine's home folder and the wake prompt filled in. */
+/** A file from hooks/, with the wake prompt and our folder filled in: as a shell word, or as a path that may start with ~. */
 export function pluginSource(source: string, destination: string): OwnedFile {
-  const text = fs.readFileSync(path.join(build.root, 'hooks', source), 'utf8');
-  return {
-    kind: 'file',
-    path: destination,
-    content: text.replace("'%AINB_HOME%'", () => JSON.stringify(paths.home)).replace('%WAKE_PROMPT%', wakePrompt),
-  };
+  const content = fs
+    .readFileSync(path.join(build.folder, 'hooks', source), 'utf8')
+    .replace("'%AINB_HOME_WORD%'", () => JSON.stringify(portableWord(paths.home)))
+    .replace("'%AINB_HOME%'", () => JSON.stringify(shorten(paths.home)))
+    .replace('%WAKE_PROMPT%', wakePrompt);
+  return {kind: 'file', path: destination, content};
 }
 
 export function promptThroughListener(listeners: LinkContext['listeners']): Pick<Link, 'canPrompt' | 'prompt'> {

@@ -2,7 +2,7 @@ import {ownAgent, type Session} from '../core/session';
 import type {Signal} from '../core/signal';
 import {reader, text} from './fields';
 
-/** The note that `ainb doctor` sends, and deletes again. */
+/** What `ainb doctor` sends, and deletes again. With a message, it is a note. */
 export const probeEvent = 'Probe';
 export const probePrefix = 'probe-';
 
@@ -16,6 +16,7 @@ const readPayload = reader({message: text, wait_id: text});
 export function interpretOwn(rawEvent: string, data: unknown): Signal {
   const {message, wait_id: waitId} = readPayload(data);
   if (rawEvent.startsWith('Decision:')) return {kind: 'decided', waitId, summary: message};
+  if (rawEvent === probeEvent && message === '') return {kind: 'telemetry'};
   if (['Note', 'Run', probeEvent].includes(rawEvent)) return {kind: 'note', item: 'note', summary: message};
   return rawEvent === 'Mail' ? {kind: 'note', item: 'mail', summary: message} : {kind: 'telemetry'};
 }

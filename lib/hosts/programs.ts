@@ -1,4 +1,5 @@
 import path from 'node:path';
+import type {Host} from './host';
 
 const interpreter = /^(node|nodejs|bun)$/;
 
@@ -10,4 +11,14 @@ export function isInterpreted(argv: string[]): boolean {
 export function argumentsOf(argv: string[], program: RegExp): string[] | null {
   const position = isInterpreted(argv) ? argv.findIndex((word, index) => index > 0 && !word.startsWith('-')) : 0;
   return program.test(argv[position] ?? '') ? argv.slice(position + 1) : null;
+}
+
+/** For `explainSilence`: the process was started with one of the flags that switch its hooks off. */
+export function silencedBy(...flags: string[]): NonNullable<Host['explainSilence']> {
+  return ({args}) => {
+    const flag = flags.find(each => args.includes(each));
+    return flag
+      ? {cause: `It was started with ${flag}, and so runs no hooks`, fix: 'Start it without that flag.'}
+      : null;
+  };
 }

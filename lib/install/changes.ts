@@ -25,24 +25,34 @@ function followLinks(file: string): string {
   return followLinks(path.resolve(fs.realpathSync(path.dirname(file)), fs.readlinkSync(file)));
 }
 
-function checkWritable(file: string): void {
+/** Why a file must not be written; empty if it may. */
+export function findWriteObstacle(file: string): string {
   const target = followLinks(file);
-  const folder = path.dirname(missingFolders(target).at(-1) ?? target);
+  const name = target === file ? shorten(file) : `${shorten(file)}, a link to ${shorten(target)},`;
   try {
-    fs.accessSync(folder, fs.constants.W_OK);
+    fs.accessSync(path.dirname(missingFolders(target).at(-1) ?? target), fs.constants.W_OK);
     unlessMissing(() => fs.accessSync(target, fs.constants.W_OK));
   } catch (error) {
-    throw new Problem(
-      `${shorten(target)} cannot be written (${codeOf(error)}). Nothing was changed.`,
-      'Make it and its folder writable, and run the command again.',
-    );
+    return `${name} cannot be written (${codeOf(error)}). It was not changed.`;
   }
+  // Root may write any file, but a mode that lets nobody write says what its owner wants.
+  const mode = fs.statSync(target, {throwIfNoEntry: false})?.mode ?? 0o200;
+  return mode & 0o222 ? '' : `${name} is read-only. It was not changed.`;
+}
+
+/** Returns the changes, if all of them can be made. */
+export function checkWritable(
+  changes: FileChange[],
+  remedy = 'Make it and its folder writable, and run the command again.',
+): FileChange[] {
+  const obstacle = changes.map(change => findWriteObstacle(change.path)).find(Boolean);
+  if (obstacle) throw new Problem(obstacle, remedy);
+  return changes;
 }
 
 /** Checks every file before it writes the first. An existing file keeps its mode and owner. */
 export function applyChanges(changes: FileChange[]): void {
-  for (const change of changes) checkWritable(change.path);
-  for (const {path: file, before, after, isProgram} of changes) {
+  for (const {path: file, before, after, isProgram} of checkWritable(changes)) {
     const target = followLinks(file);
     if (after === null) {
       fs.rmSync(target, {force: true});

@@ -21,7 +21,7 @@ function rewrite(file: string, bytes: Buffer | null, edit: (text: string) => str
     return edited === text ? bytes : Buffer.from(edited);
   } catch (error) {
     const cause = messageOf(error).replace(/^not /, 'is not ');
-    throw new Problem(`${shorten(file)} ${cause}. Nothing was changed.`, 'Mend that file and run the command again.');
+    throw new Problem(`${shorten(file)} ${cause}. It was not changed.`, 'Fix that file and run the command again.');
   }
 }
 
@@ -38,10 +38,17 @@ export function withoutOurPart(step: EditStep, edit: Edit | undefined): Buffer |
   );
 }
 
+function addOurPart(text: string, step: EditStep): string {
+  return step.kind === 'toml-table' ? addTomlTable(text, step) : addHookGroups(text, step);
+}
+
+/** For a user who must add it by hand. */
+export function describeOurPart(step: EditStep): string {
+  return addOurPart('', step).trim();
+}
+
 export function withOurPart(step: EditStep, earlier: Edit | undefined): {bytes: Buffer | null; edit: Edit} {
-  const bytes = rewrite(step.path, readBytes(step.path) ?? null, text =>
-    step.kind === 'toml-table' ? addTomlTable(text, step) : addHookGroups(text, step),
-  );
+  const bytes = rewrite(step.path, readBytes(step.path) ?? null, text => addOurPart(text, step));
   const original = withoutOurPart(step, earlier)?.toString('base64') ?? null;
   return {bytes, edit: {path: step.path, original, written: digest(bytes ?? Buffer.alloc(0))}};
 }

@@ -1,3 +1,4 @@
+import {isDeepStrictEqual} from 'node:util';
 import {getNodeValue, type JSONPath, type Node} from 'jsonc-parser';
 import type {HookGroups} from '../hosts/host';
 import {append, lineOf, nodeAt, parseJsonText, removeNode, replaceNode, valueAt} from './json-text';
@@ -60,9 +61,12 @@ function placeGroup(text: string, event: string, step: HookGroups): string {
   if (!list) return append(text, hooks, [group], event);
   const [ours] = ourGroups(text, event, step);
   if (!ours) return append(text, list, group);
-  const present: unknown = getNodeValue(ours);
-  const wanted = keepTheirs(present, group);
-  return JSON.stringify(present) === JSON.stringify(wanted) ? text : replaceNode(text, ours, wanted);
+  // A generated file may have its keys in another order. The copy gives the parser's objects a prototype.
+  const present: unknown = structuredClone(getNodeValue(ours));
+  const isPresent = (form: unknown): boolean => !!form && isDeepStrictEqual(present, keepTheirs(present, form));
+  return [group, step.earlierGroups?.[event]].some(isPresent)
+    ? text
+    : replaceNode(text, ours, keepTheirs(present, group));
 }
 
 export function addHookGroups(given: string, step: HookGroups): string {

@@ -1,16 +1,31 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import {messageOf, Problem} from '../core/errors';
 import {hosts} from '../hosts';
 import type {Host, OwnedFile} from '../hosts/host';
-import {findProgram, readBytes} from '../system/files';
+import {findProgram} from '../system/files';
+import {logChange} from '../system/log';
 import {paths} from '../system/paths';
-import {applyChanges, changeTo, type FileChange, missingFolders, removeEmptyFolders} from './changes';
-import {withOurPart, withoutOurPart} from './edits';
-import {type Footprint, formatReceipt, type Receipt, readReceipt} from './receipt';
+import {
+  applyChanges,
+  changeTo,
+  checkWritable,
+  type FileChange,
+  findWriteObstacle,
+  missingFolders,
+  removeEmptyFolders,
+} from './changes';
+import {describeOurPart, withOurPart, withoutOurPart} from './edits';
+import {guessFootprint, ownedFiles} from './footprint';
+import {isForeign, refuseForeign} from './ownership';
+import {type Footprint, formatReceipt, readReceipt} from './receipt';
 import {runtimeFiles} from './runtime';
 
-/** All that a command would do, worked out before any of it is done. */
-export type Work = {changes: FileChange[]; folders: string[]};
+/** Why an agent, or one file of it, is left as it is. */
+export type Refusal = {host: Host; problem: Problem};
+
+/** All that a command would do, worked out before any of it is done. `hosts` are the agents that it changes or keeps. */
+export type Work = {changes: FileChange[]; folders: string[]; hosts: Host[]; refusals: Refusal[]};
 
 const noFootprint: Footprint = {files: [], folders: [], edits: []};
 
@@ -18,36 +33,50 @@ export function foundHosts(): Host[] {
   return hosts.filter(host => findProgram(host.program) || fs.existsSync(host.configFolder()));
 }
 
-export function installedHosts(receipt: Receipt = readReceipt()): Host[] {
-  return hosts.filter(host => receipt.agents.includes(host.id));
+export function installedHosts(): Host[] {
+  const {agents} = readReceipt();
+  return hosts.filter(host => agents.includes(host.id));
 }
 
 function write(file: OwnedFile): FileChange[] {
   return changeTo(file.path, Buffer.from(file.content), file.isProgram);
 }
 
-function ownedFiles(host: Host): OwnedFile[] {
-  return host.plan().steps.filter(step => step.kind === 'file');
-}
-
-/** Undoes the edits in a footprint, at the paths that it recorded, since the agent's folder may have been set then. */
-function revertEdits(host: Host, edits: Footprint['edits']): FileChange[] {
-  const steps = host.plan().steps.filter(step => step.kind !== 'file');
-  return edits.flatMap(edit => {
-    const step = steps.find(candidate => path.basename(candidate.path) === path.basename(edit.path));
-    return step ? changeTo(edit.path, withoutOurPart({...step, path: edit.path}, edit)) : [];
-  });
+/** One agent's files never stand in the way of another's. `plan` must throw before it changes the receipt. */
+function planEach(chosen: Host[], plan: (host: Host, refuse: (problem: Problem) => void) => FileChange[]): Work {
+  const work: Work = {changes: [], folders: [], hosts: [], refusals: []};
+  for (const host of chosen) {
+    const refuse = (problem: Problem): void => void work.refusals.push({host, problem});
+    try {
+      work.changes.push(...plan(host, refuse));
+      work.hosts.push(host);
+    } catch (error) {
+      refuse(error instanceof Problem ? error : new Problem(messageOf(error), 'Fix that, and run the command again.'));
+    }
+  }
+  return work;
 }
 
 /** An agent can be installed in several folders, by setting its variable; the footprint then holds them all. */
-function planHost(host: Host, earlier: Footprint = noFootprint): {changes: FileChange[]; footprint: Footprint} {
+function planHost(
+  host: Host,
+  earlier: Footprint,
+  refuse: (problem: Problem) => void,
+): {changes: FileChange[]; footprint: Footprint} {
   const {steps} = host.plan();
   const edits = new Map(earlier.edits.map(edit => [edit.path, edit]));
   const changes = steps.flatMap(step => {
-    if (step.kind === 'file') return write(step);
+    if (step.kind === 'file') {
+      refuseForeign(step.path);
+      return checkWritable(write(step));
+    }
     const {bytes, edit} = withOurPart(step, edits.get(step.path));
-    edits.set(step.path, edit);
-    return changeTo(step.path, bytes);
+    const change = changeTo(step.path, bytes);
+    // Such a file is often generated, as by Nix. The user can add our part to its source, so the rest still goes in.
+    const obstacle = change.length > 0 && findWriteObstacle(step.path);
+    if (obstacle) refuse(new Problem(obstacle, `Add this to it, or to its source:\n\n${describeOurPart(step)}\n`));
+    else edits.set(step.path, edit);
+    return obstacle ? [] : change;
   });
   const files = [...new Set([...earlier.files, ...ownedFiles(host).map(file => file.path)])];
   const folders = [
@@ -62,55 +91,51 @@ function planHost(host: Host, earlier: Footprint = noFootprint): {changes: FileC
 
 export function planInstall(chosen: Host[]): Work {
   const receipt = readReceipt();
-  const changes = chosen.flatMap(host => {
-    const planned = planHost(host, receipt.footprints[host.id]);
+  const work = planEach(chosen, (host, refuse) => {
+    const planned = planHost(host, receipt.footprints[host.id] ?? noFootprint, refuse);
     receipt.footprints[host.id] = planned.footprint;
     receipt.agents = [...new Set([...receipt.agents, host.id])];
     Object.assign(receipt, {hook_script: paths.hookScript}, host.plan().receiptFields);
     return planned.changes;
   });
+  if (work.hosts.length === 0) return work;
   // The receipt goes first, so that an install that is cut short can still be undone.
-  return {
-    changes: [...runtimeFiles().flatMap(write), ...changeTo(paths.receipt, formatReceipt(receipt)), ...changes],
-    folders: [],
-  };
+  const own = [...runtimeFiles().flatMap(write), ...changeTo(paths.receipt, formatReceipt(receipt))];
+  return {...work, changes: [...own, ...work.changes]};
 }
 
-/** Inside an agent's folder, those that carry our name are ours, with all below them. */
-function foldersOfOurs(folder: string, host: Host): string[] {
-  const isOurs = /(^|\/)ainb(-\w+)?(\/|$)/.test(path.relative(host.configFolder(), folder));
-  return isOurs ? [folder, ...foldersOfOurs(path.dirname(folder), host)] : [];
-}
-
-/** With no receipt, our part is still found by its marks. */
-function guessFootprint(host: Host): Footprint {
-  const {steps} = host.plan();
-  const files = ownedFiles(host).map(file => file.path);
-  const edits = steps
-    // A file with no mark of ours is not even parsed, so a fault in it stops nothing.
-    .filter(step => step.kind !== 'file' && /ainb/i.test(readBytes(step.path)?.toString() ?? ''))
-    .map(step => ({path: step.path, original: null, written: ''}));
-  const folders = files.flatMap(file => foldersOfOurs(path.dirname(file), host));
-  return {files, folders, edits};
+/** Undoes the edits in a footprint, at the paths that it recorded, since the agent's folder may have been set then. */
+function revertEdits(host: Host, edits: Footprint['edits']): FileChange[] {
+  const steps = host.plan().steps.filter(step => step.kind !== 'file');
+  return edits.flatMap(edit => {
+    const step = steps.find(candidate => path.basename(candidate.path) === path.basename(edit.path));
+    return step ? changeTo(edit.path, withoutOurPart({...step, path: edit.path}, edit)) : [];
+  });
 }
 
 export function planUninstall(chosen: Host[]): Work {
   const receipt = readReceipt();
   const folders: string[] = [];
-  const changes = chosen.flatMap(host => {
+  const work = planEach(chosen, host => {
     const footprint = receipt.footprints[host.id] ?? guessFootprint(host);
+    const removals = footprint.files.filter(file => !isForeign(file)).flatMap(file => changeTo(file, null));
+    const changes = checkWritable(
+      [...revertEdits(host, footprint.edits), ...removals],
+      "Make it writable, or take ainb's part out of its source, and run the command again.",
+    );
     folders.push(...footprint.folders.filter(folder => folder !== host.folderInUse?.()));
     receipt.agents = receipt.agents.filter(agent => agent !== host.id);
     delete receipt.footprints[host.id];
     for (const field of Object.keys(host.plan().receiptFields)) delete receipt[field];
-    return [...revertEdits(host, footprint.edits), ...footprint.files.flatMap(file => changeTo(file, null))];
+    return changes;
   });
   if (receipt.agents.length > 0)
-    return {changes: [...changes, ...changeTo(paths.receipt, formatReceipt(receipt))], folders};
-  const ours = [...runtimeFiles().map(file => file.path), paths.receipt];
+    return {...work, changes: [...work.changes, ...changeTo(paths.receipt, formatReceipt(receipt))], folders};
+  const scripts = runtimeFiles().map(file => file.path);
   return {
-    changes: [...changes, ...ours.flatMap(file => changeTo(file, null))],
-    folders: [...folders, paths.hooks, path.dirname(paths.launcher)],
+    ...work,
+    changes: [...work.changes, ...[...scripts, paths.receipt].flatMap(file => changeTo(file, null))],
+    folders: [...folders, ...scripts.map(file => path.dirname(file))],
   };
 }
 
@@ -123,17 +148,19 @@ export function perform({changes, folders}: Work): void {
 export function refreshOwnedFiles(): void {
   applyChanges(runtimeFiles().flatMap(write));
   const receipt = readReceipt();
-  for (const host of installedHosts(receipt)) {
+  const before = formatReceipt(receipt);
+  const {changes, refusals} = planEach(installedHosts(), host => {
     const footprint = receipt.footprints[host.id];
-    const files = ownedFiles(host);
+    const files = ownedFiles(host).filter(file => !isForeign(file.path));
     // If the user deleted our files, or installed them in another folder, none is brought back here.
-    if (!footprint || !files.some(file => footprint.files.includes(file.path) && fs.existsSync(file.path))) continue;
+    if (!footprint || !files.some(file => footprint.files.includes(file.path) && fs.existsSync(file.path))) return [];
+    const rewrites = checkWritable(files.flatMap(write));
     const added = files.map(file => file.path).filter(file => !footprint.files.includes(file));
     footprint.files.push(...added);
     footprint.folders.push(...added.flatMap(missingFolders));
-    applyChanges([
-      ...(added.length > 0 ? changeTo(paths.receipt, formatReceipt(receipt)) : []),
-      ...files.flatMap(write),
-    ]);
-  }
+    return rewrites;
+  });
+  const after = formatReceipt(receipt);
+  applyChanges([...(after.equals(before) ? [] : changeTo(paths.receipt, after)), ...changes]);
+  for (const {host, problem} of refusals) logChange(`refreshing ${host.id}`, problem.message);
 }

@@ -7,14 +7,14 @@ import {paths} from '../system/paths';
 
 /** The scripts that agents run, and the launcher: kept in the home folder, so that they survive a plugin update. */
 export function runtimeFiles(): OwnedFile[] {
-  const source = path.join(build.root, 'hooks');
+  const source = path.join(build.folder, 'hooks');
   const scripts = fs
-    .readdirSync(source)
+    .readdirSync(source, {recursive: true, encoding: 'utf8'})
     .filter(name => name.endsWith('.sh'))
     .map(name => ({path: path.join(paths.hooks, name), content: fs.readFileSync(path.join(source, name), 'utf8')}));
   const reviver = {
     path: path.join(path.dirname(paths.launcher), 'revive.sh'),
-    content: fs.readFileSync(path.join(build.root, 'bin/runtime/revive.sh'), 'utf8'),
+    content: fs.readFileSync(path.join(build.folder, 'bin/runtime/revive.sh'), 'utf8'),
   };
   const program = quoteForShell(path.join(build.root, 'bin/ainb'));
   const launcher = [

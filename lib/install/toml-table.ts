@@ -55,8 +55,9 @@ export function addTomlTable(text: string, step: TomlTable): string {
   const present = ourTable(read(text), step);
   if (present && !step.isOurs(present)) throw new Error(`already has a [${step.section}.${step.name}] of your own`);
   // The user may have added settings of their own to it.
-  if (present && Object.entries(step.table).every(([key, value]) => isDeepStrictEqual(present[key], value)))
-    return text;
+  const isPresent = (form: Table | undefined): boolean =>
+    !!form && Object.entries(form).every(([key, value]) => isDeepStrictEqual(present?.[key], value));
+  if ([step.table, step.earlierTable].some(isPresent)) return text;
   const rest = removeTomlTable(text, step);
   const gap = rest === '' ? '' : rest.endsWith('\n') ? '\n' : '\n\n';
   const block = `${gap}[${step.section}.${step.name}]\n${stringify(step.table).trimEnd()}\n`;

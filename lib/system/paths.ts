@@ -1,5 +1,6 @@
 import os from 'node:os';
 import path from 'node:path';
+import {quoteForShell} from '../core/text';
 
 const home = path.resolve(process.env.AINB_HOME || path.join(os.homedir(), '.agents-in-a-box'));
 const inHome = (name: string): string => path.join(home, name);
@@ -18,6 +19,7 @@ export const paths = {
   replies: inHome('replies'),
   flags: inHome('flags'),
   config: inHome('config.toml'),
+  lastGoodConfig: inHome('config.last-good.json'),
   receipt: inHome('install.json'),
   hooks: inHome('hooks'),
   hookScript: inHome('hooks/notify.sh'),
@@ -28,6 +30,12 @@ export const paths = {
 export function shorten(file: string): string {
   const user = os.homedir();
   return file === user || file.startsWith(`${user}/`) ? `~${file.slice(user.length)}` : file;
+}
+
+/** A path as one word of a shell command, which still fits if it is synced to a machine with another home folder. */
+export function portableWord(file: string): string {
+  const short = shorten(file);
+  return short.startsWith('~/') ? `~/${quoteForShell(short.slice(2))}` : quoteForShell(file);
 }
 
 /** Node cuts a socket's path at 104 to 108 bytes without a word, so a long one is reached from inside its folder. */

@@ -1,9 +1,11 @@
 import path from 'node:path';
+import {type Check, fail} from '../core/check';
 import {type AgentProcess, labelPane, type Pane} from '../core/panes';
 import {compareUrgency, type PaneChoice, type Row} from '../core/rows';
 import {createSession, isSamePane, mayRunIn, ownAgent, type ProcessId, type Session, sessionKey} from '../core/session';
 import {findHost} from '../hosts';
 import {readCheckout} from '../system/git';
+import {shorten} from '../system/paths';
 import type {World} from './world';
 
 const goneShownMs = 12 * 3_600_000;
@@ -50,21 +52,34 @@ function standIn(agent: AgentProcess, wasHeard: boolean, now: number): Session {
   const key = sessionKey(agent.agent, sessionId, cwd);
   const project = path.basename(cwd);
   const host = findHost(agent.agent);
+  const silence = host?.explainSilence?.(agent);
+  const advice = silence
+    ? `${silence.cause}. ${silence.fix}`
+    : `Not connected yet. Run \`ainb install --${agent.agent}\` if you have not. ${host?.connectAdvice}`;
   return {
     ...createSession(
       {key, agent: agent.agent, sessionId, name: `${agent.agent}-${sessionId}`, cwd, project},
       firstSeen.get(key) ?? now,
     ),
     ...readCheckout(cwd),
-    summary: wasHeard
-      ? 'A new session, which shows from its first prompt.'
-      : `Not connected yet. Run \`ainb install --${agent.agent}\` if you have not. ${host?.connectAdvice}`,
+    summary: wasHeard ? 'A new session, which shows from its first prompt.' : advice,
     processes: [{pid: agent.pid, started: agent.started}],
   };
 }
 
 function isHeardFrom(agent: AgentProcess, sessions: Session[]): boolean {
   return sessions.some(session => mayRunIn(session, agent));
+}
+
+/** For `ainb doctor`: the agents in panes that have fired no hook, and are known to be unable to. */
+export function checkSilentAgents(sessions: Session[], world: World): Check[] {
+  return world.agents.flatMap(agent => {
+    const pane = agent.isInCharge && !isHeardFrom(agent, sessions) && world.findPane(agent.pane);
+    const silence = pane && findHost(agent.agent)?.explainSilence?.(agent);
+    if (!silence) return [];
+    const place = `in pane ${labelPane(pane)} (${shorten(agent.cwd ?? pane.path)})`;
+    return fail(`${agent.agent}: silent`, `${place}: ${silence.cause}`, silence.fix);
+  });
 }
 
 /** Some agents fire no hook for a resumed session until its next prompt, but their arguments name it. */

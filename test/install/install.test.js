@@ -83,14 +83,17 @@ for (const [text, cause] of [
   ['{\n "hooks": []\n}', /"hooks" that is not an object \(line 2\)/],
   ['{"hooks": {},\n"hooks": {}}', /"hooks" twice \(line 2\)/],
 ]) {
-  test(`a refusal that says ${cause.source} changes no byte, for any agent`, async t => {
+  test(`a refusal that says ${cause.source} changes no byte`, async t => {
     const desk = await startDesk(t);
     desk.write('.codex/hooks.json', text);
     const before = snapshot(desk);
-    const {code, stderr} = await desk.ainb('install', '--claude', '--codex');
+    const {code, stderr} = await desk.ainb('install', '--codex');
     t.is(code, 1);
     t.regex(stderr, cause);
     t.deepEqual(snapshot(desk), before);
+    t.like(await desk.ainb('install', '--claude', '--codex'), {code: 1, stderr});
+    t.deepEqual(readJson(path.join(desk.ainbHome, 'install.json')).agents, ['claude']);
+    t.deepEqual(fs.readdirSync(path.join(desk.home, '.codex')), ['hooks.json']);
   });
 }
 

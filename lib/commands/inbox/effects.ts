@@ -5,12 +5,15 @@ import type {Params} from '../../protocol/messages';
 export type Caller = Params<'next'>['caller'];
 
 async function connectAgents(): Promise<Input> {
-  const {adviceFor, installAgents} = await import('../install');
+  const {adviceFor, describeRefusals, failIfRefused, installAgents} = await import('../install');
   const changes: string[] = [];
-  const connected = await installAgents({all: true}, line => changes.push(line));
+  const work = await installAgents({all: true}, line => changes.push(line));
+  const connected = work.hosts;
+  if (connected.length === 0) failIfRefused(work);
   const lines = [
     `Connected: ${connected.map(host => host.label).join(', ')}.`,
     '',
+    ...describeRefusals(work),
     ...adviceFor(connected),
     '',
     ...changes,

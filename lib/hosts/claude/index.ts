@@ -1,6 +1,6 @@
 import {additionalContext, interpretCommon, nameEvent} from '../common';
 import type {Host} from '../host';
-import {argumentsOf} from '../programs';
+import {argumentsOf, silencedBy} from '../programs';
 import {findViewers} from './background';
 import {check, hasRunningSessions} from './check';
 import {linkClaude} from './link';
@@ -44,6 +44,7 @@ export const claude: Host = {
   plan,
   connectAdvice: 'New sessions connect by themselves. In one that already runs, type /reload-plugins.',
   folderInUse: () => (hasRunningSessions() ? pluginFolder() : null),
+  explainSilence: silencedBy('--bare', '--safe-mode'),
   check,
   link: linkClaude,
 };

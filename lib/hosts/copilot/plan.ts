@@ -4,15 +4,13 @@ import {hookCommand} from '../hook-command';
 import type {Plan} from '../host';
 import {pluginSource} from '../listener';
 import {mailSkill} from '../mail-files';
-import {ownScript} from '../own-script';
 
-const guard = 'copilot/guard.sh';
 // Every event has a name in camel case, and only some have a second one. Hooking both would report them twice.
 const scripts = {
   sessionStart: 'notify.sh',
   sessionEnd: 'notify.sh',
   userPromptSubmitted: 'prompt.sh',
-  preToolUse: guard,
+  preToolUse: 'copilot/guard.sh',
   postToolUse: 'notify.sh',
   postToolUseFailure: 'notify.sh',
   notification: 'notify.sh',
@@ -36,7 +34,6 @@ export function plan(): Plan {
   );
   return {
     steps: [
-      ownScript(guard),
       {
         kind: 'file',
         path: path.join(folder, 'hooks/ainb.json'),

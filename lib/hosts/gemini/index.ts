@@ -6,6 +6,7 @@ import {interpret} from './events';
 import {linkGemini} from './link';
 import {configFolder, plan} from './plan';
 import {explainEnd} from './transcript';
+import {isTrusted} from './trust';
 
 const program = /(^|\/)gemini(\.js)?$|\/gemini-cli\/dist\/index\.js$/;
 const utilities = new Set(['mcp', 'extensions', 'skills', 'hooks', '--version']);
@@ -27,6 +28,13 @@ export const gemini: Host = {
   configFolder,
   plan,
   connectAdvice: 'New sessions connect by themselves. Restart one that already runs.',
+  explainSilence: ({cwd, args}) =>
+    cwd === null || args.includes('--skip-trust') || isTrusted(cwd)
+      ? null
+      : {
+          cause: 'Gemini CLI does not trust this folder, and so runs no hooks in it',
+          fix: 'If you trust the folder, type /permissions trust in Gemini, and let it restart.',
+        },
   check,
   link: linkGemini,
 };

@@ -2,20 +2,18 @@ import os from 'node:os';
 import path from 'node:path';
 import {build} from '../../system/build';
 import {listOf, reader, shape, text} from '../fields';
-import {hookCommand} from '../hook-command';
+import {fullSpelling, hookCommand, type Spelling} from '../hook-command';
 import type {Plan} from '../host';
 import {mailSkill, mcpServer} from '../mail-files';
-import {ownScript} from '../own-script';
 
 export const hookName = 'ainb';
 
-const guard = 'gemini/guard.sh';
 const scripts = {
   SessionStart: 'notify.sh',
   SessionEnd: 'notify.sh',
   BeforeAgent: 'prompt.sh',
   AfterAgent: 'notify.sh',
-  BeforeTool: guard,
+  BeforeTool: 'gemini/guard.sh',
   AfterTool: 'notify.sh',
   Notification: 'notify.sh',
 };
@@ -30,8 +28,11 @@ export function settingsFile(): string {
   return path.join(configFolder(), 'settings.json');
 }
 
-function group(script: string): unknown {
-  return {hooks: [{name: hookName, type: 'command', command: hookCommand('gemini', script), timeout: 5000}]};
+function groupsIn(spell?: Spelling): Record<string, unknown> {
+  const group = (script: string): unknown => ({
+    hooks: [{name: hookName, type: 'command', command: hookCommand('gemini', script, '', spell), timeout: 5000}],
+  });
+  return Object.fromEntries(Object.entries(scripts).map(([event, script]) => [event, group(script)]));
 }
 
 function isOurs(candidate: unknown): boolean {
@@ -39,14 +40,19 @@ function isOurs(candidate: unknown): boolean {
 }
 
 export function plan(): Plan {
-  const groups = Object.fromEntries(Object.entries(scripts).map(([event, script]) => [event, group(script)]));
   // An extension brings the MCP server and the skill with no further edit to the user's settings.
   const extension = path.join(configFolder(), 'extensions/ainb');
   const manifest = {name: 'ainb', version: build.version, mcpServers: {ainb: mcpServer()}};
   return {
     steps: [
-      ownScript(guard),
-      {kind: 'hook-groups', path: settingsFile(), groups, isOurs, allowsComments: true},
+      {
+        kind: 'hook-groups',
+        path: settingsFile(),
+        groups: groupsIn(),
+        earlierGroups: groupsIn(fullSpelling),
+        isOurs,
+        allowsComments: true,
+      },
       {
         kind: 'file',
         path: path.join(extension, 'gemini-extension.json'),

@@ -1,6 +1,6 @@
 import {type Check, fail, ok} from '../../core/check';
 import type {Host} from '../host';
-import {argumentsOf} from '../programs';
+import {argumentsOf, silencedBy} from '../programs';
 import {interpret, name} from './events';
 import {linkOpenCode} from './link';
 import {configFolder, plan} from './plan';
@@ -34,6 +34,7 @@ export const opencode: Host = {
   configFolder,
   plan,
   connectAdvice: 'Restart sessions that already run. A session shows from its first prompt.',
+  explainSilence: silencedBy('--pure'),
   check,
   link: linkOpenCode,
 };
