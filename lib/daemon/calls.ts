@@ -1,5 +1,6 @@
 import {summarizeAbsence} from '../core/away';
 import {messageOf} from '../core/errors';
+import {probePrefix} from '../hosts/own';
 import {type Call, openReply, replyOnce} from '../protocol/pipes';
 import {showMessage} from '../tmux/run';
 import type {Daemon} from './context';
@@ -44,7 +45,12 @@ export async function answerCall(daemon: Daemon, call: Call): Promise<void> {
       if (news) await showMessage(daemon.servers.get(socket), client, news);
       return;
     }
+    // `ainb doctor` sends these two, and gets back the id that it chose.
+    case 'ping':
+      return void (await replyOnce(reply, socket.startsWith('/') ? client : ''));
     case 'listen':
+      if (args[1]?.startsWith(probePrefix) && !daemon.post.directory.findSession(args[1]))
+        return void (await replyOnce(reply, `ok\n${args[1]}`));
       return listen(daemon, call);
     case 'tell':
       return daemon.tracker.links.get(args[0] ?? '')?.hear?.(Number(args[1]), args.slice(2));

@@ -10,12 +10,14 @@ import {Listeners} from '../steering/listeners';
 import {Waiters} from '../steering/waiters';
 import {Ledger} from '../store/ledger';
 import type {Store} from '../store/store';
-import {type LoadedConfig, loadConfig} from '../system/config';
+import {readBuildFailure} from '../system/build';
+import type {LoadedConfig} from '../system/config';
+import {loadLiveConfig} from '../system/live-config';
 import {attempt, logChange} from '../system/log';
 import type {Badge} from '../tmux/status';
 import {Navigator} from '../tracker/navigator';
 import {Publisher} from '../tracker/publisher';
-import {listRows} from '../tracker/rows';
+import {checkSilentAgents, listRows} from '../tracker/rows';
 import {Servers} from '../tracker/servers';
 import {Tracker} from '../tracker/tracker';
 import {Alerter} from './alerter';
@@ -40,7 +42,7 @@ export class Daemon {
   readonly alerter: Alerter;
   readonly subscribers: Subscribers;
   readonly warmInbox = new WarmInbox(() => this.settings.config.inbox.warm);
-  settings: LoadedConfig = loadConfig();
+  settings: LoadedConfig = loadLiveConfig();
   #revision = 0;
 
   constructor(store: Store, onFault: (error: unknown) => void) {
@@ -104,20 +106,22 @@ export class Daemon {
     return [
       ...(fault ? [`Events cannot be stored (${fault}); they wait in the spool.`] : []),
       ...this.settings.problems,
-    ];
+      readBuildFailure(),
+    ].filter(Boolean);
   }
 
   /** What only the running daemon can tell `ainb doctor`. */
   checks(): Check[] {
     return [
       ...[...this.tracker.links.values()].flatMap(link => link.checks?.() ?? []),
+      ...checkSilentAgents(this.ledger.all(), this.tracker.world),
       ...this.alerter.checks(),
       ...this.relay.checks(),
     ];
   }
 
   reloadConfig(): void {
-    this.settings = loadConfig();
+    this.settings = loadLiveConfig();
     this.alerter.review();
     this.relay.configure();
     logChange('config', this.settings.problems.join(' | ') || 'read');
@@ -149,7 +153,10 @@ export class Daemon {
   }
 
   #badge(): Badge {
-    const warning = this.intake.fault ? '(cannot store)' : this.settings.problems.length > 0 ? '(config error)' : '';
+    const warning =
+      (this.intake.fault && '(cannot store)') ||
+      (this.settings.problems.length > 0 && '(config error)') ||
+      (readBuildFailure() && '(update failed)');
     return {...this.counts(), warning};
   }
 

@@ -1,3 +1,4 @@
+import {isProbe} from '../hosts/own';
 import type {Recorded} from '../ingest/recorder';
 import {openReply, type ReplyPipe} from '../protocol/pipes';
 import type {Ledger} from '../store/ledger';
@@ -25,6 +26,7 @@ export class Waiters {
   take({id, event, signal, key}: Recorded): void {
     const pipe = event.origin && openReply(event.origin.reply);
     if (!pipe) return;
+    if (isProbe(event)) return void pipe.send(`wait\n${event.sessionId}`).then(pipe.close);
     // A subagent's dialog stays hidden while a hook waits, and a session with no terminal would stall.
     const mayWait =
       signal.kind === 'wait' && signal.actor === '' && !event.isCut && this.#ledger.get(key ?? '')?.isAttended;

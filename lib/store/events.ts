@@ -75,7 +75,7 @@ export function eventTable(database: Connection): EventTable {
     removeAll: (agent, rawEvent) =>
       database
         .prepare<[string, string], string>(
-          'DELETE FROM notifications WHERE telemetry = 0 AND agent = ? AND raw_event = ? RETURNING session_id',
+          'DELETE FROM notifications WHERE agent = ? AND raw_event = ? RETURNING session_id',
         )
         .pluck()
         .all(agent, rawEvent),

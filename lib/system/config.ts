@@ -52,10 +52,11 @@ function readSection<Schema extends v.ObjectSchema<v.ObjectEntries, undefined>>(
   name: string,
   schema: Schema,
   given: unknown,
+  standIn: unknown,
   report: Report,
 ): v.InferOutput<Schema> {
   if (given !== undefined && !isTable(given)) report(name, '', `${name} must be a section, written [${name}]`);
-  const accepted: Table = {};
+  const accepted: Table = {...(isTable(standIn) && v.is(schema, standIn) && standIn)};
   const keys = Object.keys(schema.entries);
   for (const [key, value] of Object.entries(isTable(given) ? given : {})) {
     const entry = Object.hasOwn(schema.entries, key) ? schema.entries[key] : undefined;
@@ -91,19 +92,22 @@ function reportStrays(document: Table, report: Report): void {
   }
 }
 
-function readDocument(document: Table, report: Report): Config {
+/** `standIn` gives the value of each key that the document does not validly set. */
+function readDocument(document: Table, standIn: Table, report: Report): Config {
   reportStrays(document, report);
+  const read = <Name extends keyof Config>(name: Name): Config[Name] =>
+    readSection(name, sections[name], document[name], standIn[name], report) as Config[Name];
   return {
-    notifyd: readSection('notifyd', sections.notifyd, document.notifyd, report),
-    alerts: readSection('alerts', sections.alerts, document.alerts, report),
-    inbox: readSection('inbox', sections.inbox, document.inbox, report),
-    mail: readSection('mail', sections.mail, document.mail, report),
-    relay: readSection('relay', sections.relay, document.relay, report),
+    notifyd: read('notifyd'),
+    alerts: read('alerts'),
+    inbox: read('inbox'),
+    mail: read('mail'),
+    relay: read('relay'),
   };
 }
 
-/** Never throws: what is wrong is reported, and the rest of the file still applies. */
-export function parseConfig(read: () => Uint8Array | undefined): LoadedConfig {
+/** Never throws. While the file has a problem, each key that it does not validly set keeps its value in `lastGood`. */
+export function parseConfig(read: () => Uint8Array | undefined, lastGood: unknown = {}): LoadedConfig {
   const file = shorten(paths.config);
   const problems: string[] = [];
   let text = '';
@@ -119,12 +123,13 @@ export function parseConfig(read: () => Uint8Array | undefined): LoadedConfig {
       `${file}${place}: ${cause}${error instanceof TomlError ? hiddenCause(text.split('\n')[error.line - 1] ?? '') : ''}`,
     );
   }
-  const config = readDocument(document, (section, key, problem) => {
+  const config = readDocument(document, {}, (section, key, problem) => {
     problems.push(`${file} line ${lineOf(text, section, key)}: ${problem}`);
   });
-  // The user may have meant to keep more than the defaults do, so nothing is deleted until the file is right.
-  if (problems.length > 0) config.notifyd = {...config.notifyd, retention_days: 0, max_rows: 0};
-  return {config, problems};
+  if (problems.length === 0) return {config, problems};
+  const kept = readDocument(document, isTable(lastGood) ? lastGood : {}, () => {});
+  // The user may have meant to keep more than before, so nothing is deleted until the file is right.
+  return {config: {...kept, notifyd: {...kept.notifyd, retention_days: 0, max_rows: 0}}, problems};
 }
 
 export function loadConfig(): LoadedConfig {

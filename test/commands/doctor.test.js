@@ -1,13 +1,13 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import test from 'ava';
-import Database from 'better-sqlite3';
 import {checkNode} from '../../dist/commands/doctor/machine.js';
 import {startDesk} from '../support/desk.js';
 import {runDoctor} from '../support/doctor.js';
 import {noAutostart, rowCount, scriptAgent} from '../support/events.js';
 import {until} from '../support/poll.js';
 import {startScene} from '../support/scenes.js';
+import {Database} from '../support/sqlite.js';
 
 const startHealthy = async t => {
   const scene = await startScene(t, {config: 'set-hook -g after-set-option \'set -gaF @seen "#{@ainb_unread}"\''});

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import test from 'ava';
+import {logging, startWithAlerts} from '../support/alerts.js';
 import {repo, startDesk} from '../support/desk.js';
 import {noAutostart, scriptAgent} from '../support/events.js';
 import {until} from '../support/poll.js';
@@ -88,4 +89,18 @@ test('a pid file that was overwritten heals, and does not hide the daemon from s
   spoil();
   t.regex((await desk.ainb('daemon', 'stop')).stdout, /has stopped/);
   t.is((await desk.ainb('daemon', 'status')).code, 1);
+});
+
+test('a value that lacks its quotes is named, and the last good settings stay, also through a restart', async t => {
+  const {desk, logged} = await startWithAlerts(t, logging);
+  await desk.ainb('daemon', 'start');
+  desk.write(path.join(desk.ainbHome, 'config.toml'), `[alerts]\n${logging}\nterminal = osc9\n`);
+  t.regex(await until(async () => (await desk.json('daemon', 'status')).problems[0]), /line 4 \(terminal\)/);
+  for (const [index, id] of ['before', 'after'].entries()) {
+    await scriptAgent(desk, {id}).stop();
+    await until(() => logged().length > index);
+    await desk.ainb('daemon', 'stop');
+    await desk.ainb('daemon', 'start');
+  }
+  t.is(fs.statSync(path.join(desk.ainbHome, 'config.last-good.json')).mode & 0o777, 0o600);
 });

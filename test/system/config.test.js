@@ -35,3 +35,12 @@ for (const [text, problem] of [
     t.like(config.notifyd, {retention_days: 0, max_rows: 0});
   });
 }
+
+test('while a line is wrong, what the file does not validly set keeps its last good value', t => {
+  const {config: lastGood} = read('[alerts]\nbell = true\ntmux = true\n[inbox]\nwarm = false');
+  const after = text => parseConfig(() => Buffer.from(text), lastGood).config;
+  t.like(after('[alerts]\ncommand = say hi'), {alerts: {bell: true, tmux: true}, inbox: {warm: false}});
+  t.like(after('[alerts]\nbell = "no"\ntmux = false'), {alerts: {bell: true, tmux: false}});
+  t.like(after('[alerts]\nbel = false'), {alerts: {bell: true}});
+  t.like(after('[alerts]\ntmux = true'), {alerts: {bell: false}, inbox: {warm: true}});
+});

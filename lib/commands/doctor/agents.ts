@@ -8,7 +8,10 @@ import {paths} from '../../system/paths';
 
 function checkCurrent(host: Host): Check {
   const name = `${host.id}: installed`;
-  const [change] = planInstall([host]).changes.filter(({path}) => path !== paths.receipt);
+  const {changes, refusals} = planInstall([host]);
+  const problem = refusals[0]?.problem;
+  if (problem) return fail(name, problem.message, `\`ainb install --${host.id}\` says what to do about it.`);
+  const [change] = changes.filter(({path}) => path !== paths.receipt);
   if (!change) return ok(name, 'our hooks are in place and current');
   return fail(
     name,

@@ -9,11 +9,12 @@ import {findDaemon} from '../support/connect';
 import {print, printJson} from '../support/output';
 
 async function examine(): Promise<{checks: Check[]; client: DaemonClient | null}> {
-  const [machine, {checkTmux}, {checkAgents}, {probe}] = await Promise.all([
+  const [machine, {checkTmux, expand}, {checkAgents}, {probe}, {checkShellPaths}] = await Promise.all([
     import('./machine'),
     import('./tmux'),
     import('./agents'),
     import('./probe'),
+    import('./shell-paths'),
   ]);
   // Doctor reports a daemon that is down, and does not start it.
   const found = await findDaemon();
@@ -24,6 +25,7 @@ async function examine(): Promise<{checks: Check[]; client: DaemonClient | null}
   const checks = [
     ...tmux.checks,
     machine.checkNode(process.versions.node),
+    machine.checkBuild(),
     machine.checkNativeModule(),
     machine.checkDaemon(found),
     database.check,
@@ -31,8 +33,15 @@ async function examine(): Promise<{checks: Check[]; client: DaemonClient | null}
     ...(await checkAgents(database.inspection?.lastHeard)),
     machine.checkSetAside(),
   ];
-  const isWell = client && checks.every(({name, status}) => name !== 'daemon' || status === 'ok');
-  if (isWell) checks.push(...(await client.request('checks', {})), await probe(client, tmux.isRunning));
+  if (typeof found === 'object' && checks.every(({name, status}) => name !== 'daemon' || status === 'ok')) {
+    const hasPlugin = tmux.isRunning && expand('#{@ainb_root}') !== '';
+    checks.push(
+      ...(await found.client.request('checks', {})),
+      ...(await checkShellPaths(hasPlugin, found.status.problems.length > 0)),
+      // This goes last, since it deletes what all the probes stored.
+      await probe(found.client, tmux.isRunning),
+    );
+  }
   return {checks, client};
 }
 

@@ -1,10 +1,10 @@
 import fs from 'node:fs';
-import path from 'node:path';
 import {type Check, fail, ok, warn} from '../../core/check';
 import {messageOf} from '../../core/errors';
 import {plural} from '../../core/text';
 import {listSetAside, reasonFor} from '../../ingest/set-aside';
 import {type Inspection, inspectDatabase, sqliteVersion} from '../../store/inspect';
+import {build, readBuildFailure} from '../../system/build';
 import {loadConfig} from '../../system/config';
 import {paths, shorten} from '../../system/paths';
 import {type Found, isCurrent} from '../support/connect';
@@ -18,15 +18,21 @@ export function checkNode(version: string): Check {
     : fail('node', detail, 'Install Node 20.19, 22.12 or later, and set AINB_NODE to it.');
 }
 
+export function checkBuild(): Check {
+  const failure = readBuildFailure();
+  return failure
+    ? fail('build', failure, 'Update the plugin again, or check out the commit before; then run `ainb setup`.')
+    : ok('build', `version ${build.version}, from ${shorten(build.root)}`);
+}
+
 export function checkNativeModule(): Check {
   try {
     return ok('native module', `SQLite ${sqliteVersion()}`);
   } catch (error) {
-    const compiled = shorten(path.join(__dirname, '../..'));
     return fail(
       'native module',
       messageOf(error).split('\n')[0] ?? '',
-      `Delete ${compiled} and run \`ainb setup\`, which builds it again.`,
+      `Delete ${shorten(build.folder)} and run \`ainb setup\`, which builds it again.`,
     );
   }
 }
@@ -77,7 +83,9 @@ export function checkDatabase(): {check: Check; inspection: Inspection | null} {
 export function checkConfig(): Check[] {
   const {problems} = loadConfig();
   if (problems.length > 0)
-    return problems.map(problem => fail('config', problem, 'Mend that line. Until then no old event is deleted.'));
+    return problems.map(problem =>
+      fail('config', problem, 'Fix that line. Until then the last good settings stay, and no old event is deleted.'),
+    );
   return [ok('config', fs.existsSync(paths.config) ? shorten(paths.config) : 'none, so the defaults apply')];
 }
 

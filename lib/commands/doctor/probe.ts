@@ -1,5 +1,4 @@
 import {spawnSync} from 'node:child_process';
-import {setTimeout as delay} from 'node:timers/promises';
 import {type Check, fail, ok} from '../../core/check';
 import type {PastEvent} from '../../core/event';
 import {ownAgent} from '../../core/session';
@@ -8,13 +7,7 @@ import type {DaemonClient} from '../../protocol/client';
 import {createId} from '../../system/ids';
 import {paths, shorten} from '../../system/paths';
 import {expand} from './tmux';
-
-async function waitFor(isMet: () => boolean | Promise<boolean>, timeoutMs: number, everyMs: number): Promise<boolean> {
-  for (const deadline = Date.now() + timeoutMs; Date.now() < deadline; await delay(everyMs)) {
-    if (await isMet()) return true;
-  }
-  return false;
-}
+import {waitFor} from './wait';
 
 /** Sends a note through the installed hook, watches for it in the database and on the badge, and deletes it. */
 export async function probe(client: DaemonClient, hasTmux: boolean): Promise<Check> {
