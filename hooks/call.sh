@@ -17,9 +17,10 @@ send_call() {
 # Opens descriptor 4 on a pipe for the daemon's reply. A `sleep` holds the other end for SECONDS: if the daemon has not
 # taken over by then, or dies later, a read ends. So no script can be left waiting.
 open_reply() {
-  reply_name=$$
-  reply=$home/replies/$$
-  [ ! -e "$reply" ] || command -p rm -f "$reply"
+  # A pid is no name: it comes round again, and two sandboxes hand out the same ones. Linux spares starting mktemp.
+  { read -r token </proc/sys/kernel/random/uuid || token=$(command -p mktemp -u "$home/replies/XXXXXXXXXXXXXXXX"); } 2>/dev/null || return
+  reply_name=$$-${token##*/}
+  reply=$home/replies/$reply_name
   command -p mkfifo "$reply" 2>/dev/null || return
   # A failed `exec` would end the script, so `true` tries first.
   true <>"$reply" || return

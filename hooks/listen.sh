@@ -1,5 +1,5 @@
 #!/bin/sh
-# listen.sh HOME [SESSION]: prints the daemon's JSON lines for as long as its parent lives, at the cost of a shell that
+# listen.sh HOME [SESSION]: prints the daemon's JSON lines for as long as its parent and its session live, at the cost of a shell that
 # reads a pipe. Our code inside an agent runs it with no session, and `ainb mail listen` with one.
 # AINB_AGENT_PID names the agent, where our code runs in a child process of it.
 
@@ -20,6 +20,7 @@ while kill -0 "$PPID" && [ -f "$0" ]; do
     misses=0
     while IFS= read -r line <&4; do
       printf '%s\n' "$line" || exit 0
+      case $line in '{"event":"ended"'*) exit 0 ;; esac
     done
   fi
   misses=$((misses + 1))

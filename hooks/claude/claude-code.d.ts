@@ -2,6 +2,7 @@
 declare module 'claude-code' {
   export type Api = {
     prompt: {submit: (prompt: {text: string; asUser?: boolean}) => Promise<unknown>};
+    session: {id: () => Promise<string>; cwd: () => Promise<string>};
     ui: {toast: (text: string) => unknown; status: (text: string | undefined) => unknown};
     clock: {now: () => number | Promise<number>; after: (ms: number, run: () => void) => unknown};
     process: {
@@ -12,6 +13,7 @@ declare module 'claude-code' {
 
   type Events = {
     'session.start': {isInteractive: boolean; cwd: string};
+    'prompt.submit': {origin?: {kind: string}};
     'session.state': {status: string; waitingFor?: string};
   };
 

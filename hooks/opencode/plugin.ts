@@ -120,6 +120,8 @@ class Bridge {
 
   async #act(line: string): Promise<void> {
     const message: Message = JSON.parse(line);
+    // Another OpenCode, in another sandbox, may have the same pid as this one.
+    if (!this.#sessions.has(message.session_id ?? '')) return;
     if (message.event === 'answer')
       await runScript('tell.sh', [home, 'opencode', message.request_id ?? '', await this.#answer(message)]);
     const {session_id: id} = message;

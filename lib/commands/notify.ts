@@ -8,6 +8,7 @@ import {spoolNote} from '../protocol/spool-writer';
 import {unlessMissing} from '../system/files';
 import {defineCommand} from './support/command';
 import {ask} from './support/connect';
+import {restoringScript} from './support/raw-bytes';
 
 /** The note is safe once it is spooled; asking for the count has it stored, by a daemon that is started if need be. */
 async function addNote(event: 'Note' | 'Run', payload: {message: string; [field: string]: unknown}): Promise<void> {
@@ -33,7 +34,7 @@ type Ending = {code: number; signal: NodeJS.Signals | null};
 
 async function runThrough(program: string, args: string[]): Promise<Ending> {
   // Set by bin/runtime/run-prefix.sh.
-  const {AINB_RUN_KEEPS: keeps = '', ...env} = process.env;
+  const {AINB_RUN_KEEPS: keeps = '', AINB_RUN_BYTES: bytes = '', ...env} = process.env;
   const kept = keeps.split(' ');
   const stdio = Array.from({length: 10}, (_, fd) => (fd < 3 || kept.includes(`${fd}`) ? fd : 'ignore'));
   // A terminal sends its keys' signals to the command itself, which must not get them twice.
@@ -42,10 +43,12 @@ async function runThrough(program: string, args: string[]): Promise<Ending> {
   for (const signal of ['SIGINT', 'SIGQUIT', 'SIGTERM', 'SIGHUP', 'SIGUSR1', 'SIGUSR2'] as const) {
     process.on(signal, () => fromKeys.includes(signal) || child.kill(signal));
   }
+  const script = `${kept.includes('HUP') ? 'trap "" HUP\n' : ''}${restoringScript(bytes, [program, ...args], env)}`;
   // Only now, so that no signal can end this process and leave the command running.
-  const child = kept.includes('HUP')
-    ? spawn('/bin/sh', ['-c', 'trap "" HUP; exec "$@"', 'ainb', program, ...args], {stdio, env})
-    : spawn(program, args, {stdio, env});
+  const child =
+    kept.includes('HUP') || bytes !== ''
+      ? spawn('/bin/sh', ['-c', script, 'ainb', program, ...args], {stdio, env})
+      : spawn(program, args, {stdio, env});
   try {
     const [code, signal] = (await once(child, 'exit')) as [number | null, NodeJS.Signals | null];
     return {code: code ?? 128 + os.constants.signals[signal ?? 'SIGKILL'], signal};

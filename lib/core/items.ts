@@ -1,4 +1,4 @@
-import type {Item, ItemKind, Session} from './session';
+import type {Item, ItemKind, Result, Session} from './session';
 
 export type Mark = 'read' | 'unread' | 'dismiss' | 'snooze' | 'mute' | 'unmute';
 
@@ -7,8 +7,21 @@ export function openItem(session: Pick<Session, 'item'>): Item | null {
   return session.item?.closed === null && session.item.snoozedUntil === null ? session.item : null;
 }
 
+function isClosedByUser(item: Item | null): boolean {
+  return item?.closed === 'read' || item?.closed === 'dismissed';
+}
+
+/** The unread results that are no longer the item. They stay in reach for as long as the item that replaced them. */
+export function earlierResults({item, unreadResults}: Session): Result[] {
+  return isClosedByUser(item) ? [] : unreadResults.filter(({id}) => id !== item?.id);
+}
+
 export function withItem(session: Session, id: string, kind: ItemKind, summary: string, at: number): Session {
-  return {...session, item: {id, kind, summary, openedAt: at, closed: null, isRead: false, snoozedUntil: null}};
+  return {
+    ...session,
+    unreadResults: isClosedByUser(session.item) ? [] : session.unreadResults,
+    item: {id, kind, summary, openedAt: at, closed: null, isRead: false, snoozedUntil: null},
+  };
 }
 
 export function closeItem(session: Session, reason: NonNullable<Item['closed']>): Session {

@@ -33,6 +33,10 @@ export type Mail = {
   state: MailState;
   isAnnounced: boolean;
   hasWoken: boolean;
+  /** It is a reply, to the session that asked. */
+  answersAsk?: boolean;
+  /** While it is in the outbox: the id of its letter in Redis. */
+  entry?: string;
 };
 
 export type IncomingMail = Pick<Mail, 'id' | 'thread' | 'hop' | 'from' | 'to' | 'kind' | 'body' | 'isOutside'>;
@@ -85,15 +89,18 @@ export function byteLength(text: string): number {
   return new TextEncoder().encode(text).length;
 }
 
-/** A short reply, such as "thanks", is not worth a turn. */
-export function deservesWake({kind, body, target}: Pick<Mail, 'kind' | 'body' | 'target'>): boolean {
+type WakeReasons = Pick<Mail, 'kind' | 'body' | 'target' | 'answersAsk'>;
+
+/** A short reply, such as "thanks", is not worth a turn, unless its receiver asked for it. */
+export function deservesWake({kind, body, target, answersAsk}: WakeReasons): boolean {
   if (target.startsWith('room:')) return false;
-  return kind === 'ask' || kind === 'reminder' || (kind === 'reply' && byteLength(body) >= shortestWakingReply);
+  if (kind === 'reply') return !!answersAsk || byteLength(body) >= shortestWakingReply;
+  return kind === 'ask' || kind === 'reminder';
 }
 
 export type WakeFacts = {
   session: Pick<Session, 'state' | 'held'>;
-  unread: Pick<Mail, 'kind' | 'body' | 'target' | 'hasWoken'>[];
+  unread: (WakeReasons & Pick<Mail, 'hasWoken'>)[];
   canWake: boolean;
   wokenAt: number;
   intervalMs: number;

@@ -1,12 +1,13 @@
 import {closeItem, markRead, withItem} from './items';
-import {type HeldEnd, isInTurn, type Session, type SessionState, type Wait} from './session';
-import type {Request, Signal} from './signal';
+import {describeTurn, notePrompt, noteScheduled} from './prompts';
+import {type HeldEnd, isInTurn, type Session, type SessionState, type ToolCall, type Wait} from './session';
+import {nameFolder, type Request, type Signal} from './signal';
 import {excerpt} from './text';
 
 /** The event that carries a signal. */
-export type Occasion = {id: string; at: number; isCut?: boolean};
+export type Occasion = {id: string; at: number; isCut?: boolean; cwd?: string};
 
-const promptLength = 2000;
+const toolsKept = 32;
 const searchedLength = 16_000;
 
 export function reduce(session: Session, signal: Signal, occasion: Occasion): Session {
@@ -19,10 +20,14 @@ export function reduce(session: Session, signal: Signal, occasion: Occasion): Se
     }
     case 'prompt':
       return beginTurn(session, signal.text, signal.byPerson, at);
-    case 'tool-start':
-      return signal.actor === '' ? resumeWork(session, at) : session;
+    case 'prompt-source':
+      return {...session, nextPromptSource: signal.source};
+    case 'tool-start': {
+      const noted = signal.tool ? noteTool(session, signal.tool) : session;
+      return signal.actor === '' ? resumeWork(noted, at) : noted;
+    }
     case 'tool-end':
-      return endWaits(session, wait => isEndedBy(wait, signal.actor, signal.call), at);
+      return endCall(session, signal, at);
     case 'subagent-start':
       return {...session, subagents: [...new Set([...session.subagents, signal.actor])]};
     case 'subagent-end':
@@ -37,7 +42,12 @@ export function reduce(session: Session, signal: Signal, occasion: Occasion): Se
         : addWait(session, signal.request, '', '', occasion);
     case 'turn-end':
       if (signal.isEcho && signal.turn !== '' && signal.turn === session.endedTurn) return session;
-      return endTurn({...session, endedTurn: signal.turn}, signal.summary, signal.background, occasion);
+      return endTurn(
+        {...noteScheduled(session, signal.scheduled), endedTurn: signal.turn},
+        signal.summary,
+        signal.background,
+        occasion,
+      );
     case 'end-reminder':
       return session.hasEnded || session.waits.length > 0 ? session : endTurn(session, signal.summary, false, occasion);
     case 'fail':
@@ -70,7 +80,7 @@ function enter(session: Session, state: SessionState, at: number): Session {
 function continueTurn(session: Session, waits: Wait[], at: number): Session {
   const wait = waits.at(-1);
   if (!wait) {
-    const summary = session.held?.summary ?? excerpt(session.prompt);
+    const summary = session.held?.summary ?? describeTurn(session);
     return enter({...closeBlockedItem(session), waits, summary}, 'working', at);
   }
   const blocked = enter({...session, waits, summary: wait.summary}, 'blocked', at);
@@ -86,9 +96,12 @@ function subagentWaits(session: Session): Wait[] {
 }
 
 function beginTurn(session: Session, text: string, byPerson: boolean, at: number): Session {
-  const prompted = byPerson ? {...markRead(session), prompt: text.slice(0, promptLength)} : session;
   const waits = subagentWaits(session);
-  return continueTurn({...prompted, held: null, hasEnded: false, hasWaited: waits.length > 0}, waits, at);
+  return continueTurn(
+    {...notePrompt(session, text, byPerson), tools: [], held: null, hasEnded: false, hasWaited: waits.length > 0},
+    waits,
+    at,
+  );
 }
 
 /** A tool that starts after the turn's end shows that it was not the end, as when a Stop hook sends the agent back. */
@@ -97,8 +110,23 @@ function resumeWork(session: Session, at: number): Session {
   return continueTurn({...resumed, held: null, hasEnded: false}, session.waits, at);
 }
 
-function isEndedBy(wait: Wait, actor: string, call: string): boolean {
-  return wait.actor === actor && (call === '' || wait.call === '' || wait.call === call);
+function withoutTool(session: Session, toolId: string | undefined): Session {
+  return toolId ? {...session, tools: session.tools.filter(({id}) => id !== toolId)} : session;
+}
+
+function noteTool(session: Session, tool: ToolCall): Session {
+  return {...session, tools: [...withoutTool(session, tool.id).tools.slice(1 - toolsKept), tool]};
+}
+
+function endCall(session: Session, {actor, call, toolId}: Extract<Signal, {kind: 'tool-end'}>, at: number): Session {
+  const ended = session.waits.find(
+    wait => wait.actor === actor && wait.call === call && (!toolId || [toolId, ''].includes(wait.toolId)),
+  );
+  return endWaits(
+    withoutTool(session, toolId),
+    wait => wait === ended || (wait.actor === actor && (call === '' || wait.call === '')),
+    at,
+  );
 }
 
 function endWaits(session: Session, isOver: (wait: Wait) => boolean, at: number): Session {
@@ -126,22 +154,30 @@ function addWait(
   request: Request,
   call: string,
   actor: string,
-  {id, at, isCut = false}: Occasion,
+  {id, at, isCut = false, cwd = ''}: Occasion,
 ): Session {
-  if (call !== '' && session.waits.some(wait => wait.call === call && wait.actor === actor)) return session;
+  const tool = session.tools.findLast(each => each.call === call);
   const wait = {
     id,
     kind: request.kind,
     call,
+    toolId: tool?.id ?? '',
+    folder: tool?.folder ?? '',
     actor,
-    summary: excerpt(request.summary),
+    summary: excerpt(nameFolder(request, tool?.folder || cwd, session.cwd).summary),
     text: request.body.slice(0, searchedLength),
     isCut,
     since: at,
   };
+  // Two hooks may report one request. Any difference makes it another, even for the same file or command.
+  const isRepeat = (other: Wait): boolean =>
+    (['call', 'actor', 'text'] as const).every(field => other[field] === wait[field]) &&
+    (tool ? other.toolId === tool.id : other.toolId !== '' || other.summary === wait.summary);
+  if (call !== '' && session.waits.some(isRepeat)) return session;
   // A wait that named no call was the best guess at this one.
   const others = session.waits.filter(other => other.call !== '');
-  return continueTurn({...(actor === '' ? session : holdEnd(session)), hasEnded: false}, [...others, wait], at);
+  const waiting = withoutTool(actor === '' ? session : holdEnd(session), tool?.id);
+  return continueTurn({...waiting, hasEnded: false}, [...others, wait], at);
 }
 
 function endTurn(session: Session, text: string, background: boolean, {id, at}: Occasion): Session {
@@ -152,7 +188,7 @@ function endTurn(session: Session, text: string, background: boolean, {id, at}: 
 }
 
 function stop(session: Session, state: SessionState, at: number): Session {
-  const summary = session.state === 'blocked' ? excerpt(session.prompt) : session.summary;
+  const summary = session.state === 'blocked' ? describeTurn(session) : session.summary;
   return enter(
     {...closeBlockedItem(session), summary, waits: [], subagents: [], held: null, hasEnded: true},
     state,

@@ -19,6 +19,7 @@ export type Row = Pick<
   | 'since'
   | 'summary'
   | 'prompt'
+  | 'cause'
   | 'item'
   | 'lastEventId'
   | 'isMuted'
@@ -26,6 +27,10 @@ export type Row = Pick<
   wait: Session['waits'][number] | null;
   /** The summaries of the requests that wait beside it. The pane may be asking about any of them. */
   otherWaits: string[];
+  /** How many unread results its item has replaced. */
+  earlierResults: number;
+  /** How many mails wait for the agent to read them. */
+  unreadMail: number;
   /** The inbox can answer the wait. */
   canAnswer: boolean;
   /** The inbox can start its next turn. */
@@ -38,6 +43,10 @@ export type Row = Pick<
   /** Its machine has stopped answering, so this is how it was last seen. */
   isOffline: boolean;
 };
+
+export function isRow(found: Session | Row): found is Row {
+  return 'isRemote' in found;
+}
 
 export const groups = ['needs you', 'done', 'working', 'put off', 'idle', 'offline', 'gone'] as const;
 export type Group = (typeof groups)[number];

@@ -8,12 +8,19 @@ export type PaneRef = {socket: string; serverPid: number; id: string};
 /** `started` is opaque; it tells a process from a later one with the same pid. Empty if it had exited when first seen. */
 export type ProcessId = {pid: number; started: string};
 
+/** A call that has begun, for an agent whose request gives neither the call's id nor its folder. */
+export type ToolCall = {call: string; id: string; folder: string};
+
 export type Wait = {
   /** The id of the event that began the wait. */
   id: string;
   kind: WaitKind;
   /** Names the tool call. Empty when the agent did not say which call waits. */
   call: string;
+  /** The agent's own id of that call, where it gave one when the call began. */
+  toolId: string;
+  /** The folder in which that call acts; empty if it is the one that the event names. */
+  folder: string;
   /** The subagent that waits; empty for the session itself. */
   actor: string;
   summary: string;
@@ -40,6 +47,9 @@ export type Item = {
 /** The end of a turn that is not yet the real end, because work went on. `background`: the agent will report another. */
 export type HeldEnd = {id: string; summary: string; background: boolean};
 
+/** An unread result. `cause` is what started the turn that gave it. */
+export type Result = {id: string; summary: string; cause: string};
+
 /** Who takes over a session's mail and roles: the next session in its process, or the one whose id starts like this. */
 export type Heir = 'next' | {idPrefix: string} | null;
 
@@ -59,7 +69,18 @@ export type Session = {
   lastEventAt: number;
   lastEventId: string;
   summary: string;
+  /** The last prompt that a person gave. */
   prompt: string;
+  /** What started the latest turn, as a line for the user; empty if a person did. */
+  cause: string;
+  /** What the agent has said of its next prompt's source; empty if nothing. */
+  nextPromptSource: string;
+  /** How the prompts begin that the agent has scheduled for itself. */
+  scheduledPrompts: string[];
+  /** Results that were unread when a turn began that no person started. */
+  unreadResults: Result[];
+  /** The latest calls that have neither asked nor ended. */
+  tools: ToolCall[];
   transcript: string;
   /** The latest item, open or closed. */
   item: Item | null;
@@ -78,6 +99,8 @@ export type Session = {
   isMuted: boolean;
   /** The processes that may be this agent: one if known, several if it cannot be told, none for a plain script. */
   processes: ProcessId[];
+  /** For an agent that we have no code for, the process that ran its hook. It only tells whose mail is whose. */
+  hookParent: ProcessId | null;
   /** Its hooks run in a process that serves many sessions, so the pane that they report means nothing. */
   isShared: boolean;
   /** The pane that the hook reported, or that the user picked. */
@@ -100,6 +123,11 @@ export function createSession(identity: Identity, now: number): Session {
     lastEventId: '',
     summary: '',
     prompt: '',
+    cause: '',
+    nextPromptSource: '',
+    scheduledPrompts: [],
+    unreadResults: [],
+    tools: [],
     transcript: '',
     item: null,
     waits: [],
@@ -113,6 +141,7 @@ export function createSession(identity: Identity, now: number): Session {
     isAttended: true,
     isMuted: false,
     processes: [],
+    hookParent: null,
     isShared: false,
     claim: null,
     isClaimSeen: false,

@@ -1,4 +1,4 @@
-import type {Heir, WaitKind} from './session';
+import type {Heir, ToolCall, WaitKind} from './session';
 
 export type Question = {
   id: string;
@@ -7,8 +7,23 @@ export type Question = {
   isMultiple: boolean;
 };
 
-/** All that an agent asks of a person. */
-export type Request = {kind: WaitKind; summary: string; body: string; isDiff: boolean; questions: Question[]};
+/** What a request would do to a file. `lose`: what the file holds now goes, and the request itself says the rest. */
+export type FileEffect = {path: string; label: string} & (
+  | {kind: 'write'; content: string}
+  | {kind: 'edit'; from: string; to: string; isEverywhere: boolean}
+  | {kind: 'lose'}
+);
+
+/** All that an agent asks of a person. While it waits, one with `effects` is shown as `preface` and then those. */
+export type Request = {
+  kind: WaitKind;
+  summary: string;
+  body: string;
+  isDiff: boolean;
+  questions: Question[];
+  preface: string[];
+  effects: FileEffect[];
+};
 
 /** What an event, or other evidence, means for a session, in terms that no longer depend on the agent. */
 export type Signal =
@@ -16,15 +31,17 @@ export type Signal =
   | {kind: 'start'; replaces: boolean}
   /** `replaces`: this shows that the process has left its other sessions, but for those that are in a turn. */
   | {kind: 'prompt'; text: string; byPerson: boolean; replaces?: boolean}
-  | {kind: 'tool-start'; actor: string}
-  /** An empty `call` ends all of the actor's waits. */
-  | {kind: 'tool-end'; actor: string; call: string}
+  /** The agent says that the prompt that follows comes from `source`, and not from a person. */
+  | {kind: 'prompt-source'; source: string}
+  | {kind: 'tool-start'; actor: string; tool?: ToolCall}
+  /** It ends the wait with that `toolId`, or else the oldest for that call. An empty `call` ends all of the actor's waits. */
+  | {kind: 'tool-end'; actor: string; call: string; toolId?: string}
   | {kind: 'subagent-start' | 'subagent-end'; actor: string}
   | {kind: 'wait'; actor: string; call: string; request: Request}
   | {kind: 'decided'; waitId: string; summary: string}
   | {kind: 'wait-reminder'; request: Request}
   /** `isEcho`: a second report of an end that another event may have announced under the same `turn`. */
-  | {kind: 'turn-end'; summary: string; background: boolean; turn: string; isEcho: boolean}
+  | {kind: 'turn-end'; summary: string; background: boolean; turn: string; isEcho: boolean; scheduled?: string[]}
   | {kind: 'end-reminder'; summary: string}
   | {kind: 'fail'; summary: string}
   | {kind: 'interrupt'}
@@ -37,12 +54,12 @@ export type Signal =
   | {kind: 'telemetry'};
 
 export function plainRequest(kind: WaitKind, summary: string, body = ''): Request {
-  return {kind, summary, body, isDiff: false, questions: []};
+  return {kind, summary, body, isDiff: false, questions: [], preface: [], effects: []};
 }
 
 export function turnEnd(
   summary: string,
-  details: {background?: boolean; turn?: string; isEcho?: boolean} = {},
+  details: {background?: boolean; turn?: string; isEcho?: boolean; scheduled?: string[]} = {},
 ): Signal {
   return {kind: 'turn-end', summary, background: false, turn: '', isEcho: false, ...details};
 }

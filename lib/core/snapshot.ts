@@ -16,6 +16,8 @@ export type Detail = {
   event: (PastEvent & {payload: string}) | null;
   /** The whole of the final message, error or note. */
   text: string;
-  /** `obstacle` says why the inbox cannot answer; it is empty if it can. */
-  pending: {id: string; request: Request; obstacle: string} | null;
+  /** Unread results that the present item replaced, the newest first, each with what started its turn. */
+  earlier: {text: string; cause: string}[];
+  /** `obstacle` says why the inbox cannot answer; it is empty if it can. `digest` covers all of `request`. */
+  pending: {id: string; digest: string; request: Request; obstacle: string} | null;
 };

@@ -1,7 +1,8 @@
 import {summarizeAbsence} from '../core/away';
 import {messageOf} from '../core/errors';
 import {probePrefix} from '../hosts/own';
-import {type Call, openReply, replyOnce} from '../protocol/pipes';
+import {type Call, openLastingReply, openReply, replyOnce} from '../protocol/pipes';
+import {processes} from '../system/processes';
 import {showMessage} from '../tmux/run';
 import type {Daemon} from './context';
 
@@ -15,9 +16,10 @@ async function move(daemon: Daemon, direction: 'next' | 'back', socket: string, 
   if (reason) await showMessage(daemon.servers.get(socket), client, reason);
 }
 
-function listen({listeners, post}: Daemon, {reply, args: [parent, name = '', isNew]}: Call): void {
-  const pipe = openReply(reply);
-  listeners.attach(pipe, Number(parent), name);
+async function listen({listeners, post}: Daemon, {reply, args: [pid, name = '', isNew]}: Call): Promise<void> {
+  const [parent] = await processes.scan([Number(pid)]);
+  const pipe = openLastingReply(reply);
+  listeners.attach(pipe, parent, name);
   // The listener before this one may have died before it acted on them.
   const session = isNew && name !== '' && post.directory.findSession(name);
   for (const notice of session ? post.postman.pastNotices(session.key) : []) void pipe?.send(JSON.stringify(notice));

@@ -60,6 +60,7 @@ export class Daemon {
     this.publisher = new Publisher(this.servers, () => this.#badge());
     this.listeners = new Listeners(ledger, {
       findSession: name => this.post.directory.findSession(name),
+      hasEnded: name => this.post.directory.hasEnded(name, Date.now()),
       onChange: () => {
         this.subscribers.update();
         this.post.postman.poke();
@@ -136,8 +137,10 @@ export class Daemon {
 
   rows(): Row[] {
     const {machine} = this;
+    const pendingMail = this.ledger.store.mail.pending();
     const local = listRows(this.ledger.all(), this.tracker.world, session => ({
       machine,
+      unreadMail: pendingMail.filter(({box}) => box === session.key).length,
       ...this.controls.abilities(session),
     }));
     return [...local, ...this.relay.rows()].sort(compareUrgency);

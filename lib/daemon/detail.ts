@@ -1,18 +1,24 @@
-import {openItem} from '../core/items';
+import {earlierResults, openItem} from '../core/items';
 import type {Row} from '../core/rows';
-import {nameFolder, plainRequest, summarize} from '../core/signal';
+import {type Signal, summarize} from '../core/signal';
 import type {Detail} from '../core/snapshot';
 import {interpret} from '../hosts';
 import {parseStored} from '../ingest/recorder';
+import {describeWait} from '../steering/pending';
+import type {StoredEvent} from '../store/events';
 import type {Daemon} from './context';
 
 function describeRemote(row: Row): Detail {
   const place = `It is on ${row.machine}${row.isOffline ? ', which is offline' : ''}; Enter connects to it.`;
-  return {event: null, text: `${openItem(row)?.summary ?? row.summary}\n${place}`.trim(), pending: null};
+  return {event: null, text: `${openItem(row)?.summary ?? row.summary}\n${place}`.trim(), earlier: [], pending: null};
+}
+
+function signalOf(event: StoredEvent): Signal {
+  return interpret(event.agent, event.raw_event, parseStored(event));
 }
 
 /** All that the inbox shows of one session, by `key`, or of one past event. */
-export function describeDetail({ledger, controls, relay}: Daemon, key: string, eventId: string): Detail {
+export async function describeDetail({ledger, controls, relay}: Daemon, key: string, eventId: string): Promise<Detail> {
   const remote = relay.rows().find(row => row.key === key);
   if (remote) return describeRemote(remote);
   const session = ledger.get(key);
@@ -20,13 +26,15 @@ export function describeDetail({ledger, controls, relay}: Daemon, key: string, e
   const isEnded = session?.item?.closed === null || session?.state === 'done' || session?.state === 'failed';
   const id = eventId || wait?.id || (isEnded && session?.item?.id) || session?.lastEventId;
   const event = ledger.store.events.find(id ?? '') ?? null;
-  const signal = event && interpret(event.agent, event.raw_event, parseStored(event));
-  const asked = signal && 'request' in signal && signal.request;
-  if (!session || !wait) {
-    const text = signal && (eventId || signal.kind !== 'prompt') ? summarize(signal) : '';
-    return {event, text: asked ? asked.body : text, pending: null};
+  const earlier = (session ? earlierResults(session) : []).toReversed().map(({id, summary, cause}) => {
+    const stored = ledger.store.events.find(id);
+    return {text: (stored && summarize(signalOf(stored))) || summary, cause};
+  });
+  if (session && wait) {
+    const shown = await describeWait(session, wait, event ?? undefined);
+    return {event, text: '', earlier, pending: {id: wait.id, ...shown, obstacle: controls.obstacle(session, wait)}};
   }
-  // A wait that no hook announced has no event.
-  const request = asked ? nameFolder(asked, event.cwd, session.cwd) : plainRequest(wait.kind, wait.summary, wait.text);
-  return {event, text: '', pending: {id: wait.id, request, obstacle: controls.obstacle(session, wait)}};
+  const signal = event && signalOf(event);
+  const text = signal && (eventId || signal.kind !== 'prompt') ? summarize(signal) : '';
+  return {event, text: signal && 'request' in signal ? signal.request.body : text, earlier, pending: null};
 }

@@ -2,12 +2,16 @@ import {Problem} from '../core/errors';
 import {type Contact, user} from '../core/mail';
 import type {Session} from '../core/session';
 import {projectsOf} from '../mail/directory';
+import type {Handover} from '../mail/postman';
 import type {Checked, RequestName} from '../protocol/messages';
 import type {Daemon} from './context';
 import type {Handler} from './requests';
+import type {Peer} from './server';
 
 type Who = Checked<'mail-whoami'>['who'];
 type MailRequestName = Extract<RequestName, `mail-${string}`>;
+
+const unconfirmed = new WeakMap<Peer, Handover['settle']>();
 
 async function whoIs({intake, post}: Daemon, who: Who): Promise<Session | null> {
   await intake.drain();
@@ -40,8 +44,22 @@ export const mailHandlers: {[Name in MailRequestName]: Handler<Name>} = {
     return daemon.post.send(await daemon.post.whoIs(who), draft);
   },
 
-  'mail-read': async (daemon, {who, room}) =>
-    daemon.post.read(await whoIs(daemon, who), room ?? Number.POSITIVE_INFINITY),
+  async 'mail-read'(daemon, {who, room, willConfirm}, peer) {
+    const {mails, left, settle} = await daemon.post.read(await whoIs(daemon, who), room ?? Number.POSITIVE_INFINITY);
+    if (willConfirm) {
+      unconfirmed.set(peer, settle);
+      peer.onClose(() => settle(false));
+    } else {
+      settle(true);
+    }
+    return {mails, left};
+  },
+
+  'mail-confirm'(_, __, peer) {
+    unconfirmed.get(peer)?.(true);
+    unconfirmed.delete(peer);
+    return null;
+  },
 
   async 'mail-unread'(daemon, {who}) {
     const reader = await whoIs(daemon, who);

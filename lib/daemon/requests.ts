@@ -1,7 +1,6 @@
 import * as v from 'valibot';
 import {Problem} from '../core/errors';
-import {applyMark, openItem} from '../core/items';
-import type {Row} from '../core/rows';
+import {isRow} from '../core/rows';
 import type {Session} from '../core/session';
 import {type Checked, type RequestName, type Results, requestSchemas} from '../protocol/messages';
 import {build} from '../system/build';
@@ -12,6 +11,7 @@ import type {Daemon} from './context';
 import {describeDetail} from './detail';
 import {doctorHandlers} from './doctor-requests';
 import {mailHandlers} from './mail-requests';
+import {markHandlers} from './mark-requests';
 import type {Peer} from './server';
 
 export type Handler<Name extends RequestName> = (
@@ -33,10 +33,6 @@ function requireLocal({relay}: Daemon, key: string): void {
     throw new Problem(`Answers and prompts do not cross machines, and ${row.name} is on another.`, 'Jump to it.');
 }
 
-function isRow(found: Session | Row): found is Row {
-  return 'isRemote' in found;
-}
-
 function everySession({ledger, tracker}: Daemon): Session[] {
   return [...ledger.all(), ...findUnconnected(ledger.all(), tracker.world, Date.now())];
 }
@@ -44,6 +40,7 @@ function everySession({ledger, tracker}: Daemon): Session[] {
 export const handlers: {[Name in RequestName]: Handler<Name>} = {
   ...doctorHandlers,
   ...mailHandlers,
+  ...markHandlers,
 
   status: daemon => ({
     pid: process.pid,
@@ -80,11 +77,11 @@ export const handlers: {[Name in RequestName]: Handler<Name>} = {
     return null;
   },
 
-  async answer(daemon, {key, waitId, decision}, peer) {
+  async answer(daemon, {key, waitId, digest, decision}, peer) {
     requireInbox(peer);
     requireLocal(daemon, key);
     await daemon.intake.drain();
-    return daemon.controls.answer(key, waitId, decision);
+    return daemon.controls.answer(key, waitId, digest, decision);
   },
 
   async prompt(daemon, {key, text}, peer) {
@@ -105,26 +102,6 @@ export const handlers: {[Name in RequestName]: Handler<Name>} = {
     const session = everySession(daemon).find(candidate => candidate.key === key);
     const pane = session && daemon.tracker.paneOf(session);
     return pane ? capturePane(daemon.servers.get(pane.socket), pane.id, true) : '';
-  },
-
-  async mark({intake, ledger, relay}, {mark, ids, until}) {
-    await intake.drainBriefly();
-    const everyone = (): (Session | Row)[] => [...ledger.all(), ...relay.rows()];
-    const known = everyone();
-    const sessions = ids.map(id => findSession(known, id));
-    const itemless = sessions.find(session => session.item?.closed !== null);
-    if (mark === 'snooze' && itemless)
-      throw new Problem(`${itemless.name} has no open item.`, '`ainb list` shows the open ones.');
-    ledger.transaction(() => {
-      for (const {key} of sessions) ledger.update(key, session => applyMark(session, mark, until ?? null));
-    });
-    relay.mark(sessions.filter(isRow), mark, until ?? null);
-    const open = new Set(
-      everyone()
-        .filter(openItem)
-        .map(({key}) => key),
-    );
-    return sessions.filter(({key}) => open.has(key)).map(({name}) => name);
   },
 
   async jump(daemon, {id, caller, pane, resume, attach}) {

@@ -33,6 +33,7 @@ const readPayload = reader({
   mcp_server_name: text,
   requested_schema: anything,
   background_tasks: listOf(shape({status: text})),
+  session_crons: listOf(shape({prompt: text})),
 });
 
 type Payload = ReturnType<typeof readPayload>;
@@ -75,7 +76,8 @@ function askPermission(payload: Payload, call: string): Signal {
 function endTurn(payload: Payload): Signal {
   if (payload.agent_id !== '') return {kind: 'subagent-end', actor: payload.agent_id};
   const background = payload.background_tasks.some(task => !['completed', 'failed', 'killed'].includes(task.status));
-  return turnEnd(payload.last_assistant_message || payload.message, {background, turn: payload.turn_id});
+  const scheduled = payload.session_crons.map(({prompt}) => prompt);
+  return turnEnd(payload.last_assistant_message || payload.message, {background, turn: payload.turn_id, scheduled});
 }
 
 export function interpretCommon(rawEvent: string, data: unknown): Signal {
@@ -92,6 +94,9 @@ export function interpretCommon(rawEvent: string, data: unknown): Signal {
     case 'UserPromptSubmit':
       if (actor !== '') return {kind: 'telemetry'};
       return {kind: 'prompt', text: payload.prompt, byPerson: isTyped(payload.prompt)};
+    // Our module in Claude Code sends this.
+    case 'PromptSource':
+      return {kind: 'prompt-source', source: payload.source};
     case 'PreToolUse':
       return {kind: 'tool-start', actor};
     case 'PostToolUse':

@@ -22,3 +22,9 @@ export function silencedBy(...flags: string[]): NonNullable<Host['explainSilence
       : null;
   };
 }
+
+/** A script goes by its own name, and not by its interpreter's. */
+export function nameProgram([program = '', ...args]: string[]): string {
+  const isScript = /^(node|nodejs|bun|deno|python[\d.]*|ruby|perl)$/.test(path.basename(program));
+  return path.parse((isScript && args.find(word => /^[\w./~][\w ./@+-]*$/.test(word))) || program).name;
+}

@@ -1,8 +1,8 @@
 import path from 'node:path';
-import {plainRequest, type Question, type Request} from '../core/signal';
+import {type FileEffect, plainRequest, type Question, type Request} from '../core/signal';
 import {anything, flag, listOf, members, reader, shape, text} from './fields';
 
-const readEdit = reader({old_string: text, new_string: text});
+const readEdit = reader({old_string: text, new_string: text, replace_all: flag});
 const readQuestions = reader({
   questions: listOf(
     shape({id: text, question: text, multiSelect: flag, options: listOf(shape({label: text, description: text}))}),
@@ -11,7 +11,7 @@ const readQuestions = reader({
 const readCall = reader({tool_name: text, tool_input: members, cwd: text});
 const readInput = reader({command: anything, file_path: text, url: text, plan: text});
 
-function prefixLines(prefix: string, lines: string): string[] {
+export function prefixLines(prefix: string, lines: string): string[] {
   return lines === ''
     ? []
     : lines
@@ -54,36 +54,53 @@ export function planRequest(input: unknown): Request {
     .trim()
     .split('\n')[0]
     ?.replace(/^#+\s*/, '');
-  return plainRequest('plan', heading ? `Approve plan: ${heading}` : 'Approve the plan', plan);
+  // Approving a plan can also grant the permissions that come with it.
+  const body = [plan, ...listFields(readCall({tool_input: input}).tool_input, ['plan', 'planFilePath'])].join('\n');
+  return plainRequest('plan', heading ? `Approve plan: ${heading}` : 'Approve the plan', body);
 }
 
 export function diffRequest(summary: string, lines: string[]): Request {
   return {...plainRequest('permission', summary, lines.join('\n')), isDiff: true};
 }
 
+function fileAt(cwd: string, file: string): Pick<FileEffect, 'path' | 'label'> {
+  return {path: path.resolve(cwd, file), label: relativeTo(cwd, file)};
+}
+
+/** A patch does not list the lines of a file that it deletes, or that it adds or moves another over. */
+function patchRequest(patch: string, input: Record<string, unknown>, cwd: string): Request {
+  const headings = [...patch.matchAll(/^\s*\*\*\* (\w+ File|Move to): (.+)$/gm)].map(([, verb, file = '']) => ({
+    verb,
+    file: fileAt(cwd, file.trim()),
+  }));
+  const effects = headings.flatMap(({verb, file}): FileEffect[] =>
+    verb === 'Update File' ? [] : [{kind: 'lose', ...file}],
+  );
+  const preface = [patch, ...listFields(input, ['command'])];
+  return {...diffRequest(`Allow edit: ${headings.map(({file}) => file.label).join(', ')}`, preface), preface, effects};
+}
+
 export function permissionRequest(tool: string, input: Record<string, unknown>, cwd: string): Request {
   const {command, file_path: file, url} = readInput(input);
   // Any tool may take a path and some text, so the shape of its input does not make it an edit.
   const isEdit = file !== '' && /^(edit|write)$/i.test(tool);
-  if (tool === 'apply_patch' && typeof command === 'string' && command.startsWith('*** Begin Patch')) {
-    const files = [...command.matchAll(/^\*\*\* \w+ File: (.+)$/gm)].map(match => relativeTo(cwd, match[1] ?? ''));
-    return diffRequest(`Allow edit: ${files.join(', ')}`, [command, ...listFields(input, ['command'])]);
-  }
+  if (tool === 'apply_patch' && typeof command === 'string') return patchRequest(command, input, cwd);
   if (typeof command === 'string') {
     const body = [command, ...listFields(input, ['command'])].join('\n');
     return plainRequest('permission', `Allow ${tool}: ${command}`, body);
   }
   if (isEdit && typeof input.new_string === 'string') {
-    const edit = readEdit(input);
-    const lines = [...prefixLines('-', edit.old_string), ...prefixLines('+', edit.new_string)];
-    return diffRequest(`Allow edit: ${relativeTo(cwd, file)}`, [
-      ...listFields(input, ['file_path', 'old_string', 'new_string']),
-      ...lines,
-    ]);
+    const {old_string: from, new_string: to, replace_all: isEverywhere} = readEdit(input);
+    const preface = listFields(input, ['file_path', 'old_string', 'new_string']);
+    const lines = [...preface, ...prefixLines('-', from), ...prefixLines('+', to)];
+    const effects: FileEffect[] = [{kind: 'edit', from, to, isEverywhere, ...fileAt(cwd, file)}];
+    return {...diffRequest(`Allow edit: ${relativeTo(cwd, file)}`, lines), preface, effects};
   }
   if (isEdit && typeof input.content === 'string') {
-    const lines = [...listFields(input, ['file_path', 'content']), ...prefixLines('+', input.content)];
-    return diffRequest(`Allow write: ${relativeTo(cwd, file)}`, lines);
+    const preface = listFields(input, ['file_path', 'content']);
+    const lines = [...preface, ...prefixLines('+', input.content)];
+    const effects: FileEffect[] = [{kind: 'write', content: input.content, ...fileAt(cwd, file)}];
+    return {...diffRequest(`Allow write: ${relativeTo(cwd, file)}`, lines), preface, effects};
   }
   const subject = relativeTo(cwd, file) || url || Object.values(input).find(value => typeof value === 'string');
   const summary = tool === '' ? 'Needs your permission' : `Allow ${tool}${subject ? `: ${subject}` : ''}`;
@@ -92,12 +109,13 @@ export function permissionRequest(tool: string, input: Record<string, unknown>, 
 
 /**
  * Names a tool call in the same way when it asks and when it ends, since the request carries no id.
- * Agents add fields in between, so only the one that says what the tool works on counts.
+ * Agents add fields in between, so only those that say what the tool does count.
  */
 export function nameCall(data: unknown): string {
   const {tool_name: tool, tool_input: input} = readCall(data);
   const subject = input.command ?? input.file_path ?? input.url ?? input.questions ?? ('plan' in input ? {} : input);
-  const json = JSON.stringify([subject, input.offset, input.limit]);
+  const change = [input.old_string, input.new_string, input.content].filter(part => part !== undefined);
+  const json = JSON.stringify([subject, input.offset, input.limit, ...change]);
   let hash = 0;
   for (let index = 0; index < json.length; index++) hash = (Math.imul(hash, 31) + json.charCodeAt(index)) | 0;
   return tool === '' ? '' : `${tool}:${hash}`;

@@ -1,9 +1,11 @@
-// An answer is bound to the one request on screen, and needs the user to have been able to read all of it.
+// An answer is bound to the one request on screen, and needs all of that request to have been drawn.
 
 import {titleOf} from '../core/rows';
 import {isInTurn} from '../core/session';
 import type {Decision} from '../core/signal';
 import type {Detail} from '../core/snapshot';
+import {questionNames} from './dialogs';
+import {firstUnseen, isOnScreen, requestName} from './drawn';
 import {layOut} from './layout';
 import {selectedRow, shownRequest} from './selection';
 import {browse, type Questionnaire, type State, type Step, say, step} from './state';
@@ -15,69 +17,59 @@ type Pending = NonNullable<Detail['pending']>;
 const readingMs = 500;
 /** A request that took another's place may go unnoticed for longer. */
 const replacedReadingMs = 1500;
-const keyRepeatMs = 80;
-const typingPauseMs = 1000;
-
-/** Notes when a request comes on screen, and when its last line does. */
-export function trackReading(state: State): State {
-  const pending = shownRequest(state);
-  if (!pending || state.mode.kind === 'page') return state;
-  const isNew = state.reading?.waitId !== pending.id;
-  const reading =
-    !isNew && state.reading
-      ? state.reading
-      : {waitId: pending.id, since: state.now, isWhole: false, hasReplaced: !!state.reading};
-  const scrolled = isNew ? {...state, scroll: 0} : state;
-  const {text} = layOut(scrolled);
-  const isWhole = reading.isWhole || scrolled.scroll + text.height >= text.essential;
-  return !isNew && isWhole === reading.isWhole ? state : {...scrolled, reading: {...reading, isWhole}};
-}
-
-export function isTypingOn({lastKey, now}: State): boolean {
-  return lastKey.isStray && now - lastKey.at < typingPauseMs;
-}
+/** With fewer lines, a request cannot be paged through. */
+const fewestLines = 3;
+const tooSmall = 'Too small to show this request. Enlarge the window, or answer in the pane.';
 
 function whenAnswerable(state: State, keyName: string, act: (pending: Pending, key: string) => Step): Step {
   const row = selectedRow(state);
   const pending = shownRequest(state);
-  const {reading, now, lastKey} = state;
+  const {reading, now} = state;
   if (state.offline) return say(state, 'The daemon is out of reach, so answer in the pane.');
   if (row?.isRemote) return say(state, `Answers do not cross machines; Enter goes to ${row.machine}.`);
   if (!row?.wait)
     return say(state, reading ? 'That request was already answered.' : 'Nothing here waits for an answer.');
   if (pending?.obstacle) return say(state, `${pending.obstacle}; Enter goes there.`);
-  if (isTypingOn(state))
-    return say(state, `That looked like typing, so nothing was answered. Pause, then press ${keyName}.`);
-  const isHeldDown = lastKey.name === keyName && now - lastKey.at < keyRepeatMs;
-  if (
-    !pending ||
-    !reading ||
-    isHeldDown ||
-    now - reading.since < (reading.hasReplaced ? replacedReadingMs : readingMs)
-  ) {
-    const cause =
-      reading?.hasReplaced || (reading && !pending) ? 'That request was replaced by one that has' : 'That request has';
-    return say(state, `${cause} only just appeared. Read it, then press ${keyName} again.`);
-  }
-  return act(pending, row.key);
+  const isPainted = !!pending && reading?.name === requestName(pending);
+  if (isPainted && now - reading.since >= (reading.hasReplaced ? replacedReadingMs : readingMs))
+    return act(pending, row.key);
+  const hasReplaced = reading && (reading.hasReplaced || !isPainted);
+  const cause = hasReplaced ? 'That request was replaced by one that has' : 'That request has';
+  return say(state, `${cause} only just appeared. Read it, then press ${keyName} again.`);
 }
 
-export function decide(state: State, key: string, waitId: string, decision: Decision): Step {
+/** With a `digest`, the daemon refuses the answer if the request no longer reads as it was drawn. */
+export function decide(state: State, key: string, waitId: string, decision: Decision, digest?: string): Step {
   const isCurrent = state.snapshot?.rows.some(row => row.key === key && row.wait?.id === waitId);
   if (!isCurrent) return say(browse(state), 'That request was answered or replaced meanwhile, so nothing was sent.');
-  return step(moveOn({...browse(state), isExpanded: false}), {kind: 'answer', key, waitId, decision});
+  return step(moveOn({...browse(state), isExpanded: false}), {
+    kind: 'answer',
+    key,
+    waitId,
+    decision,
+    ...(digest && {digest}),
+  });
+}
+
+/** Gives the request the whole window, from the line that holds `position` on. */
+function pageTo(state: State, position: number): Step {
+  const expanded = {...state, isExpanded: true, notice: 'Read to the end; then y allows.'};
+  const {lines, height} = layOut(expanded).text;
+  if (height < fewestLines) return say(state, tooSmall);
+  return step({...expanded, scroll: lines.findIndex(line => line.some(({piece}) => piece && position < piece.to))});
 }
 
 export function allow(state: State): Step {
-  return whenAnswerable(state, 'y', ({id, request}, key) => {
+  return whenAnswerable(state, 'y', (pending, key) => {
+    const {id: waitId, digest, request} = pending;
+    const name = requestName(pending);
     if (request.questions.length > 0) {
-      const form = {key, waitId: id, questions: request.questions, index: 0, cursor: 0, ticked: [], answers: {}};
+      const form = {key, waitId, name, questions: request.questions, index: 0, cursor: 0, ticked: [], answers: {}};
       return step({...state, mode: {kind: 'question', form}});
     }
-    if (state.reading?.isWhole) return decide(state, key, id, {kind: 'allow'});
-    // The notice covers the last lines, so the next page overlaps them.
-    const scroll = state.isExpanded ? state.scroll + Math.max(1, layOut(state).text.height - 2) : state.scroll;
-    return say({...state, isExpanded: true, scroll}, 'Read to the end; then y allows.');
+    const unseen = firstUnseen(state, name);
+    if (unseen === null && isOnScreen(state, name)) return decide(state, key, waitId, {kind: 'allow'}, digest);
+    return pageTo(state, unseen ?? 0);
   });
 }
 
@@ -109,7 +101,20 @@ export function startReply(state: State): Step {
   });
 }
 
+/** The question and the chosen options must have been drawn in the form, unless the whole request was before it. */
+function wasDrawn(state: State, form: Questionnaire, chosen: string[]): boolean {
+  const {question, options} = questionNames(form);
+  const labels = form.questions[form.index]?.options.map(({label}) => label) ?? [];
+  const names = [question, ...options.filter((_, option) => chosen.includes(labels[option] ?? ''))];
+  return firstUnseen(state, form.name) === null || names.every(name => firstUnseen(state, name) === null);
+}
+
 export function submitAnswer(state: State, form: Questionnaire, chosen: string[]): Step {
+  if (state.reading?.name === form.name && !wasDrawn(state, form, chosen))
+    return say(
+      state,
+      'Some of this question has not been on screen yet. If it does not fit, Esc and then o show it all.',
+    );
   const answers = {...form.answers, [form.questions[form.index]?.id ?? '']: chosen};
   if (form.index + 1 >= form.questions.length) return decide(state, form.key, form.waitId, {kind: 'answers', answers});
   return step({

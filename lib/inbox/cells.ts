@@ -1,8 +1,11 @@
 // Text laid out in terminal cells. All text enters the screen through `span`, so none of it can act as a command.
 import {visible} from '../core/text';
 
+/** Says which part of a text that must be read a span shows; see drawn.ts. */
+export type Piece = {name: string; from: number; to: number; total: number};
+
 /** `style` holds SGR parameters, such as `1;33`. Only the terminal's own 16 colours are named, so any theme works. */
-export type Span = {text: string; style: string};
+export type Span = {text: string; style: string; piece?: Piece};
 export type Line = Span[];
 
 export const styles = {plain: '', bold: '1', dim: '2', reverse: '7', red: '31', green: '32', yellow: '33', cyan: '36'};
@@ -58,10 +61,11 @@ export function fitTo(line: Line, width: number, ellipsis = ''): Line {
   const mark = isCut ? takeWidth(ellipsis, width) : '';
   let room = width - mark.length;
   const fitted: Line = [];
-  for (const {text, style} of line) {
+  for (const part of line) {
+    const {text, style} = part;
     const taken = isCut ? takeWidth(text, room) : text;
     room -= widthOf(taken);
-    fitted.push({text: taken === text ? taken : taken + mark, style});
+    fitted.push(taken === text ? part : {text: taken + mark, style});
     if (taken !== text) break;
   }
   return [...fitted, {text: ' '.repeat(Math.max(0, room)), style: ''}];

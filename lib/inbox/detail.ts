@@ -1,8 +1,8 @@
 import type {Row} from '../core/rows';
-import type {Request} from '../core/signal';
 import type {Detail} from '../core/snapshot';
 import {excerpt} from '../core/text';
 import {fitTo, type Line, span, styles, wrap} from './cells';
+import {labelLines, requestName} from './drawn';
 import {glyphsOf} from './glyphs';
 import {currentDetail, selectedEvent, selectedRow, selectedThread, shownRequest} from './selection';
 import type {State} from './state';
@@ -15,28 +15,39 @@ export function shortenPath(folder: string, {settings: {userHome}}: State): stri
   return `${folder}/`.startsWith(`${userHome}/`) ? `~${folder.slice(userHome.length)}` : folder;
 }
 
-function requestLines({kind, summary, body, isDiff}: Request, width: number): Line[] {
-  // The summary repeats the start of a command, so only its label is kept.
-  const repeated = summary.indexOf(`: ${body.slice(0, 20).split('\n')[0]}`);
-  const label = kind === 'permission' && body !== '' && repeated > 0 ? summary.slice(0, repeated + 1) : summary;
+function requestLines(pending: NonNullable<Detail['pending']>, width: number): Line[] {
+  const {kind, summary, body, isDiff} = pending.request;
+  // The summary may end by repeating a command, and then only its label is kept.
+  const repeated = [...summary.matchAll(/: /g)]
+    .slice(0, 5)
+    .find(({index}) => kind === 'permission' && body !== '' && body.startsWith(summary.slice(index + 2)));
+  const label = repeated ? summary.slice(0, repeated.index + 1) : summary;
   const isRepeat = kind === 'question' && body.startsWith(summary);
   const styleOf = (line: string): string =>
     (isDiff && {'+': styles.green, '-': styles.red, '@': styles.cyan}[line[0] ?? '']) || '';
-  return [
-    ...(isRepeat ? [] : wrap(label, width, `${styles.bold};${styles.yellow}`)),
-    ...(body === '' ? [] : body.split('\n').flatMap(line => wrap(line, width, styleOf(line)))),
-  ];
+  return labelLines(requestName(pending), [
+    ...(isRepeat ? [] : label.split('\n').map(line => wrap(line, width, `${styles.bold};${styles.yellow}`))),
+    ...(body === '' ? [] : body.split('\n').map(line => wrap(line, width, styleOf(line)))),
+  ]);
+}
+
+/** Results that a later turn replaced before the user had read them. */
+function earlierLines(detail: Detail | null, width: number): Line[] {
+  return (detail?.earlier ?? []).flatMap(({text, cause}) => [
+    ...wrap(`Earlier, and unread${cause && ` (${excerpt(cause, 80)})`}:`, width, styles.bold),
+    ...wrap(text, width),
+  ]);
 }
 
 function wantedLines(state: State, row: Row | undefined, detail: Detail | null, width: number): Line[] {
   const pending = shownRequest(state);
   if (pending) {
     const obstacle = pending.obstacle ? wrap(`${pending.obstacle}; Enter goes there.`, width, styles.cyan) : [];
-    return [...requestLines(pending.request, width), ...obstacle];
+    return [...requestLines(pending, width), ...obstacle];
   }
   const text = detail?.text || row?.summary || '';
-  // While it works, a session's summary is its prompt, which has a line of its own.
-  if (text === '' || text === excerpt(row?.prompt ?? '')) return [];
+  // While it works, a session's summary is what started its turn, which has a line of its own.
+  if (text === '' || text === excerpt(row?.prompt ?? '') || text === row?.cause) return [];
   return wrap(text, width, row?.state === 'failed' ? styles.red : '');
 }
 
@@ -53,7 +64,7 @@ function build(state: State, width: number): DetailText {
   const row = selectedRow(state);
   const detail = currentDetail(state);
   const event = detail?.event;
-  const wanted = wantedLines(state, row, detail, width);
+  const wanted = [...wantedLines(state, row, detail, width), ...earlierLines(detail, width)];
   const source = row ?? selectedEvent(state);
   if (!source) return {lines: [], essential: 0};
   const facts = [
@@ -68,7 +79,7 @@ function build(state: State, width: number): DetailText {
   const label = event?.truncated ? 'payload (over 256 KiB, so long strings were cut)' : 'payload';
   const context = [
     ...(row?.otherWaits ?? []).map(summary => `Also asked: ${summary}`),
-    row?.prompt && `You asked: ${row.prompt}`,
+    row?.cause || (row?.prompt && `You asked: ${row.prompt}`),
     facts.filter(Boolean).join(isSpacious && state.tab === 'agents' ? '\n' : ` ${dot} `),
     event && `${label} ${formatPayload(event.payload, isSpacious)}`,
   ].flatMap(text => {
@@ -97,6 +108,7 @@ export function detailText(state: State, width: number): DetailText {
     row?.key,
     row?.summary,
     row?.prompt,
+    row?.cause,
     row?.state,
     row?.wait?.id,
     row?.otherWaits.length,

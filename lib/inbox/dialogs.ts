@@ -1,15 +1,23 @@
 // What takes the place of the list and the detail: a page of text, a menu, a question, or advice when all is empty.
 import {type Line, span, styles, wrap} from './cells';
+import {labelLines} from './drawn';
 import type {Questionnaire, State} from './state';
 
 /** `focus` is the line to keep in view. */
 export type Dialog = {lines: Line[]; focus: number; top?: number};
 
-function menu(heading: Line[], options: string[], cursor: number, width: number): Dialog {
+/** The names, in drawn.ts, of the form's present question and of each of its options. */
+export function questionNames({name, questions, index}: Questionnaire): {question: string; options: string[]} {
+  const options = questions[index]?.options.map((_, option) => `${name} question ${index} option ${option}`) ?? [];
+  return {question: `${name} question ${index}`, options};
+}
+
+function menu(heading: Line[], options: string[], cursor: number, width: number, names: string[] = []): Dialog {
   const lines = [...heading, []];
   let focus = 0;
   for (const [index, option] of options.entries()) {
-    const wrapped = wrap(option, width - 5, index === cursor ? styles.reverse : '');
+    const plain = wrap(option, width - 5, index === cursor ? styles.reverse : '');
+    const wrapped = names[index] ? labelLines(names[index], [plain]) : plain;
     const number = `${index === cursor ? '>' : ' '} ${index < 9 ? `${index + 1}.` : '  '} `;
     lines.push(...wrapped.map((line, row) => [span(row === 0 ? number : '     '), ...line]));
     if (index === cursor) focus = lines.length - 1;
@@ -17,7 +25,9 @@ function menu(heading: Line[], options: string[], cursor: number, width: number)
   return {lines, focus};
 }
 
-function questionDialog({questions, index, cursor, ticked}: Questionnaire, width: number): Dialog {
+function questionDialog(form: Questionnaire, width: number): Dialog {
+  const {questions, index, cursor, ticked} = form;
+  const names = questionNames(form);
   const question = questions[index];
   const position = questions.length > 1 ? ` (${index + 1} of ${questions.length})` : '';
   const options = (question?.options ?? []).map(({label, description}, option) => {
@@ -25,10 +35,11 @@ function questionDialog({questions, index, cursor, ticked}: Questionnaire, width
     return `${box}${label}${description && ` - ${description}`}`;
   });
   return menu(
-    wrap(`${question?.text}${position}`, width, styles.bold),
+    labelLines(names.question, [wrap(`${question?.text}${position}`, width, styles.bold)]),
     [...options, 'Type your own answer'],
     cursor,
     width,
+    names.options,
   );
 }
 

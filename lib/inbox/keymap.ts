@@ -4,7 +4,7 @@ import {layOut} from './layout';
 import {selectAt, selectedEvent, selectedIndex, selectedRow, selectedThread, shownKeys} from './selection';
 import {historyPage, type State, type Step, say, step, type Tab, tabs} from './state';
 import {startMail, unreadByUser} from './threads';
-import {cycleAgent, dismiss, dismissShown, snooze, toggleMute, toggleUnread, undo} from './triage';
+import {cycleAgent, dismiss, dismissShown, snooze, toggleMute, toggleUnread} from './triage';
 
 export type Binding = {
   /** As lib/terminal/keyboard.ts names them. */
@@ -14,6 +14,8 @@ export type Binding = {
   /** The word for the help bar, where the key is of use just now. */
   hint?: (state: State) => string | false | undefined;
   run: (state: State) => Step;
+  /** It only moves or scrolls, so it works even in the middle of typing. */
+  isMove?: boolean;
 };
 
 export function moveBy(state: State, distance: number): Step {
@@ -45,7 +47,7 @@ function page(state: State): number {
 export function jump(state: State): Step {
   const event = selectedEvent(state);
   const ids = unreadByUser(selectedThread(state));
-  if (ids.length > 0) return step(state, {kind: 'mark', mark: 'read', ids});
+  if (ids.length > 0) return step(state, {kind: 'mark', mark: 'read', ids, undoLabel: 'Marked the mail read'});
   const key = event ? sessionKey(event.agent, event.session_id, event.cwd) : selectedRow(state)?.key;
   return key ? step(state, {kind: 'jump', key}) : step(state);
 }
@@ -57,11 +59,14 @@ function stepBack(state: State): Step {
     : step(selectAt({...state, filter: ''}, selectedIndex({...state, filter: ''})));
 }
 
+const aloneAdvice =
+  'A key that acts on an agent or an item counts only by itself, with a short pause before and after.';
+
 function showHelp(state: State): Step {
   const width = Math.max(...bindings.map(({shown}) => shown.length));
   const lines = bindings.map(({shown, help}) => `${shown.padEnd(width)}  ${help}`);
   const mouse = `${'mouse'.padEnd(width)}  Click a row to select it, again to jump; wheel scrolls`;
-  return step({...state, mode: {kind: 'page', title: 'Help', lines: [...lines, mouse], scroll: 0}});
+  return step({...state, mode: {kind: 'page', title: 'Help', lines: [...lines, mouse, '', aloneAdvice], scroll: 0}});
 }
 
 function toggleAll(state: State): Step {
@@ -126,7 +131,7 @@ export const bindings: Binding[] = [
     run: state => step({...state, mode: {kind: 'filter'}}),
   },
   {keys: ['d'], shown: 'd', help: 'Dismiss the item', hint: state => hasOpenItem(state) && 'dismiss', run: dismiss},
-  {keys: ['C'], shown: 'C', help: 'Dismiss all items shown', run: dismissShown},
+  {keys: ['C'], shown: 'C', help: 'Dismiss all items shown; it asks first', run: dismissShown},
   {
     keys: ['s'],
     shown: 's',
@@ -137,7 +142,7 @@ export const bindings: Binding[] = [
   {keys: ['S'], shown: 'S', help: 'Snooze the item until a time', run: state => snooze(state, true)},
   {keys: ['U'], shown: 'U', help: 'Mark unread, or read', run: toggleUnread},
   {keys: ['M'], shown: 'M', help: "Mute or unmute the session's alerts", run: toggleMute},
-  {keys: ['u'], shown: 'u', help: 'Undo a dismiss, snooze, mark or mute', run: undo},
+  {keys: ['u'], shown: 'u', help: 'Undo a dismiss, snooze, mark or mute', run: state => step(state, {kind: 'undo'})},
   {keys: ['p'], shown: 'p', help: 'Show one kind of agent at a time', run: cycleAgent},
   {
     keys: ['a'],
@@ -153,22 +158,24 @@ export const bindings: Binding[] = [
     hint: () => 'view',
     run: state => showTab(state, tabs[(tabs.indexOf(state.tab) + 1) % tabs.length] ?? 'agents'),
   },
-  {keys: ['j', 'DOWN'], shown: 'j, down', help: 'Next row', run: move(() => 1)},
-  {keys: ['k', 'UP'], shown: 'k, up', help: 'Previous row', run: move(() => -1)},
-  {keys: ['g', 'HOME'], shown: 'g', help: 'First row', run: move(() => -far)},
-  {keys: ['G', 'END'], shown: 'G', help: 'Last row', run: move(() => far)},
-  {keys: ['PAGE_DOWN'], shown: 'pgdn', help: 'A page down', run: move(page)},
-  {keys: ['PAGE_UP'], shown: 'pgup', help: 'A page up', run: move(state => -page(state))},
+  {keys: ['j', 'DOWN'], shown: 'j, down', help: 'Next row', isMove: true, run: move(() => 1)},
+  {keys: ['k', 'UP'], shown: 'k, up', help: 'Previous row', isMove: true, run: move(() => -1)},
+  {keys: ['g', 'HOME'], shown: 'g', help: 'First row', isMove: true, run: move(() => -far)},
+  {keys: ['G', 'END'], shown: 'G', help: 'Last row', isMove: true, run: move(() => far)},
+  {keys: ['PAGE_DOWN'], shown: 'pgdn', help: 'A page down', isMove: true, run: move(page)},
+  {keys: ['PAGE_UP'], shown: 'pgup', help: 'A page up', isMove: true, run: move(state => -page(state))},
   {
     keys: ['J', 'CTRL_D'],
     shown: 'J',
     help: 'Scroll the detail down',
+    isMove: true,
     run: state => scrollBy(state, Math.ceil(layOut(state).text.height / 2)),
   },
   {
     keys: ['K', 'CTRL_U'],
     shown: 'K',
     help: 'Scroll the detail up',
+    isMove: true,
     run: state => scrollBy(state, -Math.ceil(layOut(state).text.height / 2)),
   },
   {

@@ -1,5 +1,6 @@
 import {openItem} from '../core/items';
 import {type Group, groupOf, type Row} from '../core/rows';
+import {type Line, styles, wrap} from './cells';
 import {type DetailText, detailText, isBeside} from './detail';
 import {selectedIndex, selectedRow, shownKeys, shownRows} from './selection';
 import type {State, Tab} from './state';
@@ -9,6 +10,8 @@ export type Entry = {heading: Group} | {index: number};
 
 export type Layout = {
   banner: string;
+  /** It takes its lines from the detail, so that it covers nothing. */
+  notice: Line[];
   listTop: number;
   /** The entries that are in view. */
   entries: Entry[];
@@ -60,9 +63,13 @@ export function layOut(state: State): Layout {
   const selected = selectedIndex(state);
   const position = all.findIndex(entry => 'index' in entry && entry.index === selected);
   const first = Math.max(0, Math.min(position - listHeight + 2, position, all.length - listHeight));
-  const detailHeight = room - listHeight;
+  const notice = state.notice
+    ? wrap(state.notice, state.size.columns - 2, `${styles.reverse};${styles.cyan}`).slice(0, 3)
+    : [];
+  const detailHeight = Math.max(0, room - listHeight - notice.length);
   return {
     banner,
+    notice,
     listTop,
     entries: all.slice(first, first + listHeight),
     listHeight,

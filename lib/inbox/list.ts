@@ -20,6 +20,8 @@ function tagsOf(row: Row, now: number): string {
   const tags = [
     until && `snoozed ${formatAge(until - now + 999)}`,
     row.otherWaits.length > 0 && `1 of ${row.otherWaits.length + 1}`,
+    row.earlierResults > 0 && `+${row.earlierResults} unread`,
+    row.unreadMail > 0 && `${row.unreadMail} mail`,
     row.isOffline && 'offline',
     row.isMuted && 'muted',
     row.state === 'gone' && row.agent !== ownAgent && openItem(row) && 'gone',

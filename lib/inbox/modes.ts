@@ -7,10 +7,9 @@ import {graphemes} from './cells';
 import {pageLines} from './dialogs';
 import {moveBy} from './keymap';
 import {selectAt} from './selection';
-import {browse, type Effect, historyPage, type Mode, type State, type Step, say, step} from './state';
+import {browse, type Effect, historyPage, type Key, type Mode, type State, type Step, say, step} from './state';
 import {snoozeItem} from './triage';
 
-export type Key = {name: string; isText: boolean};
 type ModeOf<Kind extends Mode['kind']> = Extract<Mode, {kind: Kind}>;
 
 function edit(text: string, {name, isText}: Key): string {
@@ -49,7 +48,7 @@ function submit(state: State, {text: typed, purpose}: ModeOf<'compose'>): Step {
       return submitAnswer(state, purpose.form, [...tickedLabels(purpose.form), text]);
     case 'snooze':
       try {
-        return snoozeItem(browse(state), purpose.id, purpose.key, parseWhen(text, state.now));
+        return snoozeItem(browse(state), purpose.id, parseWhen(text, state.now));
       } catch (error) {
         return say(state, `${messageOf(error)} Try 2h, 14:00 or 2027-01-31.`);
       }

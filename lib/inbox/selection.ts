@@ -99,5 +99,7 @@ export function selectedIndex(state: State): number {
 
 /** After the list changed: the same row if it is still there, else whichever took its place. */
 export function keepSelection(before: State, after: State): State {
-  return selectedIndex(after) === -1 ? selectAt(after, selectedIndex(before)) : after;
+  if (selectedIndex(after) !== -1) return after;
+  // The user did not move, so a request that shows next counts as having replaced the one that they were reading.
+  return {...selectAt(after, selectedIndex(before)), reading: after.reading};
 }

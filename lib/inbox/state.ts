@@ -4,6 +4,7 @@ import type {Mail} from '../core/mail';
 import type {JumpOutcome, PaneChoice} from '../core/rows';
 import type {Decision, Question} from '../core/signal';
 import type {Detail, Snapshot} from '../core/snapshot';
+import type {Piece} from './cells';
 
 export const tabs = ['agents', 'mail', 'history'] as const;
 export type Tab = (typeof tabs)[number];
@@ -19,8 +20,9 @@ export type Settings = {
 export type Effect =
   | {kind: 'quit'}
   | {kind: 'jump'; key: string; pane?: PaneChoice; resume?: boolean}
-  | {kind: 'mark'; mark: Mark; ids: string[]; until?: number}
-  | {kind: 'answer'; key: string; waitId: string; decision: Decision}
+  | {kind: 'mark'; mark: Mark; ids: string[]; until?: number; undoLabel?: string}
+  | {kind: 'undo'}
+  | {kind: 'answer'; key: string; waitId: string; digest?: string; decision: Decision}
   | {kind: 'prompt'; key: string; text: string}
   | {kind: 'mail'; to: string; replyTo: string; body: string}
   | {kind: 'connect'};
@@ -34,6 +36,8 @@ export type Choice = {label: string; effect: Effect};
 export type Questionnaire = {
   key: string;
   waitId: string;
+  /** The request's name in drawn.ts. */
+  name: string;
   questions: Question[];
   index: number;
   cursor: number;
@@ -44,7 +48,7 @@ export type Questionnaire = {
 export type Purpose =
   | {kind: 'deny'; key: string; waitId: string}
   | {kind: 'prompt'; key: string}
-  | {kind: 'snooze'; id: string; key: string}
+  | {kind: 'snooze'; id: string}
   | {kind: 'mail'; to: string; replyTo: string}
   | {kind: 'own-answer'; form: Questionnaire};
 
@@ -56,6 +60,30 @@ export type Mode =
   | {kind: 'compose'; label: string; text: string; purpose: Purpose}
   | {kind: 'choose'; title: string; choices: Choice[]; cursor: number}
   | {kind: 'question'; form: Questionnaire};
+
+/** For text, `name` is the text itself. */
+export type Key = {name: string; isText: boolean};
+
+/** Keys that came with no pause between them. `at` is the time of the last. */
+export type Run = {
+  at: number;
+  /** It has a letter, Enter, Tab or Backspace in it. */
+  hasTyped: boolean;
+  /** The list had the focus for some of it. */
+  hasTouchedList: boolean;
+  /** It can only be text: it has a letter that means nothing in the list, or a command that more text followed. */
+  isProse: boolean;
+};
+
+/** What has been painted of the selected request. */
+export type Reading = {
+  name: string;
+  since: number;
+  /** It took another's place with no key from the user. */
+  hasReplaced: boolean;
+  seen: Piece[];
+  onScreen: {piece: Piece; since: number}[];
+};
 
 export type State = {
   settings: Settings;
@@ -78,15 +106,18 @@ export type State = {
   screen: {of: string; text: string} | null;
   scroll: number;
   isExpanded: boolean;
-  /** When the request that is on screen appeared, and whether its end has been shown. */
-  reading: {waitId: string; since: number; isWhole: boolean; hasReplaced: boolean} | null;
-  /** `isStray`: it was part of text that the user is typing, with no box open to take it. */
-  lastKey: {name: string; at: number; isStray: boolean};
+  reading: Reading | null;
+  run: Run;
+  /** A key that acts at `dueAt`, unless another comes first. */
+  held: {key: Key; effects: Effect[]; pressedAt: number; dueAt: number} | null;
+  /** Whether the open box or menu may have been opened by typing, and so asks before it acts. */
+  doubt: 'none' | 'unasked' | 'asked';
+  /** Counts the effects that the daemon refused. After one, what is on screen may be out of date. */
+  refusals: number;
   mode: Mode;
   /** The box whose text was last sent, to open again if that is refused. */
   sentFrom: {mode: Mode; effect: Effect} | null;
   notice: string;
-  undo: {label: string; effect: Effect; key: string}[];
 };
 
 export type Input = {now: number} & (
@@ -96,6 +127,9 @@ export type Input = {now: number} & (
   | {kind: 'wheel'; row: number; direction: 1 | -1}
   | {kind: 'resize'; size: Size}
   | {kind: 'tick'}
+  /** All that the terminal has sent has been read, and the held key's time has come. */
+  | {kind: 'quiet'}
+  | {kind: 'undone'; label: string; key: string}
   | {kind: 'snapshot'; snapshot: Snapshot}
   | {kind: 'offline'; reason: string}
   | {kind: 'mail'; mails: Mail[]}
@@ -133,11 +167,13 @@ export function createState(settings: Settings, size: Size, now: number): State 
     scroll: 0,
     isExpanded: false,
     reading: null,
-    lastKey: {name: '', at: 0, isStray: false},
+    run: {at: 0, hasTyped: false, hasTouchedList: false, isProse: false},
+    held: null,
+    doubt: 'none',
+    refusals: 0,
     mode: {kind: 'browse'},
     sentFrom: null,
     notice: '',
-    undo: [],
   };
 }
 

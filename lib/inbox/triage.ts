@@ -4,27 +4,14 @@ import {type Mark, openItem} from '../core/items';
 import {titleOf} from '../core/rows';
 import {formatAge, plural} from '../core/text';
 import {select, selectAt, selectedIndex, selectedRow, selectedThread, shownRows} from './selection';
-import {type State, type Step, say, step} from './state';
+import {type Effect, type State, type Step, say, step} from './state';
 import {unreadByUser} from './threads';
 
-const undoDepth = 50;
 const defaultSnoozeMs = 30 * 60_000;
 
-/** `wasUntil`: the end of the snooze that an undo puts the item back in. */
-type Marking = {
-  mark: Mark;
-  inverse: Mark;
-  ids: string[];
-  key: string;
-  label: string;
-  until?: number;
-  wasUntil?: number | null;
-};
-
-function markWithUndo(state: State, {mark, inverse, ids, key, label, until, wasUntil}: Marking): Step {
-  const effect = {kind: 'mark', mark: inverse, ids, ...(wasUntil ? {until: wasUntil} : {})} as const;
-  const undo = [...state.undo.slice(1 - undoDepth), {label, key, effect}];
-  return step({...state, undo, notice: `${label}. u undoes it.`}, {kind: 'mark', mark, ids, ...(until ? {until} : {})});
+/** The daemon keeps what takes the mark back, so that undo outlives this inbox. */
+function markWithUndo(state: State, mark: Mark, ids: string[], undoLabel: string, until?: number): Step {
+  return step(state, {kind: 'mark', mark, ids, undoLabel, ...(until && {until})});
 }
 
 /** The row is about to leave its group, so the selection goes to the item that is next in line. */
@@ -37,37 +24,32 @@ export function moveOn(state: State): State {
 
 export function dismiss(state: State): Step {
   const ids = unreadByUser(selectedThread(state));
-  if (ids.length > 0)
-    return markWithUndo(state, {mark: 'dismiss', inverse: 'unread', ids, key: '', label: 'Dismissed the mail'});
+  if (ids.length > 0) return markWithUndo(state, 'dismiss', ids, 'Dismissed the mail');
   const row = selectedRow(state);
   if (row?.item?.closed !== null) return say(state, 'There is no open item here to dismiss.');
-  return markWithUndo(moveOn(state), {
-    mark: 'dismiss',
-    inverse: 'unread',
-    ids: [row.item.id],
-    wasUntil: row.item.snoozedUntil,
-    key: row.key,
-    label: `Dismissed ${titleOf(row)}`,
-  });
+  return markWithUndo(moveOn(state), 'dismiss', [row.item.id], `Dismissed ${titleOf(row)}`);
 }
 
+/** The question names the items that are shown now, so one that arrives while it is open is not dismissed. */
 export function dismissShown(state: State): Step {
-  const ids = state.tab === 'agents' ? shownRows(state).flatMap(row => openItem(row)?.id ?? []) : [];
-  if (ids.length === 0) return say(state, 'No open item is shown.');
-  const label = `Dismissed ${plural(ids.length, 'item')}`;
-  return markWithUndo(state, {mark: 'dismiss', inverse: 'unread', ids, key: state.selected.agents, label});
+  const items = state.tab === 'agents' ? shownRows(state).flatMap(row => openItem(row) ?? []) : [];
+  if (items.length === 0) return say(state, 'No open item is shown.');
+  const count = plural(items.length, 'item');
+  const waiting = items.filter(({kind}) => kind === 'blocked').length;
+  const title = `Dismiss ${count}${waiting > 0 ? `, of which ${waiting} still ${waiting > 1 ? 'wait' : 'waits'} for you` : ''}?`;
+  const effect: Effect = {kind: 'mark', mark: 'dismiss', ids: items.map(({id}) => id), undoLabel: `Dismissed ${count}`};
+  return step({...state, mode: {kind: 'choose', title, choices: [{label: `Dismiss ${count}`, effect}], cursor: 0}});
 }
 
-export function snoozeItem(state: State, id: string, key: string, until: number): Step {
-  const label = `Snoozed for ${formatAge(until - state.now)}`;
-  return markWithUndo(moveOn(state), {mark: 'snooze', inverse: 'unread', ids: [id], key, label, until});
+export function snoozeItem(state: State, id: string, until: number): Step {
+  return markWithUndo(moveOn(state), 'snooze', [id], `Snoozed for ${formatAge(until - state.now)}`, until);
 }
 
 export function snooze(state: State, asksHowLong: boolean): Step {
   const row = selectedRow(state);
   if (row?.item?.closed !== null) return say(state, 'There is no open item here to snooze.');
-  if (!asksHowLong) return snoozeItem(state, row.item.id, row.key, state.now + defaultSnoozeMs);
-  const purpose = {kind: 'snooze', id: row.item.id, key: row.key} as const;
+  if (!asksHowLong) return snoozeItem(state, row.item.id, state.now + defaultSnoozeMs);
+  const purpose = {kind: 'snooze', id: row.item.id} as const;
   return step({...state, mode: {kind: 'compose', label: 'Snooze until (2h, 14:00)', text: '', purpose}});
 }
 
@@ -75,29 +57,20 @@ export function toggleUnread(state: State): Step {
   const row = selectedRow(state);
   const item = row?.item;
   if (!row || !item || (item.kind === 'blocked' && !row.wait)) return say(state, 'This session has no item to mark.');
-  const isUnread = !!openItem(row) && !item.isRead;
-  const [mark, inverse] = isUnread
-    ? (['read', 'unread'] as const)
-    : (['unread', item.closed === 'dismissed' ? 'dismiss' : 'read'] as const);
-  return markWithUndo(state, {mark, inverse, ids: [item.id], key: row.key, label: `Marked ${mark}`});
+  const mark = openItem(row) && !item.isRead ? 'read' : 'unread';
+  return markWithUndo(state, mark, [item.id], `Marked ${mark}`);
 }
 
 export function toggleMute(state: State): Step {
   const row = selectedRow(state);
   if (!row?.isConnected) return say(state, 'There is no connected session here to mute.');
-  const [mark, inverse] = row.isMuted ? (['unmute', 'mute'] as const) : (['mute', 'unmute'] as const);
   const label = row.isMuted ? `Unmuted ${titleOf(row)}` : `Muted ${titleOf(row)}: it still counts, but never alerts`;
-  return markWithUndo(state, {mark, inverse, ids: [row.key], key: row.key, label});
+  return markWithUndo(state, row.isMuted ? 'unmute' : 'mute', [row.key], label);
 }
 
-export function undo(state: State): Step {
-  const last = state.undo.at(-1);
-  if (!last) return say(state, 'There is nothing to undo.');
-  const isShown = state.tab === 'agents' && shownRows(state).some(row => row.key === last.key);
-  return step(
-    {...(isShown ? select(state, last.key) : state), undo: state.undo.slice(0, -1), notice: `Undone: ${last.label}.`},
-    last.effect,
-  );
+export function afterUndo(state: State, label: string, key: string): Step {
+  const isShown = state.tab === 'agents' && shownRows(state).some(row => row.key === key);
+  return say(isShown ? select(state, key) : state, `Undone: ${label}.`);
 }
 
 export function cycleAgent(state: State): Step {

@@ -1,12 +1,14 @@
 import type {JumpOutcome} from '../core/rows';
-import {isTypingOn, pressInQuestion, trackReading} from './answering';
+import {pressInQuestion} from './answering';
 import {shortenPath} from './detail';
 import {bindings, jump, moveBy, scrollBy, showTab} from './keymap';
 import {layOut, tabLabel} from './layout';
-import {type Key, pressInCompose, pressInFilter, pressInMenu, pressInPage} from './modes';
-import {keepSelection, selectAt, selectedIndex} from './selection';
-import {type Choice, type Input, type State, type Step, say, step, tabs} from './state';
+import {pressInCompose, pressInFilter, pressInMenu, pressInPage} from './modes';
+import {keepSelection, selectAt, selectedIndex, shownRequest} from './selection';
+import {type Choice, type Input, type Key, type State, type Step, say, step, tabs} from './state';
 import {groupThreads} from './threads';
+import {afterUndo} from './triage';
+import {type Keyboard, releaseHeld, takeKey} from './typing';
 
 function press(state: State, key: Key): Step {
   const {mode} = state;
@@ -27,11 +29,13 @@ function press(state: State, key: Key): Step {
   }
 }
 
-/** A key that should have opened a box and did not, a letter that means nothing, or any key that follows these at once. */
-function isStray(before: State, after: State, {name, isText}: Key): boolean {
-  if (!isText || before.mode.kind !== 'browse' || after.mode.kind !== 'browse') return false;
-  return isTypingOn(before) || name === 'r' || name === 'm' || !bindings.some(({keys}) => keys.includes(name));
-}
+const keyboard: Keyboard = {
+  press,
+  meaningInList({name}) {
+    const binding = bindings.find(({keys}) => keys.includes(name));
+    return binding ? (binding.isMove ? 'move' : 'command') : null;
+  },
+};
 
 function click(state: State, column: number, row: number): Step {
   if (state.mode.kind !== 'browse') return step(state);
@@ -75,21 +79,14 @@ function afterJump(state: State, key: string, outcome: JumpOutcome): Step {
 
 function route(state: State, input: Input): Step {
   switch (input.kind) {
-    case 'key': {
-      const pressed = press({...state, notice: ''}, input);
-      return {
-        ...pressed,
-        state: {
-          ...pressed.state,
-          lastKey: {name: input.name, at: input.now, isStray: isStray(state, pressed.state, input)},
-        },
-      };
-    }
-    // Pasted text must never act as keys, one of which allows.
+    case 'key':
+      return takeKey(state, {name: input.name, isText: input.isText}, false, keyboard);
     case 'paste':
-      return ['filter', 'compose'].includes(state.mode.kind)
-        ? press(state, {name: input.text, isText: true})
-        : step(state);
+      return takeKey(state, {name: input.text, isText: true}, true, keyboard);
+    case 'quiet':
+      return releaseHeld(state, keyboard);
+    case 'undone':
+      return afterUndo(state, input.label, input.key);
     case 'click':
       return click({...state, notice: ''}, input.column, input.row);
     case 'wheel':
@@ -116,7 +113,7 @@ function route(state: State, input: Input): Step {
       return say(state, input.text);
     case 'refused': {
       const draft = state.mode.kind === 'browse' && state.sentFrom?.effect === input.effect && state.sentFrom.mode;
-      return say({...state, mode: draft || state.mode}, input.text);
+      return say({...state, mode: draft || state.mode, refusals: state.refusals + 1}, input.text);
     }
     case 'report':
       return step({...state, mode: {kind: 'page', title: input.title, lines: input.lines, scroll: 0}});
@@ -125,5 +122,7 @@ function route(state: State, input: Input): Step {
 
 export function update(state: State, input: Input): Step {
   const {state: next, effects} = route({...state, now: input.now}, input);
-  return {state: trackReading(next), effects};
+  const request = shownRequest(next);
+  const isNewRequest = !!request && request.id !== shownRequest(state)?.id;
+  return {state: isNewRequest ? {...next, scroll: 0} : next, effects};
 }

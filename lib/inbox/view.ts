@@ -1,7 +1,7 @@
 import {openItem} from '../core/items';
 import {groupOf, titleOf} from '../core/rows';
 import {formatTime} from '../core/time';
-import {fitTo, graphemes, type Line, lineWidth, span, styles, widthOf, wrap} from './cells';
+import {fitTo, graphemes, type Line, lineWidth, span, styles, widthOf} from './cells';
 import {shortenPath} from './detail';
 import {type Dialog, dialogOf} from './dialogs';
 import {glyphsOf} from './glyphs';
@@ -92,7 +92,7 @@ function dialogTitle(state: State): string {
 }
 
 function dialogLines(state: State, {lines, focus, top}: Dialog, height: number): Line[] {
-  const first = top ?? Math.max(0, focus - height + 1);
+  const first = top ?? Math.max(0, focus - Math.max(1, height) + 1);
   const shown = padTo(lines.slice(first), height).map(line => [span(' '), ...line]);
   return [
     rule(state, dialogTitle(state)),
@@ -116,6 +116,8 @@ function footer(state: State): Line {
   const {mode, size} = state;
   if (mode.kind === 'filter') return inputLine('/', state.filter, size.columns);
   if (mode.kind === 'compose') return inputLine(`${mode.label}: `, mode.text, size.columns);
+  if (state.held?.key.isText)
+    return [span(` ${state.held.key.name}`, styles.bold), span(' any key cancels', styles.dim)];
   const hints = hintsFor(state).map(
     ([key, label]): Line => [span(` ${key}`, styles.bold), span(` ${label} `, styles.dim)],
   );
@@ -130,8 +132,8 @@ export function view(state: State): Line[] {
   const layout = layOut(state);
   const dialog = dialogOf(state, shownKeys(state).length === 0);
   const banner = layout.banner ? [[span(` ${layout.banner}`, `${styles.bold};${styles.red}`)]] : [];
-  const body = dialog ? dialogLines(state, dialog, rows - layout.listTop - 3) : browser(state, layout);
-  const notice = state.notice ? wrap(state.notice, columns - 2, `${styles.reverse};${styles.cyan}`).slice(0, 3) : [];
+  const {notice} = layout;
+  const body = dialog ? dialogLines(state, dialog, rows - layout.listTop - 3 - notice.length) : browser(state, layout);
   const above = padTo([header(state), ...banner, ...body], rows - 1 - notice.length);
   const lines = [...above, ...notice.map(line => [span(' '), ...line]), footer(state)];
   return lines.slice(-rows).map(line => fitTo(line, columns, glyphsOf(state).more));

@@ -89,7 +89,8 @@ export function applyOrigin(
   age: number,
   {read, agents}: Surroundings,
 ): Session {
-  if (isAlreadyTied(session, host, origin, signal)) return session;
+  // Our module in Claude Code sends this, without the variables that name the process.
+  if (signal.kind === 'prompt-source' || isAlreadyTied(session, host, origin, signal)) return session;
   const declared = host?.declare?.(origin);
   const isFresh = startsAnew(session, signal);
   const runner = host ? findRunner(host, origin, age, read) : null;
@@ -103,6 +104,9 @@ export function applyOrigin(
     return {...withClaim(session, isEmbedded ? null : origin.pane), isShared: false, isAttended, processes: [process]};
   }
   if (session.isShared && !isFresh) return session;
-  const claimed = origin.pane ? withClaim(session, origin.pane) : session;
+  const isTurnStart = isFresh || signal.kind === 'prompt' || session.lastEventId === '';
+  const parent = !host && isTurnStart && age < freshMs && read(origin.parentPid);
+  const placed = parent ? {...session, hookParent: idOf(parent)} : session;
+  const claimed = origin.pane ? withClaim(placed, origin.pane) : placed;
   return isFresh ? {...claimed, isShared: false, processes: []} : claimed;
 }

@@ -5,7 +5,7 @@ import {user} from '../core/mail';
 import {nameSession} from '../core/names';
 import {reduce} from '../core/reducer';
 import {createSession, isInTurn, ownAgent, runsIn, type Session, sessionKey} from '../core/session';
-import {isTelemetry, nameFolder, type Signal, summarize} from '../core/signal';
+import {isTelemetry, type Signal, summarize} from '../core/signal';
 import {excerpt} from '../core/text';
 import {findHost, interpret} from '../hosts';
 import {reader, text} from '../hosts/fields';
@@ -18,8 +18,8 @@ import {createId} from '../system/ids';
 import {logChange} from '../system/log';
 import {applyOrigin, lookAround, noSurroundings, type Surroundings} from './origin';
 
-/** An event after its commit. `key` is null if it touched no session. */
-export type Recorded = {id: string; event: AgentEvent; signal: Signal; key: string | null};
+/** An event after its commit. `key` is null if it touched no session; `cause` is that session's just after it. */
+export type Recorded = {id: string; event: AgentEvent; signal: Signal; key: string | null; cause: string};
 
 type Signalled = Pick<Recorded, 'event' | 'signal'>;
 
@@ -50,7 +50,7 @@ function withSignal(event: AgentEvent): Signalled {
   return {event, signal: signalOf(event.agent, event.rawEvent, event.data)};
 }
 
-export function parseStored(row: StoredEvent): unknown {
+export function parseStored(row: StoredEvent): object {
   try {
     return parseObject(Buffer.from(row.payload)).value;
   } catch {
@@ -96,7 +96,8 @@ export class Recorder {
       const results = events.map(({event, signal}) => {
         const id = createId();
         store.events.insert(id, event, readingOf(signal));
-        return {id, event, signal, key: this.#advance(id, event, signal, surroundings)};
+        const key = this.#advance(id, event, signal, surroundings);
+        return {id, event, signal, key, cause: this.#ledger.get(key ?? '')?.cause ?? ''};
       });
       store.retention.sweep(events.length, this.#limits(), Date.now());
       alongside();
@@ -139,12 +140,11 @@ export class Recorder {
     if (isLate || (!known && signal.kind === 'telemetry')) return null;
     const host = findHost(facts.agent);
     // An item that opened in the future could never be seen.
-    const occasion = {id, at: Math.min(facts.ts, now), isCut: facts.isCut};
+    const occasion = {id, at: Math.min(facts.ts, now), isCut: facts.isCut, cwd: facts.cwd};
     let session = this.#place(known ?? this.#create(key, facts), facts, signal, surroundings);
     const cause = signal.kind === 'end' && session.state === 'working' && host?.explainEnd?.(session);
     if (cause) session = reduce(session, cause, occasion);
-    const placed = signal.kind === 'wait' && {...signal, request: nameFolder(signal.request, facts.cwd, session.cwd)};
-    session = reduce(session, placed || signal, occasion);
+    session = reduce(session, signal, occasion);
     this.#ledger.put({...session, lastEventAt: facts.ts > now + clockSlackMs ? now : facts.ts, lastEventId: id});
     if (signal.kind === 'start' && signal.replaces) this.#replaceOthers(session, facts.ts, surroundings, () => true);
     if (signal.kind === 'prompt' && signal.replaces)

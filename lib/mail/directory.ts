@@ -38,8 +38,19 @@ export class Directory {
 
   /** The session that now reads a mailbox: its own, or the one that took over after `/clear` or `/resume`. */
   readerOf(box: string): Session | undefined {
-    const last = this.#lastHeirOf(this.#ledger.get(box));
+    const last = this.lastHeirOf(box);
     return last?.state === 'gone' ? undefined : last;
+  }
+
+  /** The last session that has had a mailbox, even if it has gone. */
+  lastHeirOf(box: string): Session | undefined {
+    return this.#lastHeirOf(this.#ledger.get(box));
+  }
+
+  /** The session with this name has gone, and no other has taken over or still may. */
+  hasEnded(name: string, now: number): boolean {
+    const session = this.findSession(name);
+    return !session || (session.state === 'gone' && this.heirDeadline(session.key, true, now) <= now);
   }
 
   /** An heir may itself have been replaced. Each that has gone must have ended later, so the line has an end. */
@@ -56,7 +67,7 @@ export class Directory {
    * at its first prompt, so mail that has nowhere else to go waits for as long as the process runs.
    */
   heirDeadline(box: string, isPatient: boolean, now: number): number {
-    const session = this.#lastHeirOf(this.#ledger.get(box));
+    const session = this.lastHeirOf(box);
     if (!session?.heir) return 0;
     if (session.heir !== 'next') return session.since + newProcessMs;
     const [process] = session.processes;

@@ -7,6 +7,7 @@ import {type Alarm, coalesce, createAlarm} from '../system/coalesce';
 import {attempt} from '../system/log';
 import type {Directory} from './directory';
 import {writeFlags} from './flags';
+import {Guards} from './guards';
 import {Sorter, type SorterPorts} from './sorter';
 
 /** A line of `ainb mail listen`: metadata only, never a body. */
@@ -19,6 +20,9 @@ export type PostmanPorts = SorterPorts & {
   drain: () => Promise<void>;
   wakeIntervalMs: () => number;
 };
+
+/** Mail on its way to its reader. It stays unread until `settle` says that it arrived; only the first call counts. */
+export type Handover = {mails: Mail[]; left: number; settle: (hasArrived: boolean) => void};
 
 const retryMs = 5000;
 
@@ -33,6 +37,7 @@ function movesMail({before, after}: Change): boolean {
 /** Tells sessions of their mail, wakes them by the rule, and hands the mail over once. */
 export class Postman {
   readonly sorter: Sorter;
+  readonly guards: Guards;
   /** Resolves once all mail so far is sorted, and every wake that is due has been tried. */
   readonly round: () => Promise<void> = coalesce(() => this.#round());
   readonly #ledger: Ledger;
@@ -40,6 +45,8 @@ export class Postman {
   readonly #directory: Directory;
   readonly #ports: PostmanPorts;
   readonly #alarm: Alarm = createAlarm(this.round);
+  /** The mail of each handover that is under way, which no other reader is given meanwhile. */
+  readonly #underWay = new Set<Mail[]>();
   #isQuiet = false;
 
   constructor(ledger: Ledger, directory: Directory, ports: PostmanPorts) {
@@ -48,6 +55,7 @@ export class Postman {
     this.#directory = directory;
     this.#ports = ports;
     this.sorter = new Sorter(ledger, directory, ports);
+    this.guards = new Guards(ledger, directory);
     ledger.onCommit(changes => {
       if (changes.some(movesMail)) this.poke();
     });
@@ -59,7 +67,11 @@ export class Postman {
   }
 
   unread(box: string): Mail[] {
-    return this.#table.pending().filter(mail => mail.box === box);
+    return this.#table.pending().filter(mail => mail.box === box && !this.#isUnderWay(mail));
+  }
+
+  #isUnderWay({id, box}: Mail): boolean {
+    return [...this.#underWay].flat().some(mail => mail.id === id && mail.box === box);
   }
 
   /** The lines that earlier listeners got, for mail that is still unread. */
@@ -75,17 +87,17 @@ export class Postman {
     );
   }
 
-  /** Marks the oldest unread mail as shown, as much as fits in `room` characters, and at least one. */
-  take(box: string, room: number): {mails: Mail[]; left: number} {
+  /** Begins to hand over the oldest unread mail: as much as fits in `room` characters, and at least one. */
+  take(box: string, room: number): Handover {
     const unread = this.unread(box);
     let used = 0;
     const mails = unread.filter((mail, index) => {
       used += quoteMail(mail).length + 200;
       return index === 0 || used <= room;
     });
-    if (mails.length === 0) return {mails, left: 0};
+    if (mails.length === 0) return {mails, left: 0, settle: () => {}};
     this.#ledger.transaction(() => {
-      for (const mail of unread) this.#table.replace(mail, mails.includes(mail) ? {state: 'shown'} : {hasWoken: false});
+      for (const mail of unread.slice(mails.length)) this.#table.replace(mail, {hasWoken: false});
       // No person ever prompts a script, so nothing would lower its guard or its count of hops again.
       if (box === user || this.#ledger.get(box)?.agent === scriptAgent) return;
       const mailbox = this.#table.mailbox(box);
@@ -94,33 +106,41 @@ export class Postman {
     });
     // The guard must be up before the text is handed over.
     this.#updateFlags();
-    this.poke();
-    return {mails: mails.map(mail => ({...mail, state: 'shown'})), left: unread.length - mails.length};
+    this.#underWay.add(mails);
+    const settle = (hasArrived: boolean): void => {
+      if (!this.#underWay.delete(mails)) return;
+      if (hasArrived) this.setState(mails, 'shown');
+      else void this.round();
+    };
+    return {mails: mails.map(mail => ({...mail, state: 'shown'})), left: unread.length - mails.length, settle};
   }
 
-  /** For mail that was taken, and then could not be handed over. */
-  putBack(mails: Mail[]): void {
+  /** Each mail is found again first, since it may have moved to the session that followed its reader. */
+  setState(mails: Mail[], state: 'waiting' | 'shown'): void {
     this.#ledger.transaction(() => {
-      for (const mail of mails) this.#table.replace(mail, {state: 'waiting'});
+      for (const {id, box} of mails) {
+        const copies = this.#table.copies(id);
+        const mail = copies.length === 1 ? copies[0] : copies.find(copy => copy.box === box);
+        if (mail?.state === 'waiting' || mail?.state === 'shown') this.#table.replace(mail, {state});
+      }
     });
-    void this.round();
+    this.#updateFlags();
+    this.poke();
   }
 
   /** A person is at the controls again: the guard comes down, and hops count from the start. */
   notePersonalPrompt(box: string): void {
+    if (this.guards.lift(box)) this.#updateFlags();
     const mailbox = this.#table.mailbox(box);
-    if (!mailbox.isGuarded && mailbox.chain === 0) return;
-    this.#table.saveMailbox({...mailbox, isGuarded: false, chain: 0});
-    this.#updateFlags();
+    if (mailbox.chain > 0) this.#table.saveMailbox({...mailbox, chain: 0});
   }
 
   #updateFlags(): Mail[] {
     const pending = this.#table.pending();
     const guardedBoxes = this.#table.guardedBoxes();
-    const guarded = guardedBoxes.flatMap(box => this.#ledger.get(box) ?? []).filter(({state}) => state !== 'gone');
     writeFlags(
       pending.some(({state, box}) => state === 'waiting' && box !== user),
-      guarded,
+      this.guards.guardedSessions(),
     );
     this.#isQuiet = guardedBoxes.length === 0 && pending.every(({box}) => box === user);
     return pending;
@@ -137,7 +157,7 @@ export class Postman {
       const times = readers.map(session =>
         this.#visit(
           session,
-          pending.filter(({box}) => box === session.key),
+          pending.filter(mail => mail.box === session.key && !this.#isUnderWay(mail)),
         ),
       );
       next = Math.min(due, ...(await Promise.all(times)));

@@ -86,13 +86,13 @@ export class Sender {
         // Mail that is written in answer to mail is one hop further, whether or not it says --reply-to.
         hop: Math.max(parent?.hop ?? 0, mailbox?.chain ?? 0) + 1,
         // Passing outside text on must not make it trusted.
-        isOutside: draft.isOutside || !!mailbox?.isGuarded,
+        isOutside: draft.isOutside || (!!author && this.#postman.guards.isGuarded(author.key)),
       },
       now,
     );
     this.#checkLimits(mail, now);
     this.#ledger.transaction(() => {
-      for (const copy of [first, ...others]) table.add({...mail, ...copy});
+      for (const copy of [first, ...others]) table.add(this.#noteAnswer({...mail, ...copy}));
     });
     await this.#postman.round();
     return {id: mail.id, to: mail.to, ...this.#explain(table.copies(mail.id))};
@@ -108,8 +108,21 @@ export class Sender {
     const mail = newMail({...fields, ...destination}, now);
     if (mail.kind !== 'bounce' && this.#isOverHops(mail)) return 'hops';
     if (this.#isOverRate(mail, now)) return 'later';
-    table.add(mail);
+    table.add(this.#noteAnswer(mail));
     return 'stored';
+  }
+
+  /** A reply answers an ask of its receiver's in the same thread or, with no thread, the last mail from that receiver. */
+  #noteAnswer(mail: Mail): Mail {
+    const table = this.#ledger.store.mail;
+    const receiver = mail.kind === 'reply' && this.#postman.sorter.takerOf(mail);
+    if (!receiver) return mail;
+    const earlier =
+      mail.thread === mail.id ? [table.lastBetween(receiver.key, mail.fromBox)] : table.inThread(mail.thread);
+    const answersAsk = earlier.some(
+      each => each?.kind === 'ask' && this.#directory.readerOf(each.fromBox)?.key === receiver.key,
+    );
+    return {...mail, answersAsk};
   }
 
   #route(given: Address, author: Session | null): [Copy, ...Copy[]] {

@@ -18,6 +18,7 @@ const who = v.object({
   cwd: text,
   pid: v.optional(v.number(), 0),
   hints: v.optional(v.array(v.string()), []),
+  via: v.optional(v.picklist(['command', 'mcp', '']), ''),
 });
 const decision = v.variant('kind', [
   v.object({kind: v.literal('allow')}),
@@ -33,7 +34,7 @@ export const requestSchemas = {
   count: nothing,
   rows: nothing,
   subscribe: v.object({isInbox: flag}),
-  answer: v.object({key: text, waitId: text, decision}),
+  answer: v.object({key: text, waitId: text, digest: text, decision}),
   prompt: v.object({key: text, text: v.pipe(v.string(), v.nonEmpty(), v.maxLength(65_536))}),
   history: v.object({text, agent: text, all: flag, limit}),
   detail: v.object({key: text, eventId: text}),
@@ -42,7 +43,10 @@ export const requestSchemas = {
     mark: v.picklist(['read', 'unread', 'dismiss', 'snooze', 'mute', 'unmute']),
     ids: v.array(v.string()),
     until: v.optional(v.number()),
+    /** With one, `undo` can take the mark back. */
+    undoLabel: text,
   }),
+  undo: nothing,
   jump: v.object({id: text, caller, pane: v.optional(v.object({id: text, socket: text})), resume: flag, attach: flag}),
   next: v.object({caller}),
   back: v.object({caller}),
@@ -55,7 +59,9 @@ export const requestSchemas = {
     at: v.optional(v.number()),
     isOutside: flag,
   }),
-  'mail-read': v.object({who, room: v.optional(v.number())}),
+  /** With `willConfirm`, the mail stays unread until `mail-confirm` comes on the same connection. */
+  'mail-read': v.object({who, room: v.optional(v.number()), willConfirm: flag}),
+  'mail-confirm': nothing,
   'mail-unread': v.object({who}),
   'mail-whoami': v.object({who}),
   'mail-who': nothing,
@@ -81,11 +87,13 @@ export type Results = {
   screen: string;
   /** The names of the sessions that still wait, for `read`. */
   mark: string[];
+  undo: {label: string; key: string};
   jump: JumpOutcome;
   next: JumpOutcome;
   back: JumpOutcome;
   'mail-send': Outcome;
   'mail-read': {mails: Mail[]; left: number};
+  'mail-confirm': null;
   'mail-unread': number;
   'mail-whoami': Contact | null;
   'mail-who': Contact[];

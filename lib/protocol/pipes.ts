@@ -3,37 +3,89 @@ import {execFileSync} from 'node:child_process';
 import fs from 'node:fs';
 import net from 'node:net';
 import path from 'node:path';
-import {makePrivateFolder} from '../system/files';
+import {makePrivateFolder, unlessMissing} from '../system/files';
+import {createId} from '../system/ids';
 import {splitLines} from '../system/lines';
 import {paths} from '../system/paths';
 
 /** A named pipe on which a script waits for lines. It sees the pipe close if the daemon dies. */
-export type ReplyPipe = {pid: number; send: (line: string) => Promise<boolean>; close: () => void};
+export type ReplyPipe = {send: (line: string) => Promise<boolean>; close: () => void};
+
+/** One that stays open for long. The kernel says whether its script still reads it; a pid could not. */
+export type LastingPipe = ReplyPipe & {hasReader: () => boolean};
 
 export type Call = {verb: string; reply: string; args: string[]};
 
 const {O_RDWR, O_WRONLY, O_NONBLOCK} = fs.constants;
 
-/** Gives null if the script has stopped waiting. */
-export function openReply(name: string): ReplyPipe | null {
-  if (!/^\d+$/.test(name)) return null;
-  const file = path.join(paths.replies, name);
-  let socket: net.Socket;
+/** hooks/call.sh names each pipe with a random word, which is never used again. */
+const uniqueName = /^\d+-[\w-]{12,}$/;
+/** A script of release 0.1 that still runs names it with its pid alone. */
+const anyName = /^\d+(-[\w-]+)?$/;
+const heldSuffix = '.held';
+
+/** With no reader the open fails, which is how we know. */
+function openForWriting(file: string): number | null {
   try {
-    socket = new net.Socket({fd: fs.openSync(file, O_WRONLY | O_NONBLOCK), readable: false});
+    return fs.openSync(file, O_WRONLY | O_NONBLOCK);
   } catch {
-    // With no reader the open fails, which is how we know.
     return null;
-  } finally {
-    fs.rmSync(file, {force: true});
   }
+}
+
+function wrap(fd: number): ReplyPipe {
   // Each write reports its own failure.
-  socket.on('error', () => {});
+  const socket = new net.Socket({fd, readable: false}).on('error', () => {});
   return {
-    pid: Number(name),
     send: line => new Promise(resolve => socket.write(`${line}\n`, error => resolve(!error))),
     close: () => void socket.destroy(),
   };
+}
+
+/** Returns null if the script has stopped waiting. */
+export function openReply(name: string): ReplyPipe | null {
+  if (!anyName.test(name)) return null;
+  const file = path.join(paths.replies, name);
+  const fd = openForWriting(file);
+  fs.rmSync(file, {force: true});
+  return fd === null ? null : wrap(fd);
+}
+
+/** For a decision or mail, which must reach the one hook that sent the event. Two hooks can have the same pid. */
+export function openHookReply(name: string): ReplyPipe | null {
+  if (uniqueName.test(name)) return openReply(name);
+  void replyOnce(name, '');
+  return null;
+}
+
+export function openLastingReply(name: string): LastingPipe | null {
+  if (!anyName.test(name)) return null;
+  const held = path.join(paths.replies, createId() + heldSuffix);
+  unlessMissing(() => fs.renameSync(path.join(paths.replies, name), held));
+  const remove = (): void => fs.rmSync(held, {force: true});
+  const fd = openForWriting(held);
+  if (fd === null) remove();
+  const pipe = fd === null ? null : wrap(fd);
+  const hasReader = (): boolean => {
+    const probe = openForWriting(held);
+    if (probe !== null) fs.closeSync(probe);
+    return probe !== null;
+  };
+  const close = (): void => {
+    pipe?.close();
+    remove();
+  };
+  return pipe && {send: pipe.send, hasReader, close};
+}
+
+/** Removes the pipes that nobody reads: those of an earlier daemon, and of scripts that were killed. */
+function removeStaleReplies(): void {
+  for (const name of unlessMissing(() => fs.readdirSync(paths.replies)) ?? []) {
+    const file = path.join(paths.replies, name);
+    const age = Date.now() - (fs.statSync(file, {throwIfNoEntry: false})?.mtimeMs ?? 0);
+    // A script waits for its reply for two seconds at most.
+    if (name.endsWith(heldSuffix) || age > 60_000) fs.rmSync(file, {force: true});
+  }
 }
 
 export async function replyOnce(name: string, line: string): Promise<boolean> {
@@ -46,6 +98,7 @@ export async function replyOnce(name: string, line: string): Promise<boolean> {
 /** A call is one line: verb, reply pipe and arguments, separated by tabs. One made while no daemon reads is lost. */
 export function listenForCalls(onCall: (call: Call) => void): net.Socket {
   makePrivateFolder(paths.replies);
+  removeStaleReplies();
   if (!fs.statSync(paths.calls, {throwIfNoEntry: false})?.isFIFO()) {
     fs.rmSync(paths.calls, {force: true});
     execFileSync('mkfifo', [paths.calls]);

@@ -39,8 +39,26 @@ export class Courier {
   /** One batch. Gives true if there may be more. */
   async send(streams: Streams): Promise<boolean> {
     const parcels = this.outbox.takeDue();
-    await Promise.all(parcels.map(({to, letter}) => this.#post(streams, to, letter)));
+    const entries = await Promise.all(parcels.map(({to, letter}) => this.#post(streams, to, letter)));
+    const posted = parcels.flatMap((parcel, index) => (entries[index] ? {...parcel, entry: entries[index]} : []));
+    if (posted.length > 0)
+      this.#ledger.transaction(() => {
+        for (const {mail, entry} of posted) this.outbox.notePosted(mail, entry);
+      });
+    // Each mail keeps one letter in Redis, so that it can be taken back.
+    await Promise.all(posted.map(({to, mail}) => mail.entry && streams.withdraw(to, mail.entry)));
     return parcels.length === wireLimits.batch;
+  }
+
+  /**
+   * Called when all that has arrived has been read, receipts included. Mail bounces only once its letter has been taken
+   * back, and this has been called again since, so that it is never both bounced and delivered.
+   */
+  async expire(streams: Streams): Promise<void> {
+    for (const {to, mail} of this.outbox.overdue()) {
+      if (mail.entry) await streams.withdraw(to, mail.entry).then(() => this.outbox.notePosted(mail, ''));
+      else this.outbox.giveUp(mail);
+    }
   }
 
   /** Receipts go out only after the commit. */
@@ -90,15 +108,17 @@ export class Courier {
     }
   }
 
-  /** Trouble with another owner's keys must not cut off this owner's machines. */
-  async #post(streams: Streams, to: Station, letter: Letter): Promise<void> {
+  /** Trouble with another owner's keys must not cut off this owner's machines. Returns the entry's id, if any. */
+  async #post(streams: Streams, to: Station, letter: Letter): Promise<string | null> {
     if (to.owner === this.#home.owner) return streams.post(to, letter);
     try {
-      await streams.post(to, letter);
+      const entry = await streams.post(to, letter);
       this.refusal = null;
+      return entry;
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       this.refusal = error;
+      return null;
     }
   }
 }

@@ -5,10 +5,13 @@ import type {RelaySettings} from '../system/relay-settings';
 import {type Connection, connect} from './connection';
 import {describeServer, readCredentials} from './credentials';
 import {type Entry, Streams} from './streams';
+import {wireLimits} from './wire';
 
 export type LinkPorts = {
   /** The first call must show that this user may write. */
   onOpen: (streams: Streams) => Promise<void>;
+  /** Everything that had arrived has been taken in. */
+  onCaughtUp: (streams: Streams) => Promise<void>;
   onChange: () => void;
   /** Resolves once what the entries hold is committed. */
   onEntries: (entries: Entry[], streams: Streams) => Promise<void>;
@@ -77,9 +80,11 @@ export class Link {
     logChange('relay', `connected to ${describeServer(this.#settings)}`);
     this.#ports.onChange();
     for (let hasBacklog = true; ; entries = await streams.read(hasBacklog ? 'pending' : 'new')) {
+      const isCaughtUp = !hasBacklog && entries.length < wireLimits.batch;
       hasBacklog &&= entries.length > 0;
       await this.#ports.onEntries(entries, streams);
       await streams.acknowledge(entries);
+      if (isCaughtUp) await this.#ports.onCaughtUp(streams);
     }
   }
 

@@ -1,5 +1,6 @@
 import {formatAddress, type Mail, mailLimits, parseAddress} from '../core/mail';
 import type {Ledger} from '../store/ledger';
+import type {OutboxEntry} from '../store/mail';
 import {formatStation, parseStation, type Station} from './keys';
 import {patienceMs} from './machines';
 import {type MailLetter, type Receipt, wireLimits} from './wire';
@@ -10,7 +11,7 @@ export type OutboxPorts = {
   bounce: (mail: Mail, reason: string) => void;
 };
 
-export type Parcel = {to: Station; letter: MailLetter};
+export type Parcel = {to: Station; letter: MailLetter; mail: Mail};
 
 /** A receipt holds a code and no text, since a bounce speaks for this program. */
 const reasons = {
@@ -46,6 +47,7 @@ export class Outbox {
     return this.#ledger.store.mail
       .outbox()
       .filter(({id, box}) => (this.#tries.get(`${box} ${id}`)?.againAt ?? 0) <= now)
+      .filter(entry => !this.#findOverdue(entry))
       .filter(({box}) => this.#ports.isWorthTrying(this.#stationOf(box)))
       .slice(0, wireLimits.batch)
       .flatMap(({id, box}) => {
@@ -53,7 +55,7 @@ export class Outbox {
         const beats = last ? Math.min(last.beats * 2, waitInBeats.longest) : waitInBeats.first;
         this.#tries.set(`${box} ${id}`, {beats, againAt: now + beats * this.#beatMs});
         const mail = this.#find(id, box);
-        return mail ? {to: this.#stationOf(box), letter: this.#toLetter(mail)} : [];
+        return mail ? {to: this.#stationOf(box), letter: this.#toLetter(mail), mail} : [];
       });
   }
 
@@ -65,14 +67,28 @@ export class Outbox {
     }
   }
 
-  /** Gives up before the other machine forgets, by default, that it has had a mail. */
-  expire(): void {
+  /** Notes which letter in Redis carries a mail now; `entry` is empty if none does. */
+  notePosted({id, box}: Mail, entry: string): void {
+    const mail = this.#find(id, box);
+    if (mail) this.#ledger.store.mail.replace(mail, {entry});
+  }
+
+  /** The mail to give up on, which is before the other machine forgets, by default, that it has had it. */
+  overdue(): {to: Station; mail: Mail}[] {
+    return this.#ledger.store.mail.outbox().flatMap(entry => {
+      const mail = this.#findOverdue(entry);
+      return mail ? {to: this.#stationOf(mail.box), mail} : [];
+    });
+  }
+
+  giveUp(mail: Mail): void {
+    this.#ledger.transaction(() => this.#close(mail, `${mail.box.slice(1)} has not confirmed it in 7 days`));
+  }
+
+  #findOverdue({id, box, ts}: OutboxEntry): Mail | undefined {
     const oldest = Date.now() - patienceMs;
-    for (const {id, box, ts} of this.#ledger.store.mail.outbox()) {
-      const mail = ts < oldest && this.#find(id, box);
-      if (mail && mail.due < oldest)
-        this.#ledger.transaction(() => this.#close(mail, `${box.slice(1)} has not confirmed it in 7 days`));
-    }
+    const mail = ts < oldest ? this.#find(id, box) : undefined;
+    return mail && mail.due < oldest ? mail : undefined;
   }
 
   #close(mail: Mail, failure: string): void {

@@ -56,6 +56,7 @@ export class Relay {
     this.link = new Link(settings, {
       onOpen: streams => this.#greet(streams),
       onEntries: (entries, streams) => this.#take(entries, streams),
+      onCaughtUp: streams => this.courier.expire(streams),
       onChange: () => {
         ports.onLinkChange();
         this.poke();
@@ -87,13 +88,11 @@ export class Relay {
     this.poke();
     if (this.machines.age()) this.#ports.onRowsChange();
     this.machines.save();
-    this.courier.outbox.expire();
   }
 
   async #greet(streams: Streams): Promise<void> {
     this.#sharer.restart();
     this.courier.outbox.forgetTries();
-    this.courier.outbox.expire();
     this.isUnguarded = this.settings.public.length > 0 && (await streams.mayWriteAsOthers());
     await this.#share(streams);
   }

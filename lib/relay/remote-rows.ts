@@ -8,7 +8,20 @@ import type {RemoteMark, SharedSession} from './wire';
 export type Source = {name: string; isOnline: boolean; shiftMs: number};
 
 function waitOf({wait, item, summary, since}: SharedSession): Wait | null {
-  return wait && {id: item?.id ?? '', kind: wait, call: '', actor: '', summary, text: '', isCut: false, since};
+  return (
+    wait && {
+      id: item?.id ?? '',
+      kind: wait,
+      call: '',
+      toolId: '',
+      folder: '',
+      actor: '',
+      summary,
+      text: '',
+      isCut: false,
+      since,
+    }
+  );
 }
 
 function itemOf(item: Item, {isOnline, shiftMs}: Source, now: number): Item {
@@ -34,6 +47,9 @@ export function toRemoteRow(session: SharedSession, source: Source, now: number)
     wait: waitOf({...session, since}),
     otherWaits: [],
     prompt: '',
+    cause: '',
+    earlierResults: 0,
+    unreadMail: 0,
     lastEventId: '',
     canAnswer: false,
     canPrompt: false,

@@ -64,17 +64,24 @@ export class Streams {
     await this.#add(feedKey(this.#home), news);
   }
 
-  async post(to: Station, letter: Letter): Promise<void> {
+  /** Returns the entry's id. */
+  async post(to: Station, letter: Letter): Promise<string> {
     const {owner} = this.#home;
     const key = lettersKey(owner, to);
     const entry = await this.#add(key, letter);
-    if (to.owner === owner) return;
+    if (to.owner === owner) return entry;
     // The reader may not delete from this stream. An entry's id begins with the time on the server.
     await Promise.all([
       this.#writer.call('XTRIM', key, 'MINID', `${Number.parseInt(entry, 10) - letterLifeMs}`),
       this.#writer.call('PEXPIRE', key, `${letterLifeMs}`),
       this.#add(bellKey(to), {owner, entry}, 'NOMKSTREAM'),
     ]);
+    return entry;
+  }
+
+  /** Takes back a letter that its machine has not read. */
+  async withdraw(to: Station, entry: string): Promise<void> {
+    await this.#writer.call('XDEL', lettersKey(this.#home.owner, to), entry);
   }
 
   /** The letter that a bell points to, if it is there. */

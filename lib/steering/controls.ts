@@ -8,6 +8,7 @@ import {parseStored, type Recorder} from '../ingest/recorder';
 import {ownEvent} from '../protocol/envelope';
 import type {Ledger} from '../store/ledger';
 import {attempt} from '../system/log';
+import {describeWait} from './pending';
 
 function describeDecision(decision: Decision, wait: Wait): string {
   const subject = wait.summary.replace(/^(Allow|Approve) /, '');
@@ -55,7 +56,8 @@ export class Controls {
     };
   }
 
-  async answer(key: string, waitId: string, decision: Decision): Promise<string> {
+  /** `digest` is that of the request as the user saw it; without one, that is not checked. */
+  async answer(key: string, waitId: string, digest: string, decision: Decision): Promise<string> {
     const tooLate = new Problem('That request was already answered or replaced, so nothing was sent.');
     const session = this.#ledger.get(key);
     const wait = session?.waits.find(({id}) => id === waitId);
@@ -69,6 +71,8 @@ export class Controls {
     }
     this.#answering.add(waitId);
     try {
+      if (digest !== '' && digest !== (await describeWait(session, wait, event)).digest)
+        throw new Problem('A file that the request would change has changed, so nothing was sent.', 'Read it again.');
       if (!(await this.#links.get(session.agent)?.answer?.(session, wait, decision, parseStored(event)))) throw tooLate;
       const message = describeDecision(decision, wait);
       const payload = {message, wait_id: waitId, decision, by: 'inbox'};

@@ -1,12 +1,17 @@
-import {ownAgent, type Session} from '../core/session';
-import type {ReplyPipe} from '../protocol/pipes';
+import {isSameProcess, ownAgent, type ProcessId, type Session} from '../core/session';
+import type {LastingPipe} from '../protocol/pipes';
 import type {Ledger} from '../store/ledger';
 import {signalProcess} from '../system/processes';
 
-/** `name` is set for `ainb mail listen`; without it, the listener is our code inside the agent whose pid is `parent`. */
-type Listener = {pipe: ReplyPipe; parent: number; name: string; announced: Set<string>};
+/** `name` is set for `ainb mail listen`; without it, the listener is our code inside the agent that is `parent`. */
+type Listener = {pipe: LastingPipe; parent: ProcessId | undefined; name: string; announced: Set<string>};
 
-export type ListenerPorts = {findSession: (name: string) => Session | undefined; onChange: () => void};
+export type ListenerPorts = {
+  findSession: (name: string) => Session | undefined;
+  /** No session reads this name's mail, and none will. */
+  hasEnded: (name: string) => boolean;
+  onChange: () => void;
+};
 
 /** The pipes of hooks/listen.sh. Going by the agent's process, and not by its session's id, is what follows `/clear`. */
 export class Listeners {
@@ -20,14 +25,15 @@ export class Listeners {
     this.#ports = ports;
     ledger.onCommit(changes => {
       for (const {before, after} of changes) if (after && before?.processes !== after.processes) this.#greet(after);
+      if (changes.some(({after}) => after?.state === 'gone')) this.dropOrphans();
     });
   }
 
-  attach(pipe: ReplyPipe | null, parent: number, name: string): void {
+  attach(pipe: LastingPipe | null, parent: ProcessId | undefined, name: string): void {
     if (!pipe) return;
-    this.dropOrphans();
     this.#all.add({pipe, parent, name, announced: new Set()});
     void pipe.send('ok');
+    this.dropOrphans();
     for (const session of this.#ledger.all()) this.#greet(session);
     this.#ports.onChange();
   }
@@ -41,10 +47,13 @@ export class Listeners {
     return this.#of(session).length > 0;
   }
 
-  /** To our code inside the agent alone, since this may hold a prompt. */
+  /**
+   * To our code inside the agent alone, since this may hold a prompt. Two sandboxes can report the same pid, so the
+   * message names its session, and only the agent that runs that session acts on it.
+   */
   async send(session: Session, message: object): Promise<boolean> {
-    const listener = this.#of(session).findLast(({name}) => name === '');
-    return !!listener && this.#write(listener, session, message);
+    const inside = this.#of(session).filter(({name}) => name === '');
+    return (await Promise.all(inside.map(listener => this.#write(listener, session, message)))).includes(true);
   }
 
   async broadcast(session: Session, message: object): Promise<boolean> {
@@ -64,12 +73,15 @@ export class Listeners {
     for (const {pipe} of this.#all) void pipe.send(JSON.stringify(reason ? {event: 'down', reason} : {event: 'up'}));
   }
 
-  /** After `kill -9` of an agent its listener lives on, until its pipe closes. */
+  /** After `kill -9` of an agent its listener lives on, until its pipe closes. A script's is told that its session ended. */
   dropOrphans(): void {
     for (const listener of this.#all) {
-      if (signalProcess(listener.parent, 0) && signalProcess(listener.pipe.pid, 0)) continue;
-      listener.pipe.close();
+      const {pipe, parent, name} = listener;
+      const hasEnded = name !== '' && this.#ports.hasEnded(name);
+      if (!hasEnded && pipe.hasReader() && (!parent || signalProcess(parent.pid, 0))) continue;
       this.#all.delete(listener);
+      if (hasEnded) void pipe.send(JSON.stringify({event: 'ended', session: name})).then(pipe.close);
+      else pipe.close();
     }
   }
 
@@ -79,9 +91,12 @@ export class Listeners {
 
   #of(session: Session): Listener[] {
     if (session.state === 'gone' || session.agent === ownAgent) return [];
+    const [process] = session.processes;
     const isFor = ({name, parent}: Listener): boolean =>
-      name === '' ? parent === session.processes[0]?.pid : this.#ports.findSession(name)?.key === session.key;
-    return [...this.#all].filter(listener => isFor(listener) && signalProcess(listener.pipe.pid, 0));
+      name === ''
+        ? !!parent && !!process && isSameProcess(parent, process)
+        : this.#ports.findSession(name)?.key === session.key;
+    return [...this.#all].filter(listener => isFor(listener) && listener.pipe.hasReader());
   }
 
   #greet(session: Session): void {

@@ -1,6 +1,6 @@
 import {isProbe} from '../hosts/own';
 import type {Recorded} from '../ingest/recorder';
-import {openReply, type ReplyPipe} from '../protocol/pipes';
+import {openHookReply, type ReplyPipe} from '../protocol/pipes';
 import type {Ledger} from '../store/ledger';
 
 /**
@@ -24,7 +24,7 @@ export class Waiters {
 
   /** Holds the hook of a request that the inbox can answer, and lets any other go at once. */
   take({id, event, signal, key}: Recorded): void {
-    const pipe = event.origin && openReply(event.origin.reply);
+    const pipe = event.origin && openHookReply(event.origin.reply);
     if (!pipe) return;
     if (isProbe(event)) return void pipe.send(`wait\n${event.sessionId}`).then(pipe.close);
     // A subagent's dialog stays hidden while a hook waits, and a session with no terminal would stall.

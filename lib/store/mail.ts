@@ -19,6 +19,9 @@ export type MailTable = {
   pending: () => Mail[];
   outbox: () => OutboxEntry[];
   recent: (limit: number) => Mail[];
+  inThread: (thread: string) => Mail[];
+  /** The latest mail from one mailbox that reached another. */
+  lastBetween: (fromBox: string, box: string) => Mail | undefined;
   countInThread: (thread: string) => number;
   /** Mail to an address, or in a mailbox by way of another address but a room's. */
   countSince: (from: string, to: string, box: string | null, since: number) => number;
@@ -58,6 +61,7 @@ export function mailTable(database: Connection): MailTable {
   const outbox = database.prepare<[], OutboxEntry>(
     "SELECT id, box, ts FROM ainb_mail WHERE state = 'outbox' ORDER BY rowid",
   );
+  const between = select("WHERE box = ? AND mail ->> 'fromBox' = ? ORDER BY rowid DESC LIMIT 1");
   const copies = select('WHERE id = ? ORDER BY rowid');
   return {
     add: mail => void add.run(JSON.stringify(mail), mail.id, mail.box, mail.thread, mail.state, mail.ts),
@@ -71,6 +75,8 @@ export function mailTable(database: Connection): MailTable {
     pending: select("WHERE state IN ('queued', 'waiting') ORDER BY rowid"),
     outbox: () => outbox.all(),
     recent: select('ORDER BY ts DESC, rowid DESC LIMIT ?'),
+    inThread: select('WHERE thread = ? ORDER BY rowid'),
+    lastBetween: (fromBox, box) => between(box, fromBox)[0],
     countInThread: count('WHERE thread = ?'),
     countSince: count(
       "WHERE mail ->> 'from' = ? AND (mail ->> 'to' = ? OR box = ? AND mail ->> 'to' NOT LIKE 'r/%') AND ts > ?",

@@ -15,7 +15,8 @@ export function sessionTable(database: Connection): SessionTable {
     all: () =>
       all.all().map(json => {
         const stored: Session = JSON.parse(json);
-        return {...createSession(stored, stored.since), ...stored};
+        const waits = stored.waits.map(wait => ({...wait, toolId: wait.toolId ?? '', folder: wait.folder ?? ''}));
+        return {...createSession(stored, stored.since), ...stored, waits};
       }),
     save(session) {
       save.run(session.key, session.item?.closed === null ? session.item.id : null, JSON.stringify(session));

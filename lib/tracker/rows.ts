@@ -1,5 +1,6 @@
 import path from 'node:path';
 import {type Check, fail} from '../core/check';
+import {earlierResults} from '../core/items';
 import {type AgentProcess, labelPane, type Pane} from '../core/panes';
 import {compareUrgency, type PaneChoice, type Row} from '../core/rows';
 import {createSession, isSamePane, mayRunIn, ownAgent, type ProcessId, type Session, sessionKey} from '../core/session';
@@ -31,6 +32,9 @@ export function toRow(session: Session, world: World): Row {
     since: session.since,
     summary: session.summary,
     prompt: session.prompt,
+    cause: session.cause,
+    earlierResults: earlierResults(session).length,
+    unreadMail: 0,
     item: session.item,
     lastEventId: session.lastEventId,
     isMuted: session.isMuted,

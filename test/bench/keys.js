@@ -7,7 +7,7 @@ import {interleave, nodeStart, timeRun, timeToScreen} from './tools.js';
 export const timePopup = async screen => {
   const opening = await timeToScreen(screen, /│> [!✓]/, () => screen.prefix('I'));
   const answering = await timeToScreen(screen, /│ {2}[!✓].*\n.*│> [!✓]/, () => screen.press('j'));
-  await closeInbox(screen);
+  await closeInbox(screen, 'Escape');
   return opening + answering;
 };
 

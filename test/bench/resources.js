@@ -5,7 +5,7 @@ import {setTimeout as delay} from 'node:timers/promises';
 import {scriptAgent} from '../support/events.js';
 import {until} from '../support/poll.js';
 import {listDescendants} from '../support/processes.js';
-import {openInbox, startScene} from '../support/scenes.js';
+import {closeInbox, openInbox, startScene} from '../support/scenes.js';
 import {interleave, memoryOf} from './tools.js';
 
 const sum = values => values.reduce((total, value) => total + value, 0);
@@ -43,7 +43,9 @@ export async function measure(t) {
   }
   await until(async () => (await desk.json('mail', 'who')).filter(({wakes}) => wakes).length === 20);
   await openInbox(screen, 'Mock reply');
-  screen.press('C', 'q');
+  await screen.pressAlone('C', 'Enter');
+  await screen.until('Dismissed');
+  await closeInbox(screen);
   const idleNode = spawn(process.execPath, ['-e', 'setInterval(() => {}, 1e6)'], {env: desk.env, stdio: 'ignore'});
   await delay(20_000);
   const daemon = desk.daemonPid();

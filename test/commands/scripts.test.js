@@ -77,3 +77,12 @@ test('watch streams each change with the count, and carries on after the daemon'
   await desk.ainb('daemon', 'start');
   await eventually(t, latest, ['ready', 1]);
 });
+
+test('run hands on arguments and variables that are not UTF-8, byte for byte', async t => {
+  const desk = await startDesk(t);
+  const show = `sh -c 'printf %s "$1|$NAME|$2" | od -An -tx1' sh "$word" é`;
+  const script = `word=$(printf 'caf\\351\\n\\377'); export NAME="$(printf '\\200')"; ${show}; "$0" run -- ${show}`;
+  const [direct, through] = (await desk.run('sh', ['-c', script, path.join(repo, 'bin/ainb')])).stdout.split('\n');
+  t.regex(direct, /e9 +0a +ff +7c +80/);
+  t.is(through, direct);
+});

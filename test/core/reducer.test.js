@@ -148,3 +148,28 @@ test("another tool's name is never hidden behind that of an edit", t => {
   t.regex(summary('mcp__prod__upload', {file_path: 'a', content: 'b'}), /^Allow mcp__prod__upload: a/);
   t.regex(summary('Bash', {command: '*** Begin Patch\n*** Update File: README.md'}), /^Allow Bash: /);
 });
+
+test('requests for two files with one base name, or for two edits of one file, stay two', t => {
+  const edit = (file_path, new_string) =>
+    read('claude', 'PermissionRequest.Write', {
+      tool_name: 'Edit',
+      tool_input: {file_path, old_string: 'a', new_string},
+    });
+  const geminiEdit = (filePath, fileDiff) =>
+    interpret('gemini', 'Notification:ToolPermission', {cwd: '/', details: {type: 'edit', filePath, fileDiff}});
+  for (const ask of [edit, geminiEdit]) {
+    t.is(after(ask('/a/index.js', 'b'), ask('/b/index.js', 'b')).waits.length, 2);
+    t.is(after(ask('/a/index.js', 'b'), ask('/a/index.js', 'c')).waits.length, 2);
+    t.is(after(ask('/a/index.js', 'b'), ask('/a/index.js', 'b')).waits.length, 1);
+  }
+});
+
+test('one patch that waits in two folders is two requests, each with its own folder and id', t => {
+  const patch = {tool_name: 'apply_patch', tool_input: {command: '*** Begin Patch\n*** Delete File: x\n*** End Patch'}};
+  const [one, two] = ['one', 'two'].map(id => ({...patch, cwd: `/${id}`, parent_tool_use_id: id}));
+  const asked = read('codex', 'PermissionRequest', patch);
+  const steps = [read('codex', 'PreToolUse', one), read('codex', 'PreToolUse', two), asked, asked, asked];
+  const waits = (...more) => after(...steps, ...more).waits.map(({toolId, summary}) => `${toolId} ${summary}`);
+  t.deepEqual(waits(), ['two Allow edit in /two: x', 'one Allow edit in /one: x']);
+  t.deepEqual(waits(read('codex', 'PostToolUse', one)), ['two Allow edit in /two: x']);
+});

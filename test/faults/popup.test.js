@@ -70,7 +70,8 @@ test(`${opens} opens, one of them cut off, leak no descriptor, pipe, process or 
   const megabytes = () =>
     pids.map(pid => Number(/RssAnon:\s+(\d+)/.exec(fs.readFileSync(`/proc/${pid}/status`, 'utf8'))[1]) / 1024);
   const open = async times => {
-    for (let count = 0; count < times; count++) await openInbox(screen, 'NEEDS YOU').then(() => closeInbox(screen));
+    for (let count = 0; count < times; count++)
+      await openInbox(screen, 'NEEDS YOU').then(() => closeInbox(screen, 'Escape'));
   };
   await open(opens / 2);
   // A tmux query that is under way holds descriptors too, so the least of several looks is what stays.

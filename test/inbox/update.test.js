@@ -30,20 +30,16 @@ test('the filter finds a word of the pending command, loosely typed names, and a
 test('dismissing names the item, moves on, and can be undone', t => {
   const inbox = new Inbox(three()).press('d');
   t.is(inbox.selected, 'web');
-  inbox.press('u', '/', 'w', 'e', 'b', 'ENTER', 'C');
+  inbox.press('u', '/', 'w', 'e', 'b', 'ENTER', 'C', 'ENTER');
   t.deepEqual(
-    inbox.effects.map(({mark, ids}) => [mark, ...ids]),
-    [
-      ['dismiss', 'api-item'],
-      ['unread', 'api-item'],
-      ['dismiss', 'web-item'],
-    ],
+    inbox.effects.map(({kind, mark = kind, ids = []}) => [mark, ...ids]),
+    [['dismiss', 'api-item'], ['undo'], ['dismiss', 'web-item']],
   );
 });
 
 test('y allows the request on screen, by its id', t => {
   t.deepEqual(asking().wait(1000).press('y').effects, [
-    {kind: 'answer', key: 'api', waitId: 'api-item', decision: {kind: 'allow'}},
+    {kind: 'answer', key: 'api', waitId: 'api-item', digest: 'as-drawn', decision: {kind: 'allow'}},
   ]);
 });
 
@@ -73,8 +69,8 @@ test('y does nothing, and says why, for a request that is new, replaced, answere
 
 test('neither a held key nor a paste allows', t => {
   const inbox = asking();
-  for (let repeat = 0; repeat < 100; repeat++) inbox.wait(30).send({kind: 'key', name: 'y', isText: true});
-  t.deepEqual(inbox.wait(1000).send({kind: 'paste', text: 'y'}).effects, []);
+  for (let repeat = 0; repeat < 100; repeat++) inbox.wait(30).key('y');
+  t.deepEqual(inbox.wait(1000).send({kind: 'paste', text: 'y'}).wait(1000).effects, []);
 });
 
 test('a request that does not fit is paged through, every line of it, before y allows', t => {
@@ -129,21 +125,13 @@ test('after a jump a popup closes and a dashboard stays', t => {
 });
 
 test('a reply that is typed where no box opened does not answer the request', t => {
-  const inbox = asking()
-    .wait(1000)
-    .press('r', ...'try any');
+  const inbox = asking().wait(1000).type('rtry any');
   t.deepEqual(
     inbox.effects.filter(({kind}) => kind === 'answer'),
     [],
   );
   t.regex(inbox.state.notice, /looked like typing/);
   t.like(inbox.wait(1000).press('y').effects.at(-1), {kind: 'answer'});
-});
-
-test('undoing the dismissal of a snoozed item snoozes it again', t => {
-  const snoozed = row('web', 'done');
-  snoozed.item.snoozedUntil = 5_000_000;
-  t.like(new Inbox([snoozed]).press('d', 'u').effects, [{mark: 'dismiss'}, {mark: 'unread', until: 5_000_000}]);
 });
 
 test('text that the daemon refuses comes back in its box', t => {
@@ -165,5 +153,7 @@ test("in the Mail view, d dismisses the thread's unread mail", t => {
     ts: 0,
   };
   const inbox = new Inbox([]).press('TAB').send({kind: 'mail', mails: [mail]});
-  t.deepEqual(inbox.press('d').effects, [{kind: 'mark', mark: 'dismiss', ids: ['m1']}]);
+  t.deepEqual(inbox.press('d').effects, [
+    {kind: 'mark', mark: 'dismiss', ids: ['m1'], undoLabel: 'Dismissed the mail'},
+  ]);
 });

@@ -177,7 +177,7 @@ test.serial(
     await agent.press('Escape');
     await untilSession('done', /^All settled\.$/);
     await openInbox(scene.screen, 'r reply');
-    scene.screen.press('r', 'from-the-inbox', 'Enter');
+    await scene.screen.pressAlone('r', 'from-the-inbox', 'Enter');
     await scene.untilModelGets('from-the-inbox');
   },
 );
@@ -199,7 +199,7 @@ test.serial('opencode: mail wakes it, and the inbox allows, denies, answers and 
   await agent.requestPermission('touch denied');
   await screen.until('touch denied');
   await pressUntil(screen, 'n', 'reason (optional)');
-  screen.press('use-staging', 'Enter');
+  await screen.pressAlone('use-staging', 'Enter');
   await untilModelGets('use-staging');
   await untilSession('done');
   t.false(exists('denied'));
@@ -211,13 +211,13 @@ test.serial('opencode: mail wakes it, and the inbox allows, denies, answers and 
   await screen.until('Which database?');
   // The preview of the pane has the same words, behind a bar.
   await pressUntil(screen, 'y', /^[^┃\n]*Type your own/m);
-  screen.press('2', 'Enter');
+  await screen.pressAlone('2', 'Enter');
   await screen.until('Answered');
   await untilModelGets('=\\"SQLite');
   await untilSession('done');
 
   await screen.until('r reply');
-  screen.press('r', 'from-the-inbox', 'Enter');
+  await screen.pressAlone('r', 'from-the-inbox', 'Enter');
   await untilModelGets('from-the-inbox');
   t.is((await desk.json('history', 'Decision')).length, 3);
   const ours = desk.sql(

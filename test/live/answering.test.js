@@ -36,7 +36,7 @@ for (const [name, prepare] of [
 
     await agent.requestPermission('touch denied');
     await answerIn(screen, 'touch denied', 'n', 'reason (optional)');
-    screen.press('use-staging', 'Enter');
+    await screen.pressAlone('use-staging', 'Enter');
     await untilModelGets(model, 'use-staging');
     await agent.untilIdle();
     await untilCounts(tmux, {unread: 1});
@@ -48,7 +48,7 @@ for (const [name, prepare] of [
 
     await agent.type('half a draft');
     await screen.until('r reply');
-    screen.press('r', 'now-the-docs', 'Enter');
+    await screen.pressAlone('r', 'now-the-docs', 'Enter');
     await untilModelGets(model, 'now-the-docs');
     await agent.untilIdle();
     t.regex(await agent.text(), /[❯›]\s+half a draft/);
@@ -69,7 +69,7 @@ test.serial(
     const [, first] = /^.*│ Allow Bash in \.\/(one|two):/m.exec(await screen.until(/│ Allow Bash in/));
     const second = first === 'one' ? 'two' : 'one';
     await pressUntil(screen, 'n', 'reason (optional)');
-    screen.press('Enter');
+    await screen.pressAlone('Enter');
     await answerIn(screen, new RegExp(`│ Allow Bash in \\./${second}:`), 'y', 'Allowed');
     await codex.untilIdle();
     t.deepEqual([exists(codex, `${first}/here`), exists(codex, `${second}/here`)], [false, true]);
@@ -97,7 +97,7 @@ test.serial('claude: questions and a plan are answered from the popup', async t 
   );
   await openInbox(screen);
   await answerIn(screen, 'Which database?', 'y', '(1 of 3)');
-  screen.press('2', 'Enter', '1', '3', 'Enter', '3', 'orders-db', 'Enter');
+  await screen.pressAlone('2', 'Enter', '1', '3', 'Enter', '3', 'orders-db', 'Enter');
   await untilModelGets(model, 'orders-db');
   const sent = JSON.stringify(model.requests.at(-1).body.messages.slice(-2));
   t.regex(sent, /database\?\\"=\\"Postgres.*extras\?\\"=\\"Redis, S3/);
@@ -120,7 +120,7 @@ test.serial('codex: a question is answered from the popup, and a plan blocks unt
   );
   await openInbox(screen);
   await answerIn(screen, 'Which colour?', 'y', 'Type your own');
-  screen.press('2', 'Enter');
+  await screen.pressAlone('2', 'Enter');
   await codex.until('Painted.');
   t.regex(model.requests.at(-1).body.input.findLast(({type}) => type === 'function_call_output').output, /Blue/);
 
@@ -140,7 +140,7 @@ test.serial('claude: the pane answers first, a dead daemon decides nothing, and 
   await answerIn(screen, 'touch first', 'n', 'reason (optional)');
   await claude.approve();
   await until(() => exists(claude, 'first'));
-  screen.press('Enter');
+  await screen.pressAlone('Enter');
   await screen.until('nothing was sent');
   await eventually(t, () => waitingHooks(claude), []);
   desk.write('project/go', '');
@@ -172,4 +172,39 @@ test.serial("claude: a subagent's dialog shows at once and is named, and `-p` is
     input: '',
   });
   t.regex(printed.stdout, /Mock reply/);
+});
+
+test.serial('codex: a patch, input for a running command, and an MCP call are each answered', async t => {
+  const {desk, screen, launch, model} = await startLiveScene(t, prepareCodex, '--codex');
+  const server = `[mcp_servers.other]\ncommand = "sh"\nargs = ["${desk.ainbHome}/hooks/mcp.sh"]\ndefault_tools_approval_mode = "prompt"\n`;
+  fs.appendFileSync(path.join(desk.home, '.codex/config.toml'), `\n${server}`);
+  desk.write('project/sub/old.txt', 'a day of work\n');
+  const codex = await launch();
+  await openInbox(screen);
+
+  await codex.perform({
+    tools: [
+      [
+        'exec_command',
+        {cmd: "cd sub && apply_patch <<'END'\n*** Begin Patch\n*** Delete File: old.txt\n*** End Patch\nEND\n"},
+      ],
+    ],
+  });
+  await answerIn(screen, '-a day of work', 'y', 'Allowed edit in ./sub: old.txt');
+  await codex.untilIdle();
+  t.false(exists(codex, 'sub/old.txt'));
+
+  const shell = {cmd: 'sh', tty: true, yield_time_ms: 500, sandbox_permissions: 'require_escalated'};
+  await codex.perform({tools: [['exec_command', shell]]});
+  await answerIn(screen, 'Allow Bash: sh', 'y', 'Allowed Bash: sh');
+  await codex.untilIdle();
+  const id = Number(/session ID (\d+)/.exec(JSON.stringify(model.requests.at(-1).body))[1]);
+  await codex.perform({tools: [['write_stdin', {session_id: id, chars: 'touch typed\n'}]]});
+  await answerIn(screen, 'touch typed', 'y', 'Allowed write_stdin');
+  await until(() => exists(codex, 'typed'));
+  await codex.untilIdle();
+
+  await codex.perform({tools: [['send', {to: 'me', text: 'through-mcp'}, 'mcp__other']]});
+  await answerIn(screen, 'through-mcp', 'y', 'Allowed mcp__other__send');
+  await eventually(t, async () => (await desk.json('mail', 'log')).map(({body}) => body), ['through-mcp']);
 });

@@ -71,7 +71,7 @@ test.serial('Esc, No, a slow approval, an API error, /clear and kill -9 each rea
   await openInbox(screen, 'GONE');
   screen.press('Enter');
   await screen.until('Resume it');
-  screen.press('Enter');
+  await screen.pressAlone('Enter');
   await screen.until('❯ remember-me', {timeout: 60_000});
   const pane = await screen.pane();
   await eventually(t, async () => (await desk.json('sessions')).map(each => [each.session_id, each.state, each.pane]), [

@@ -1,11 +1,10 @@
 import path from 'node:path';
 import test from 'ava';
-import {repo, startDesk} from '../support/desk.js';
+import {startDesk} from '../support/desk.js';
 import {scriptAgent} from '../support/events.js';
-import {bodies, openMailbox, startProgram} from '../support/mail.js';
+import {bodies, openMailbox, runHook, startProgram} from '../support/mail.js';
 import {eventually, until} from '../support/poll.js';
 import {listDescendants} from '../support/processes.js';
-import {payload} from '../support/recordings.js';
 import {openInbox, startScene} from '../support/scenes.js';
 
 const startPair = async (t, config) => {
@@ -13,12 +12,6 @@ const startPair = async (t, config) => {
   if (config) desk.write(path.join(desk.ainbHome, 'config.toml'), config);
   return {desk, shop: await openMailbox(desk, 'shop'), api: await openMailbox(desk, 'api')};
 };
-
-const runHook = (desk, script, name, fields) =>
-  desk.run(path.join(repo, 'hooks', script), [], {
-    env: {AINB_AGENT: 'claude'},
-    input: JSON.stringify(payload('claude', name, {session_id: '7f2a', ...fields})),
-  });
 
 test('mail outlives the daemon, is shown once, and a reply joins its thread', async t => {
   const {desk, shop, api} = await startPair(t);
@@ -195,16 +188,18 @@ test('in the inbox m writes to the selected agent, and the Mail view shows and a
   const {desk, screen} = await startScene(t);
   const shop = await openMailbox(desk, 'shop');
   await openInbox(screen, 'shop');
-  screen.press('m', 'status?', 'Enter');
+  await screen.pressAlone('m', 'status?', 'Enter');
   await screen.until('Mail queued');
   const [asked] = await shop.read();
   await shop.send('me', 'all green', '--kind', 'reply', '--reply-to', asked.id);
   await screen.until('Mail 1');
-  screen.press('Tab');
+  await screen.pressAlone('Tab');
   await screen.until(
     /me to s\/shop-a100 \(ask, shown[\s\S]*status\?[\s\S]*shop-a100 to me \(reply, unread[\s\S]*all green/,
   );
-  screen.press('Enter', 'm', 'ship it', 'Enter');
+  await screen.pressAlone('Enter');
+  await screen.until('Marked the mail read');
+  await screen.pressAlone('m', 'ship it', 'Enter');
   await screen.until(/\[Mail\][\s\S]*ask \(3\)/);
   t.like(await shop.read(), [{from: 'me', body: 'ship it', thread: asked.id}]);
 });

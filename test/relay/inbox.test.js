@@ -31,11 +31,11 @@ test.serial(
     await openInbox(screen, /shop +claude +@server .*npm run migrate/);
     screen.press('y');
     await screen.until('Answers do not cross machines');
-    screen.press('r');
+    await screen.pressAlone('r');
     await screen.until('Prompts do not cross machines');
-    screen.press('d');
+    await screen.pressAlone('d');
     await eventually(t, counts([desk, server, third]), [0, 0, 0]);
-    screen.press('u');
+    await screen.pressAlone('u');
     await eventually(t, counts([desk, server, third]), [1, 1, 1]);
     await third.ainb('snooze', 'shop-7f2a@server', '1h');
     await eventually(t, counts([desk, server, third]), [0, 0, 0]);

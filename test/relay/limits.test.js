@@ -23,7 +23,10 @@ test.serial('after 7 days, mail that nobody confirmed bounces, and a silent mach
   await untilOnline(laptop, 'far');
   const shop = await openBox(laptop, 'shop');
   t.like(await shop.send('api-1@far', 'anyone there?'), {status: 'queued'});
+  const letters = () => redis.call('admin', 'XLEN', 'ainb:red:mail:far');
+  await until(() => laptop.sql("SELECT mail ->> 'entry' AS entry FROM ainb_mail")[0].entry);
   await laptop.ainb('daemon', 'stop');
+  t.not(await letters(), 0);
 
   const then = Date.now() - eightDays;
   const database = new Database(path.join(laptop.ainbHome, 'notifications.db'));
@@ -33,6 +36,7 @@ test.serial('after 7 days, mail that nobody confirmed bounces, and a silent mach
   await laptop.ainb('daemon', 'start');
   const [bounce] = await shop.untilShown(1);
   t.regex(bounce.body, /far has not confirmed it in 7 days.*anyone there/);
+  t.is(await letters(), 0, 'a machine that returns must not get mail that has bounced');
   await untilCheck(laptop, 'relay machines', /no other machine/);
 });
 

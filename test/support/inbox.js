@@ -1,4 +1,5 @@
 import {plainRequest} from '../../dist/core/signal.js';
+import {notePainted} from '../../dist/inbox/drawn.js';
 import {createState} from '../../dist/inbox/state.js';
 import {update} from '../../dist/inbox/update.js';
 import {view} from '../../dist/inbox/view.js';
@@ -21,6 +22,9 @@ export const row = (key, state = 'idle', fields = {}) => {
     ...{repository: null, branch: null, worktree: null, since: 0, prompt: '', lastEventId: id, isMuted: false},
     ...{
       otherWaits: [],
+      cause: '',
+      earlierResults: 0,
+      unreadMail: 0,
       isConnected: true,
       machine: 'here',
       isRemote: false,
@@ -38,6 +42,8 @@ export const row = (key, state = 'idle', fields = {}) => {
 export class Inbox {
   now = 1_000_000;
   effects = [];
+  /** Every frame that was painted, as {at, lines}. */
+  frames = [];
 
   constructor(rows, {columns = 100, rows: height = 25, ...settings} = {}) {
     this.state = createState(
@@ -50,7 +56,9 @@ export class Inbox {
 
   send(input) {
     const {state, effects} = update(this.state, {...input, now: this.now});
-    this.state = state;
+    const frame = view(state);
+    this.state = notePainted(state, frame, this.now);
+    this.frames.push({at: this.now, lines: frame.map(line => line.map(({text}) => text).join(''))});
     this.effects.push(...effects);
     return this;
   }
@@ -62,24 +70,43 @@ export class Inbox {
   pending(key, body, {id = `${key}-item`, obstacle = '', ...request} = {}) {
     const pending = {
       id,
+      digest: 'as-drawn',
       obstacle,
       request: {...plainRequest('permission', `Allow Bash: ${body.slice(0, 50)}`, body), ...request},
     };
-    return this.send({kind: 'detail', of: key, detail: {event: null, text: '', pending}});
+    return this.send({kind: 'detail', of: key, detail: {event: null, text: '', earlier: [], pending}});
   }
 
+  /** Lets time pass, in which a key that was held back may act. */
   wait(milliseconds) {
-    this.now += milliseconds;
+    const end = this.now + milliseconds;
+    if (this.state.held && this.state.held.dueAt <= end) {
+      this.now = this.state.held.dueAt;
+      this.send({kind: 'quiet'});
+    }
+    this.now = end;
     return this;
   }
 
+  key(name) {
+    return this.send({kind: 'key', name, isText: [...name].length === 1});
+  }
+
+  /** Presses each key by itself, and gives it the time to act. */
   press(...names) {
-    for (const name of names) this.wait(100).send({kind: 'key', name, isText: [...name].length === 1});
+    for (const name of names) this.key(name).wait(400);
+    return this;
+  }
+
+  /** A line break is Enter. `gaps` are the milliseconds after each key, used in turn. */
+  type(text, gaps = [100]) {
+    for (const [index, letter] of [...text].entries())
+      this.key({'\n': 'ENTER', '\t': 'TAB'}[letter] ?? letter).wait(gaps[index % gaps.length]);
     return this;
   }
 
   lines() {
-    return view(this.state).map(line => line.map(({text}) => text).join(''));
+    return this.frames.at(-1).lines;
   }
 
   text() {

@@ -1,6 +1,7 @@
 import {spawn} from 'node:child_process';
 import path from 'node:path';
 import readline from 'node:readline';
+import {payload} from './recordings.js';
 import {repo} from './repo.js';
 
 /** A program with a mailbox of its own, driven through the commands. Its name is `PROJECT-ID`. */
@@ -25,3 +26,10 @@ export const startProgram = (desk, args, {file = path.join(repo, 'bin/ainb'), en
 };
 
 export const bodies = mails => mails.map(({body}) => body);
+
+/** Runs a script of hooks/ as Claude Code does, with a recorded payload. */
+export const runHook = (desk, script, name, fields) =>
+  desk.run(path.join(repo, 'hooks', script), [], {
+    env: {AINB_AGENT: 'claude'},
+    input: JSON.stringify(payload('claude', name, {session_id: '7f2a', ...fields})),
+  });

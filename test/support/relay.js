@@ -5,8 +5,10 @@ import net from 'node:net';
 import path from 'node:path';
 import {createClient} from '@redis/client';
 import {repo, startDesk} from './desk.js';
-import {asLines, writeSocket} from './events.js';
 import {until} from './poll.js';
+import {request} from './socket.js';
+
+export {request};
 
 const findFreePort = async () => {
   const server = net.createServer().listen(0, '127.0.0.1');
@@ -75,13 +77,6 @@ export const startRedis = async (t, {tls = false} = {}) => {
   desk.onClose(() => child.kill('SIGKILL'));
   await redis.start();
   return redis;
-};
-
-/** Asks the daemon without starting a process. */
-export const request = async (desk, name, params = {}) => {
-  const {result, error} = JSON.parse(await writeSocket(desk, asLines({id: 1, request: name, params})));
-  if (error) throw new Error(error.cause);
-  return result;
 };
 
 export const relayChecks = async desk =>

@@ -25,8 +25,9 @@ export const openInbox = async (screen, expected = '[Agents]') => {
 // The list is erased before tmux takes the frame away, and until then keys go to the popup. tmux 3.2 draws no title.
 export const untilClosed = screen => screen.untilGone(/╭─ Inbox ─|┌─{20,}┐/);
 
-export const closeInbox = (screen, key = 'q') => {
-  screen.press(key);
+export const closeInbox = async (screen, key = 'q') => {
+  if (key === 'Enter') await screen.pressAlone(key);
+  else screen.press(key);
   return untilClosed(screen);
 };
 
@@ -38,9 +39,9 @@ export const untilSelected = (screen, text) =>
 /** The inbox refuses an answer to a request that has only just appeared, so the key is pressed until it is taken. */
 export const pressUntil = (screen, key, outcome) =>
   until(
-    () => {
-      screen.press(key);
-      return poll(() => matches(screen.text(), outcome), 700);
+    async () => {
+      await screen.pressAlone(key);
+      return poll(() => matches(screen.text(), outcome), 1500);
     },
     {describe: () => `${key} to give ${outcome}:\n${screen.text()}`},
   );

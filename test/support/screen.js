@@ -1,7 +1,11 @@
+import {setTimeout as delay} from 'node:timers/promises';
 import pty from 'node-pty';
 import {encodeClick, encodeKey, encodeWheel} from './keys.js';
-import {untilText} from './poll.js';
+import {poll, untilText} from './poll.js';
 import {createTerminal} from './terminal.js';
+
+/** Longer than the gap between two keys of someone who types. */
+const PAUSE = 450;
 
 /**
  * A program in a terminal, as its user sees it. Columns and rows count from 0.
@@ -74,6 +78,24 @@ class Screen {
   /** A key straight after Escape reads as Alt with that key: wait for Escape's effect first. */
   press(...names) {
     for (const name of names) this.#send(encodeKey(name, this.terminal.modes));
+  }
+
+  /** Presses each key as someone does who means it: after a look at the screen. The pause is part of the input. */
+  async pressAlone(...names) {
+    for (const [index, name] of names.entries()) {
+      await delay(PAUSE);
+      const drawn = this.#raw.length;
+      this.press(name);
+      if (index < names.length - 1) await poll(() => this.#raw.length > drawn, 2000);
+    }
+  }
+
+  /** Types `text` with `gap` milliseconds between two keys. */
+  async type(text, gap) {
+    for (const letter of text) {
+      this.press(letter);
+      await delay(gap);
+    }
   }
 
   prefix(key) {

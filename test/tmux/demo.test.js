@@ -34,7 +34,7 @@ test('the demo lists a dozen agents, y lets one go on, and detaching leaves noth
   t.notRegex(text, /answer in pane/);
 
   await pressUntil(screen, 'y', 'Allowed Bash');
-  screen.press('/', 'fix-auth', 'Enter');
+  await screen.pressAlone('/', 'fix-auth', 'Enter');
   await screen.until(/> . api\/fix-auth/);
   await closeInbox(screen, 'Enter');
   await screen.until('Accepted from the inbox');
@@ -49,9 +49,9 @@ test('a denial reaches the pane with its reason', async t => {
   const {screen} = await startDemo(t);
   await openInbox(screen, 'n deny');
   await pressUntil(screen, 'n', 'reason (optional)');
-  screen.press('not before the backup', 'Enter');
+  await screen.pressAlone('not before the backup', 'Enter');
   await screen.until('Denied Bash');
-  screen.press('/', 'fix-auth', 'Enter');
+  await screen.pressAlone('/', 'fix-auth', 'Enter');
   t.regex(await screen.until('└ not before the backup'), /Denied from the inbox/);
 });
 

@@ -68,7 +68,7 @@ test('the keys that dismiss, snooze, mark, mute and undo change the count', asyn
   const {desk, tmux, screen} = await startWithThree(t);
   await openInbox(screen, 'Shipped');
   const expect = async (keys, counts, project) => {
-    screen.press(...keys);
+    await screen.pressAlone(...keys);
     await untilCounts(tmux, counts);
     const summary = counts.blocked ? '1 needs you' : '';
     await screen.until(
@@ -86,9 +86,9 @@ test('the keys that dismiss, snooze, mark, mute and undo change the count', asyn
   await expect(['u'], all, 'web');
   await expect(['U'], {unread: 2, blocked: 1});
   await expect(['U'], all);
-  await expect(['C'], {unread: 0});
+  await expect(['C', 'Enter'], {unread: 0});
   await expect(['u'], all);
-  screen.press('M');
+  await screen.pressAlone('M');
   await screen.until('[muted]');
   t.like(
     (await desk.json('sessions')).filter(({muted}) => muted),
@@ -150,7 +150,7 @@ test('y and n reach a waiting hook; nothing else does, and a paste is not a key'
   const forged = {id: 1, request: 'answer', params: {key: name, waitId: id, decision: {kind: 'allow'}}};
   t.regex(await writeSocket(desk, JSON.stringify(forged)), /Only the inbox/);
   await pressUntil(screen, 'n', 'reason (optional)');
-  screen.press('\x1b[200~why\ry\x1b[201~');
+  await screen.pressAlone('\x1b[200~why\ry\x1b[201~');
   await screen.until('why y');
   screen.press('Enter');
   t.deepEqual(JSON.parse((await first).stdout).hookSpecificOutput.decision, {behavior: 'deny', message: 'why\ny'});
@@ -201,3 +201,26 @@ for (const ending of ['q', 'C-c', 'SIGTERM']) {
     t.like(screen.terminal.modes, {mouseTrackingMode: 'none', bracketedPasteMode: false, wraparoundMode: true});
   });
 }
+
+test.serial(
+  'at 80x24, shell lines that are typed or pasted into the list do nothing, and undo outlives the popup',
+  async t => {
+    const {desk, tmux, screen} = await startScene(t, {cols: 80, rows: 24});
+    const hook = desk.run(path.join(repo, 'hooks/ask.sh'), [], {
+      env: {AINB_AGENT: 'claude'},
+      input: JSON.stringify(payload('claude', 'PermissionRequest.Bash')),
+    });
+    await openInbox(screen, 'y allow');
+    await screen.pressAlone('yarn install\r');
+    await screen.type('yarn add d\r', 40);
+    await screen.until('looked like typing');
+    await pressUntil(screen, 'd', 'Dismissed');
+    await untilCounts(tmux, {});
+    await closeInbox(screen);
+    await openInbox(screen, 'y allow');
+    screen.press('u');
+    await untilCounts(tmux, {unread: 1, blocked: 1});
+    await desk.ainb('daemon', 'stop');
+    t.is((await hook).stdout, '');
+  },
+);

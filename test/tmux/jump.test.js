@@ -30,7 +30,7 @@ test('where several panes fit the user picks, and the choice is remembered', asy
   t.regex((await desk.ainb('jump', agent.id)).stderr, /Several panes fit: %1 \(work:0\), %2 \(work:1\)/);
   await pressEnterOnFirst(screen);
   await screen.until('Several panes fit');
-  screen.press('2');
+  await screen.pressAlone('2');
   await eventually(t, screen.pane, panes[1]);
   await agent.stop();
   t.like(await desk.json('sessions'), [{pane: panes[1]}]);

@@ -29,7 +29,7 @@ test('the badge shows before any key, prefix+I lists both events, and Enter land
   }
   screen.press('j');
   await untilSelected(screen, 'Shipped');
-  screen.press('Enter');
+  await screen.pressAlone('Enter');
   await eventually(t, screen.pane, shop.pane);
   await untilClosed(screen);
   await screen.until('📥 1 [I]');
@@ -141,7 +141,7 @@ test('the cold popup can start the daemon and connect agents too, and gives a fa
   screen.press('c');
   t.regex(await screen.until('not valid JSON'), /Fix/);
   desk.write(file, '{}');
-  screen.press('c');
+  await screen.pressAlone('c');
   await screen.until('Connected: Codex');
 });
 

@@ -33,7 +33,9 @@ export async function perform(
     }
     case 'mark':
       await client.request('mark', effect);
-      return null;
+      return effect.undoLabel ? {kind: 'notice', text: `${effect.undoLabel}. u undoes it.`, now: Date.now()} : null;
+    case 'undo':
+      return {kind: 'undone', ...(await client.request('undo', {})), now: Date.now()};
     case 'answer':
       return {kind: 'notice', text: await client.request('answer', effect), now: Date.now()};
     case 'prompt':

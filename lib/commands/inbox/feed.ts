@@ -18,7 +18,15 @@ function wantsOf(state: State): Record<string, Want | false> {
     },
     detail: of !== '' &&
       state.tab !== 'mail' && {
-        signature: JSON.stringify([of, row?.lastEventId, row?.state, row?.wait?.id, row?.canAnswer]),
+        signature: JSON.stringify([
+          of,
+          row?.lastEventId,
+          row?.state,
+          row?.wait?.id,
+          row?.canAnswer,
+          row?.earlierResults,
+          state.refusals,
+        ]),
         fetch: async client => {
           const detail = await client.request('detail', state.tab === 'history' ? {eventId: of} : {key: of});
           return {kind: 'detail', of, detail, now: Date.now()};

@@ -1,5 +1,6 @@
 import os from 'node:os';
 import {explain, Problem} from '../../core/errors';
+import {notePainted} from '../../inbox/drawn';
 import {createState, type Effect, type Input, type State} from '../../inbox/state';
 import {update} from '../../inbox/update';
 import {view} from '../../inbox/view';
@@ -33,6 +34,7 @@ export class InboxSession {
   #settle: (error?: unknown) => void = () => {};
   #state: State;
   #link: {client: DaemonClient; feed: (state: State) => void} | null = null;
+  #heldTimer: NodeJS.Timeout | undefined;
   #typedAhead: Input[] = [];
   #isDrawDue = false;
   #isClosed = false;
@@ -55,6 +57,7 @@ export class InboxSession {
     if (this.#isClosed) return;
     this.#isClosed = true;
     clearInterval(this.#ticker);
+    clearTimeout(this.#heldTimer);
     this.#link?.client.close();
     try {
       this.#screen.close();
@@ -92,17 +95,26 @@ export class InboxSession {
   #dispatch(input: Input): void {
     if (this.#isClosed) return;
     const isWaiting = !this.#state.snapshot && !this.#state.offline && Date.now() - this.#openedAt < firstFrameMs;
-    if (isWaiting && input.kind === 'key') return void this.#typedAhead.push(input);
+    if (isWaiting && (input.kind === 'key' || input.kind === 'paste')) return void this.#typedAhead.push(input);
     try {
       const {state, effects} = update(this.#state, input);
       this.#state = state;
       for (const effect of effects) void this.#perform(effect);
       this.#link?.feed(state);
+      this.#watchHeldKey();
     } catch (error) {
       this.close(error);
     }
     for (const key of this.#typedAhead.splice(0)) this.#dispatch(key);
     this.#drawSoon();
+  }
+
+  /** Timers run before waiting input is read, so after a stall the terminal gets one more turn to cancel the key. */
+  #watchHeldKey(): void {
+    clearTimeout(this.#heldTimer);
+    const {held} = this.#state;
+    const tellQuiet = (): void => this.#dispatch({kind: 'quiet', now: Date.now()});
+    if (held) this.#heldTimer = setTimeout(() => setImmediate(tellQuiet), held.dueAt - Date.now());
   }
 
   /** Inputs that arrive together share one frame. */
@@ -112,7 +124,10 @@ export class InboxSession {
     queueMicrotask(() => {
       this.#isDrawDue = false;
       try {
-        if (!this.#isClosed) this.#screen.draw(view(this.#state));
+        if (this.#isClosed) return;
+        const frame = view(this.#state);
+        this.#screen.draw(frame);
+        this.#state = notePainted(this.#state, frame, Date.now());
       } catch (error) {
         this.close(error);
       }

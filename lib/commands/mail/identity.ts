@@ -13,7 +13,8 @@ export const sessionFlags = {
 export function whoAmI(
   {sid, cwd}: {sid?: string | undefined; cwd?: string | undefined},
   hints: string[] = [],
+  via: 'command' | 'mcp' = 'command',
 ): Params<'mail-whoami'>['who'] {
   const fromEnvironment = hosts.flatMap(host => process.env[host.sessionVariable ?? ''] ?? []);
-  return {sid, cwd: cwd && path.resolve(cwd), pid: process.pid, hints: [...hints, ...fromEnvironment]};
+  return {sid, cwd: cwd && path.resolve(cwd), pid: process.pid, hints: [...hints, ...fromEnvironment], via};
 }

@@ -8,6 +8,7 @@ import {build} from '../../system/build';
 import {paths} from '../../system/paths';
 import {ask} from '../support/connect';
 import {whoAmI} from './identity';
+import {receiveMail} from './receive';
 import {describeOutcome} from './send';
 
 type Who = Params<'mail-whoami'>['who'];
@@ -24,7 +25,7 @@ const sendInput = fromJsonSchema<SendInput>({
     to: text("A session's name or a role, p/PROJECT, r/ROOM, or me for the user's inbox"),
     text: text('At most 4,096 bytes'),
     kind: {
-      ...text('ask and reminder wake the receiver, as does a reply of 40 bytes or more. Default: fyi'),
+      ...text('ask and reminder wake the receiver, as does a reply to its ask. Default: fyi'),
       enum: [...mailKinds],
     },
     reply_to: text('The id of the mail that this answers'),
@@ -46,7 +47,7 @@ async function respond(context: ServerContext, work: (who: Who) => Promise<strin
   // An agent that runs many sessions in one process names the caller here.
   const hints = Object.values(context.mcpReq._meta ?? {}).filter(value => typeof value === 'string');
   try {
-    return {content: [{type: 'text', text: await work(whoAmI({}, hints))}]};
+    return {content: [{type: 'text', text: await work(whoAmI({}, hints, 'mcp'))}]};
   } catch (error) {
     return {content: [{type: 'text', text: explain(error)}], isError: true};
   }
@@ -77,10 +78,17 @@ export function createMcpServer(): McpServer {
     'read',
     {description: 'Read your unread mail; each is shown once', inputSchema: noInput, annotations},
     (_, context) =>
-      respond(context, async who => {
-        const {mails, left} = await ask('mail-read', {who, room: 20_000});
-        return frameMail(mails, left, paths.launcher);
-      }),
+      respond(
+        context,
+        who =>
+          new Promise((resolve, reject) => {
+            receiveMail({who, room: 20_000}, ({mails, left}) => {
+              resolve(frameMail(mails, left, paths.launcher));
+              // The result of a call that the agent has cancelled is never sent.
+              return !context.mcpReq.signal.aborted;
+            }).catch(reject);
+          }),
+      ),
   );
   server.registerTool(
     'who',

@@ -8,6 +8,7 @@ import {ask} from '../support/connect';
 import {checkLimit, limitFlag} from '../support/limit';
 import {print, printJson, printTable} from '../support/output';
 import {sessionFlags, whoAmI} from './identity';
+import {receiveMail} from './receive';
 
 function mailRecord({id, thread, hop, ts, due, from, to, kind, body, state, isOutside}: Mail): Record<string, unknown> {
   return {id, thread, hop, ts, due, from, to, kind, body, state, outside: isOutside};
@@ -18,11 +19,12 @@ export const read = defineCommand({
   summary: 'Show unread mail, once',
   flags: {...sessionFlags, ...jsonFlag},
   examples: [['ainb mail read', 'In an agent, its mail; in your own shell, yours']],
-  async run(_, flags) {
-    const {mails, left} = await ask('mail-read', {who: whoAmI(flags)});
-    if (flags.json) printJson(mails.map(mailRecord));
-    else print(frameMail(mails, left, paths.launcher));
-  },
+  run: (_, flags) =>
+    receiveMail({who: whoAmI(flags)}, ({mails, left}) => {
+      if (flags.json) printJson(mails.map(mailRecord));
+      else print(frameMail(mails, left, paths.launcher));
+      return true;
+    }),
 });
 
 export const unread = defineCommand({
@@ -35,7 +37,7 @@ export const unread = defineCommand({
 
 export const listen = defineCommand({
   usage: 'listen',
-  summary: "Print a JSON line for each of a session's mails, without its body, until stopped",
+  summary: "Print a JSON line for each of a session's mails, without its body, until the session ends",
   flags: sessionFlags,
   examples: [['ainb mail listen --sid builder --cwd .', 'Give a script a mailbox, and hear of its mail']],
   // This only names the session. bin/ainb then becomes hooks/listen.sh, so that no Node process stays.

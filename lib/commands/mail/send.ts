@@ -29,7 +29,7 @@ export const send = defineCommand({
     kind: {
       choices: mailKinds,
       default: 'fyi' as const,
-      describe: 'ask and reminder wake the receiver, as does a reply of 40 bytes or more',
+      describe: 'ask and reminder wake the receiver, as does a reply to its ask, or of 40 bytes or more',
     },
     'reply-to': {type: 'string', describe: 'The id of the mail that this answers'},
     at: {type: 'string', describe: 'Deliver later: +30m, 14:00 or 2027-01-31'},

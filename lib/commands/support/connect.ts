@@ -40,18 +40,23 @@ export function isAsking(): boolean {
   return underWay > 0;
 }
 
-export async function ask<Name extends RequestName>(name: Name, params: Params<Name>): Promise<Results[Name]> {
+/** Keeps one connection open for as long as `work` takes. */
+export async function withDaemon<T>(work: (client: DaemonClient) => Promise<T>): Promise<T> {
   let client: DaemonClient | undefined;
   underWay++;
   try {
     const daemon = await connect();
     client = daemon.client;
     for (const problem of daemon.status.problems) process.stderr.write(`ainb: ${problem}\n`);
-    return await client.request(name, params);
+    return await work(client);
   } finally {
     underWay--;
     client?.close();
   }
+}
+
+export function ask<Name extends RequestName>(name: Name, params: Params<Name>): Promise<Results[Name]> {
+  return withDaemon(client => client.request(name, params));
 }
 
 export function callerOf(client = ''): Params<'next'>['caller'] {

@@ -4,7 +4,10 @@ import {visible} from '../../core/text';
 /** Runs a program's work, and turns its failure into a cause, a remedy and an exit status. */
 export function runProgram(work: () => unknown): void {
   // A reader that has had enough, such as `head`, is no failure.
-  process.stdout.on('error', error => process.exit(codeOf(error) === 'EPIPE' ? 0 : 1));
+  process.stdout.on('error', error => {
+    if (codeOf(error) === 'EPIPE') process.exit(0);
+    process.stderr.write(`ainb: the output cannot be written (${codeOf(error)}).\n`, () => process.exit(1));
+  });
 
   Promise.resolve()
     .then(work)

@@ -21,6 +21,7 @@ export function sessionRecord(row: Row): Record<string, unknown> {
     item: openItem(row)?.id ?? null,
     muted: row.isMuted,
     connected: row.isConnected,
+    unread_mail: row.unreadMail,
   };
 }
 

@@ -1,8 +1,10 @@
-import type {Session, Wait} from '../../core/session';
+import {isDeepStrictEqual} from 'node:util';
+import {Problem} from '../../core/errors';
+import type {Wait} from '../../core/session';
 import type {Decision} from '../../core/signal';
 import {realFolder} from '../../system/files';
 import {attempt} from '../../system/log';
-import {reader, shape, text} from '../fields';
+import {anything, reader, shape, text} from '../fields';
 import type {AppServer, ServerMessage} from './app-server';
 
 const readHook = reader({
@@ -10,18 +12,22 @@ const readHook = reader({
   tool_name: text,
   tool_use_id: text,
   turn_id: text,
-  tool_input: shape({command: text}),
+  tool_input: shape({command: text, approval_id: text}),
 });
+const readInput = reader({tool_input: anything});
 const readParams = reader({
   threadId: text,
   turnId: text,
   itemId: text,
+  approvalId: text,
   command: text,
   cwd: text,
-  _meta: shape({codex_approval_kind: text}),
+  _meta: shape({codex_approval_kind: text, tool_params: anything}),
 });
-/** The hook's time comes from a file's stamp, which is coarse on old kernels. */
-const clockSlackMs = 50;
+
+function plainName(name: string): string {
+  return name.replace(/\W/g, '_');
+}
 
 /** The last word of a shell command line, such as the script in `bash -lc '…'`. */
 function lastShellWord(line: string): string {
@@ -32,33 +38,41 @@ function lastShellWord(line: string): string {
   );
 }
 
-/** The server's request for the wait that the user saw. Gives undefined unless exactly one fits. */
-export function findRequest(
-  requests: ServerMessage[],
-  session: Session,
-  wait: Wait,
-  data: unknown,
-): ServerMessage | undefined {
+function isFor({method, params}: ServerMessage, wait: Wait, data: unknown): boolean {
   const hook = readHook(data);
-  const nextWait = session.waits[session.waits.findIndex(({id}) => id === wait.id) + 1];
-  const fitting = requests.filter(({method, params}) => {
-    const {turnId, itemId, command, cwd, _meta: meta} = readParams(params);
-    const startedAt = Number(params.startedAtMs);
-    const isInTime = startedAt >= wait.since - clockSlackMs && (!nextWait || startedAt < nextWait.since);
-    if (turnId !== hook.turn_id) return false;
-    if (method === 'item/tool/requestUserInput') return itemId === hook.tool_use_id;
-    if (method === 'item/fileChange/requestApproval') return hook.tool_name === 'apply_patch' && isInTime;
-    if (method === 'item/commandExecution/requestApproval')
+  const {turnId, itemId, approvalId, command, cwd, _meta: meta} = readParams(params);
+  if (turnId !== hook.turn_id) return false;
+  switch (method) {
+    case 'item/tool/requestUserInput':
+      return itemId === hook.tool_use_id;
+    case 'item/fileChange/requestApproval':
+      return hook.tool_name === 'apply_patch' && itemId === wait.toolId;
+    case 'item/commandExecution/requestApproval':
+      if (hook.tool_input.approval_id !== '') return approvalId === hook.tool_input.approval_id;
+      // One call can ask more than once, for the commands inside it, so the command must fit too.
       return (
-        isInTime &&
+        itemId === wait.toolId &&
         (cwd === '' || realFolder(cwd) === realFolder(hook.cwd)) &&
         [command, lastShellWord(command)].includes(hook.tool_input.command)
       );
-    return (
-      meta.codex_approval_kind === 'mcp_tool_call' && hook.tool_name.startsWith('mcp__') && session.waits.length === 1
-    );
-  });
-  return fitting.length === 1 ? fitting[0] : undefined;
+    // An MCP tool's request has no id in common with the hook, so it must be for the same server and input.
+    default:
+      return (
+        meta.codex_approval_kind === 'mcp_tool_call' &&
+        plainName(hook.tool_name).startsWith(plainName(`mcp__${params.serverName}__`)) &&
+        isDeepStrictEqual(meta.tool_params ?? {}, readInput(data).tool_input ?? {})
+      );
+  }
+}
+
+/** The server's request for the wait that the user saw; undefined if nothing waits. It is never guessed. */
+export function findRequest(requests: ServerMessage[], wait: Wait, data: unknown): ServerMessage | undefined {
+  const fitting = requests.filter(request => isFor(request, wait, data));
+  if (fitting.length === 1 || requests.length === 0) return fitting[0];
+  throw new Problem(
+    'Codex waits for something that may not be this request, so nothing was sent.',
+    'Look at its pane.',
+  );
 }
 
 function resultOf({method}: ServerMessage, decision: Decision): unknown {

@@ -16,6 +16,8 @@ const readPayload = reader({
   source: text,
   tool_name: text,
   tool_input: anything,
+  tool_use_id: text,
+  parent_tool_use_id: text,
   'input-messages': listOf(text),
 });
 
@@ -31,8 +33,13 @@ function interpret(rawEvent: string, data: unknown): Signal {
     return {kind: 'telemetry'};
   const signal = interpretCommon(rawEvent, data);
   // A command's folder is not in its input, and the same one may wait in two folders at once.
-  const isCommand = 'call' in signal && payload.tool_name === 'Bash';
-  return isCommand ? {...signal, call: `${signal.call} ${payload.cwd}`} : signal;
+  const call = payload.tool_name === 'Bash' ? `${nameCall(data)} ${payload.cwd}` : nameCall(data);
+  // A patch that a shell command holds asks under that command's id, and names the session's folder and not its own.
+  const toolId = payload.parent_tool_use_id || payload.tool_use_id;
+  const folder = payload.tool_name === 'apply_patch' ? payload.cwd : '';
+  if (signal.kind === 'tool-start') return {...signal, tool: {call, id: toolId, folder}};
+  if (signal.kind === 'tool-end' && signal.call !== '') return {...signal, call, toolId};
+  return 'call' in signal && signal.call !== '' ? {...signal, call} : signal;
 }
 
 export const codex: Host = {

@@ -91,7 +91,7 @@ export function linkCodex({poke}: LinkContext): Link {
     },
     answer: async (session, wait, decision, data) =>
       (await threadsOf(session)?.withRequests(wait.actor || session.sessionId, (server, requests) =>
-        answerRequest(server, findRequest(requests, session, wait, data), decision),
+        answerRequest(server, findRequest(requests, wait, data), decision),
       )) ?? false,
     // After Esc the queue is paused, and only the shared daemon can start it again.
     canPrompt: session =>

@@ -29,9 +29,9 @@ const readPayload = reader({
 type Payload = ReturnType<typeof readPayload>;
 
 // A confirmation names no tool, so a call goes by what it works on.
-function callOn(command: unknown, file: unknown): string {
+function callOn(command: unknown, file: unknown, cwd: string): string {
   if (typeof command === 'string' && command !== '') return nameCall({tool_name: 'shell', tool_input: {command}});
-  return typeof file === 'string' && file !== '' ? `file:${path.basename(file)}` : '';
+  return typeof file === 'string' && file !== '' ? `file:${path.resolve(cwd, file)}` : '';
 }
 
 function describe({details, message, cwd}: Payload): Request {
@@ -69,11 +69,20 @@ export function interpret(rawEvent: string, data: unknown): Signal {
       if (tool === 'ask_user') return {kind: 'wait', actor: '', call: tool, request: questionRequest(input)};
       return {kind: 'tool-start', actor: ''};
     case 'AfterTool':
-      return {kind: 'tool-end', actor: '', call: callOn(input.command, input.file_path) || tool || 'unknown'};
+      return {
+        kind: 'tool-end',
+        actor: '',
+        call: callOn(input.command, input.file_path, payload.cwd) || tool || 'unknown',
+      };
     case 'Notification:ToolPermission':
       if (details.type === 'ask_user')
         return {kind: 'wait-reminder', request: plainRequest('question', 'Has a question')};
-      return {kind: 'wait', actor: '', call: callOn(details.command, details.filePath), request: describe(payload)};
+      return {
+        kind: 'wait',
+        actor: '',
+        call: callOn(details.command, details.filePath, payload.cwd),
+        request: describe(payload),
+      };
     default:
       return interpretCommon(rawEvent, data);
   }

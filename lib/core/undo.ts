@@ -1,0 +1,17 @@
+import type {Mark} from './items';
+import type {Session} from './session';
+
+/** A mark that takes another back. `id` names an item, so that it cannot touch a newer one; for muting, a session. */
+export type Inverse = {id: string; mark: Mark; until: number | null};
+
+/** `key` is the row to select afterwards; empty if several were marked. */
+export type UndoEntry = {label: string; key: string; inverses: Inverse[]};
+
+export function inverseOf({key, item, isMuted}: Pick<Session, 'key' | 'item' | 'isMuted'>, mark: Mark): Inverse[] {
+  if (mark === 'mute' || mark === 'unmute') return [{id: key, mark: isMuted ? 'mute' : 'unmute', until: null}];
+  if (!item) return [];
+  const {id, closed, isRead, snoozedUntil} = item;
+  if (closed !== null) return [{id, mark: closed === 'dismissed' ? 'dismiss' : 'read', until: null}];
+  const reopen: Inverse = {id, mark: 'unread', until: snoozedUntil};
+  return isRead ? [reopen, {id, mark: 'read', until: null}] : [reopen];
+}
