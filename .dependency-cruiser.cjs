@@ -1,22 +1,28 @@
 // Each folder of lib/ may import only the folders listed for it. docs/architecture.md says what each is for.
+const base = ['core', 'system'];
+const belowSessions = [...base, 'agents', 'store', 'protocol', 'tmux'];
 const mayImport = {
   core: [],
   system: ['core'],
-  build: ['core', 'system'],
-  hosts: ['core', 'system'],
-  store: ['core', 'system'],
-  tmux: ['core', 'system'],
-  protocol: ['core', 'system'],
-  install: ['core', 'system', 'hosts'],
-  inbox: ['core'],
-  terminal: ['core', 'inbox'],
-  tracker: ['core', 'system', 'hosts', 'store', 'tmux'],
-  ingest: ['core', 'system', 'hosts', 'store', 'protocol', 'tracker'],
-  steering: ['core', 'system', 'hosts', 'store', 'protocol', 'ingest'],
-  alerts: ['core', 'system', 'tmux'],
-  mail: ['core', 'system', 'store'],
-  relay: ['core', 'system', 'store'],
+  build: base,
+  agents: base,
+  store: base,
+  tmux: base,
+  protocol: base,
+  sessions: belowSessions,
+  ingest: [...belowSessions, 'sessions'],
+  control: [...belowSessions, 'sessions'],
+  alerts: [...belowSessions, 'sessions'],
+  mail: [...belowSessions, 'sessions', 'control'],
+  relay: [...belowSessions, 'sessions', 'ingest', 'control', 'mail'],
+  daemon: [...belowSessions, 'sessions', 'ingest', 'control', 'alerts', 'mail', 'relay'],
+  install: [...base, 'agents'],
+  inbox: [...base, 'protocol', 'install'],
+  doctor: [...base, 'agents', 'store', 'protocol', 'ingest', 'install'],
+  demo: [...base, 'protocol', 'tmux'],
 };
+
+const pureInbox = '^lib/inbox/(model|view)/';
 
 module.exports = {
   forbidden: [
@@ -26,20 +32,16 @@ module.exports = {
       from: {path: `^lib/${folder}/`},
       to: {path: '^lib/', pathNot: `^lib/(${[folder, ...allowed].join('|')})/`},
     })),
-    {
-      name: 'daemon-imports',
-      severity: 'error',
-      from: {path: '^lib/daemon/'},
-      to: {path: '^lib/(commands|inbox|terminal)/'},
-    },
     {name: 'core-stands-alone', severity: 'error', from: {path: '^lib/core/'}, to: {pathNot: '^lib/core/'}},
-    {name: 'inbox-does-no-io', severity: 'error', from: {path: '^lib/inbox/'}, to: {dependencyTypes: ['core']}},
+    {name: 'inbox-does-no-io', severity: 'error', from: {path: pureInbox}, to: {dependencyTypes: ['core']}},
     {
-      name: 'no-cycles',
+      name: 'inbox-model-and-view-imports',
       severity: 'error',
-      from: {},
-      to: {circular: true, viaOnly: {dependencyTypesNot: ['type-only', 'dynamic-import']}},
+      from: {path: pureInbox},
+      to: {path: '^lib/', pathNot: `${pureInbox}|^lib/core/`},
     },
+    {name: 'no-circles', severity: 'error', from: {}, to: {circular: true}},
   ],
+  // This makes an import of a type count like any other.
   options: {doNotFollow: {path: 'node_modules'}, tsPreCompilationDeps: true, tsConfig: {fileName: 'tsconfig.json'}},
 };

@@ -1,5 +1,5 @@
 # shellcheck shell=sh
-# Sourced by scripts that talk to the daemon through named pipes, which takes a tenth of the time that Node needs to start.
+# Sourced by scripts that look for the daemon, or talk to it. Named pipes take a tenth of the time that Node needs to start.
 
 home=${AINB_HOME:-$HOME/.agents-in-a-box}
 tab='	'
@@ -49,9 +49,23 @@ end_holder() {
   [ ! -e "${reply-}" ] || command -p rm -f "$reply"
 }
 
-# A zombie still takes signals, but has no folder.
+# is_running NAME: NAME.pid names a live process of ours. Those work in $home, which tells them from a zombie or a reused
+# pid wherever /proc exists. Elsewhere a task of revive.sh is known by its arguments. The daemon is not, since every event
+# would pay for that; the `watch` task finds a pid that is not the daemon's.
+is_running() {
+  read -r pid <"$home/$1.pid" || return
+  if [ -d /proc/self ]; then
+    # shellcheck disable=SC3013 # -ef is POSIX since 2024, and dash, busybox and bash 3.2 have it.
+    [ "/proc/$pid/cwd/$1.pid" -ef "$home/$1.pid" ]
+  elif [ "$1" = notify ]; then
+    kill -0 "$pid"
+  else
+    case $(command -p ps -ww -o args= -p "$pid") in (*" revive $1"*) ;; (*) return 1 ;; esac
+  fi
+}
+
 is_daemon_up() {
-  { read -r pid <"$home/notify.pid" && kill -0 "$pid"; } 2>/dev/null && { [ -e "/proc/$pid/cwd" ] || [ ! -d /proc/self ]; }
+  is_running notify 2>/dev/null
 }
 
 # Sends VERB ARGUMENT... and reads the first line of the reply.

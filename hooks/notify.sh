@@ -2,7 +2,6 @@
 # Spools one agent event, given on stdin or as the first argument, and starts the daemon if none runs.
 # It prints nothing and always exits 0. Every agent waits for it, so it starts no process but one `cat` and, where
 # there is no /proc, one `ps`. The file format is described in docs/architecture.md.
-# shellcheck disable=SC3013 # -ef and -nt are POSIX since 2024, and dash, busybox and bash 3.2 have them.
 
 exec >/dev/null 2>&1
 trap '' XFSZ
@@ -10,19 +9,6 @@ umask 077
 # bash takes these two from an exported SHELLOPTS.
 set -C +eu
 home=${AINB_HOME:-$HOME/.agents-in-a-box}
-
-# Our processes work in $home, which tells them from a zombie or a reused pid wherever /proc exists. Elsewhere a task
-# is known by its arguments. The daemon is not, since every event would pay for that; `watch` finds a pid that is not its.
-is_running() {
-  read -r pid <"$home/$1.pid" || return
-  if [ -d /proc/self ]; then
-    [ "/proc/$pid/cwd" -ef "$home" ]
-  elif [ "$1" = notify ]; then
-    kill -0 "$pid"
-  else
-    case $(command -p ps -ww -o args= -p "$pid") in (*" revive $1"*) ;; (*) return 1 ;; esac
-  fi
-}
 
 # The parent's name tells an agent from a plain script, even if it has exited by the time that the event is read.
 # Claude Code names its own process, which saves starting `ps`.
@@ -69,11 +55,9 @@ start_detached() {
 }
 
 # The daemon touches its pid file after each drain, so a newer spool means that it may be stuck.
-task=start
-if is_running notify; then
-  task=
-  [ "$home/spool" -nt "$home/notify.pid" ] && task=watch
-fi
+is_behind=
+# shellcheck disable=SC3013 # -nt is POSIX since 2024, and dash, busybox and bash 3.2 have it.
+[ "$home/spool" -nt "$home/notify.pid" ] && is_behind=1
 
 name_parent
 if ! spool_event "$@"; then
@@ -81,9 +65,17 @@ if ! spool_event "$@"; then
   [ $# -gt 0 ] || [ -t 0 ] || command -p cat
 fi
 
-if [ -n "$task" ] && [ "$AINB_AUTOSTART" != 0 ] && ! is_running "$task"; then
-  case $0 in */*) launcher=${0%/*}/../bin/ainb ;; *) launcher=../bin/ainb ;; esac
-  [ -x "$launcher" ] || launcher=$home/bin/ainb
-  start_detached "$launcher" revive "$task" "$$.$n"
+# This script may be run through a link, or as a lone copy. The installed scripts then serve.
+case $0 in */*) hooks=${0%/*} ;; *) hooks=. ;; esac
+[ -f "$hooks/call.sh" ] && [ -x "$hooks/../bin/ainb" ] || hooks=$home/hooks
+[ "$AINB_AUTOSTART" != 0 ] && [ -f "$hooks/call.sh" ] || exit 0
+# shellcheck source=hooks/call.sh
+. "$hooks/call.sh"
+
+task=start
+if is_daemon_up; then
+  [ -n "$is_behind" ] || exit 0
+  task=watch
 fi
+is_running "$task" || start_detached "$hooks/../bin/ainb" revive "$task" "$$.$n"
 exit 0

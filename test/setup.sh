@@ -67,8 +67,8 @@ if ! is_installed . ava; then
   JOBS=max npm ci --include=dev --no-audit --no-fund
   cp package-lock.json node_modules/.ainb-lock
 fi
-if [ "$(uname)" = Linux ] && ! is_installed test/agents @openai/codex; then
-  echo 'npm will now install the five agent CLIs into test/agents/node_modules.'
+if [ "$(uname)" = Linux ] && ! is_installed test/agent-clis @openai/codex; then
+  echo 'npm will now install the five agent CLIs into test/agent-clis/node_modules.'
   # npm ci refuses this lockfile, which lacks OpenCode's builds for some other platforms.
-  (cd test/agents && npm install --no-save --no-audit --no-fund && cp package-lock.json node_modules/.ainb-lock)
+  (cd test/agent-clis && npm install --no-save --no-audit --no-fund && cp package-lock.json node_modules/.ainb-lock)
 fi

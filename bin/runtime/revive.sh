@@ -1,4 +1,4 @@
-# shellcheck shell=sh disable=SC2154 # bin/ainb sets root and home.
+# shellcheck shell=sh disable=SC2154 # The caller sets root, and sources hooks/call.sh.
 # `ainb revive start|watch SPOOL_FILE`, run detached by the hook: start the daemon, or replace it if it is stuck.
 # While TASK.pid names this process, no hook starts another.
 
@@ -13,13 +13,8 @@ claim_task() {
 
 if ! claim_task; then
   # An empty file was made a moment ago by a rival, unless it is old.
-  read -r owner <"$task.pid" || [ -n "$(find "$task.pid" -mmin +1)" ] || exit 0
-  # shellcheck disable=SC3013
-  if [ -d /proc/self ]; then
-    [ ! "/proc/$owner/cwd" -ef . ] || exit 0
-  else
-    case $(ps -ww -o args= -p "$owner") in (*" revive $task"*) exit 0 ;; esac
-  fi
+  [ -s "$task.pid" ] || [ -n "$(find "$task.pid" -mmin +1)" ] || exit 0
+  ! is_running "$task" || exit 0
   rm -f "$task.pid"
   claim_task || exit 0
 fi

@@ -1,9 +1,8 @@
 #!/bin/sh
 # Gemini CLI's hook before a tool: spools the event, and makes the tool ask while the session is guarded.
 
-if [ -e "${AINB_HOME:-$HOME/.agents-in-a-box}/flags/guard.$PPID" ]; then
-  printf '{"decision":"ask","systemMessage":"%s"}\n' \
-    'This session has read outside mail since your last prompt.'
-fi
+# shellcheck source=hooks/guard-check.sh
+. "${0%/*}/../guard-check.sh"
+ask_if_guarded "$PPID" '{"decision":"ask","systemMessage":"%s"}'
 # shellcheck source=hooks/notify.sh
 . "${0%/*}/../notify.sh"

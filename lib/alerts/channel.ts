@@ -5,7 +5,7 @@ import type {Server} from '../tmux/run';
 
 export type AlertSettings = Config['alerts'];
 
-export type Audience = {
+export type AlertTargets = {
   settings: AlertSettings;
   clients: Client[];
   serverOf: (socket: string) => Server;
@@ -21,6 +21,6 @@ export type Channel = {
   /** What `doctor` adds about a channel that can be used. With a `fix`, it is a warning. */
   advice?: () => {note: string; fix?: string} | null;
   /** `signal` aborts when it has taken too long. */
-  send: (alert: Alert, audience: Audience, signal: AbortSignal) => Promise<unknown>;
+  send: (alert: Alert, targets: AlertTargets, signal: AbortSignal) => Promise<unknown>;
   close?: () => void;
 };

@@ -3,7 +3,7 @@ import {type Check, fail, ok, warn} from '../core/check';
 import {messageOf} from '../core/errors';
 import {logChange} from '../system/log';
 import {bell} from './bell';
-import type {AlertSettings, Audience, Channel} from './channel';
+import type {AlertSettings, AlertTargets, Channel} from './channel';
 import {command} from './command';
 import {desktop} from './desktop';
 import {ntfy} from './ntfy';
@@ -29,9 +29,9 @@ export class Dispatcher {
   }
 
   /** Gives false if any channel failed. */
-  async send(alert: Alert, audience: Audience, isEscalation: boolean): Promise<boolean> {
-    const usable = this.#usable(audience.settings, isEscalation);
-    return (await Promise.all(usable.map(([channel, health]) => this.#sendOn(channel, health, alert, audience)))).every(
+  async send(alert: Alert, targets: AlertTargets, isEscalation: boolean): Promise<boolean> {
+    const usable = this.#usable(targets.settings, isEscalation);
+    return (await Promise.all(usable.map(([channel, health]) => this.#sendOn(channel, health, alert, targets)))).every(
       Boolean,
     );
   }
@@ -63,13 +63,13 @@ export class Dispatcher {
     );
   }
 
-  async #sendOn(channel: Channel, health: Health, alert: Alert, audience: Audience): Promise<boolean> {
+  async #sendOn(channel: Channel, health: Health, alert: Alert, targets: AlertTargets): Promise<boolean> {
     const start = {at: Date.now()};
     const signal = AbortSignal.timeout(timeoutMs);
     try {
       if (health.startedAt.add(start).size > mostAtOnce)
         throw new Error(`${mostAtOnce} earlier alerts are still under way`);
-      await channel.send(alert, audience, signal);
+      await channel.send(alert, targets, signal);
       health.error = '';
     } catch (error) {
       const cause = error instanceof Error && error.cause ? error.cause : error;

@@ -52,7 +52,8 @@ async function findPackages({root, bundle}: Job, sources: string[]): Promise<str
 
 /** Compiles lib/ into the build, and returns the names that it imports from packages. */
 export async function compile(job: Job): Promise<string[]> {
-  const sources = listFiles(job.root, 'lib').filter(name => name.endsWith('.ts') && !name.startsWith('lib/build/'));
+  const files = listFiles(job.root, 'lib').filter(name => name.endsWith('.ts') && !name.startsWith('lib/build/'));
+  const sources = files.filter(name => !name.includes('/inside/'));
   const packages = await findPackages(job, sources);
   const options = {outdir: job.output, outbase: 'lib', define: {AINB_BUILD: JSON.stringify(describeBuild(job))}};
   await job.bundle({...options, entryPoints: sources});
@@ -62,7 +63,15 @@ export async function compile(job: Job): Promise<string[]> {
     entryPoints: ['lib/commands/support/cold-popup.ts'],
     bundle: true,
     packages: 'external',
-    external: ['../install', './start-daemon'],
+    external: ['../../install/connect', './start-daemon'],
+  });
+  // The code that runs inside an agent is installed as one file.
+  await job.bundle({
+    ...options,
+    entryPoints: files.filter(name => name.endsWith('/inside/main.ts')),
+    bundle: true,
+    packages: 'external',
+    format: 'esm',
   });
   fs.writeFileSync(path.join(job.output, 'package.json'), '{"type": "commonjs"}\n');
   return packages;

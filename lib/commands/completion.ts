@@ -1,9 +1,9 @@
 import path from 'node:path';
 import {Problem} from '../core/errors';
-import {type Command, defineCommand, type Group, nameOf} from './support/command';
+import {type Command, type CommandGroup, defineCommand, nameOf} from './support/command';
 
 /** What may follow each run of command words. */
-function listChoices(entries: (Command | Group)[], parent = ''): [path: string, words: string][] {
+function listChoices(entries: (Command | CommandGroup)[], parent = ''): [path: string, words: string][] {
   const nested = entries.flatMap((entry): [string, string][] => {
     const own = `${parent} ${nameOf(entry)}`.trim();
     if ('commands' in entry) return listChoices(entry.commands, own);
@@ -48,16 +48,19 @@ function fish(choices: [string, string][]): string[] {
 
 const shells = new Map(Object.entries({bash, zsh, fish}));
 
-export const completion = defineCommand({
-  usage: 'completion [shell]',
-  summary: 'Print the completion script for bash, zsh or fish (default: your shell)',
-  examples: [
-    ['eval "$(ainb completion bash)"', 'In ~/.bashrc; with zsh, in ~/.zshrc after compinit'],
-    ['ainb completion fish | source', 'In config.fish'],
-  ],
-  async run([given]) {
-    const script = given ? shells.get(given) : (shells.get(path.basename(process.env.SHELL ?? '')) ?? bash);
-    if (!script) throw new Problem(`There is no completion for ${given}.`, 'Choose bash, zsh or fish.', 2);
-    process.stdout.write(`${script(listChoices((await import('./index')).commands)).join('\n')}\n`);
-  },
-});
+/** `listCommands` returns every command, this one included. */
+export function createCompletion(listCommands: () => (Command | CommandGroup)[]): Command {
+  return defineCommand({
+    usage: 'completion [shell]',
+    summary: 'Print the completion script for bash, zsh or fish (default: your shell)',
+    examples: [
+      ['eval "$(ainb completion bash)"', 'In ~/.bashrc; with zsh, in ~/.zshrc after compinit'],
+      ['ainb completion fish | source', 'In config.fish'],
+    ],
+    async run([given]) {
+      const script = given ? shells.get(given) : (shells.get(path.basename(process.env.SHELL ?? '')) ?? bash);
+      if (!script) throw new Problem(`There is no completion for ${given}.`, 'Choose bash, zsh or fish.', 2);
+      process.stdout.write(`${script(listChoices(listCommands())).join('\n')}\n`);
+    },
+  });
+}

@@ -1,8 +1,9 @@
 import {Problem} from '../core/errors';
 import {plural} from '../core/text';
+import {findDaemon} from '../protocol/find-daemon';
 import {socketFromEnvironment} from '../tmux/run';
-import {defineCommand, type Group, jsonFlag} from './support/command';
-import {connect, findDaemon} from './support/connect';
+import {type CommandGroup, defineCommand, jsonFlag} from './support/command';
+import {connect} from './support/connect';
 import {print, printJson} from './support/output';
 
 export async function runInForeground(): Promise<void> {
@@ -86,7 +87,7 @@ const status = defineCommand({
   },
 });
 
-export const daemon: Group = {
+export const daemon: CommandGroup = {
   usage: 'daemon <command>',
   summary: 'Start, stop or check the daemon',
   commands: [start, run, stop, status],

@@ -1,4 +1,4 @@
-import {completion} from './completion';
+import {createCompletion} from './completion';
 import {count} from './count';
 import {daemon} from './daemon';
 import {demo} from './demo';
@@ -14,10 +14,10 @@ import {mcp} from './mcp';
 import {notify, run} from './notify';
 import {sessions} from './sessions';
 import {setup} from './setup';
-import type {Command, Group} from './support/command';
+import type {Command, CommandGroup} from './support/command';
 import {watch} from './watch';
 
-export const commands: (Command | Group)[] = [
+export const commands: (Command | CommandGroup)[] = [
   setup,
   demo,
   install,
@@ -40,5 +40,5 @@ export const commands: (Command | Group)[] = [
   mcp,
   daemon,
   doctor,
-  completion,
+  createCompletion(() => commands),
 ];

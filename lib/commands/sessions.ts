@@ -1,5 +1,4 @@
 import {titleOf} from '../core/rows';
-import {ownAgent} from '../core/session';
 import {formatAge} from '../core/text';
 import {defineCommand, jsonFlag} from './support/command';
 import {ask} from './support/connect';
@@ -12,7 +11,7 @@ export const sessions = defineCommand({
   flags: jsonFlag,
   examples: [['ainb sessions --json', 'Every session, for a script']],
   async run(_, {json}) {
-    const rows = (await ask('rows', {})).filter(row => row.agent !== ownAgent);
+    const rows = (await ask('rows', {})).filter(row => row.kind === 'session');
     if (json) return printJson(rows.map(sessionRecord));
     await printTable(
       ['NAME', 'STATE', 'FOR', 'AGENT', 'PROJECT', 'PANE', 'WHAT'],

@@ -1,22 +1,22 @@
 import {execFileSync, spawnSync} from 'node:child_process';
 import path from 'node:path';
 import {quoteForShell} from '../core/text';
-import type {Work} from '../install/installer';
+import type {InstallWork} from '../install/installer';
 import {build} from '../system/build';
 import {startInBackground} from './daemon';
-import {adviceFor, failIfRefused, installAgents} from './install';
 import {defineCommand} from './support/command';
 import {print} from './support/output';
 
-async function connectAgents(): Promise<Work | null> {
-  const {foundHosts, refreshOwnedFiles} = await import('../install/installer');
-  if (foundHosts().length === 0) {
+async function connectAgents(): Promise<InstallWork | null> {
+  const {foundAgents, refreshOwnedFiles} = await import('../install/installer');
+  if (foundAgents().length === 0) {
     refreshOwnedFiles();
     print('No agent was found. Once you have one, run `ainb install --all`.');
     return null;
   }
-  const work = await installAgents({all: true}, print);
-  for (const line of adviceFor(work.hosts)) print(line);
+  const {adviceFor, installAgents} = await import('../install/connect');
+  const work = installAgents({all: true}, print);
+  for (const line of adviceFor(work.agents)) print(line);
   return work;
 }
 
@@ -42,6 +42,6 @@ export const setup = defineCommand({
     await startInBackground();
     loadPlugin();
     print((await import('../install/path-link')).putOnPath());
-    if (work) failIfRefused(work);
+    if (work) (await import('../install/connect')).failIfRefused(work);
   },
 });

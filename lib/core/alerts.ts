@@ -1,7 +1,9 @@
+import type {ItemKind} from './items';
 import {openItem} from './items';
 import type {Client} from './panes';
+import type {PaneRef} from './place';
+import {isSamePane} from './place';
 import {type Row, titleOf} from './rows';
-import {type ItemKind, isSamePane, ownAgent, type PaneRef} from './session';
 import {oneLine, plural} from './text';
 
 /** This is also the JSON that the user's alert command gets. `title` and `body` are single lines, free of controls. */
@@ -70,7 +72,7 @@ export function describeAlert(rows: Row[], count: number): Alert {
   const {item, name, agent, sessionId, project, cwd, pane} = row;
   return {
     kind: item.kind,
-    title: oneLine(`${titleOf(row)} ${headlines[item.kind]}${agent === ownAgent ? '' : ` (${agent})`}`),
+    title: oneLine(`${titleOf(row)} ${headlines[item.kind]}${row.kind === 'session' ? ` (${agent})` : ''}`),
     body: item.summary,
     count,
     item: {id: item.id, name, agent, session_id: sessionId, project, cwd, pane: pane?.id ?? null},

@@ -1,4 +1,4 @@
-import type {PaneRef} from './session';
+import type {PaneRef} from './place';
 
 /** What the hook knew of the process that ran it. */
 export type Origin = {

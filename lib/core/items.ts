@@ -1,76 +1,83 @@
-import type {Item, ItemKind, Result, Session} from './session';
+// An item is something that wants the user's attention. Each entry has one at most, and a new one replaces the last.
+
+export type ItemKind = 'blocked' | 'done' | 'failed' | 'note' | 'mail';
+
+export type Item = {
+  /** The id of the event that opened the item. */
+  id: string;
+  kind: ItemKind;
+  summary: string;
+  openedAt: number;
+  /** `over`: its cause went away without the user doing anything in the inbox. */
+  closed: 'read' | 'dismissed' | 'over' | null;
+  /** A blocked item stays open after it is read. */
+  isRead: boolean;
+  snoozedUntil: number | null;
+};
 
 export type Mark = 'read' | 'unread' | 'dismiss' | 'snooze' | 'mute' | 'unmute';
 
-/** The session's item, if it is neither closed nor snoozed. The count is the number of these. */
-export function openItem(session: Pick<Session, 'item'>): Item | null {
-  return session.item?.closed === null && session.item.snoozedUntil === null ? session.item : null;
+type HasItem = {item: Item | null};
+
+/** Only a session has a `turn`. A blocked item can be reopened for as long as that turn has its wait. */
+export type Markable = HasItem & {isMuted: boolean; turn?: {waits: {id: string}[]}};
+
+export function createItem(id: string, kind: ItemKind, summary: string, at: number): Item {
+  return {id, kind, summary, openedAt: at, closed: null, isRead: false, snoozedUntil: null};
 }
 
-function isClosedByUser(item: Item | null): boolean {
-  return item?.closed === 'read' || item?.closed === 'dismissed';
+/** Returns the item if it is neither closed nor snoozed. The count is the number of such items. */
+export function openItem({item}: HasItem): Item | null {
+  return item?.closed === null && item.snoozedUntil === null ? item : null;
 }
 
-/** The unread results that are no longer the item. They stay in reach for as long as the item that replaced them. */
-export function earlierResults({item, unreadResults}: Session): Result[] {
-  return isClosedByUser(item) ? [] : unreadResults.filter(({id}) => id !== item?.id);
+export function closeItem<Owner extends HasItem>(owner: Owner, reason: NonNullable<Item['closed']>): Owner {
+  if (owner.item?.closed !== null) return owner;
+  return {...owner, item: {...owner.item, closed: reason, snoozedUntil: null}};
 }
 
-export function withItem(session: Session, id: string, kind: ItemKind, summary: string, at: number): Session {
-  return {
-    ...session,
-    unreadResults: isClosedByUser(session.item) ? [] : session.unreadResults,
-    item: {id, kind, summary, openedAt: at, closed: null, isRead: false, snoozedUntil: null},
-  };
+/** Reading a blocked item does not close it, because the agent still waits. */
+export function markRead<Owner extends HasItem>(owner: Owner): Owner {
+  const {item} = owner;
+  if (item?.kind !== 'blocked') return closeItem(owner, 'read');
+  return item.isRead ? owner : {...owner, item: {...item, isRead: true}};
 }
 
-export function closeItem(session: Session, reason: NonNullable<Item['closed']>): Session {
-  if (session.item?.closed !== null) return session;
-  return {...session, item: {...session.item, closed: reason, snoozedUntil: null}};
+function markUnread<Owner extends Markable>(owner: Owner): Owner {
+  const {item} = owner;
+  if (!item || (item.kind === 'blocked' && !owner.turn?.waits.some(wait => wait.id === item.id))) return owner;
+  return {...owner, item: {...item, closed: null, isRead: false, snoozedUntil: null}};
 }
 
-/** Looking at a blocked item does not close it: the agent still waits. */
-export function markRead(session: Session): Session {
-  const {item} = session;
-  if (item?.kind !== 'blocked') return closeItem(session, 'read');
-  return item.isRead ? session : {...session, item: {...item, isRead: true}};
+export function snooze<Owner extends HasItem>(owner: Owner, until: number | null): Owner {
+  return owner.item?.closed === null ? {...owner, item: {...owner.item, snoozedUntil: until}} : owner;
 }
 
-function markUnread(session: Session): Session {
-  const {item} = session;
-  if (!item || (item.kind === 'blocked' && !session.waits.some(wait => wait.id === item.id))) return session;
-  return {...session, item: {...item, closed: null, isRead: false, snoozedUntil: null}};
-}
-
-export function snooze(session: Session, until: number | null): Session {
-  return session.item?.closed === null ? {...session, item: {...session.item, snoozedUntil: until}} : session;
-}
-
-export function applyMark(session: Session, mark: Mark, until: number | null): Session {
+export function applyMark<Owner extends Markable>(owner: Owner, mark: Mark, until: number | null): Owner {
   switch (mark) {
     case 'read':
-      return markRead(session);
+      return markRead(owner);
     case 'unread':
-      return snooze(markUnread(session), until);
+      return snooze(markUnread(owner), until);
     case 'dismiss':
-      return closeItem(session, 'dismissed');
+      return closeItem(owner, 'dismissed');
     case 'snooze':
-      return snooze(session, until);
+      return snooze(owner, until);
     case 'mute':
     case 'unmute':
-      return {...session, isMuted: mark === 'mute'};
+      return {...owner, isMuted: mark === 'mute'};
   }
 }
 
 export type Counts = {unread: number; blocked: number; working: number};
 
-export function countSessions(sessions: Iterable<Pick<Session, 'item' | 'state'> & {isOffline?: boolean}>): Counts {
+export function countRows(rows: Iterable<HasItem & {state: string; isOffline?: boolean}>): Counts {
   const counts = {unread: 0, blocked: 0, working: 0};
-  for (const session of sessions) {
-    const item = openItem(session);
+  for (const row of rows) {
+    const item = openItem(row);
     if (item) counts.unread++;
     if (item?.kind === 'blocked') counts.blocked++;
-    if (session.state === 'working' && !session.isOffline) counts.working++;
+    if (row.state === 'working' && !row.isOffline) counts.working++;
   }
   return counts;
 }

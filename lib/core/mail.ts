@@ -1,5 +1,5 @@
 import {Problem} from './errors';
-import type {Session} from './session';
+import type {Turn} from './session';
 
 export const mailKinds = ['ask', 'fyi', 'reply', 'reminder'] as const;
 export type MailKind = (typeof mailKinds)[number] | 'bounce';
@@ -99,7 +99,7 @@ export function deservesWake({kind, body, target, answersAsk}: WakeReasons): boo
 }
 
 export type WakeFacts = {
-  session: Pick<Session, 'state' | 'held'>;
+  turn: Pick<Turn, 'state' | 'heldEnd'>;
   unread: (WakeReasons & Pick<Mail, 'hasWoken'>)[];
   canWake: boolean;
   wokenAt: number;
@@ -108,11 +108,11 @@ export type WakeFacts = {
 
 export type WakeVerdict = {kind: 'now' | 'no-need' | 'no-means' | 'after-turn'} | {kind: 'later'; at: number};
 
-export function judgeWake({session, unread, canWake, wokenAt, intervalMs}: WakeFacts, now: number): WakeVerdict {
+export function judgeWake({turn, unread, canWake, wokenAt, intervalMs}: WakeFacts, now: number): WakeVerdict {
   if (!unread.some(mail => !mail.hasWoken && deservesWake(mail))) return {kind: 'no-need'};
-  if (!canWake || session.state === 'gone') return {kind: 'no-means'};
+  if (!canWake || turn.state === 'gone') return {kind: 'no-means'};
   // With an end held, its own turn is over and only background work goes on.
-  if (session.state === 'blocked' || (session.state === 'working' && !session.held)) return {kind: 'after-turn'};
+  if (turn.state === 'blocked' || (turn.state === 'working' && !turn.heldEnd)) return {kind: 'after-turn'};
   const isTooSoon = now >= wokenAt && now < wokenAt + intervalMs;
   return isTooSoon ? {kind: 'later', at: wokenAt + intervalMs} : {kind: 'now'};
 }

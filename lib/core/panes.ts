@@ -1,4 +1,6 @@
-import {isSamePane, mayRunIn, type PaneRef, type ProcessId, type Session} from './session';
+import type {PaneRef, Placed, ProcessId} from './place';
+import {isSamePane, mayRunIn} from './place';
+import type {Identity} from './session';
 
 /** A pane shows once in each tmux session that holds its window. */
 export type Placement = {sessionId: string; sessionName: string; windowIndex: number; lastAttached: number};
@@ -46,7 +48,8 @@ export type AgentProcess = ProcessId & {
 export type Location =
   {kind: 'found'; pane: Pane; isGuess?: boolean} | {kind: 'several'; panes: Pane[]} | {kind: 'unknown'};
 
-export type Whereabouts = Pick<Session, 'agent' | 'sessionId' | 'cwd' | 'processes' | 'claim'>;
+/** What is known of where an entry is. */
+export type PaneClues = Pick<Identity, 'agent' | 'sessionId'> & Placed;
 
 const idLengthInTitle = 29;
 
@@ -60,35 +63,35 @@ export function labelPane(pane: Pane): string {
 }
 
 /** Finds a session's pane from the strongest evidence at hand. `cwd` must have its symlinks resolved. */
-export function locate(session: Whereabouts, panes: Pane[], agents: AgentProcess[]): Location {
-  const running = agents.filter(agent => mayRunIn(session, agent));
+export function locate(clues: PaneClues, panes: Pane[], agents: AgentProcess[]): Location {
+  const running = agents.filter(agent => mayRunIn(clues, agent));
   if (running.length > 0) {
     const holding = panes.filter(pane => running.some(agent => isSamePane(agent.pane, pane)));
-    const titled = holding.filter(pane => isTitledFor(pane, session.sessionId));
+    const titled = holding.filter(pane => isTitledFor(pane, clues.sessionId));
     if (titled.length === 1) return oneOf(titled);
-    // The last of several suspects may be the one that never was this session.
-    return session.processes.length > 1 && holding.length > 0 ? {kind: 'several', panes: holding} : oneOf(holding);
+    // Of several candidates, the last one left may still be another session's.
+    return clues.place.processes.length > 1 && holding.length > 0 ? {kind: 'several', panes: holding} : oneOf(holding);
   }
-  const claimed = panes.find(pane => isSamePane(pane, session.claim));
-  if (claimed) return {kind: 'found', pane: claimed};
-  // A real agent that is in no pane must not borrow one from its folder.
-  return session.processes.length > 0 ? {kind: 'unknown'} : locateByFolder(session, panes, agents);
+  const reported = panes.find(pane => isSamePane(pane, clues.place.reportedPane));
+  if (reported) return {kind: 'found', pane: reported};
+  // A running agent that is in no pane must not be given one merely because that pane is in its folder.
+  return clues.place.processes.length > 0 ? {kind: 'unknown'} : locateByFolder(clues, panes, agents);
 }
 
 function isTitledFor(pane: Pane, sessionId: string): boolean {
   return sessionId.length >= idLengthInTitle && pane.title.includes(sessionId.slice(0, idLengthInTitle));
 }
 
-function locateByFolder(session: Whereabouts, panes: Pane[], agents: AgentProcess[]): Location {
-  const fitting = panes.filter(pane => pane.path !== '' && isWithin(session.cwd, pane.path));
+function locateByFolder(clues: PaneClues, panes: Pane[], agents: AgentProcess[]): Location {
+  const fitting = panes.filter(pane => pane.path !== '' && isWithin(clues.place.cwd, pane.path));
   const withAgent = fitting.filter(pane =>
-    agents.some(agent => agent.agent === session.agent && isSamePane(agent.pane, pane)),
+    agents.some(agent => agent.agent === clues.agent && isSamePane(agent.pane, pane)),
   );
   const preferred = withAgent.length > 0 ? withAgent : fitting;
   const nearest = Math.max(...preferred.map(pane => pane.path.length));
   const location = oneOf(preferred.filter(pane => pane.path.length === nearest));
   return location.kind === 'found'
-    ? {...location, isGuess: withAgent.length === 0 && nearest < session.cwd.length}
+    ? {...location, isGuess: withAgent.length === 0 && nearest < clues.place.cwd.length}
     : location;
 }
 

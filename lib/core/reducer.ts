@@ -1,27 +1,32 @@
-import {closeItem, markRead, withItem} from './items';
+// The rules by which a signal changes a session. Everything here is pure: the time comes with the event.
+import {closeItem, markRead} from './items';
 import {describeTurn, notePrompt, noteScheduled} from './prompts';
-import {type HeldEnd, isInTurn, type Session, type SessionState, type ToolCall, type Wait} from './session';
-import {nameFolder, type Request, type Signal} from './signal';
+import {withItem} from './results';
+import {isInTurn, type Session, type SessionState, type ToolCall, type Wait, withTurn} from './session';
+import {nameFolder, type Signal} from './signal';
 import {excerpt} from './text';
 
-/** The event that carries a signal. */
-export type Occasion = {id: string; at: number; isCut?: boolean; cwd?: string};
+/** What the reducer needs to know of the event that carries a signal. */
+export type EventStamp = {id: string; at: number; isCut?: boolean; cwd?: string};
+
+type SignalOf<Kind> = Extract<Signal, {kind: Kind}>;
 
 const toolsKept = 32;
 const searchedLength = 16_000;
 
-export function reduce(session: Session, signal: Signal, occasion: Occasion): Session {
-  const {at} = occasion;
+export function reduce(session: Session, signal: Signal, stamp: EventStamp): Session {
+  const {at} = stamp;
+  const {turn} = session;
   switch (signal.kind) {
     case 'start': {
-      // A reminder of the last session's end can arrive under the id of the one that replaced it.
-      const started = signal.replaces && session.prompt === '' ? {...session, hasEnded: true} : session;
-      return session.state === 'gone' ? enter(started, 'idle', at) : started;
+      // After `/clear`, a reminder of the old session's end can arrive under the new session's id.
+      const started = signal.replaces && turn.prompt === '' ? withTurn(session, {hasEnded: true}) : session;
+      return turn.state === 'gone' ? enter(started, 'idle', at) : started;
     }
     case 'prompt':
       return beginTurn(session, signal.text, signal.byPerson, at);
     case 'prompt-source':
-      return {...session, nextPromptSource: signal.source};
+      return withTurn(session, {nextPromptSource: signal.source});
     case 'tool-start': {
       const noted = signal.tool ? noteTool(session, signal.tool) : session;
       return signal.actor === '' ? resumeWork(noted, at) : noted;
@@ -29,61 +34,54 @@ export function reduce(session: Session, signal: Signal, occasion: Occasion): Se
     case 'tool-end':
       return endCall(session, signal, at);
     case 'subagent-start':
-      return {...session, subagents: [...new Set([...session.subagents, signal.actor])]};
+      return withTurn(session, {subagents: [...new Set([...turn.subagents, signal.actor])]});
     case 'subagent-end':
       return endSubagent(session, signal.actor, at);
     case 'wait':
-      return {...addWait(session, signal.request, signal.call, signal.actor, occasion), hasWaited: true};
+      return withTurn(addWait(session, signal, stamp), {hasWaited: true});
     case 'decided':
       return endWaits(session, wait => wait.id === signal.waitId, at);
     case 'wait-reminder':
-      return session.hasWaited || session.waits.length > 0
-        ? session
-        : addWait(session, signal.request, '', '', occasion);
-    case 'turn-end':
-      if (signal.isEcho && signal.turn !== '' && signal.turn === session.endedTurn) return session;
-      return endTurn(
-        {...noteScheduled(session, signal.scheduled), endedTurn: signal.turn},
-        signal.summary,
-        signal.background,
-        occasion,
-      );
-    case 'end-reminder':
-      return session.hasEnded || session.waits.length > 0 ? session : endTurn(session, signal.summary, false, occasion);
-    case 'fail':
-      return finish(session, 'failed', occasion.id, excerpt(signal.summary), at);
-    case 'interrupt':
-      return session.state === 'gone' ? session : stop(session, 'idle', at);
-    case 'end': {
-      const {isReplaced, heir = isReplaced ? 'next' : session.heir} = signal;
-      return {...leave(session, isReplaced, at), heir};
+      if (turn.hasWaited || turn.waits.length > 0) return session;
+      return addWait(session, {request: signal.request, call: '', actor: ''}, stamp);
+    case 'turn-end': {
+      if (signal.isEcho && signal.turn !== '' && signal.turn === turn.endedTurn) return session;
+      const noted = withTurn(noteScheduled(session, signal.scheduled), {endedTurn: signal.turn});
+      return endTurn(noted, signal.summary, signal.background, stamp);
     }
-    case 'note': {
-      const summary = excerpt(signal.summary);
-      return withItem({...stop(session, 'idle', at), summary}, occasion.id, signal.item, summary, at);
+    case 'end-reminder':
+      return turn.hasEnded || turn.waits.length > 0 ? session : endTurn(session, signal.summary, false, stamp);
+    case 'fail':
+      return finish(session, 'failed', stamp.id, excerpt(signal.summary), at);
+    case 'interrupt':
+      return turn.state === 'gone' ? session : stop(session, 'idle', at);
+    case 'end': {
+      const {isReplaced, successor = isReplaced ? 'next' : turn.successor} = signal;
+      return withTurn(leave(session, isReplaced, at), {successor});
     }
     case 'seen-busy':
       return seeBusy(session, at);
     case 'seen-idle':
       return seeIdle(session, at);
+    case 'message':
     case 'telemetry':
       return session;
   }
 }
 
 function enter(session: Session, state: SessionState, at: number): Session {
-  if (session.state === state) return session;
-  return {...session, state, since: at, isReplaced: false, heir: null};
+  if (session.turn.state === state) return session;
+  return withTurn(session, {state, since: at, isReplaced: false, successor: null});
 }
 
-/** A session that is in the middle of a turn is blocked on its newest wait, or else working. */
+/** In the middle of a turn, a session is blocked on its newest wait. With no wait, it is working. */
 function continueTurn(session: Session, waits: Wait[], at: number): Session {
   const wait = waits.at(-1);
   if (!wait) {
-    const summary = session.held?.summary ?? describeTurn(session);
-    return enter({...closeBlockedItem(session), waits, summary}, 'working', at);
+    const summary = session.turn.heldEnd?.summary ?? describeTurn(session);
+    return enter(withTurn(closeBlockedItem(session), {waits, summary}), 'working', at);
   }
-  const blocked = enter({...session, waits, summary: wait.summary}, 'blocked', at);
+  const blocked = enter(withTurn(session, {waits, summary: wait.summary}), 'blocked', at);
   return session.item?.id === wait.id ? blocked : withItem(blocked, wait.id, 'blocked', wait.summary, wait.since);
 }
 
@@ -92,34 +90,31 @@ function closeBlockedItem(session: Session): Session {
 }
 
 function subagentWaits(session: Session): Wait[] {
-  return session.waits.filter(wait => wait.actor !== '');
+  return session.turn.waits.filter(wait => wait.actor !== '');
 }
 
 function beginTurn(session: Session, text: string, byPerson: boolean, at: number): Session {
   const waits = subagentWaits(session);
-  return continueTurn(
-    {...notePrompt(session, text, byPerson), tools: [], held: null, hasEnded: false, hasWaited: waits.length > 0},
-    waits,
-    at,
-  );
+  const fresh = {tools: [], heldEnd: null, hasEnded: false, hasWaited: waits.length > 0};
+  return continueTurn(withTurn(notePrompt(session, text, byPerson), fresh), waits, at);
 }
 
-/** A tool that starts after the turn's end shows that it was not the end, as when a Stop hook sends the agent back. */
+/** If a tool starts after the turn's end, the turn was not over. This happens when a Stop hook sends the agent back. */
 function resumeWork(session: Session, at: number): Session {
-  const resumed = session.state === 'done' ? closeItem(session, 'over') : session;
-  return continueTurn({...resumed, held: null, hasEnded: false}, session.waits, at);
+  const resumed = session.turn.state === 'done' ? closeItem(session, 'over') : session;
+  return continueTurn(withTurn(resumed, {heldEnd: null, hasEnded: false}), session.turn.waits, at);
 }
 
 function withoutTool(session: Session, toolId: string | undefined): Session {
-  return toolId ? {...session, tools: session.tools.filter(({id}) => id !== toolId)} : session;
+  return toolId ? withTurn(session, {tools: session.turn.tools.filter(({id}) => id !== toolId)}) : session;
 }
 
 function noteTool(session: Session, tool: ToolCall): Session {
-  return {...session, tools: [...withoutTool(session, tool.id).tools.slice(1 - toolsKept), tool]};
+  return withTurn(session, {tools: [...withoutTool(session, tool.id).turn.tools.slice(1 - toolsKept), tool]});
 }
 
-function endCall(session: Session, {actor, call, toolId}: Extract<Signal, {kind: 'tool-end'}>, at: number): Session {
-  const ended = session.waits.find(
+function endCall(session: Session, {actor, call, toolId}: SignalOf<'tool-end'>, at: number): Session {
+  const ended = session.turn.waits.find(
     wait => wait.actor === actor && wait.call === call && (!toolId || [toolId, ''].includes(wait.toolId)),
   );
   return endWaits(
@@ -130,33 +125,30 @@ function endCall(session: Session, {actor, call, toolId}: Extract<Signal, {kind:
 }
 
 function endWaits(session: Session, isOver: (wait: Wait) => boolean, at: number): Session {
-  const waits = session.waits.filter(wait => !isOver(wait));
-  return waits.length === session.waits.length ? session : continueTurn(session, waits, at);
+  const waits = session.turn.waits.filter(wait => !isOver(wait));
+  return waits.length === session.turn.waits.length ? session : continueTurn(session, waits, at);
 }
 
 function endSubagent(session: Session, actor: string, at: number): Session {
-  const subagents = session.subagents.filter(other => other !== actor);
-  const rest = endWaits({...session, subagents}, wait => wait.actor === actor, at);
-  const wasLast = session.subagents.includes(actor) && subagents.length === 0 && rest.waits.length === 0;
-  return wasLast && !rest.held?.background ? releaseHeldEnd(rest, at) : rest;
+  const subagents = session.turn.subagents.filter(other => other !== actor);
+  const rest = endWaits(withTurn(session, {subagents}), wait => wait.actor === actor, at);
+  const wasLast = session.turn.subagents.includes(actor) && subagents.length === 0 && rest.turn.waits.length === 0;
+  return wasLast && !rest.turn.heldEnd?.background ? releaseHeldEnd(rest, at) : rest;
 }
 
-/** Takes back an end that nobody has seen, and keeps it in case no other follows. */
+/** Closes the item of an end that the user has not seen yet, and keeps that end in case no other follows. */
 function holdEnd(session: Session): Session {
   const {item} = session;
-  if (session.state !== 'done' || item?.closed !== null) return session;
-  const held: HeldEnd = {id: item.id, summary: item.summary, background: false};
-  return {...closeItem(session, 'over'), held};
+  if (session.turn.state !== 'done' || item?.closed !== null) return session;
+  return withTurn(closeItem(session, 'over'), {heldEnd: {id: item.id, summary: item.summary, background: false}});
 }
 
 function addWait(
   session: Session,
-  request: Request,
-  call: string,
-  actor: string,
-  {id, at, isCut = false, cwd = ''}: Occasion,
+  {request, call, actor}: Omit<SignalOf<'wait'>, 'kind'>,
+  {id, at, isCut = false, cwd = ''}: EventStamp,
 ): Session {
-  const tool = session.tools.findLast(each => each.call === call);
+  const tool = session.turn.tools.findLast(each => each.call === call);
   const wait = {
     id,
     kind: request.kind,
@@ -164,60 +156,59 @@ function addWait(
     toolId: tool?.id ?? '',
     folder: tool?.folder ?? '',
     actor,
-    summary: excerpt(nameFolder(request, tool?.folder || cwd, session.cwd).summary),
+    summary: excerpt(nameFolder(request, tool?.folder || cwd, session.place.cwd).summary),
     text: request.body.slice(0, searchedLength),
     isCut,
     since: at,
   };
-  // Two hooks may report one request. Any difference makes it another, even for the same file or command.
+  // Two hooks may report one request. If anything differs it is another request, even for the same file or command.
   const isRepeat = (other: Wait): boolean =>
     (['call', 'actor', 'text'] as const).every(field => other[field] === wait[field]) &&
     (tool ? other.toolId === tool.id : other.toolId !== '' || other.summary === wait.summary);
-  if (call !== '' && session.waits.some(isRepeat)) return session;
-  // A wait that named no call was the best guess at this one.
-  const others = session.waits.filter(other => other.call !== '');
+  if (call !== '' && session.turn.waits.some(isRepeat)) return session;
+  // An earlier wait that named no call was only a guess at this one, so this one replaces it.
+  const others = session.turn.waits.filter(other => other.call !== '');
   const waiting = withoutTool(actor === '' ? session : holdEnd(session), tool?.id);
-  return continueTurn({...waiting, hasEnded: false}, [...others, wait], at);
+  return continueTurn(withTurn(waiting, {hasEnded: false}), [...others, wait], at);
 }
 
-function endTurn(session: Session, text: string, background: boolean, {id, at}: Occasion): Session {
+function endTurn(session: Session, text: string, background: boolean, {id, at}: EventStamp): Session {
   const summary = excerpt(text) || 'Finished';
-  const isWorkLeft = background || session.subagents.length > 0 || subagentWaits(session).length > 0;
+  const isWorkLeft = background || session.turn.subagents.length > 0 || subagentWaits(session).length > 0;
   if (!isWorkLeft) return finish(session, 'done', id, summary, at);
-  return continueTurn({...session, held: {id, summary, background}, hasEnded: true}, subagentWaits(session), at);
+  const holding = withTurn(session, {heldEnd: {id, summary, background}, hasEnded: true});
+  return continueTurn(holding, subagentWaits(session), at);
 }
 
 function stop(session: Session, state: SessionState, at: number): Session {
-  const summary = session.state === 'blocked' ? describeTurn(session) : session.summary;
-  return enter(
-    {...closeBlockedItem(session), summary, waits: [], subagents: [], held: null, hasEnded: true},
-    state,
-    at,
-  );
+  const summary = session.turn.state === 'blocked' ? describeTurn(session) : session.turn.summary;
+  const stopped = {summary, waits: [], subagents: [], heldEnd: null, hasEnded: true};
+  return enter(withTurn(closeBlockedItem(session), stopped), state, at);
 }
 
 function finish(session: Session, state: 'done' | 'failed', id: string, summary: string, at: number): Session {
-  return withItem({...stop(session, state, at), summary, since: at}, id, state, summary, at);
+  return withItem(withTurn(stop(session, state, at), {summary, since: at}), id, state, summary, at);
 }
 
 function leave(session: Session, isReplaced: boolean, at: number): Session {
   // The user typed the command that replaced the session, and so has seen its result.
-  if (isReplaced) return {...stop(markRead(session), 'gone', at), isReplaced};
-  // Someone who quits with a server still running in the background has seen the turn's end.
-  const wasSeen = session.isAttended && session.held?.background;
+  if (isReplaced) return withTurn(stop(markRead(session), 'gone', at), {isReplaced});
+  // Someone who quits while a server still runs in the background has seen the turn's end.
+  const wasSeen = session.identity.isAttended && session.turn.heldEnd?.background;
   return stop(wasSeen ? session : releaseHeldEnd(session, at), 'gone', at);
 }
 
 function releaseHeldEnd(session: Session, at: number): Session {
-  return session.held ? finish(session, 'done', session.held.id, session.held.summary, at) : session;
+  const {heldEnd} = session.turn;
+  return heldEnd ? finish(session, 'done', heldEnd.id, heldEnd.summary, at) : session;
 }
 
 function seeBusy(session: Session, at: number): Session {
-  if (session.state === 'gone' || session.state === 'failed') return session;
+  if (session.turn.state === 'gone' || session.turn.state === 'failed') return session;
   return continueTurn(holdEnd(session), [], at);
 }
 
 function seeIdle(session: Session, at: number): Session {
   if (!isInTurn(session)) return session;
-  return session.held ? releaseHeldEnd(session, at) : stop(session, 'idle', at);
+  return session.turn.heldEnd ? releaseHeldEnd(session, at) : stop(session, 'idle', at);
 }

@@ -1,50 +1,38 @@
+import type {Entry} from './entries';
 import {openItem} from './items';
-import type {Session} from './session';
+import type {Pane} from './panes';
+import {labelPane} from './panes';
+import type {Place} from './place';
+import type {Identity, Turn, Wait} from './session';
 
 export type PaneChoice = {id: string; socket: string; label: string; path: string};
 
-/** A session as the commands and the inbox show it. */
-export type Row = Pick<
-  Session,
-  | 'key'
-  | 'agent'
-  | 'sessionId'
-  | 'name'
-  | 'cwd'
-  | 'project'
-  | 'repository'
-  | 'branch'
-  | 'worktree'
-  | 'state'
-  | 'since'
-  | 'summary'
-  | 'prompt'
-  | 'cause'
-  | 'item'
-  | 'lastEventId'
-  | 'isMuted'
-> & {
-  wait: Session['waits'][number] | null;
-  /** The summaries of the requests that wait beside it. The pane may be asking about any of them. */
-  otherWaits: string[];
-  /** How many unread results its item has replaced. */
-  earlierResults: number;
-  /** How many mails wait for the agent to read them. */
-  unreadMail: number;
-  /** The inbox can answer the wait. */
-  canAnswer: boolean;
-  /** The inbox can start its next turn. */
-  canPrompt: boolean;
-  pane: PaneChoice | null;
-  /** False for an agent that was found among the processes, and has fired no hook. */
-  isConnected: boolean;
-  machine: string;
-  isRemote: boolean;
-  /** Its machine has stopped answering, so this is how it was last seen. */
-  isOffline: boolean;
-};
+/** An entry as the commands and the inbox show it. The socket sends this as it is, so its fields keep their names. */
+export type Row = Pick<Entry, 'kind' | 'key' | 'item' | 'isMuted'> &
+  Pick<Identity, 'agent' | 'sessionId' | 'name'> &
+  Pick<Place, 'cwd' | 'project' | 'repository' | 'branch' | 'worktree'> &
+  Pick<Turn, 'state' | 'since' | 'summary' | 'prompt' | 'cause' | 'lastEventId'> & {
+    wait: Wait | null;
+    /** The summaries of the requests that wait beside it. The pane may be asking about any of them. */
+    otherWaits: string[];
+    /** How many unread results its item has replaced. */
+    earlierResults: number;
+    /** How many mails wait for the agent to read them. */
+    unreadMail: number;
+    /** The inbox can answer the wait. */
+    canAnswer: boolean;
+    /** The inbox can start its next turn. */
+    canPrompt: boolean;
+    pane: PaneChoice | null;
+    /** False for an agent that was found among the processes, and has fired no hook. */
+    isConnected: boolean;
+    machine: string;
+    isRemote: boolean;
+    /** Its machine has stopped answering, so this is how it was last seen. */
+    isOffline: boolean;
+  };
 
-export function isRow(found: Session | Row): found is Row {
+export function isRow(found: Entry | Row): found is Row {
   return 'isRemote' in found;
 }
 
@@ -81,11 +69,11 @@ export function titleOf(row: Omit<Row, 'item'>): string {
 const markers = ['blocked', 'failed', 'done', 'working', 'idle'] as const;
 
 /** The most urgent of the states of a window's sessions. An end that was seen counts as idle. */
-export function windowState(sessions: Pick<Session, 'item' | 'state'>[]): string {
-  const states = sessions.map((session): string => {
-    const kind = openItem(session)?.kind;
+export function windowState(rows: Pick<Row, 'item' | 'state'>[]): string {
+  const states = rows.map((row): string => {
+    const kind = openItem(row)?.kind;
     if (kind) return kind === 'note' || kind === 'mail' ? 'done' : kind;
-    return session.state === 'done' || session.state === 'failed' ? 'idle' : session.state;
+    return row.state === 'done' || row.state === 'failed' ? 'idle' : row.state;
   });
   return markers.find(marker => states.includes(marker)) ?? '';
 }
@@ -97,3 +85,7 @@ export type JumpOutcome =
   /** The agent can be resumed; `panes` are where it was. */
   | {kind: 'gone'; panes: PaneChoice[]}
   | {kind: 'nowhere'; reason: string};
+
+export function toChoice(pane: Pane): PaneChoice {
+  return {id: pane.id, socket: pane.socket, label: labelPane(pane), path: pane.path};
+}

@@ -1,11 +1,12 @@
 import type {Client} from './panes';
-import {isSamePane, type PaneRef} from './session';
+import type {PaneRef} from './place';
+import {isSamePane} from './place';
 
 /** The attached clients at one moment. */
-export type Look = {at: number; clients: Client[]};
+export type ClientSnapshot = {at: number; clients: Client[]};
 
 /** Whether, between two looks, someone entered the pane or pressed a key in it, after the item opened. */
-export function wasSeen(pane: PaneRef, openedAt: number, earlier: Look, clients: Client[]): boolean {
+export function wasSeen(pane: PaneRef, openedAt: number, earlier: ClientSnapshot, clients: Client[]): boolean {
   return clients.some(client => {
     if (!isSamePane(client.pane, pane) || !client.isFocused) return false;
     const before = earlier.clients.find(

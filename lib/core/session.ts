@@ -1,16 +1,13 @@
+import type {Item} from './items';
+import {createPlace, type Place} from './place';
+
 export type SessionState = 'working' | 'blocked' | 'done' | 'failed' | 'idle' | 'gone';
-export type ItemKind = 'blocked' | 'done' | 'failed' | 'note' | 'mail';
 export type WaitKind = 'permission' | 'question' | 'plan';
 
-/** tmux reuses pane ids after a restart, so the server's pid is part of a pane's identity. */
-export type PaneRef = {socket: string; serverPid: number; id: string};
-
-/** `started` is opaque; it tells a process from a later one with the same pid. Empty if it had exited when first seen. */
-export type ProcessId = {pid: number; started: string};
-
-/** A call that has begun, for an agent whose request gives neither the call's id nor its folder. */
+/** A tool call that has begun. It is kept for agents whose requests name neither the call's id nor its folder. */
 export type ToolCall = {call: string; id: string; folder: string};
 
+/** A request that the agent is blocked on: a permission, a question or a plan. */
 export type Wait = {
   /** The id of the event that began the wait. */
   id: string;
@@ -31,150 +28,126 @@ export type Wait = {
   since: number;
 };
 
-export type Item = {
-  /** The id of the event that opened the item. */
-  id: string;
-  kind: ItemKind;
-  summary: string;
-  openedAt: number;
-  /** `over`: the cause went away without the user. */
-  closed: 'read' | 'dismissed' | 'over' | null;
-  /** A blocked item stays open after it is read. */
-  isRead: boolean;
-  snoozedUntil: number | null;
-};
-
-/** The end of a turn that is not yet the real end, because work went on. `background`: the agent will report another. */
+/** A turn's end that is held back because work goes on. With `background`, the agent will report another end later. */
 export type HeldEnd = {id: string; summary: string; background: boolean};
 
-/** An unread result. `cause` is what started the turn that gave it. */
+/** A result that the user has not read. `cause` is what started the turn that produced it. */
 export type Result = {id: string; summary: string; cause: string};
 
 /** Who takes over a session's mail and roles: the next session in its process, or the one whose id starts like this. */
-export type Heir = 'next' | {idPrefix: string} | null;
+export type Successor = 'next' | {idPrefix: string} | null;
 
-/** Stored as JSON. A new field needs a default in `createSession`, which fills it in for stored sessions. */
-export type Session = {
-  key: string;
+/** Which session it is. */
+export type Identity = {
+  /** The agent's id, such as `claude`. */
   agent: string;
+  /** The agent's own id for the session. */
   sessionId: string;
+  /** Our short name for it, such as `shop-7f2a`. */
   name: string;
-  cwd: string;
-  project: string;
-  repository: string | null;
-  branch: string | null;
-  worktree: string | null;
+  /** The path of the agent's own log of the session. */
+  transcript: string;
+  /** False for a session with no terminal, such as `claude -p`. */
+  isAttended: boolean;
+};
+
+/** What the agent is doing, or how it stopped. */
+export type Turn = {
   state: SessionState;
+  /** When it entered that state. */
   since: number;
+  summary: string;
   lastEventAt: number;
   lastEventId: string;
-  summary: string;
   /** The last prompt that a person gave. */
   prompt: string;
   /** What started the latest turn, as a line for the user; empty if a person did. */
   cause: string;
-  /** What the agent has said of its next prompt's source; empty if nothing. */
+  /** Where the agent says that its next prompt comes from; empty if it has not said. */
   nextPromptSource: string;
-  /** How the prompts begin that the agent has scheduled for itself. */
+  /** The beginning of each prompt that the agent has scheduled for itself. */
   scheduledPrompts: string[];
-  /** Results that were unread when a turn began that no person started. */
-  unreadResults: Result[];
-  /** The latest calls that have neither asked nor ended. */
+  /** The latest tool calls that have neither asked for permission nor ended. */
   tools: ToolCall[];
-  transcript: string;
-  /** The latest item, open or closed. */
-  item: Item | null;
   waits: Wait[];
   subagents: string[];
-  held: HeldEnd | null;
-  /** This turn has announced a wait, so a reminder is about that one. */
+  heldEnd: HeldEnd | null;
+  /** True once this turn has reported a wait. An agent's later reminder then refers to that wait, and opens no item. */
   hasWaited: boolean;
-  /** This turn has ended, so a reminder is about that end. */
+  /** True once this turn has ended. An agent's later reminder then refers to that end, and opens no item. */
   hasEnded: boolean;
+  /** The agent's id of the last turn that ended, which tells a second report of that end from a new one. */
   endedTurn: string;
-  /** Another session took over its process, as after `/clear`. */
+  /** True if the session is gone because another took over its process, as after `/clear`. */
   isReplaced: boolean;
-  heir: Heir;
-  isAttended: boolean;
-  isMuted: boolean;
-  /** The processes that may be this agent: one if known, several if it cannot be told, none for a plain script. */
-  processes: ProcessId[];
-  /** For an agent that we have no code for, the process that ran its hook. It only tells whose mail is whose. */
-  hookParent: ProcessId | null;
-  /** Its hooks run in a process that serves many sessions, so the pane that they report means nothing. */
-  isShared: boolean;
-  /** The pane that the hook reported, or that the user picked. */
-  claim: PaneRef | null;
-  /** The claimed pane was seen to exist, so its absence is evidence. */
-  isClaimSeen: boolean;
+  successor: Successor;
 };
 
-export type Identity = Pick<Session, 'key' | 'agent' | 'sessionId' | 'name' | 'cwd' | 'project'>;
+/** One conversation of an agent. It is stored as JSON, and `createSession` supplies any field that a stored one lacks. */
+export type Session = {
+  kind: 'session';
+  key: string;
+  identity: Identity;
+  place: Place;
+  turn: Turn;
+  /** The latest item, open or closed. */
+  item: Item | null;
+  /** Results that were still unread when a turn began that no person started. */
+  unreadResults: Result[];
+  isMuted: boolean;
+};
 
-export function createSession(identity: Identity, now: number): Session {
+export type NewSession = {key: string} & Pick<Identity, 'agent' | 'sessionId' | 'name'> &
+  Pick<Place, 'cwd' | 'project'>;
+
+export function createSession({key, agent, sessionId, name, cwd, project}: NewSession, now: number): Session {
   return {
-    ...identity,
-    repository: null,
-    branch: null,
-    worktree: null,
-    state: 'idle',
-    since: now,
-    lastEventAt: now,
-    lastEventId: '',
-    summary: '',
-    prompt: '',
-    cause: '',
-    nextPromptSource: '',
-    scheduledPrompts: [],
-    unreadResults: [],
-    tools: [],
-    transcript: '',
+    kind: 'session',
+    key,
+    identity: {agent, sessionId, name, transcript: '', isAttended: true},
+    place: createPlace(cwd, project),
+    turn: {
+      state: 'idle',
+      since: now,
+      summary: '',
+      lastEventAt: now,
+      lastEventId: '',
+      prompt: '',
+      cause: '',
+      nextPromptSource: '',
+      scheduledPrompts: [],
+      tools: [],
+      waits: [],
+      subagents: [],
+      heldEnd: null,
+      hasWaited: false,
+      hasEnded: false,
+      endedTurn: '',
+      isReplaced: false,
+      successor: null,
+    },
     item: null,
-    waits: [],
-    subagents: [],
-    held: null,
-    hasWaited: false,
-    hasEnded: false,
-    endedTurn: '',
-    isReplaced: false,
-    heir: null,
-    isAttended: true,
+    unreadResults: [],
     isMuted: false,
-    processes: [],
-    hookParent: null,
-    isShared: false,
-    claim: null,
-    isClaimSeen: false,
   };
 }
 
-/** Notes and mail to the user are items of this agent, each in a session of its own that lasts as long as the item. */
-export const ownAgent = 'ainb';
-/** A session that exists because a program asked for a mailbox. */
+export function withTurn(session: Session, changes: Partial<Turn>): Session {
+  return {...session, turn: {...session.turn, ...changes}};
+}
+
+export function withIdentity(session: Session, changes: Partial<Identity>): Session {
+  return {...session, identity: {...session.identity, ...changes}};
+}
+
+/** The `agent` of a session that exists only because a program asked for a mailbox. */
 export const scriptAgent = 'script';
 
-/** Events with no session id are one session per folder. */
+/** Events with no session id count as one session for each folder. */
 export function sessionKey(agent: string, sessionId: string, cwd: string): string {
   return JSON.stringify(sessionId === '' ? [agent, '', cwd] : [agent, sessionId]);
 }
 
-export function isSamePane(a: PaneRef | null | undefined, b: PaneRef | null | undefined): boolean {
-  return !!a && !!b && a.id === b.id && a.serverPid === b.serverPid && a.socket === b.socket;
-}
-
-export function isSameProcess(a: ProcessId, b: ProcessId): boolean {
-  return a.pid === b.pid && a.started === b.started;
-}
-
-export function isInTurn({state}: Pick<Session, 'state'>): boolean {
+export function isInTurn({turn: {state}}: Session): boolean {
   return state === 'working' || state === 'blocked';
-}
-
-/** The process is the session's, or is one of those that may be. */
-export function mayRunIn({processes}: Pick<Session, 'processes'>, process: ProcessId): boolean {
-  return processes.some(own => isSameProcess(own, process));
-}
-
-export function runsIn(session: Pick<Session, 'processes'>, process: ProcessId): boolean {
-  return session.processes.length === 1 && mayRunIn(session, process);
 }

@@ -1,4 +1,4 @@
-import type {Heir, ToolCall, WaitKind} from './session';
+import type {Successor, ToolCall, WaitKind} from './session';
 
 export type Question = {
   id: string;
@@ -45,9 +45,10 @@ export type Signal =
   | {kind: 'end-reminder'; summary: string}
   | {kind: 'fail'; summary: string}
   | {kind: 'interrupt'}
-  /** Unless `heir` says otherwise, a session that is replaced is followed by the next in its process. */
-  | {kind: 'end'; isReplaced: boolean; heir?: Heir}
-  | {kind: 'note'; item: 'note' | 'mail'; summary: string}
+  /** Unless `successor` says otherwise, a session that is replaced is followed by the next in its process. */
+  | {kind: 'end'; isReplaced: boolean; successor?: Successor}
+  /** A note, or mail to the user. It is an entry of its own, and changes no session. */
+  | {kind: 'message'; item: 'note' | 'mail'; summary: string}
   /** Evidence from outside the hooks that the agent is working, or that it is not. */
   | {kind: 'seen-busy'}
   | {kind: 'seen-idle'}
@@ -66,7 +67,7 @@ export function turnEnd(
 
 /** Telemetry never counts or alerts; it is hidden from the history, and evicted first. */
 export function isTelemetry(signal: Signal): boolean {
-  return !['wait', 'decided', 'wait-reminder', 'turn-end', 'end-reminder', 'fail', 'note'].includes(signal.kind);
+  return !['wait', 'decided', 'wait-reminder', 'turn-end', 'end-reminder', 'fail', 'message'].includes(signal.kind);
 }
 
 export function summarize(signal: Signal): string {

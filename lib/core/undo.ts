@@ -1,5 +1,4 @@
-import type {Mark} from './items';
-import type {Session} from './session';
+import type {Mark, Markable} from './items';
 
 /** A mark that takes another back. `id` names an item, so that it cannot touch a newer one; for muting, a session. */
 export type Inverse = {id: string; mark: Mark; until: number | null};
@@ -7,7 +6,7 @@ export type Inverse = {id: string; mark: Mark; until: number | null};
 /** `key` is the row to select afterwards; empty if several were marked. */
 export type UndoEntry = {label: string; key: string; inverses: Inverse[]};
 
-export function inverseOf({key, item, isMuted}: Pick<Session, 'key' | 'item' | 'isMuted'>, mark: Mark): Inverse[] {
+export function inverseOf({key, item, isMuted}: Markable & {key: string}, mark: Mark): Inverse[] {
   if (mark === 'mute' || mark === 'unmute') return [{id: key, mark: isMuted ? 'mute' : 'unmute', until: null}];
   if (!item) return [];
   const {id, closed, isRead, snoozedUntil} = item;

@@ -6,7 +6,7 @@ import {listenForCalls} from '../protocol/pipes';
 import {spoolNote} from '../protocol/spool-writer';
 import {environmentPassword, passwordVariable} from '../relay/password';
 import {isCorruption, setDatabaseAside} from '../store/database';
-import {openStore, type Store} from '../store/store';
+import {openTables, type Tables} from '../store/tables';
 import {build} from '../system/build';
 import {alreadyRunning, daemonTitle} from '../system/daemon-process';
 import {makePrivateFolder, unlessMissing} from '../system/files';
@@ -14,11 +14,13 @@ import {type Lock, takeLock} from '../system/lock';
 import {attempt, log} from '../system/log';
 import {paths, shorten} from '../system/paths';
 import {socketFromEnvironment} from '../tmux/run';
-import {answerCall} from './calls';
-import {Daemon} from './context';
-import {answerRequest} from './requests';
+import {afterConfigChange} from './after-commit';
+import type {Parts} from './parts';
+import {routeRequests} from './routes';
+import {answerCall} from './routes/calls';
 import {listen} from './server';
 import {startUpkeep} from './upkeep';
+import {wireDaemon} from './wire';
 
 function keepCorruptDatabase(error: unknown): void {
   const kept = shorten(setDatabaseAside(paths.database, Date.now()));
@@ -27,18 +29,18 @@ function keepCorruptDatabase(error: unknown): void {
   spoolNote('Note', {message});
 }
 
-function assemble(onFault: (error: unknown) => void): Daemon {
-  let store: Store | undefined;
+function assemble(onFault: (error: unknown) => void): Parts {
+  let tables: Tables | undefined;
   try {
-    store = openStore(paths.database);
-    const daemon = new Daemon(store, onFault);
-    daemon.recorder.adoptForeignRows();
-    return daemon;
+    tables = openTables(paths.database);
+    const parts = wireDaemon(tables, onFault);
+    parts.recorder.adoptForeignRows();
+    return parts;
   } catch (error) {
-    store?.close();
+    tables?.close();
     if (!isCorruption(error)) throw error;
     keepCorruptDatabase(error);
-    return new Daemon(openStore(paths.database), onFault);
+    return wireDaemon(openTables(paths.database), onFault);
   }
 }
 
@@ -66,15 +68,15 @@ export async function runDaemon(): Promise<void> {
     isStopping = true;
     log(`stopping: ${reason}`);
     await attempt('stopping', async () => {
-      daemon.intake.close();
-      daemon.tracker.close();
-      daemon.alerter.close();
+      parts.intake.close();
+      parts.tracker.close();
+      parts.alerts.close();
       // If the folder was deleted, these names may be another daemon's by now.
       const isOurs =
         fs.existsSync(paths.pid) && Number.parseInt(fs.readFileSync(paths.pid, 'utf8'), 10) === process.pid;
-      if (isOurs) await daemon.publisher.stop();
+      if (isOurs) await parts.badge.stop();
       if (isOurs) for (const file of [paths.socket, paths.pid]) fs.rmSync(file, {force: true});
-      daemon.ledger.store.close();
+      parts.sessionStore.tables.close();
     });
     await attempt('stopping', lastStep);
     lock.release();
@@ -86,7 +88,7 @@ export async function runDaemon(): Promise<void> {
       first();
       // With the folder above it gone too, the whole account or sandbox is being removed.
       if (!fs.existsSync(path.dirname(paths.home))) return;
-      const [server] = daemon.servers.all();
+      const [server] = parts.servers.all();
       const env = {
         ...process.env,
         [passwordVariable]: environmentPassword,
@@ -107,22 +109,26 @@ export async function runDaemon(): Promise<void> {
     throw new Problem('The database is corrupt. It is being set aside, and a new one begun.', 'Run the command again.');
   }
 
-  const daemon = assemble(replaceIfCorrupt);
+  const parts = assemble(replaceIfCorrupt);
   fs.writeFileSync(paths.pid, `${process.pid}\n`);
   for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) process.on(signal, () => void stop(signal));
   for (const fault of ['uncaughtException', 'unhandledRejection']) {
     process.on(fault, error => log(`${fault}: ${error instanceof Error ? error.stack : error}`));
   }
-  listenForCalls(call => void attempt(`call ${call.verb}`, () => answerCall(daemon, call)));
+  listenForCalls(call => void attempt(`call ${call.verb}`, () => answerCall(parts, call)));
+  const answerRequest = routeRequests(parts);
   await listen({
-    onRequest: (name, params, peer) => answerRequest(daemon, name, params, peer).catch(failRequest),
-    onEnvelope: () => void daemon.intake.drain(),
+    onRequest: (name, params, peer) => answerRequest(name, params, peer).catch(failRequest),
+    onEnvelope: () => void parts.intake.drain(),
   });
   log(`started: version ${build.version}, pid ${process.pid}`);
   const socket = socketFromEnvironment();
-  if (socket) daemon.servers.add(socket);
-  daemon.intake.watch();
-  daemon.reloadConfig();
-  startUpkeep(daemon, () => restart('its files were deleted or replaced'));
-  void daemon.catchUp().then(daemon.post.postman.round);
+  if (socket) parts.servers.add(socket);
+  parts.intake.watch();
+  afterConfigChange(parts);
+  startUpkeep(parts, {
+    onFilesLost: () => restart('its files were deleted or replaced'),
+    onConfigChange: () => afterConfigChange(parts),
+  });
+  void parts.catchUp().then(parts.mail.delivery.deliver);
 }

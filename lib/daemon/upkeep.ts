@@ -1,14 +1,16 @@
 import fs from 'node:fs';
+import type {Entry} from '../core/entries';
+import {isSession} from '../core/entries';
+import {isExpired} from '../sessions/rows';
 import {dayMs} from '../store/retention';
 import {attempt} from '../system/log';
 import {paths} from '../system/paths';
-import {isExpired} from '../tracker/rows';
-import type {Daemon} from './context';
+import type {Uses} from './parts';
 
 const everyMs = 5000;
 const roundsPerHour = 3_600_000 / everyMs;
 
-function identify(): string {
+function identifyFiles(): string {
   return [paths.lock, paths.database, paths.socket, paths.pid, paths.calls]
     .map(file => fs.statSync(file, {throwIfNoEntry: false})?.ino)
     .join();
@@ -18,38 +20,35 @@ function configTime(): number | undefined {
   return fs.statSync(paths.config, {throwIfNoEntry: false})?.mtimeMs;
 }
 
-function forgetOldSessions({ledger, settings, listeners, post}: Daemon): void {
+type Used = Uses<'settings' | 'sessionStore' | 'intake' | 'listeners' | 'mail' | 'badge' | 'warmInbox'>;
+
+function forgetOldEntries({sessionStore, settings, listeners, mail}: Used): void {
   const keptMs = (settings.config.notifyd.retention_days || 30) * dayMs;
-  const old = ledger
-    .all()
-    .filter(
-      session =>
-        isExpired(session, Date.now(), keptMs) &&
-        !listeners.hasAny(session) &&
-        post.postman.unread(session.key).length === 0,
-    );
-  for (const {key} of old) ledger.remove(key);
-  if (settings.config.notifyd.retention_days > 0) ledger.store.mail.forgetBefore(Date.now() - keptMs);
+  const isInUse = (entry: Entry): boolean =>
+    isSession(entry) && (listeners.hasAny(entry) || mail.delivery.unread(entry.key).length > 0);
+  const old = sessionStore.entries().filter(entry => isExpired(entry, Date.now(), keptMs) && !isInUse(entry));
+  for (const {key} of old) sessionStore.remove(key);
+  if (settings.config.notifyd.retention_days > 0) sessionStore.tables.mail.forgetBefore(Date.now() - keptMs);
 }
 
-/** What no event announces: a dead watch, deleted files, a config behind a symlink, a failed update, old sessions. */
-export function startUpkeep(daemon: Daemon, onFilesLost: () => void): void {
-  const files = identify();
+/** Checks now and then for what no event reports: a dead watch, deleted files, a config behind a symlink, old entries. */
+export function startUpkeep(parts: Used, handlers: {onFilesLost: () => void; onConfigChange: () => void}): void {
+  const files = identifyFiles();
   let configAt = configTime();
   let round = 0;
   setInterval(() => {
     void attempt('upkeep', async () => {
-      if (identify() !== files) return onFilesLost();
+      if (identifyFiles() !== files) return handlers.onFilesLost();
       // Hooks go by this file, and would otherwise try to start a daemon for every event.
       if (fs.readFileSync(paths.pid, 'utf8') !== `${process.pid}\n`) fs.writeFileSync(paths.pid, `${process.pid}\n`);
-      if (configTime() !== configAt) daemon.reloadConfig();
+      if (configTime() !== configAt) handlers.onConfigChange();
       configAt = configTime();
-      void daemon.publisher.push();
-      daemon.listeners.dropOrphans();
-      daemon.warmInbox.check();
-      daemon.intake.watch();
-      await daemon.intake.drain();
-      if (round++ % roundsPerHour === 0) forgetOldSessions(daemon);
+      void parts.badge.push();
+      parts.listeners.dropOrphans();
+      parts.warmInbox.check();
+      parts.intake.watch();
+      await parts.intake.drain();
+      if (round++ % roundsPerHour === 0) forgetOldEntries(parts);
     });
   }, everyMs);
 }

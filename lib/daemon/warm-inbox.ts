@@ -5,7 +5,7 @@ import {type Call, openReply} from '../protocol/pipes';
 import {leanNodeOptions} from '../system/daemon-process';
 import {log} from '../system/log';
 
-/** Runs the warm process (commands/inbox/warm.ts), and hands popups to it. */
+/** Runs the warm process (inbox/runtime/warm.ts), and hands popups to it. */
 export class WarmInbox {
   readonly #isWanted: () => boolean;
   #child: ChildProcessByStdio<Writable, Readable, null> | null = null;
@@ -18,7 +18,7 @@ export class WarmInbox {
 
   start(): void {
     if (this.#child || !this.#isWanted()) return;
-    const main = path.join(__dirname, '../commands/inbox/warm.js');
+    const main = path.join(__dirname, '../inbox/runtime/warm.js');
     const child = spawn(process.execPath, [...leanNodeOptions, main], {stdio: ['pipe', 'pipe', 'ignore']});
     const forget = (): void => {
       if (this.#child === child) this.#child = null;

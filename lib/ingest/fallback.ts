@@ -4,11 +4,11 @@ import {messageOf} from '../core/errors';
 import type {AgentEvent} from '../core/event';
 import {readEnvelope} from '../protocol/envelope';
 import {isBlank, maxEventBytes, parseObject, tooLarge} from '../protocol/json';
-import type {Receipts} from '../store/store';
+import type {Recorder} from '../sessions/recorder';
+import type {ReadPositions} from '../store/tables';
 import {unlessMissing} from '../system/files';
 import {splitLines} from '../system/lines';
 import {paths} from '../system/paths';
-import type {Recorder} from './recorder';
 import {setAside} from './set-aside';
 import type {Spool} from './spool';
 
@@ -16,12 +16,12 @@ const claimedPrefix = `${path.basename(paths.fallback)}.taken-`;
 /** A producer that opened the file before it was renamed may still append to it. */
 const quietMs = 1000;
 
-type Sinks = {recorder: Recorder; receipts: Receipts; spool: Spool};
+type Sinks = {recorder: Recorder; readPositions: ReadPositions; spool: Spool};
 
-/** The receipt counts the lines that are committed, so a crash or a late append repeats none. */
-async function ingestFile(name: string, isQuiet: boolean, {recorder, receipts, spool}: Sinks): Promise<void> {
+/** The read position counts the lines that are committed, so a crash or a late append repeats none. */
+async function ingestFile(name: string, isQuiet: boolean, {recorder, readPositions, spool}: Sinks): Promise<void> {
   const takeSpooled = await spool.backlog();
-  const committed = receipts.position(name);
+  const committed = readPositions.position(name);
   let lineNumber = 0;
   const events: {event: AgentEvent; line: number}[] = [];
   let refused: {bytes: Buffer; reason: string}[] = [];
@@ -37,7 +37,7 @@ async function ingestFile(name: string, isQuiet: boolean, {recorder, receipts, s
       const spooledAt = await takeSpooled(events[0]?.event.ts ?? 0);
       const later = events.findIndex(({event}) => event.ts > spooledAt);
       const run = events.splice(0, later === -1 ? events.length : later).map(({event}) => event);
-      recorder.record(run, () => receipts.save(name, (events[0]?.line ?? lineNumber + 1) - 1));
+      recorder.record(run, () => readPositions.save(name, (events[0]?.line ?? lineNumber + 1) - 1));
     } while (events.length > 0);
     for (const {bytes, reason} of refused) setAside({bytes}, reason);
     refused = [];
@@ -83,7 +83,7 @@ export async function ingestFallback(sinks: Sinks): Promise<boolean> {
     await ingestFile(name, isQuiet, sinks);
     if (isQuiet) {
       fs.rmSync(file);
-      sinks.receipts.remove(name);
+      sinks.readPositions.remove(name);
     }
     isDone &&= isQuiet;
   }

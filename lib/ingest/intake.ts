@@ -1,13 +1,13 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import {messageOf} from '../core/errors';
-import type {Receipts} from '../store/store';
+import type {Recorder} from '../sessions/recorder';
+import type {ReadPositions} from '../store/tables';
 import {type Alarm, coalesce, createAlarm} from '../system/coalesce';
 import {makePrivateFolder, unlessMissing} from '../system/files';
 import {attempt, logChange} from '../system/log';
 import {paths} from '../system/paths';
 import {ingestFallback} from './fallback';
-import type {Recorder} from './recorder';
 import {Spool} from './spool';
 
 export type IntakeHandlers = {onConfigChange: () => void; onFault: (error: unknown) => void};
@@ -24,9 +24,9 @@ export class Intake {
   #watched = '';
   #isFallbackDue = true;
 
-  constructor(recorder: Recorder, receipts: Receipts, handlers: IntakeHandlers) {
+  constructor(recorder: Recorder, readPositions: ReadPositions, handlers: IntakeHandlers) {
     this.#handlers = handlers;
-    const spool = new Spool(recorder, receipts);
+    const spool = new Spool(recorder, readPositions);
     this.drain = coalesce(async () => {
       const faults: unknown[] = [];
       // A fault in one source must not hold up the other.
@@ -36,7 +36,7 @@ export class Intake {
           return false;
         });
       if (this.#isFallbackDue || fs.existsSync(paths.fallback))
-        this.#isFallbackDue = !(await take(ingestFallback({recorder, receipts, spool})));
+        this.#isFallbackDue = !(await take(ingestFallback({recorder, readPositions, spool})));
       if (!(await take(spool.drain())) || this.#isFallbackDue) this.#retry.within(500);
       this.#report(faults[0] ?? null);
       // The hook takes a spool that is newer than the pid file for a sign that the daemon is stuck.

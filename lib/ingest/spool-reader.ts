@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import {name as nameEvent} from '../agents';
 import {messageOf} from '../core/errors';
 import type {AgentEvent} from '../core/event';
-import {name as nameEvent} from '../hosts';
 import {readEnvelope} from '../protocol/envelope';
 import {fitPayload, maxEventBytes, parseObject, tooLarge} from '../protocol/json';
 import {isComplete, parseSpoolFile, readOrigin} from '../protocol/spool-file';

@@ -2,10 +2,10 @@ import fs from 'node:fs';
 import {setImmediate as yieldToOthers} from 'node:timers/promises';
 import {codeOf} from '../core/errors';
 import type {AgentEvent} from '../core/event';
-import type {Receipts} from '../store/store';
+import type {Recorder} from '../sessions/recorder';
+import type {ReadPositions} from '../store/tables';
 import {unlessMissing} from '../system/files';
 import {paths} from '../system/paths';
-import type {Recorder} from './recorder';
 import {setAside} from './set-aside';
 import {compareNames, fileOf, readEntry, type SpoolEntry, sourceOf, statEntry} from './spool-reader';
 
@@ -36,16 +36,16 @@ async function listInOrder(): Promise<{queue: string[]; isWhole: boolean}> {
 /** Stores the files that are older than `time`, and gives the time of the next. */
 export type TakeBefore = (time: number) => Promise<number>;
 
-/** Moves the spool's files into the database, each exactly once: commit with a receipt, and only then unlink. */
+/** Moves the spool's files into the database, each exactly once: commit with a read position, and only then unlink. */
 export class Spool {
   readonly #recorder: Recorder;
-  readonly #receipts: Receipts;
-  /** Receipts whose files are gone; the next commit drops them. */
+  readonly #readPositions: ReadPositions;
+  /** ReadPositions whose files are gone; the next commit drops them. */
   #spent: string[] = [];
 
-  constructor(recorder: Recorder, receipts: Receipts) {
+  constructor(recorder: Recorder, readPositions: ReadPositions) {
     this.#recorder = recorder;
-    this.#receipts = receipts;
+    this.#readPositions = readPositions;
   }
 
   /** Gives false if it left files for later. */
@@ -81,7 +81,7 @@ export class Spool {
       queue.pop();
       if (!entry) continue;
       bytes += entry.size;
-      const reading = this.#receipts.position(sourceOf(entry)) > 0 ? 'committed' : readEntry(entry, Date.now());
+      const reading = this.#readPositions.position(sourceOf(entry)) > 0 ? 'committed' : readEntry(entry, Date.now());
       if (reading === 'unfinished') {
         isWhole = false;
       } else if (reading !== 'committed' && 'reason' in reading) {
@@ -98,8 +98,8 @@ export class Spool {
   async #commit(taken: SpoolEntry[], events: AgentEvent[]): Promise<void> {
     const sources = taken.map(sourceOf);
     await this.#recorder.recordFromHooks(events, () => {
-      for (const source of this.#spent) this.#receipts.remove(source);
-      for (const source of sources) this.#receipts.save(source, 1);
+      for (const source of this.#spent) this.#readPositions.remove(source);
+      for (const source of sources) this.#readPositions.save(source, 1);
     });
     this.#spent = [];
     // On a busy disk unlinking is the slowest step by far, so it must not hold up the socket.

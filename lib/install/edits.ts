@@ -1,13 +1,13 @@
 import {createHash} from 'node:crypto';
+import type {InstallStep, OwnedFile} from '../agents/agent';
 import {messageOf, Problem} from '../core/errors';
-import type {OwnedFile, Step} from '../hosts/host';
 import {decodeText, readBytes} from '../system/files';
 import {shorten} from '../system/paths';
 import {addHookGroups, removeHookGroups} from './hook-groups';
-import type {Footprint} from './receipt';
+import type {Footprint} from './record';
 import {addTomlTable, removeTomlTable} from './toml-table';
 
-export type EditStep = Exclude<Step, OwnedFile>;
+export type EditStep = Exclude<InstallStep, OwnedFile>;
 export type Edit = Footprint['edits'][number];
 
 function digest(bytes: Buffer): string {

@@ -1,6 +1,6 @@
 import {isDeepStrictEqual} from 'node:util';
 import {getNodeValue, type JSONPath, type Node} from 'jsonc-parser';
-import type {HookGroups} from '../hosts/host';
+import type {HookGroups} from '../agents/agent';
 import {append, lineOf, nodeAt, parseJsonText, removeNode, replaceNode, valueAt} from './json-text';
 
 function expectContainer(text: string, path: JSONPath, type: 'object' | 'array'): Node | undefined {

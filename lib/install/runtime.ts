@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import type {OwnedFile} from '../agents/agent';
 import {quoteForShell} from '../core/text';
-import type {OwnedFile} from '../hosts/host';
 import {build} from '../system/build';
 import {paths} from '../system/paths';
 
@@ -11,7 +11,9 @@ export function runtimeFiles(): OwnedFile[] {
   const scripts = fs
     .readdirSync(source, {recursive: true, encoding: 'utf8'})
     .filter(name => name.endsWith('.sh'))
-    .map(name => ({path: path.join(paths.hooks, name), content: fs.readFileSync(path.join(source, name), 'utf8')}));
+    .map(name => ({path: path.join(paths.hooks, name), content: fs.readFileSync(path.join(source, name), 'utf8')}))
+    // Agents run these during an update, so the files that are only sourced are written first.
+    .sort((a, b) => Number(a.content.startsWith('#!')) - Number(b.content.startsWith('#!')));
   const reviver = {
     path: path.join(path.dirname(paths.launcher), 'revive.sh'),
     content: fs.readFileSync(path.join(build.folder, 'bin/runtime/revive.sh'), 'utf8'),
@@ -23,7 +25,8 @@ export function runtimeFiles(): OwnedFile[] {
     `export AINB_HOME=${quoteForShell(paths.home)}`,
     '# Even with the plugin deleted, this keeps the spool and the attempts to start within bounds.',
     `if [ "\${1-}" = revive ] && [ ! -x ${program} ]; then`,
-    `  root=${quoteForShell(build.root)} home=$AINB_HOME`,
+    `  root=${quoteForShell(build.root)}`,
+    '  . "$AINB_HOME/hooks/call.sh"',
     '  . "$home/bin/revive.sh"',
     'fi',
     `exec ${program} "$@"`,

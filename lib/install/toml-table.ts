@@ -1,6 +1,6 @@
 import {isDeepStrictEqual} from 'node:util';
 import {parse, stringify, TomlError} from 'smol-toml';
-import type {TomlTable} from '../hosts/host';
+import type {TomlTable} from '../agents/agent';
 
 type Table = Record<string, unknown>;
 

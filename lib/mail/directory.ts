@@ -1,9 +1,10 @@
 import {Problem} from '../core/errors';
 import {type Address, formatAddress, mailboxName, user} from '../core/mail';
 import {slug} from '../core/names';
-import {isSameProcess, ownAgent, runsIn, type Session, scriptAgent} from '../core/session';
+import {isSameProcess, runsIn} from '../core/place';
+import {type Session, scriptAgent} from '../core/session';
 import {nearMatches} from '../core/text';
-import type {Ledger} from '../store/ledger';
+import type {SessionStore} from '../sessions/session-store';
 import type {Membership} from '../store/mail';
 import {readProcess} from '../system/processes';
 
@@ -14,74 +15,78 @@ export type Destination = {target: string; to: string};
 const successionMs = 3000;
 const newProcessMs = 30_000;
 
-export function projectsOf({project, repository}: Pick<Session, 'project' | 'repository'>): string[] {
+export function projectsOf({place: {project, repository}}: Session): string[] {
   return [...new Set([repository ?? '', project].map(slug).filter(Boolean))];
 }
 
-function follows(other: Session, {agent, sessionId, heir, processes: [process]}: Session): boolean {
-  if (agent === scriptAgent) return other.agent !== scriptAgent && other.sessionId === sessionId;
-  if (heir !== 'next') return !!heir && other.agent === agent && other.sessionId.startsWith(heir.idPrefix);
+function follows(other: Session, {identity: {agent, sessionId}, turn: {successor}, place}: Session): boolean {
+  const [process] = place.processes;
+  if (agent === scriptAgent) return other.identity.agent !== scriptAgent && other.identity.sessionId === sessionId;
+  if (successor !== 'next')
+    return !!successor && other.identity.agent === agent && other.identity.sessionId.startsWith(successor.idPrefix);
   return !!process && runsIn(other, process);
 }
 
 /** Who can be reached on this machine: sessions, their roles, their projects and their rooms. */
 export class Directory {
-  readonly #ledger: Ledger;
+  readonly #sessionStore: SessionStore;
 
-  constructor(ledger: Ledger) {
-    this.#ledger = ledger;
+  constructor(sessionStore: SessionStore) {
+    this.#sessionStore = sessionStore;
   }
 
   live(): Session[] {
-    return this.#sessions().filter(session => session.state !== 'gone');
+    return this.#sessionStore.sessions().filter(session => session.turn.state !== 'gone');
   }
 
   /** The session that now reads a mailbox: its own, or the one that took over after `/clear` or `/resume`. */
   readerOf(box: string): Session | undefined {
-    const last = this.lastHeirOf(box);
-    return last?.state === 'gone' ? undefined : last;
+    const last = this.lastSuccessorOf(box);
+    return last?.turn.state === 'gone' ? undefined : last;
   }
 
   /** The last session that has had a mailbox, even if it has gone. */
-  lastHeirOf(box: string): Session | undefined {
-    return this.#lastHeirOf(this.#ledger.get(box));
+  lastSuccessorOf(box: string): Session | undefined {
+    return this.#lastSuccessorOf(this.#sessionStore.session(box));
   }
 
   /** The session with this name has gone, and no other has taken over or still may. */
   hasEnded(name: string, now: number): boolean {
     const session = this.findSession(name);
-    return !session || (session.state === 'gone' && this.heirDeadline(session.key, true, now) <= now);
+    return !session || (session.turn.state === 'gone' && this.successorDeadline(session.key, true, now) <= now);
   }
 
-  /** An heir may itself have been replaced. Each that has gone must have ended later, so the line has an end. */
-  #lastHeirOf(session: Session | undefined): Session | undefined {
-    if (!session || !(session.heir || session.agent === scriptAgent)) return session;
-    const followers = this.#sessions().filter(other => follows(other, session));
-    const live = followers.find(({state}) => state !== 'gone');
-    const later = followers.find(({heir, since}) => heir && since > session.since);
-    return live ?? (later && session.agent !== scriptAgent ? this.#lastHeirOf(later) : session);
+  /** A successor may itself have been replaced. Each that has gone must have ended later, so the line has an end. */
+  #lastSuccessorOf(session: Session | undefined): Session | undefined {
+    if (!session || !(session.turn.successor || session.identity.agent === scriptAgent)) return session;
+    const followers = this.#sessionStore.sessions().filter(other => follows(other, session));
+    const live = followers.find(({turn}) => turn.state !== 'gone');
+    const later = followers.find(({turn}) => turn.successor && turn.since > session.turn.since);
+    return live ?? (later && session.identity.agent !== scriptAgent ? this.#lastSuccessorOf(later) : session);
   }
 
   /**
-   * While this is in the future, a session that has gone may yet get an heir. Some agents announce a new session only
+   * While this is in the future, a session that has gone may yet get a successor. Some agents announce a new session only
    * at its first prompt, so mail that has nowhere else to go waits for as long as the process runs.
    */
-  heirDeadline(box: string, isPatient: boolean, now: number): number {
-    const session = this.lastHeirOf(box);
-    if (!session?.heir) return 0;
-    if (session.heir !== 'next') return session.since + newProcessMs;
-    const [process] = session.processes;
+  successorDeadline(box: string, isPatient: boolean, now: number): number {
+    const session = this.lastSuccessorOf(box);
+    if (!session?.turn.successor) return 0;
+    if (session.turn.successor !== 'next') return session.turn.since + newProcessMs;
+    const [process] = session.place.processes;
     const running = isPatient && process && readProcess(process.pid);
-    return (running && isSameProcess(running, process) ? now : session.since) + successionMs;
+    return (running && isSameProcess(running, process) ? now : session.turn.since) + successionMs;
   }
 
   findSession(name: string): Session | undefined {
-    const named = this.#sessions().filter(session => session.name === name.toLowerCase() || session.sessionId === name);
+    const named = this.#sessionStore
+      .sessions()
+      .filter(session => session.identity.name === name.toLowerCase() || session.identity.sessionId === name);
     return named.map(({key}) => this.readerOf(key)).find(Boolean) ?? named[0];
   }
 
   membersOf(kind: Membership['kind'], name: string): Session[] {
-    const boxes = this.#ledger.store.mail.memberships().filter(each => each.kind === kind && each.name === name);
+    const boxes = this.#sessionStore.tables.mail.memberships().filter(each => each.kind === kind && each.name === name);
     return [...new Set(boxes.flatMap(({box}) => this.readerOf(box) ?? []))];
   }
 
@@ -96,19 +101,20 @@ export class Directory {
 
   /** Every address that leads somewhere, now or once someone takes it up. */
   addresses(): string[] {
-    const groups = this.#ledger.store.mail
+    const groups = this.#sessionStore.tables.mail
       .memberships()
       .map(({kind, name}) => `${kind === 'role' ? 's' : 'r'}/${name}`);
-    const projects = this.#sessions()
+    const projects = this.#sessionStore
+      .sessions()
       .flatMap(projectsOf)
       .map(name => `p/${name}`);
-    return [...new Set([user, ...this.live().map(({name}) => `s/${name}`), ...groups, ...projects])];
+    return [...new Set([user, ...this.live().map(({identity}) => `s/${identity.name}`), ...groups, ...projects])];
   }
 
   resolve(address: Address): Destination | null {
     if (address.kind === 'me') return {target: user, to: user};
     const session = address.kind === 's' && this.findSession(address.name);
-    if (session) return {target: `session:${session.key}`, to: `s/${session.name}`};
+    if (session) return {target: `session:${session.key}`, to: `s/${session.identity.name}`};
     const name = address.kind === 'p' ? slug(address.name) : address.name.toLowerCase();
     const to = formatAddress({...address, name, machine: ''});
     return this.addresses().includes(to)
@@ -121,13 +127,13 @@ export class Directory {
     const holder = kind === 'role' && this.membersOf(kind, name).find(other => other !== session);
     if (holder)
       throw new Problem(
-        `${holder.name} holds the role ${name}.`,
+        `${holder.identity.name} holds the role ${name}.`,
         `It can give it up with \`ainb mail release ${name}\`.`,
       );
     if (kind === 'role' && (name === user || this.findSession(name)))
       throw new Problem(`${name} is already an address.`, 'Choose another name for the role.');
-    const {mail} = this.#ledger.store;
-    this.#ledger.transaction(() => {
+    const {mail} = this.#sessionStore.tables;
+    this.#sessionStore.transaction(() => {
       // A holder that has gone must not get the role back by being resumed.
       for (const old of mail.memberships())
         if (kind === 'role' && old.kind === kind && old.name === name) mail.leave(old);
@@ -138,13 +144,16 @@ export class Directory {
 
   leave(session: Session, kind: Membership['kind'], given: string): string {
     const name = this.#checkName(kind, given);
-    const {mail} = this.#ledger.store;
+    const {mail} = this.#sessionStore.tables;
     const own = mail
       .memberships()
       .filter(each => each.kind === kind && each.name === name && this.readerOf(each.box) === session);
     if (own.length === 0)
-      throw new Problem(`${session.name} has no ${kind} ${name}.`, '`ainb mail who` shows its roles and rooms.');
-    this.#ledger.transaction(() => own.forEach(mail.leave));
+      throw new Problem(
+        `${session.identity.name} has no ${kind} ${name}.`,
+        '`ainb mail who` shows its roles and rooms.',
+      );
+    this.#sessionStore.transaction(() => own.forEach(mail.leave));
     return name;
   }
 
@@ -153,10 +162,6 @@ export class Directory {
     if (!mailboxName.test(name))
       throw new Problem(`"${given}" cannot name a ${kind}.`, 'Use letters, digits, dots and dashes, 80 at most.', 2);
     return name;
-  }
-
-  #sessions(): Session[] {
-    return this.#ledger.all().filter(session => session.agent !== ownAgent);
   }
 }
 

@@ -12,7 +12,7 @@ import {paths} from '../system/paths';
 export function writeFlags(hasMail: boolean, guarded: Session[]): void {
   const wanted = new Set([
     ...(hasMail ? ['mail'] : []),
-    ...guarded.map(session => `guard.${session.processes[0]?.pid ?? ''}`),
+    ...guarded.map(session => `guard.${session.place.processes[0]?.pid ?? ''}`),
   ]);
   for (const name of unlessMissing(() => fs.readdirSync(paths.flags)) ?? []) {
     if (!wanted.delete(name)) fs.rmSync(path.join(paths.flags, name), {force: true});

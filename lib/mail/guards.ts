@@ -1,5 +1,5 @@
 import type {Session} from '../core/session';
-import type {Ledger} from '../store/ledger';
+import type {SessionStore} from '../sessions/session-store';
 import type {Directory} from './directory';
 
 /**
@@ -7,11 +7,11 @@ import type {Directory} from './directory';
  * that mailbox over, as after `/clear`, until a person prompts one of them.
  */
 export class Guards {
-  readonly #ledger: Ledger;
+  readonly #sessionStore: SessionStore;
   readonly #directory: Directory;
 
-  constructor(ledger: Ledger, directory: Directory) {
-    this.#ledger = ledger;
+  constructor(sessionStore: SessionStore, directory: Directory) {
+    this.#sessionStore = sessionStore;
     this.#directory = directory;
   }
 
@@ -21,22 +21,22 @@ export class Guards {
 
   /** The sessions whose processes must ask. One that has ended counts while its process may start the next. */
   guardedSessions(): Session[] {
-    return this.#ledger.store.mail
+    return this.#sessionStore.tables.mail
       .guardedBoxes()
-      .flatMap(box => this.#directory.lastHeirOf(box) ?? [])
-      .filter(({state, heir}) => state !== 'gone' || heir === 'next');
+      .flatMap(box => this.#directory.lastSuccessorOf(box) ?? [])
+      .filter(({turn}) => turn.state !== 'gone' || turn.successor === 'next');
   }
 
   /** Returns false if there was none to lift. */
   lift(key: string): boolean {
-    const table = this.#ledger.store.mail;
+    const table = this.#sessionStore.tables.mail;
     const boxes = this.#boxesOf(key);
     for (const box of boxes) table.saveMailbox({...table.mailbox(box), isGuarded: false});
     return boxes.length > 0;
   }
 
   #boxesOf(key: string): string[] {
-    return this.#ledger.store.mail
+    return this.#sessionStore.tables.mail
       .guardedBoxes()
       .filter(box => box === key || this.#directory.readerOf(box)?.key === key);
   }

@@ -16,10 +16,10 @@ import {
 import type {Session} from '../core/session';
 import {formatAge} from '../core/text';
 import {formatTime} from '../core/time';
-import type {Ledger} from '../store/ledger';
+import type {SessionStore} from '../sessions/session-store';
+import type {MailDelivery} from './delivery';
 import {type Directory, unknownAddress} from './directory';
-import type {Postman} from './postman';
-import {newMail} from './sorter';
+import {newMail} from './router';
 
 export type Draft = {
   to: string;
@@ -31,7 +31,7 @@ export type Draft = {
 };
 
 /** The other machines, where there is a relay. */
-export type Abroad = {
+export type RemoteMachines = {
   machine: string;
   isOnline: (machine: string) => boolean;
   /** Every address on another machine, each with its `@MACHINE`. */
@@ -53,21 +53,21 @@ export function checkBody(body: string): void {
 
 /** Checks a draft against the addresses and the limits, stores it, and says what became of it. */
 export class Sender {
-  abroad: Abroad | null = null;
-  readonly #ledger: Ledger;
+  remoteMachines: RemoteMachines | null = null;
+  readonly #sessionStore: SessionStore;
   readonly #directory: Directory;
-  readonly #postman: Postman;
+  readonly #delivery: MailDelivery;
 
-  constructor(ledger: Ledger, directory: Directory, postman: Postman) {
-    this.#ledger = ledger;
+  constructor(sessionStore: SessionStore, directory: Directory, delivery: MailDelivery) {
+    this.#sessionStore = sessionStore;
     this.#directory = directory;
-    this.#postman = postman;
+    this.#delivery = delivery;
   }
 
   /** `author` is null for the user. */
   async send(author: Session | null, draft: Draft): Promise<Outcome> {
     const now = Date.now();
-    const table = this.#ledger.store.mail;
+    const table = this.#sessionStore.tables.mail;
     checkBody(draft.body);
     const [first, ...others] = this.#route(parseAddress(draft.to), author);
     const parent = draft.replyTo === '' ? undefined : table.find(draft.replyTo);
@@ -78,7 +78,7 @@ export class Sender {
       {
         ...first,
         ...(parent && {thread: parent.thread}),
-        from: author?.name ?? user,
+        from: author?.identity.name ?? user,
         fromBox: author?.key ?? user,
         kind: draft.kind,
         body: draft.body,
@@ -86,22 +86,22 @@ export class Sender {
         // Mail that is written in answer to mail is one hop further, whether or not it says --reply-to.
         hop: Math.max(parent?.hop ?? 0, mailbox?.chain ?? 0) + 1,
         // Passing outside text on must not make it trusted.
-        isOutside: draft.isOutside || (!!author && this.#postman.guards.isGuarded(author.key)),
+        isOutside: draft.isOutside || (!!author && this.#delivery.guards.isGuarded(author.key)),
       },
       now,
     );
     this.#checkLimits(mail, now);
-    this.#ledger.transaction(() => {
+    this.#sessionStore.transaction(() => {
       for (const copy of [first, ...others]) table.add(this.#noteAnswer({...mail, ...copy}));
     });
-    await this.#postman.round();
+    await this.#delivery.deliver();
     return {id: mail.id, to: mail.to, ...this.#explain(table.copies(mail.id))};
   }
 
   /** Mail from another machine, in a transaction. It may come twice, and is stored once. */
   receive(fields: IncomingMail): Arrival {
     const now = Date.now();
-    const table = this.#ledger.store.mail;
+    const table = this.#sessionStore.tables.mail;
     if (table.find(fields.id)) return 'stored';
     const destination = this.#directory.resolve(parseAddress(fields.to));
     if (!destination) return 'unknown';
@@ -114,8 +114,8 @@ export class Sender {
 
   /** A reply answers an ask of its receiver's in the same thread or, with no thread, the last mail from that receiver. */
   #noteAnswer(mail: Mail): Mail {
-    const table = this.#ledger.store.mail;
-    const receiver = mail.kind === 'reply' && this.#postman.sorter.takerOf(mail);
+    const table = this.#sessionStore.tables.mail;
+    const receiver = mail.kind === 'reply' && this.#delivery.router.takerOf(mail);
     if (!receiver) return mail;
     const earlier =
       mail.thread === mail.id ? [table.lastBetween(receiver.key, mail.fromBox)] : table.inThread(mail.thread);
@@ -126,14 +126,14 @@ export class Sender {
   }
 
   #route(given: Address, author: Session | null): [Copy, ...Copy[]] {
-    const {abroad} = this;
-    if (given.machine !== '' && !abroad)
+    const {remoteMachines} = this;
+    if (given.machine !== '' && !remoteMachines)
       throw new Problem(`There is no relay, so ${given.machine} cannot be reached.`, 'Set up [relay] in config.toml.');
-    const address = given.machine === abroad?.machine ? {...given, machine: ''} : given;
+    const address = given.machine === remoteMachines?.machine ? {...given, machine: ''} : given;
     const local = address.machine === '' ? this.#directory.resolve(address) : null;
-    const found = given.machine === abroad?.machine ? [] : (abroad?.find(address, !local) ?? []);
+    const found = given.machine === remoteMachines?.machine ? [] : (remoteMachines?.find(address, !local) ?? []);
     // Mail is committed to a machine that is offline only where nothing else would take it.
-    const online = address.kind === 'r' ? found : found.filter(machine => abroad?.isOnline(machine));
+    const online = address.kind === 'r' ? found : found.filter(machine => remoteMachines?.isOnline(machine));
     const machines = online.length > 0 || local ? online : found;
     const remote = machines.map(machine => ({
       to: formatAddress({...address, machine}),
@@ -144,7 +144,7 @@ export class Sender {
       address.kind === 'p' && !this.#directory.inProject(local?.to.slice(2) ?? '').some(other => other !== author);
     if (local && !(hasNoTaker && remote[0])) return [{...local, box: ''}, ...(address.kind === 'r' ? remote : [])];
     const [first, ...others] = remote;
-    if (!first) throw unknownAddress(address, [...this.#directory.addresses(), ...(abroad?.addresses() ?? [])]);
+    if (!first) throw unknownAddress(address, [...this.#directory.addresses(), ...(remoteMachines?.addresses() ?? [])]);
     if (address.kind === 's' && others.length > 0)
       throw new Problem(
         `${address.name} is on several machines.`,
@@ -155,13 +155,14 @@ export class Sender {
 
   #isOverHops({hop, thread, target}: Mail): boolean {
     // The user can always be told, since that wakes nobody.
-    return target !== user && Math.max(hop, this.#ledger.store.mail.countInThread(thread) + 1) > mailLimits.hops;
+    return target !== user && Math.max(hop, this.#sessionStore.tables.mail.countInThread(thread) + 1) > mailLimits.hops;
   }
 
   #isOverRate(mail: Mail, now: number): boolean {
-    const box = this.#postman.sorter.takerOf(mail)?.key ?? null;
+    const box = this.#delivery.router.takerOf(mail)?.key ?? null;
     return (
-      this.#ledger.store.mail.countSince(mail.from, mail.to, box, now - mailLimits.windowMs) >= mailLimits.perWindow
+      this.#sessionStore.tables.mail.countSince(mail.from, mail.to, box, now - mailLimits.windowMs) >=
+      mailLimits.perWindow
     );
   }
 
@@ -194,24 +195,27 @@ export class Sender {
     if (mail.due > now) return queued(`it is due in ${formatAge(mail.due - now + 999)}, at ${formatTime(mail.due)}`);
     if (mail.box === user) return {status: 'delivered', detail: 'it is in the inbox'};
     if (mail.state === 'shown' || mail.hasWoken)
-      return {status: 'delivered', detail: `${this.#ledger.get(mail.box)?.name} was woken`};
+      return {status: 'delivered', detail: `${this.#sessionStore.session(mail.box)?.identity.name} was woken`};
     if (mail.state === 'sent') return queued(`${mail.box.slice(1)} has it`);
     if (mail.target === 'remote') {
       const machine = mail.box.slice(1);
       return queued(
-        this.abroad?.isOnline(machine) ? `it is on its way to ${machine}` : `it waits until ${machine} can be reached`,
+        this.remoteMachines?.isOnline(machine)
+          ? `it is on its way to ${machine}`
+          : `it waits until ${machine} can be reached`,
       );
     }
     const reader = this.#directory.readerOf(mail.box);
     if (!reader) return queued(`it waits for the next session to take up ${mail.to}`);
     if (mail.target.startsWith('room:')) return queued('each member gets it with its next prompt');
-    const verdict = this.#postman.judge(reader, deservesWake(mail) ? [mail] : [], now);
+    const verdict = this.#delivery.judge(reader, deservesWake(mail) ? [mail] : [], now);
     if (verdict.kind === 'later')
-      return queued(`${reader.name} was woken recently, and is woken again in ${formatAge(verdict.at - now)}`);
-    if (verdict.kind === 'after-turn') return queued(`${reader.name} is busy, and is woken when its turn ends`);
-    if (verdict.kind === 'now') return queued(`${reader.name} could not be woken yet; that is tried again`);
+      return queued(`${reader.identity.name} was woken recently, and is woken again in ${formatAge(verdict.at - now)}`);
+    if (verdict.kind === 'after-turn')
+      return queued(`${reader.identity.name} is busy, and is woken when its turn ends`);
+    if (verdict.kind === 'now') return queued(`${reader.identity.name} could not be woken yet; that is tried again`);
     return queued(
-      `${reader.name} ${verdict.kind === 'no-means' ? 'cannot be woken, and ' : ''}gets it with its next prompt`,
+      `${reader.identity.name} ${verdict.kind === 'no-means' ? 'cannot be woken, and ' : ''}gets it with its next prompt`,
     );
   }
 }

@@ -1,5 +1,5 @@
 import type {Origin} from '../core/event';
-import type {PaneRef} from '../core/session';
+import type {PaneRef} from '../core/place';
 
 // hooks/notify.sh writes this format: NUL-terminated header fields up to an empty one, the body, and the trailer.
 const version = 'ainb1';

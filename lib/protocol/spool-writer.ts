@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import {ownAgent} from '../core/session';
+import {ownAgent} from '../core/entries';
 import {makePrivateFolder} from '../system/files';
 import {paths} from '../system/paths';
 import {formatSpoolFile} from './spool-file';

@@ -4,25 +4,25 @@ import type {OutboxEntry} from '../store/mail';
 import {describeServer} from './credentials';
 import type {Relay} from './relay';
 
-const twinMemoryMs = 120_000;
+const sameNameMemoryMs = 120_000;
 const slowMailMs = 60_000;
 
-function checkConnection({link, settings}: Relay): Check {
+function checkConnection({connection, settings}: Relay): Check {
   const server = describeServer(settings);
-  if (link.problem) return fail('relay', `${server}: ${link.problem.message}`, link.problem.remedy);
-  if (!link.streams) return warn('relay', `connecting to ${server}`, 'Run `ainb doctor` again in a moment.');
+  if (connection.problem) return fail('relay', `${server}: ${connection.problem.message}`, connection.problem.remedy);
+  if (!connection.streams) return warn('relay', `connecting to ${server}`, 'Run `ainb doctor` again in a moment.');
   return ok('relay', `connected to ${server} as ${settings.machine}, owner ${settings.owner}`);
 }
 
-function checkAcl({courier: {refusal}, isUnguarded}: Relay): Check[] {
+function checkAcl({transport: {refusal}, isUnguarded}: Relay): Check[] {
   if (refusal) return [fail('relay ACL', `mail to another owner: ${refusal.message}`, refusal.remedy)];
   const detail = 'this user can write the keys of any owner, so another user may be able to pose as you';
   return isUnguarded ? [warn('relay ACL', detail, 'Give each owner a user with the ACL in docs/relay.md.')] : [];
 }
 
-function checkMachines({machines, settings, twinHeardAt}: Relay): Check {
+function checkMachines({machines, settings, sameNameHeardAt}: Relay): Check {
   const name = 'relay machines';
-  if (performance.now() - twinHeardAt < twinMemoryMs)
+  if (performance.now() - sameNameHeardAt < sameNameMemoryMs)
     return fail(name, `another daemon is also called ${settings.machine}`, 'Give each its own relay.machine.');
   const all = machines.all();
   if (all.length === 0)

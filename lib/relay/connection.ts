@@ -1,75 +1,103 @@
-import net from 'node:net';
-import {codeOf, messageOf, Problem} from '../core/errors';
-import type {Credentials} from './credentials';
-import {passwordVariable} from './password';
+import {setTimeout as delay} from 'node:timers/promises';
+import {messageOf, Problem} from '../core/errors';
+import {logChange} from '../system/log';
+import type {RelaySettings} from '../system/relay-settings';
+import {describeServer, readCredentials} from './credentials';
+import {connect, type RedisConnection} from './redis';
+import {type StreamEntry, Streams} from './streams';
+import {wireLimits} from './wire';
 
-export type Connection = {
-  /** Rejects with a Problem, whose text is free of the password. */
-  call: <Reply>(...words: string[]) => Promise<Reply>;
-  close: () => void;
+export type RelayConnectionPorts = {
+  /** The first call must show that this user may write. */
+  onOpen: (streams: Streams) => Promise<void>;
+  /** Everything that had arrived has been taken in. */
+  onCaughtUp: (streams: Streams) => Promise<void>;
+  onChange: () => void;
+  /** Resolves once what the entries hold is committed. */
+  onEntries: (entries: StreamEntry[], streams: Streams) => Promise<void>;
 };
 
-/** The server is there, and will not do this one thing. */
-export class Refusal extends Problem {}
+const retryMs = {first: 100, longest: 3000};
 
-export const blockMs = 5000;
-/** A network that has gone silent closes no socket. */
-const patienceMs = blockMs + 10_000;
+/** Stays connected to Redis, and reads this machine's streams. */
+export class RelayConnection {
+  /** Null while Redis is away. */
+  streams: Streams | null = null;
+  /** Null before the first attempt has ended, too. */
+  problem: Problem | null = null;
+  readonly #settings: RelaySettings;
+  readonly #ports: RelayConnectionPorts;
+  #connections: RedisConnection[] = [];
+  #cause: unknown;
+  #isClosed = false;
 
-function diagnose(error: unknown, {password}: Credentials): Problem {
-  const raw = messageOf(error) || codeOf(error);
-  const text = (password === '' ? raw : raw.replaceAll(password, '…')).slice(0, 300);
-  if (/^(NOAUTH|WRONGPASS)/.test(raw) && password === '') {
-    return new Problem(
-      `Redis wants a password, and the daemon was started without ${passwordVariable}`,
-      `A daemon that a hook or tmux starts may lack it, so set relay.password_file. Or export it, then run \`ainb daemon stop; ainb daemon start\`.`,
-    );
-  }
-  if (/^(NOAUTH|WRONGPASS|ERR AUTH)/.test(raw)) {
-    return new Problem(
-      'Redis refused the user or the password',
-      `Check the user in relay.url, and the password. A new ${passwordVariable} needs \`ainb daemon stop; ainb daemon start\`.`,
-    );
-  }
-  if (raw.startsWith('NOPERM'))
-    return new Refusal(`the ACL refused: ${text}`, 'Check relay.owner, and give its user the ACL in docs/relay.md.');
-  if (/^(ERR|WRONGTYPE|OOM|MISCONF|READONLY)/.test(raw))
-    return new Refusal(`Redis refused: ${text}`, "See the server's log. It must be a writable Redis 7 or Valkey.");
-  if (/certificate/i.test(raw))
-    return new Problem(`TLS failed: ${text}`, "Set relay.ca_file, and use the host name on the server's certificate.");
-  return new Problem(`Redis cannot be reached: ${text}`, 'Check that it runs, and relay.url. Mail waits meanwhile.');
-}
-
-export async function connect(credentials: Credentials): Promise<Connection> {
-  const {host, port, database, isTls, ca, username, password} = credentials;
-  const {createClient} = await import('@redis/client');
-  const place = {host, port, reconnectStrategy: false} as const;
-  const client = createClient({
-    RESP: 2,
-    socket: isTls ? {...place, tls: true, ca, servername: net.isIP(host) ? undefined : host} : place,
-    ...(password !== '' && {username, password}),
-    database,
-    disableClientInfo: true,
-    disableOfflineQueue: true,
-    maintNotifications: 'disabled',
-  });
-  // Every failure also rejects a call.
-  client.on('error', () => {});
-
-  function close(): void {
-    if (client.isOpen) client.destroy();
+  constructor(settings: RelaySettings, ports: RelayConnectionPorts) {
+    this.#settings = settings;
+    this.#ports = ports;
   }
 
-  function patiently<Reply>(reply: Promise<Reply>): Promise<Reply> {
-    return new Promise((resolve, reject) => {
-      const timer = setTimeout(() => reject(diagnose('no answer', credentials)), patienceMs);
-      reply.then(resolve, error => reject(diagnose(error, credentials))).finally(() => clearTimeout(timer));
+  async run(): Promise<void> {
+    for (let waitMs = retryMs.first; !this.#isClosed; waitMs = Math.min(waitMs * 2, retryMs.longest)) {
+      const startedAt = performance.now();
+      await this.#serve().catch(error => this.#noteFailure(this.#cause ?? error));
+      if (performance.now() - startedAt > retryMs.longest) waitMs = retryMs.first;
+      await delay(waitMs);
+    }
+  }
+
+  /** Does nothing while Redis is away. A failure starts the connection afresh, which sends everything again. */
+  async use(work: (streams: Streams) => Promise<void>): Promise<void> {
+    const {streams} = this;
+    if (!streams) return;
+    await work(streams).catch(error => {
+      if (!(error instanceof Problem)) return logChange('relay', messageOf(error));
+      if (streams !== this.streams) return;
+      this.#cause = error;
+      this.#disconnect();
     });
   }
 
-  await patiently(client.connect()).catch(error => {
-    close();
-    throw error;
-  });
-  return {call: <Reply>(...words: string[]) => patiently(client.sendCommand<Reply>(words)), close};
+  close(): void {
+    this.#isClosed = true;
+    this.#disconnect();
+  }
+
+  async #open(): Promise<RedisConnection> {
+    const connection = await connect(readCredentials(this.#settings));
+    this.#connections.push(connection);
+    if (this.#isClosed) this.#disconnect();
+    return connection;
+  }
+
+  async #serve(): Promise<void> {
+    this.#cause = undefined;
+    const streams = new Streams(this.#settings, await this.#open(), await this.#open());
+    await streams.join();
+    await this.#ports.onOpen(streams);
+    let entries = await streams.read('pending');
+    this.streams = streams;
+    this.problem = null;
+    logChange('relay', `connected to ${describeServer(this.#settings)}`);
+    this.#ports.onChange();
+    for (let hasBacklog = true; ; entries = await streams.read(hasBacklog ? 'pending' : 'new')) {
+      const isCaughtUp = !hasBacklog && entries.length < wireLimits.batch;
+      hasBacklog &&= entries.length > 0;
+      await this.#ports.onEntries(entries, streams);
+      await streams.acknowledge(entries);
+      if (isCaughtUp) await this.#ports.onCaughtUp(streams);
+    }
+  }
+
+  #disconnect(): void {
+    this.streams = null;
+    for (const connection of this.#connections.splice(0)) connection.close();
+  }
+
+  #noteFailure(error: unknown): void {
+    this.#disconnect();
+    if (this.#isClosed) return;
+    this.problem = error instanceof Problem ? error : new Problem(messageOf(error), 'It is tried again by itself.');
+    logChange('relay', this.problem.message);
+    this.#ports.onChange();
+  }
 }

@@ -1,30 +1,30 @@
 // The ACL in docs/relay.md depends on these names: only OWNER can write a key that starts with `ainb:OWNER:`.
 
-export type Station = {owner: string; machine: string};
+export type MachineAddress = {owner: string; machine: string};
 
 /** Sessions, marks and heartbeats, for all of one owner's machines. */
-export function feedKey({owner}: Station): string {
+export function feedKey({owner}: MachineAddress): string {
   return `ainb:${owner}:feed`;
 }
 
 /** Letters that one owner has written for a machine, be it the owner's own or another's. */
-export function lettersKey(fromOwner: string, to: Station): string {
+export function lettersKey(fromOwner: string, to: MachineAddress): string {
   return fromOwner === to.owner
     ? `ainb:${fromOwner}:mail:${to.machine}`
     : `ainb:${fromOwner}:to:${to.owner}:${to.machine}`;
 }
 
 /** Any owner may add to this, so an entry only says where to look for a letter. */
-export function bellKey({owner, machine}: Station): string {
+export function bellKey({owner, machine}: MachineAddress): string {
   return `ainb-bell:${owner}:${machine}`;
 }
 
 /** What follows the `@` of an address: MACHINE, or MACHINE.OWNER for another owner's. */
-export function formatStation({owner, machine}: Station, home: Station): string {
+export function formatMachine({owner, machine}: MachineAddress, home: MachineAddress): string {
   return owner === home.owner ? machine : `${machine}.${owner}`;
 }
 
-export function parseStation(text: string, home: Station): Station {
+export function parseMachine(text: string, home: MachineAddress): MachineAddress {
   const [machine = '', ...owner] = text.split('.');
   return {machine, owner: owner.length > 0 ? owner.join('.') : home.owner};
 }

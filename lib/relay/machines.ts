@@ -1,12 +1,12 @@
-import {type Counts, countSessions} from '../core/items';
+import {type Counts, countRows} from '../core/items';
 import type {Contact} from '../core/mail';
 import type {Row} from '../core/rows';
-import type {Values} from '../store/store';
-import {type Source, toRemoteContact, toRemoteRow, withMark} from './remote-rows';
+import type {Values} from '../store/tables';
+import {type SourceMachine, toRemoteContact, toRemoteRow, withMark} from './remote-rows';
 import {type RemoteMark, type SharedSession, type Update, wireLimits} from './wire';
 
 /** Both times are ours: `heardAt` is the date, and `silentAt` is on the clock that never jumps. */
-type Machine = Source & {
+type Machine = SourceMachine & {
   run: string;
   serial: number;
   heardAt: number;
@@ -19,7 +19,7 @@ type Machine = Source & {
 type Saved = Pick<Machine, 'name' | 'shiftMs' | 'heardAt' | 'known'> & {sessions: SharedSession[]};
 
 /** `isNewRun`: it has just connected. `hasGap`: some of its updates were missed. */
-export type Hearing = {isChanged: boolean; isNewRun: boolean; hasGap: boolean};
+export type UpdateEffect = {isChanged: boolean; isNewRun: boolean; hasGap: boolean};
 
 export const patienceMs = 7 * 86_400_000;
 const missedBeats = 4;
@@ -44,11 +44,11 @@ export class Machines {
     for (const saved of values.get<Saved[]>(this.#valueName, [])) if (saved.name !== ownName) this.#add(saved);
   }
 
-  get(name: string): Source | undefined {
+  get(name: string): SourceMachine | undefined {
     return this.#all.get(name);
   }
 
-  all(): Source[] {
+  all(): SourceMachine[] {
     return [...this.#all.values()];
   }
 
@@ -60,7 +60,7 @@ export class Machines {
   }
 
   counts(): Counts {
-    this.#counts ??= countSessions(this.rows());
+    this.#counts ??= countRows(this.rows());
     return this.#counts;
   }
 
@@ -75,7 +75,7 @@ export class Machines {
     return [...this.#all.values()].filter(({known}) => known.includes(address)).map(({name}) => name);
   }
 
-  hear(update: Update): Hearing {
+  hear(update: Update): UpdateEffect {
     const known = this.#all.get(update.machine);
     if (!known && this.#all.size >= mostMachines) throw new Error(`there are ${mostMachines} machines already`);
     const machine = known ?? this.#add({name: update.machine, shiftMs: 0, heardAt: 0, known: [], sessions: []});

@@ -1,6 +1,7 @@
+import {namesOf} from '../core/entries';
 import {applyMark, type Mark} from '../core/items';
 import type {Row} from '../core/rows';
-import type {Ledger} from '../store/ledger';
+import type {SessionStore} from '../sessions/session-store';
 import {createId} from '../system/ids';
 import type {Machines} from './machines';
 import {fitsMark, homeNameOf} from './remote-rows';
@@ -10,7 +11,7 @@ const mostKept = 2000;
 
 /** Reading, dismissing, snoozing and muting across machines. A mark is kept until the session's machine confirms it. */
 export class Marks {
-  readonly #ledger: Ledger;
+  readonly #sessionStore: SessionStore;
   readonly #machines: Machines;
   readonly #valueName: string;
   /** A mark that comes twice must not undo what the user did in between. */
@@ -18,11 +19,11 @@ export class Marks {
   #pending: RemoteMark[];
   #unsent: RemoteMark[] = [];
 
-  constructor(ledger: Ledger, machines: Machines, owner: string) {
-    this.#ledger = ledger;
+  constructor(sessionStore: SessionStore, machines: Machines, owner: string) {
+    this.#sessionStore = sessionStore;
     this.#machines = machines;
     this.#valueName = `relay marks of ${owner}`;
-    this.#pending = ledger.store.values.get<RemoteMark[]>(this.#valueName, []);
+    this.#pending = sessionStore.tables.values.get<RemoteMark[]>(this.#valueName, []);
     for (const mark of this.#pending) machines.mark(mark);
   }
 
@@ -67,8 +68,9 @@ export class Marks {
   hear(marks: RemoteMark[], home: string): string[] {
     const fresh = marks.filter(({id}) => !this.#seen.includes(id));
     for (const mark of fresh) {
-      const own = mark.machine === home && this.#ledger.all().find(({name}) => name === mark.name);
-      if (own && fitsMark(own, mark)) this.#ledger.put(applyMark(own, mark.mark, mark.until));
+      const own =
+        mark.machine === home && this.#sessionStore.entries().find(entry => namesOf(entry).name === mark.name);
+      if (own && fitsMark(own, mark)) this.#sessionStore.put(applyMark(own, mark.mark, mark.until));
       this.#machines.mark(mark);
     }
     this.#seen = [...this.#seen, ...fresh.map(({id}) => id)].slice(-mostKept);
@@ -76,7 +78,7 @@ export class Marks {
   }
 
   #keep(pending: RemoteMark[]): void {
-    this.#ledger.store.values.set(this.#valueName, pending);
+    this.#sessionStore.tables.values.set(this.#valueName, pending);
     this.#pending = pending;
     this.#machines.save(true);
   }

@@ -1,17 +1,17 @@
 import {formatAddress, type Mail, mailLimits, parseAddress} from '../core/mail';
-import type {Ledger} from '../store/ledger';
+import type {SessionStore} from '../sessions/session-store';
 import type {OutboxEntry} from '../store/mail';
-import {formatStation, parseStation, type Station} from './keys';
+import {formatMachine, type MachineAddress, parseMachine} from './keys';
 import {patienceMs} from './machines';
-import {type MailLetter, type Receipt, wireLimits} from './wire';
+import {type DeliveryReceipt, type MailLetter, wireLimits} from './wire';
 
 export type OutboxPorts = {
-  isWorthTrying: (station: Station) => boolean;
+  isWorthTrying: (station: MachineAddress) => boolean;
   /** In the transaction that is under way. */
   bounce: (mail: Mail, reason: string) => void;
 };
 
-export type Parcel = {to: Station; letter: MailLetter; mail: Mail};
+export type OutgoingLetter = {to: MachineAddress; letter: MailLetter; mail: Mail};
 
 /** A receipt holds a code and no text, since a bounce speaks for this program. */
 const reasons = {
@@ -23,15 +23,15 @@ const waitInBeats = {first: 2, longest: 12};
 
 /** Redis can lose what it has acknowledged, so a mail stays here, and is sent again, until its machine confirms it. */
 export class Outbox {
-  readonly #ledger: Ledger;
-  readonly #home: Station;
+  readonly #sessionStore: SessionStore;
+  readonly #home: MachineAddress;
   readonly #beatMs: number;
   readonly #ports: OutboxPorts;
   /** By box and id. */
   readonly #tries = new Map<string, {beats: number; againAt: number}>();
 
-  constructor(ledger: Ledger, home: Station, beatMs: number, ports: OutboxPorts) {
-    this.#ledger = ledger;
+  constructor(sessionStore: SessionStore, home: MachineAddress, beatMs: number, ports: OutboxPorts) {
+    this.#sessionStore = sessionStore;
     this.#home = home;
     this.#beatMs = beatMs;
     this.#ports = ports;
@@ -42,27 +42,27 @@ export class Outbox {
     for (const key of this.#tries.keys()) if (!machine || key.startsWith(`@${machine} `)) this.#tries.delete(key);
   }
 
-  takeDue(): Parcel[] {
+  takeDue(): OutgoingLetter[] {
     const now = performance.now();
-    return this.#ledger.store.mail
+    return this.#sessionStore.tables.mail
       .outbox()
       .filter(({id, box}) => (this.#tries.get(`${box} ${id}`)?.againAt ?? 0) <= now)
       .filter(entry => !this.#findOverdue(entry))
-      .filter(({box}) => this.#ports.isWorthTrying(this.#stationOf(box)))
+      .filter(({box}) => this.#ports.isWorthTrying(this.#machineOf(box)))
       .slice(0, wireLimits.batch)
       .flatMap(({id, box}) => {
         const last = this.#tries.get(`${box} ${id}`);
         const beats = last ? Math.min(last.beats * 2, waitInBeats.longest) : waitInBeats.first;
         this.#tries.set(`${box} ${id}`, {beats, againAt: now + beats * this.#beatMs});
         const mail = this.#find(id, box);
-        return mail ? {to: this.#stationOf(box), letter: this.#toLetter(mail), mail} : [];
+        return mail ? {to: this.#machineOf(box), letter: this.#toLetter(mail), mail} : [];
       });
   }
 
   /** A machine can speak only for the mail that was sent to it. */
-  settle(from: Station, receipts: Receipt[]): void {
+  settle(from: MachineAddress, receipts: DeliveryReceipt[]): void {
     for (const {id, verdict} of receipts) {
-      const mail = this.#find(id, `@${formatStation(from, this.#home)}`);
+      const mail = this.#find(id, `@${formatMachine(from, this.#home)}`);
       if (mail) this.#close(mail, verdict === 'stored' ? '' : reasons[verdict]);
     }
   }
@@ -70,19 +70,19 @@ export class Outbox {
   /** Notes which letter in Redis carries a mail now; `entry` is empty if none does. */
   notePosted({id, box}: Mail, entry: string): void {
     const mail = this.#find(id, box);
-    if (mail) this.#ledger.store.mail.replace(mail, {entry});
+    if (mail) this.#sessionStore.tables.mail.replace(mail, {entry});
   }
 
   /** The mail to give up on, which is before the other machine forgets, by default, that it has had it. */
-  overdue(): {to: Station; mail: Mail}[] {
-    return this.#ledger.store.mail.outbox().flatMap(entry => {
+  overdue(): {to: MachineAddress; mail: Mail}[] {
+    return this.#sessionStore.tables.mail.outbox().flatMap(entry => {
       const mail = this.#findOverdue(entry);
-      return mail ? {to: this.#stationOf(mail.box), mail} : [];
+      return mail ? {to: this.#machineOf(mail.box), mail} : [];
     });
   }
 
   giveUp(mail: Mail): void {
-    this.#ledger.transaction(() => this.#close(mail, `${mail.box.slice(1)} has not confirmed it in 7 days`));
+    this.#sessionStore.transaction(() => this.#close(mail, `${mail.box.slice(1)} has not confirmed it in 7 days`));
   }
 
   #findOverdue({id, box, ts}: OutboxEntry): Mail | undefined {
@@ -93,16 +93,16 @@ export class Outbox {
 
   #close(mail: Mail, failure: string): void {
     this.#tries.delete(`${mail.box} ${mail.id}`);
-    if (failure === '') this.#ledger.store.mail.replace(mail, {state: 'sent'});
+    if (failure === '') this.#sessionStore.tables.mail.replace(mail, {state: 'sent'});
     else this.#ports.bounce(mail, failure);
   }
 
   #find(id: string, box: string): Mail | undefined {
-    return this.#ledger.store.mail.copies(id).find(mail => mail.box === box && mail.state === 'outbox');
+    return this.#sessionStore.tables.mail.copies(id).find(mail => mail.box === box && mail.state === 'outbox');
   }
 
-  #stationOf(box: string): Station {
-    return parseStation(box.slice(1), this.#home);
+  #machineOf(box: string): MachineAddress {
+    return parseMachine(box.slice(1), this.#home);
   }
 
   #toLetter({id, thread, hop, from, to, kind, body, isOutside}: Mail): MailLetter {

@@ -1,23 +1,23 @@
 import {messageOf} from '../core/errors';
 import type {Mark} from '../core/items';
 import type {Row} from '../core/rows';
-import type {Ledger} from '../store/ledger';
+import type {SessionStore} from '../sessions/session-store';
 import {type Alarm, coalesce, createAlarm} from '../system/coalesce';
 import {attempt} from '../system/log';
 import type {RelaySettings} from '../system/relay-settings';
-import {Courier, type CourierPorts} from './courier';
+import {RelayConnection} from './connection';
 import {feedKey} from './keys';
-import {Link} from './link';
 import {Machines} from './machines';
+import {MailTransport, type TransportPorts} from './mail-transport';
 import {Marks} from './marks';
-import {Sharer} from './sharer';
-import type {Entry, Streams} from './streams';
+import {SessionSharer} from './session-sharer';
+import type {StreamEntry, Streams} from './streams';
 import {type News, readNews, type SharedSession} from './wire';
 
-export type RelayPorts = Omit<CourierPorts, 'isWorthTrying'> & {
+export type RelayPorts = Omit<TransportPorts, 'isWorthTrying'> & {
   sessions: () => SharedSession[];
   onRowsChange: () => void;
-  onLinkChange: () => void;
+  onConnectionChange: () => void;
 };
 
 /** Busy agents commit many times a second; the first change goes at once, and the next ones together. */
@@ -26,73 +26,73 @@ const spacingMs = 50;
 /** One machine's part in the relay, for one version of its settings. */
 export class Relay {
   readonly settings: RelaySettings;
-  readonly link: Link;
+  readonly connection: RelayConnection;
   readonly machines: Machines;
-  readonly courier: Courier;
+  readonly transport: MailTransport;
   /** The server lets this user write other owners' keys, so owners prove nothing. */
   isUnguarded = false;
   /** When another daemon was last heard using this machine's name. */
-  twinHeardAt = Number.NEGATIVE_INFINITY;
+  sameNameHeardAt = Number.NEGATIVE_INFINITY;
   readonly #ports: RelayPorts;
-  readonly #sharer: Sharer;
+  readonly #sharer: SessionSharer;
   readonly #marks: Marks;
-  readonly #heart: NodeJS.Timeout;
-  readonly #sender: Alarm = createAlarm(coalesce(() => this.link.use(streams => this.#send(streams))));
+  readonly #heartbeat: NodeJS.Timeout;
+  readonly #sender: Alarm = createAlarm(coalesce(() => this.connection.use(streams => this.#send(streams))));
   /** The machines whose updates have a gap. */
   readonly #gaps = new Set<string>();
   #sentAt = 0;
 
-  constructor(ledger: Ledger, settings: RelaySettings, ports: RelayPorts) {
+  constructor(sessionStore: SessionStore, settings: RelaySettings, ports: RelayPorts) {
     const beatMs = settings.heartbeat_secs * 1000;
     this.settings = settings;
     this.#ports = ports;
-    this.machines = new Machines(ledger.store.values, settings.owner, settings.machine);
-    this.#marks = new Marks(ledger, this.machines, settings.owner);
-    this.#sharer = new Sharer(settings.machine, beatMs);
-    this.courier = new Courier(ledger, settings, {
+    this.machines = new Machines(sessionStore.tables.values, settings.owner, settings.machine);
+    this.#marks = new Marks(sessionStore, this.machines, settings.owner);
+    this.#sharer = new SessionSharer(settings.machine, beatMs);
+    this.transport = new MailTransport(sessionStore, settings, {
       ...ports,
       isWorthTrying: ({owner, machine}) => owner !== settings.owner || !!this.machines.get(machine)?.isOnline,
     });
-    this.link = new Link(settings, {
+    this.connection = new RelayConnection(settings, {
       onOpen: streams => this.#greet(streams),
       onEntries: (entries, streams) => this.#take(entries, streams),
-      onCaughtUp: streams => this.courier.expire(streams),
+      onCaughtUp: streams => this.transport.expire(streams),
       onChange: () => {
-        ports.onLinkChange();
-        this.poke();
+        ports.onConnectionChange();
+        this.schedule();
       },
     });
-    this.#heart = setInterval(() => void attempt('relay upkeep', () => this.#beat()), beatMs);
-    void this.link.run();
+    this.#heartbeat = setInterval(() => void attempt('relay upkeep', () => this.#beat()), beatMs);
+    void this.connection.run();
   }
 
   /** Something may have changed that the others should hear. */
-  poke(): void {
+  schedule(): void {
     this.#sender.within(this.#sentAt + spacingMs - performance.now());
   }
 
   mark(rows: Row[], mark: Mark, until: number | null): void {
     this.#marks.make(rows, mark, until);
     this.#ports.onRowsChange();
-    this.poke();
+    this.schedule();
   }
 
   close(): void {
-    clearInterval(this.#heart);
-    this.link.close();
+    clearInterval(this.#heartbeat);
+    this.connection.close();
     void attempt('relay upkeep', () => this.machines.save(true));
   }
 
   #beat(): void {
     this.#marks.repeat();
-    this.poke();
+    this.schedule();
     if (this.machines.age()) this.#ports.onRowsChange();
     this.machines.save();
   }
 
   async #greet(streams: Streams): Promise<void> {
     this.#sharer.restart();
-    this.courier.outbox.forgetTries();
+    this.transport.outbox.forgetTries();
     this.isUnguarded = this.settings.public.length > 0 && (await streams.mayWriteAsOthers());
     await this.#share(streams);
   }
@@ -111,24 +111,24 @@ export class Relay {
     await Promise.all(gaps.map(of => streams.publish({type: 'resend', machine, of})));
     const marks = this.#marks.takeUnsent();
     if (marks.length > 0) await streams.publish({type: 'marks', machine, marks});
-    if ((await this.courier.send(streams)) || marks.length > 0) this.poke();
+    if ((await this.transport.send(streams)) || marks.length > 0) this.schedule();
   }
 
-  async #take(all: Entry[], streams: Streams): Promise<void> {
+  async #take(all: StreamEntry[], streams: Streams): Promise<void> {
     const entries = all.filter(({fields}) => fields.length > 0);
-    const isNews = ({key}: Entry): boolean => key === feedKey(this.settings);
+    const isNews = ({key}: StreamEntry): boolean => key === feedKey(this.settings);
     for (const entry of entries.filter(isNews)) {
       const news = this.#parse(entry);
       // What cannot be stored now is made up for: marks are repeated, and a gap in updates is noticed.
       if (news) await attempt('relay news', () => this.#hear(news));
     }
-    await this.courier.take(
+    await this.transport.take(
       entries.filter(entry => !isNews(entry)),
       streams,
     );
   }
 
-  #parse(entry: Entry): News | null {
+  #parse(entry: StreamEntry): News | null {
     try {
       return readNews(entry.fields);
     } catch (error) {
@@ -140,28 +140,28 @@ export class Relay {
   #hear(news: News): void {
     const {machine} = this.settings;
     if (news.machine === machine) {
-      if (news.type === 'update' && news.run !== this.#sharer.run) this.twinHeardAt = performance.now();
+      if (news.type === 'update' && news.run !== this.#sharer.run) this.sameNameHeardAt = performance.now();
     } else if (news.type === 'update') {
       const {isChanged, isNewRun, hasGap} = this.machines.hear(news);
       this.#marks.settle(news);
       if (isChanged) this.#ports.onRowsChange();
       if (hasGap) this.#gaps.add(news.machine);
       if (isNewRun) this.#welcome(news.machine);
-      if (isNewRun || hasGap) this.poke();
+      if (isNewRun || hasGap) this.schedule();
     } else if (news.type === 'marks') {
       const own = this.#marks.hear(news.marks, machine);
       if (own.length > 0) this.#sharer.confirm(own);
       this.#ports.onRowsChange();
-      this.poke();
+      this.schedule();
     } else if (news.of === machine) {
       this.#sharer.sendWhole();
-      this.poke();
+      this.schedule();
     }
   }
 
   #welcome(machine: string): void {
     this.#sharer.sendWhole();
     this.#marks.repeatAll();
-    this.courier.outbox.forgetTries(machine);
+    this.transport.outbox.forgetTries(machine);
   }
 }

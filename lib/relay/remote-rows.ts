@@ -1,11 +1,13 @@
+import {ownAgent} from '../core/entries';
+import type {Item} from '../core/items';
 import {applyMark} from '../core/items';
 import type {Contact} from '../core/mail';
 import type {Row} from '../core/rows';
-import {createSession, type Item, type Wait} from '../core/session';
+import type {Wait} from '../core/session';
 import type {RemoteMark, SharedSession} from './wire';
 
 /** Adding `shiftMs` to one of the machine's times keeps its age, as the machine measured it, on our clock. */
-export type Source = {name: string; isOnline: boolean; shiftMs: number};
+export type SourceMachine = {name: string; isOnline: boolean; shiftMs: number};
 
 function waitOf({wait, item, summary, since}: SharedSession): Wait | null {
   return (
@@ -24,7 +26,7 @@ function waitOf({wait, item, summary, since}: SharedSession): Wait | null {
   );
 }
 
-function itemOf(item: Item, {isOnline, shiftMs}: Source, now: number): Item {
+function itemOf(item: Item, {isOnline, shiftMs}: SourceMachine, now: number): Item {
   const until = item.snoozedUntil === null ? 0 : item.snoozedUntil + shiftMs;
   return {
     ...item,
@@ -35,11 +37,18 @@ function itemOf(item: Item, {isOnline, shiftMs}: Source, now: number): Item {
   };
 }
 
-export function toRemoteRow(session: SharedSession, source: Source, now: number): Row {
+/** The wire format has no field for this. */
+function kindOf({agent, item}: SharedSession): Row['kind'] {
+  if (agent !== ownAgent) return 'session';
+  return item?.kind === 'mail' ? 'mail' : 'note';
+}
+
+export function toRemoteRow(session: SharedSession, source: SourceMachine, now: number): Row {
   const {contact: _, ...fields} = session;
   const since = session.since + source.shiftMs;
   return {
     ...fields,
+    kind: kindOf(session),
     key: `${session.name}@${source.name}`,
     name: `${session.name}@${source.name}`,
     since,
@@ -66,7 +75,7 @@ export function homeNameOf({name, machine}: Row): string {
   return name.slice(0, -machine.length - 1);
 }
 
-export function toRemoteContact(session: SharedSession, {name: machine, isOnline}: Source): Contact | null {
+export function toRemoteContact(session: SharedSession, {name: machine, isOnline}: SourceMachine): Contact | null {
   const {name, agent, sessionId, contact} = session;
   const state = isOnline ? session.state : 'offline';
   return contact && {name: `${name}@${machine}`, machine, agent, session_id: sessionId, state, ...contact};
@@ -81,7 +90,6 @@ export function fitsMark({item}: {item: Item | null}, {mark, itemId}: RemoteMark
 export function withMark(session: SharedSession, mark: RemoteMark): SharedSession {
   if (!fitsMark(session, mark)) return session;
   const wait = waitOf(session);
-  const standIn = {...createSession({...session, key: ''}, 0), ...session, waits: wait ? [wait] : []};
-  const {item, isMuted} = applyMark(standIn, mark.mark, mark.until);
+  const {item, isMuted} = applyMark({...session, turn: {waits: wait ? [wait] : []}}, mark.mark, mark.until);
   return {...session, item, isMuted};
 }

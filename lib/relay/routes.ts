@@ -1,7 +1,7 @@
 import {type Address, type Contact, user} from '../core/mail';
 import {slug} from '../core/names';
 import {relayName} from '../system/relay-settings';
-import {parseStation, type Station} from './keys';
+import {type MachineAddress, parseMachine} from './keys';
 import type {Machines} from './machines';
 
 function answersTo(contact: Contact, {kind, name}: Address): boolean {
@@ -16,9 +16,9 @@ function answersTo(contact: Contact, {kind, name}: Address): boolean {
  * The machines that an address leads to, those that are online first. One that it names judges the rest itself.
  * With `mayWait`, a role or a project that nobody has now leads to where it was last had.
  */
-export function findMachines(address: Address, machines: Machines, home: Station, mayWait: boolean): string[] {
+export function findMachines(address: Address, machines: Machines, home: MachineAddress, mayWait: boolean): string[] {
   if (address.machine !== '') {
-    const {machine, owner} = parseStation(address.machine, home);
+    const {machine, owner} = parseMachine(address.machine, home);
     if (owner === home.owner) return machines.get(machine) ? [machine] : [];
     return relayName.test(machine) && relayName.test(owner) ? [address.machine] : [];
   }

@@ -1,9 +1,9 @@
 import {messageOf} from '../core/errors';
-import {blockMs, type Connection} from './connection';
-import {bellKey, feedKey, lettersKey, type Station} from './keys';
+import {bellKey, feedKey, lettersKey, type MachineAddress} from './keys';
+import {blockMs, type RedisConnection} from './redis';
 import {type Bell, field, type Letter, type News, wireLimits} from './wire';
 
-export type Entry = {key: string; id: string; fields: string[]};
+export type StreamEntry = {key: string; id: string; fields: string[]};
 
 /** An entry that was trimmed while it was pending has no fields. */
 type RawEntry = [id: string, fields: string[] | null];
@@ -14,12 +14,12 @@ const letterLifeMs = 3_600_000;
 
 /** Every Redis command that the relay gives. Each machine is a consumer group of its own. */
 export class Streams {
-  readonly #home: Station;
-  readonly #writer: Connection;
+  readonly #home: MachineAddress;
+  readonly #writer: RedisConnection;
   /** A blocking read holds up its whole connection. */
-  readonly #reader: Connection;
+  readonly #reader: RedisConnection;
 
-  constructor(home: Station, writer: Connection, reader: Connection) {
+  constructor(home: MachineAddress, writer: RedisConnection, reader: RedisConnection) {
     this.#home = home;
     this.#writer = writer;
     this.#reader = reader;
@@ -38,7 +38,7 @@ export class Streams {
   }
 
   /** `pending` entries were read before, by a daemon that did not finish with them. */
-  async read(which: 'new' | 'pending'): Promise<Entry[]> {
+  async read(which: 'new' | 'pending'): Promise<StreamEntry[]> {
     const {machine} = this.#home;
     const keys = this.#keys();
     const streams = await this.#reader.call<[string, RawEntry[]][] | null>(
@@ -50,7 +50,7 @@ export class Streams {
     );
   }
 
-  async acknowledge(entries: Entry[]): Promise<void> {
+  async acknowledge(entries: StreamEntry[]): Promise<void> {
     const calls = this.#keys().flatMap(key => {
       const ids = entries.filter(entry => entry.key === key).map(({id}) => id);
       if (ids.length === 0) return [];
@@ -65,7 +65,7 @@ export class Streams {
   }
 
   /** Returns the entry's id. */
-  async post(to: Station, letter: Letter): Promise<string> {
+  async post(to: MachineAddress, letter: Letter): Promise<string> {
     const {owner} = this.#home;
     const key = lettersKey(owner, to);
     const entry = await this.#add(key, letter);
@@ -80,12 +80,12 @@ export class Streams {
   }
 
   /** Takes back a letter that its machine has not read. */
-  async withdraw(to: Station, entry: string): Promise<void> {
+  async withdraw(to: MachineAddress, entry: string): Promise<void> {
     await this.#writer.call('XDEL', lettersKey(this.#home.owner, to), entry);
   }
 
   /** The letter that a bell points to, if it is there. */
-  async fetch({owner, entry}: Bell): Promise<Entry | null> {
+  async fetch({owner, entry}: Bell): Promise<StreamEntry | null> {
     const key = lettersKey(owner, this.#home);
     const [found] = await this.#writer.call<RawEntry[]>('XRANGE', key, entry, entry);
     return found ? {key, id: entry, fields: found[1] ?? []} : null;

@@ -1,5 +1,6 @@
+import type {Entry} from '../core/entries';
+import {isSession, namesOf, stateOf} from '../core/entries';
 import {type Contact, mailboxName} from '../core/mail';
-import type {Session} from '../core/session';
 import {type SharedSession, wireLimits} from './wire';
 
 function cut(text: string): string {
@@ -11,22 +12,26 @@ function fitting(names: string[]): string[] {
 }
 
 /** Each field is named, so that one added to a session never leaves the machine by accident. */
-export function summarizeSession(session: Session, contact: Contact | undefined): SharedSession {
-  const {item} = session;
+export function summarizeEntry(entry: Entry, contact: Contact | undefined): SharedSession {
+  const {item, place} = entry;
+  const {name, agent, sessionId} = namesOf(entry);
+  const {since, summary, waits} = isSession(entry)
+    ? entry.turn
+    : {since: entry.since, summary: entry.item.summary, waits: []};
   return {
-    name: session.name,
-    agent: cut(session.agent),
-    sessionId: cut(session.sessionId),
-    cwd: cut(session.cwd),
-    project: cut(session.project),
-    repository: session.repository && cut(session.repository),
-    branch: session.branch && cut(session.branch),
-    worktree: session.worktree && cut(session.worktree),
-    state: session.state,
-    since: session.since,
-    summary: cut(session.summary),
-    isMuted: session.isMuted,
-    wait: session.waits.at(-1)?.kind ?? null,
+    name,
+    agent: cut(agent),
+    sessionId: cut(sessionId),
+    cwd: cut(place.cwd),
+    project: cut(place.project),
+    repository: place.repository && cut(place.repository),
+    branch: place.branch && cut(place.branch),
+    worktree: place.worktree && cut(place.worktree),
+    state: stateOf(entry),
+    since,
+    summary: cut(summary),
+    isMuted: entry.isMuted,
+    wait: waits.at(-1)?.kind ?? null,
     item: item && {
       id: cut(item.id),
       kind: item.kind,

@@ -7,7 +7,7 @@ import {relayName} from '../system/relay-settings';
 export const field = 'ainb1';
 export const wireLimits = {sessions: 500, text: 400, names: 20, batch: 200};
 
-const station = v.pipe(v.string(), v.regex(relayName));
+const relayedName = v.pipe(v.string(), v.regex(relayName));
 const name = v.pipe(v.string(), v.regex(mailboxName));
 const id = v.pipe(v.string(), v.regex(/^[a-z\d]{8,32}$/));
 const time = v.pipe(v.number(), v.minValue(0), v.maxValue(8e15));
@@ -59,7 +59,7 @@ export const sharedSession = v.object({
 /** `until` is on the clock of the machine that has the session. */
 const remoteMark = v.object({
   id,
-  machine: station,
+  machine: relayedName,
   name,
   itemId: text,
   mark: v.picklist(['read', 'unread', 'dismiss', 'snooze', 'mute', 'unmute']),
@@ -69,7 +69,7 @@ const remoteMark = v.object({
 /** With nothing changed, this is a heartbeat. `run` names one connection, within which `serial` counts up. */
 const update = v.object({
   type: v.literal('update'),
-  machine: station,
+  machine: relayedName,
   run: id,
   serial: count,
   now: time,
@@ -82,13 +82,13 @@ const update = v.object({
 
 const news = v.variant('type', [
   update,
-  v.object({type: v.literal('resend'), machine: station, of: station}),
-  v.object({type: v.literal('marks'), machine: station, marks: list(remoteMark, wireLimits.batch)}),
+  v.object({type: v.literal('resend'), machine: relayedName, of: relayedName}),
+  v.object({type: v.literal('marks'), machine: relayedName, marks: list(remoteMark, wireLimits.batch)}),
 ]);
 
 const mail = v.object({
   type: v.literal('mail'),
-  machine: station,
+  machine: relayedName,
   id,
   thread: id,
   hop: v.pipe(count, v.minValue(1)),
@@ -105,16 +105,16 @@ const mail = v.object({
 const receipt = v.object({id, verdict: v.picklist(['stored', 'unknown', 'private', 'hops'])});
 const letter = v.variant('type', [
   mail,
-  v.object({type: v.literal('receipts'), machine: station, receipts: list(receipt, wireLimits.batch)}),
+  v.object({type: v.literal('receipts'), machine: relayedName, receipts: list(receipt, wireLimits.batch)}),
 ]);
-const bell = v.object({owner: station, entry: v.pipe(v.string(), v.regex(/^\d{1,15}-\d{1,15}$/))});
+const bell = v.object({owner: relayedName, entry: v.pipe(v.string(), v.regex(/^\d{1,15}-\d{1,15}$/))});
 
 export type SharedSession = v.InferOutput<typeof sharedSession>;
 export type RemoteMark = v.InferOutput<typeof remoteMark>;
 export type Update = v.InferOutput<typeof update>;
 export type News = v.InferOutput<typeof news>;
 export type MailLetter = v.InferOutput<typeof mail>;
-export type Receipt = v.InferOutput<typeof receipt>;
+export type DeliveryReceipt = v.InferOutput<typeof receipt>;
 export type Letter = v.InferOutput<typeof letter>;
 export type Bell = v.InferOutput<typeof bell>;
 

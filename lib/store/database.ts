@@ -4,16 +4,16 @@ import {codeOf, Problem} from '../core/errors';
 import {shorten} from '../system/paths';
 import {migrations} from './migrations';
 
-export type Connection = Database.Database;
+export type SqliteDatabase = Database.Database;
 
 /** sqlite3's `.dump` and `.recover` leave out `user_version`, so a table has a copy of it. */
-export function formatOf(database: Connection): number {
+export function formatOf(database: SqliteDatabase): number {
   const version = Number(database.pragma('user_version', {simple: true}));
   if (version > 0 || !database.prepare("SELECT 1 FROM sqlite_master WHERE name = 'ainb_values'").get()) return version;
   return Number(database.prepare("SELECT value FROM ainb_values WHERE name = 'format'").pluck().get() ?? 0);
 }
 
-function migrate(database: Connection): void {
+function migrate(database: SqliteDatabase): void {
   const version = formatOf(database);
   if (version > migrations.length) {
     throw new Problem(
@@ -25,14 +25,17 @@ function migrate(database: Connection): void {
   if (version === migrations.length) return;
   database
     .transaction(() => {
-      for (const migration of migrations.slice(version)) database.exec(migration);
+      for (const migration of migrations.slice(version)) {
+        if (typeof migration === 'string') database.exec(migration);
+        else migration(database);
+      }
       database.pragma(`user_version = ${migrations.length}`);
       database.prepare("INSERT OR REPLACE INTO ainb_values VALUES ('format', ?)").run(`${migrations.length}`);
     })
     .immediate();
 }
 
-export function openDatabase(file: string): Connection {
+export function openDatabase(file: string): SqliteDatabase {
   const database = new Database(file, {timeout: 2000});
   try {
     migrate(database);

@@ -1,9 +1,9 @@
 import type {AgentEvent, HistoryQuery, PastEvent} from '../core/event';
-import type {Item} from '../core/session';
-import type {Connection} from './database';
+import type {Item} from '../core/items';
+import type {SqliteDatabase} from './database';
 
 export type StoredEvent = PastEvent & {payload: string};
-export type Reading = {telemetry: boolean; summary: string};
+export type EventMeaning = {telemetry: boolean; summary: string};
 
 type Flags = 'read' | 'dismissed' | 'telemetry' | 'truncated';
 type Stored<T> = Omit<T, Flags> & Record<Flags, number>;
@@ -20,19 +20,19 @@ function fromStored<T extends Record<Flags, number>>(row: T): Omit<T, Flags> & R
 }
 
 export type EventTable = {
-  insert: (id: string, event: AgentEvent, reading: Reading) => void;
+  insert: (id: string, event: AgentEvent, reading: EventMeaning) => void;
   /** Keeps the row's `read` and `dismissed` in step with its item. */
   mirror: (item: Item) => void;
   find: (id: string) => StoredEvent | undefined;
   search: (query: HistoryQuery) => PastEvent[];
   /** The oldest rows that another program wrote and that `adopt` has not seen. */
   foreign: (limit: number) => StoredEvent[];
-  adopt: (id: string, reading: Reading) => void;
+  adopt: (id: string, reading: EventMeaning) => void;
   /** Gives the session ids of the rows that it deleted. */
   removeAll: (agent: string, rawEvent: string) => string[];
 };
 
-export function eventTable(database: Connection): EventTable {
+export function eventTable(database: SqliteDatabase): EventTable {
   const insert = database.prepare(
     `INSERT INTO notifications (id, ts, agent, session_id, cwd, project, raw_event, payload, read, dismissed,
        telemetry, summary, truncated) VALUES (?, ?, ?, ?, ?, ?, ?, ?, 1, 0, ?, ?, ?)`,

@@ -1,5 +1,5 @@
 import type {Mail} from '../core/mail';
-import type {Connection} from './database';
+import type {SqliteDatabase} from './database';
 
 /** `chain` is the hop of the mail that it last read, until a person prompts it. */
 export type Mailbox = {box: string; wokenAt: number; chain: number; isGuarded: boolean};
@@ -34,7 +34,7 @@ export type MailTable = {
   leave: (membership: Membership) => void;
 };
 
-export function mailTable(database: Connection): MailTable {
+export function mailTable(database: SqliteDatabase): MailTable {
   const select = (rest: string): ((...params: unknown[]) => Mail[]) => {
     const statement = database.prepare<unknown[], string>(`SELECT mail FROM ainb_mail ${rest}`).pluck();
     return (...params) => statement.all(...params).map(json => JSON.parse(json));

@@ -1,8 +1,11 @@
+import type Database from 'better-sqlite3';
+import {groupSessions} from './group-sessions';
+
 /**
  * Append only: `user_version` counts the entries that a database has had.
  * Version 0 is an empty file, or a database that agents-in-a-box wrote, whose own tables are left alone.
  */
-export const migrations: string[] = [
+export const migrations: (string | ((database: Database.Database) => void))[] = [
   `CREATE TABLE IF NOT EXISTS notifications (
      id TEXT PRIMARY KEY,
      ts INTEGER NOT NULL,
@@ -42,4 +45,6 @@ export const migrations: string[] = [
    CREATE INDEX ainb_mail_ts ON ainb_mail (ts);
    CREATE TABLE ainb_mailboxes (box TEXT PRIMARY KEY, woken_at INTEGER, chain INTEGER, guarded INTEGER) WITHOUT ROWID;
    CREATE TABLE ainb_memberships (kind TEXT, name TEXT, box TEXT, PRIMARY KEY (kind, name, box)) WITHOUT ROWID;`,
+
+  groupSessions,
 ];

@@ -1,5 +1,5 @@
 import type {Config} from '../system/config';
-import type {Connection} from './database';
+import type {SqliteDatabase} from './database';
 
 export type Retention = {
   /** Runs in the transaction that inserted `added` rows. */
@@ -11,7 +11,7 @@ export type Retention = {
 export const dayMs = 86_400_000;
 const isNotOpen = 'NOT EXISTS (SELECT 1 FROM ainb_sessions WHERE open_item = notifications.id)';
 
-export function retention(database: Connection): Retention {
+export function retention(database: SqliteDatabase): Retention {
   const countRows = database.prepare<[], number>('SELECT count(*) FROM notifications').pluck();
   const readVersion = database.prepare<[], number>('PRAGMA data_version').pluck();
   const deleteOld = database.prepare(`DELETE FROM notifications WHERE ts < ? AND ${isNotOpen}`);

@@ -1,25 +1,34 @@
-import {createSession, type Session} from '../core/session';
-import type {Connection} from './database';
+import {type Entry, isSession} from '../core/entries';
+import {createSession} from '../core/session';
+import type {SqliteDatabase} from './database';
 
-export type SessionTable = {
-  all: () => Session[];
-  save: (session: Session) => void;
+export type EntryTable = {
+  all: () => Entry[];
+  save: (entry: Entry) => void;
   remove: (key: string) => void;
 };
 
-export function sessionTable(database: Connection): SessionTable {
+/** A field that was added after the session was stored gets its default. */
+function withDefaults(stored: Entry): Entry {
+  if (!isSession(stored)) return stored;
+  const blank = createSession({key: stored.key, ...stored.identity, ...stored.place}, stored.turn.since);
+  return {
+    ...blank,
+    ...stored,
+    identity: {...blank.identity, ...stored.identity},
+    place: {...blank.place, ...stored.place},
+    turn: {...blank.turn, ...stored.turn},
+  };
+}
+
+export function entryTable(database: SqliteDatabase): EntryTable {
   const all = database.prepare<[], string>('SELECT session FROM ainb_sessions').pluck();
   const save = database.prepare('INSERT OR REPLACE INTO ainb_sessions (key, open_item, session) VALUES (?, ?, ?)');
   const remove = database.prepare('DELETE FROM ainb_sessions WHERE key = ?');
   return {
-    all: () =>
-      all.all().map(json => {
-        const stored: Session = JSON.parse(json);
-        const waits = stored.waits.map(wait => ({...wait, toolId: wait.toolId ?? '', folder: wait.folder ?? ''}));
-        return {...createSession(stored, stored.since), ...stored, waits};
-      }),
-    save(session) {
-      save.run(session.key, session.item?.closed === null ? session.item.id : null, JSON.stringify(session));
+    all: () => all.all().map(json => withDefaults(JSON.parse(json))),
+    save(entry) {
+      save.run(entry.key, entry.item?.closed === null ? entry.item.id : null, JSON.stringify(entry));
     },
     remove: key => void remove.run(key),
   };

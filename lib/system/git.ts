@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import type {Session} from '../core/session';
+import type {Place} from '../core/place';
 
-export type Checkout = Pick<Session, 'repository' | 'branch' | 'worktree'>;
+export type Checkout = Pick<Place, 'repository' | 'branch' | 'worktree'>;
 
 const outsideGit: Checkout = {repository: null, branch: null, worktree: null};
 

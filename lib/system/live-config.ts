@@ -1,8 +1,9 @@
 import fs from 'node:fs';
+import os from 'node:os';
 import writeFileAtomic from 'write-file-atomic';
 import {type Config, type LoadedConfig, parseConfig} from './config';
 import {readBytes} from './files';
-import {attempt} from './log';
+import {attempt, logChange} from './log';
 import {paths} from './paths';
 
 /** An editor empties or removes a file for a moment as it saves. */
@@ -25,8 +26,8 @@ function recall(): unknown {
   }
 }
 
-/** The daemon's settings. It keeps a copy of the last that had no problem, which outlives a restart. */
-export function loadLiveConfig(): LoadedConfig {
+/** Keeps a copy of the last config that had no problem. That copy is used while the file is broken, even after a restart. */
+function loadLiveConfig(): LoadedConfig {
   let isBlank = false;
   const loaded = parseConfig(() => {
     const bytes = readBytes(paths.config);
@@ -39,4 +40,27 @@ export function loadLiveConfig(): LoadedConfig {
     forgetting = setTimeout(() => attempt(topic, () => fs.rmSync(paths.lastGoodConfig, {force: true})), savingMs);
   else if (loaded.problems.length === 0) void attempt(topic, () => remember(loaded.config));
   return loaded;
+}
+
+/** The daemon's settings, as config.toml was when last read. */
+export class LiveSettings {
+  #loaded: LoadedConfig = loadLiveConfig();
+
+  get config(): Config {
+    return this.#loaded.config;
+  }
+
+  get problems(): string[] {
+    return this.#loaded.problems;
+  }
+
+  /** This machine's name. */
+  get machine(): string {
+    return this.config.relay.machine || (os.hostname().split('.')[0] ?? '');
+  }
+
+  reload(): void {
+    this.#loaded = loadLiveConfig();
+    logChange('config', this.problems.join(' | ') || 'read');
+  }
 }

@@ -20,7 +20,7 @@ export const paths = {
   flags: inHome('flags'),
   config: inHome('config.toml'),
   lastGoodConfig: inHome('config.last-good.json'),
-  receipt: inHome('install.json'),
+  installRecord: inHome('install.json'),
   hooks: inHome('hooks'),
   hookScript: inHome('hooks/notify.sh'),
   launcher: inHome('bin/ainb'),

@@ -1,4 +1,4 @@
-import type {ProcessId} from '../core/session';
+import type {ProcessId} from '../core/place';
 
 export type ProcessInfo = ProcessId & {parent: number; argv: string[]};
 

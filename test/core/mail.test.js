@@ -14,8 +14,8 @@ const mail = (kind, fields) => ({
   hasWoken: false,
   ...fields,
 });
-const judge = (unread, {now = 100_000, state = 'idle', held = null, ...facts} = {}) =>
-  judgeWake({session: {state, held}, unread, canWake: true, wokenAt: 0, intervalMs: 60_000, ...facts}, now);
+const judge = (unread, {now = 100_000, state = 'idle', heldEnd = null, ...facts} = {}) =>
+  judgeWake({turn: {state, heldEnd}, unread, canWake: true, wokenAt: 0, intervalMs: 60_000, ...facts}, now);
 
 test('ask, reminder and a reply of 40 bytes wake; nothing else does', t => {
   const waking = [mail('ask'), mail('reminder'), mail('reply', {body: 'é'.repeat(20)})];
@@ -35,8 +35,8 @@ test('ask, reminder and a reply of 40 bytes wake; nothing else does', t => {
 
 test('a busy session waits for the end of its own turn, and not for its background work', t => {
   t.is(judge([mail('ask')], {state: 'working'}).kind, 'after-turn');
-  t.is(judge([mail('ask')], {state: 'blocked', held: {}}).kind, 'after-turn');
-  t.is(judge([mail('ask')], {state: 'working', held: {}}).kind, 'now');
+  t.is(judge([mail('ask')], {state: 'blocked', heldEnd: {}}).kind, 'after-turn');
+  t.is(judge([mail('ask')], {state: 'working', heldEnd: {}}).kind, 'now');
   t.is(judge([mail('ask')], {canWake: false}).kind, 'no-means');
 });
 

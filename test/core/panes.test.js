@@ -1,5 +1,6 @@
 import test from 'ava';
 import {locate} from '../../dist/core/panes.js';
+import {createPlace} from '../../dist/core/place.js';
 import {wasSeen} from '../../dist/core/seen.js';
 
 const ref = (id, serverPid = 1) => ({socket: '/s', serverPid, id});
@@ -8,10 +9,7 @@ const agent = (pid, id, name = 'codex') => ({pid, started: 't', agent: name, pan
 const session = fields => ({
   agent: 'codex',
   sessionId: 'x'.repeat(36),
-  cwd: '/a/app',
-  processes: [],
-  claim: null,
-  ...fields,
+  place: {...createPlace('/a/app', 'app'), ...fields},
 });
 const where = (...args) => {
   const location = locate(...args);
@@ -32,12 +30,12 @@ test('among panes in one folder, the one that runs the agent wins, or the user i
 });
 
 test('a pane id from an earlier server is not used', t => {
-  t.is(where(session({claim: ref('%1', 99)}), [pane('%1', '/elsewhere')], []), null);
+  t.is(where(session({reportedPane: ref('%1', 99)}), [pane('%1', '/elsewhere')], []), null);
 });
 
 test('the process tree outranks a reported pane', t => {
   const panes = [pane('%1', '/a/app'), pane('%2', '/b')];
-  const claimed = session({claim: ref('%1'), processes: [agent(5)]});
+  const claimed = session({reportedPane: ref('%1'), processes: [agent(5)]});
   t.is(where(claimed, panes, [agent(5, '%2')]), '%2');
   t.is(where(claimed, panes, [agent(5, null)]), null);
 });

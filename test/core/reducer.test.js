@@ -1,14 +1,15 @@
 import test from 'ava';
 import fc from 'fast-check';
-import {applyMark, countSessions, openItem} from '../../dist/core/items.js';
+import {interpret, name} from '../../dist/agents/index.js';
+import {statusOf} from '../../dist/core/entries.js';
+import {applyMark, countRows, openItem} from '../../dist/core/items.js';
 import {reduce} from '../../dist/core/reducer.js';
-import {interpret, name} from '../../dist/hosts/index.js';
 import {payload, payloadNames} from '../support/recordings.js';
 import {applySignals, newSession, outcomeOf} from '../support/replay.js';
 
-const read = (host, file, fields) => {
-  const data = payload(host, file, fields);
-  return interpret(host, name(host, data, '').rawEvent, data);
+const read = (agentId, file, fields) => {
+  const data = payload(agentId, file, fields);
+  return interpret(agentId, name(agentId, data, '').rawEvent, data);
 };
 const signal = given => (typeof given === 'string' ? read('claude', given) : given);
 const after = (...steps) => applySignals(steps.map(signal));
@@ -73,7 +74,7 @@ test('where the agent does not report background work, its subagents do', t => {
 
 test("a subagent's request names it, and outlasts its parent's turn", t => {
   const session = after('PermissionRequest.Bash.in-subagent', 'Stop.background-subagent');
-  t.is(session.state, 'blocked');
+  t.is(session.turn.state, 'blocked');
   t.regex(session.item.summary, /^Subagent general-purpose: Allow Bash: touch sub/);
 });
 
@@ -86,7 +87,7 @@ test('reading does not close a wait, and an end outlives the exit', t => {
 
 test('an end that more work follows is taken back, and returns if nothing else ends', t => {
   t.is(outcome('Stop', busy), 'working 0');
-  t.like(after('Stop', busy, idle), {state: 'done', item: {id: 'e0', closed: null}});
+  t.like(after('Stop', busy, idle), {turn: {state: 'done'}, item: {id: 'e0', closed: null}});
   t.is(outcome('Stop', 'PreToolUse.Bash'), 'working 0');
 });
 
@@ -102,13 +103,13 @@ test('forms and questions block until they are answered', t => {
 test('each row says what is wanted', t => {
   const summaries = ['PermissionRequest.Write', 'PermissionRequest.ExitPlanMode', 'StopFailure.rate_limit', 'Stop'];
   t.deepEqual(
-    summaries.map(file => after(file).summary),
+    summaries.map(file => after(file).turn.summary),
     ['Allow write: x.txt', 'Approve the plan', 'API Error: Request rejected (429) · mock failure', 'Mock reply.'],
   );
 });
 
-test('after any interleaving, with duplicates, the items agree with the states and the count', t => {
-  const recorded = ['claude', 'codex'].flatMap(host => payloadNames(host).map(file => read(host, file)));
+test('after any interleaving, with duplicates, the items agree with the states', t => {
+  const recorded = ['claude', 'codex'].flatMap(agentId => payloadNames(agentId).map(file => read(agentId, file)));
   const action = fc.oneof(
     {arbitrary: fc.constantFrom(...recorded, busy, idle), weight: 6},
     {arbitrary: fc.constantFrom('read', 'unread', 'dismiss', 'snooze'), weight: 1},
@@ -125,13 +126,41 @@ test('after any interleaving, with duplicates, the items agree with the states a
             typeof step === 'string'
               ? applyMark(sessions[index], step, 1e9)
               : reduce(sessions[index], step, {id: `e${at}`, at});
-          const {state, waits, item} = sessions[index];
+          const {item} = sessions[index];
+          const {state, waits} = sessions[index].turn;
           t.is(state === 'blocked', waits.length > 0);
           if (item?.kind === 'blocked' && item.closed === null) t.is(item.id, waits.at(-1)?.id);
         }
       }
-      const open = sessions.filter(({item}) => item && item.closed === null && item.snoozedUntil === null);
-      t.is(countSessions(sessions).unread, open.length);
+    }),
+    {seed: 3, numRuns: 300},
+  );
+});
+
+test('the count is that of the sessions whose last request or end the user has not dealt with', t => {
+  // Each step says by itself whether its session counts afterwards, or leaves that as it was.
+  let at = 0;
+  const fire = (...files) => session =>
+    files.reduce((current, file) => reduce(current, signal(file), {id: `e${++at}`, at}), session);
+  const steps = {
+    asks: [fire('UserPromptSubmit', 'PermissionRequest.Bash'), true],
+    ends: [fire('UserPromptSubmit', 'Stop'), true],
+    fails: [fire('UserPromptSubmit', 'StopFailure.rate_limit'), true],
+    isPrompted: [fire('UserPromptSubmit'), false],
+    isDismissed: [session => applyMark(session, 'dismiss', null), false],
+    isSnoozed: [session => applyMark(session, 'snooze', 1e9), false],
+    compacts: [fire('PostCompact.manual')],
+  };
+  fc.assert(
+    fc.property(fc.array(fc.tuple(fc.nat(2), fc.constantFrom(...Object.keys(steps))), {maxLength: 30}), list => {
+      const sessions = [newSession(), newSession(), newSession()];
+      const counts = [false, false, false];
+      for (const [index, step] of list) {
+        const [apply, countsAfterwards] = steps[step];
+        sessions[index] = apply(sessions[index]);
+        counts[index] = countsAfterwards ?? counts[index];
+        t.is(countRows(sessions.map(statusOf)).unread, counts.filter(Boolean).length);
+      }
     }),
     {seed: 3, numRuns: 300},
   );
@@ -144,7 +173,7 @@ test('neither a reminder after /clear nor quitting with background work left ope
 
 test("another tool's name is never hidden behind that of an edit", t => {
   const summary = (tool_name, tool_input) =>
-    after(read('claude', 'PermissionRequest.Write', {tool_name, tool_input})).summary;
+    after(read('claude', 'PermissionRequest.Write', {tool_name, tool_input})).turn.summary;
   t.regex(summary('mcp__prod__upload', {file_path: 'a', content: 'b'}), /^Allow mcp__prod__upload: a/);
   t.regex(summary('Bash', {command: '*** Begin Patch\n*** Update File: README.md'}), /^Allow Bash: /);
 });
@@ -158,9 +187,9 @@ test('requests for two files with one base name, or for two edits of one file, s
   const geminiEdit = (filePath, fileDiff) =>
     interpret('gemini', 'Notification:ToolPermission', {cwd: '/', details: {type: 'edit', filePath, fileDiff}});
   for (const ask of [edit, geminiEdit]) {
-    t.is(after(ask('/a/index.js', 'b'), ask('/b/index.js', 'b')).waits.length, 2);
-    t.is(after(ask('/a/index.js', 'b'), ask('/a/index.js', 'c')).waits.length, 2);
-    t.is(after(ask('/a/index.js', 'b'), ask('/a/index.js', 'b')).waits.length, 1);
+    t.is(after(ask('/a/index.js', 'b'), ask('/b/index.js', 'b')).turn.waits.length, 2);
+    t.is(after(ask('/a/index.js', 'b'), ask('/a/index.js', 'c')).turn.waits.length, 2);
+    t.is(after(ask('/a/index.js', 'b'), ask('/a/index.js', 'b')).turn.waits.length, 1);
   }
 });
 
@@ -169,7 +198,7 @@ test('one patch that waits in two folders is two requests, each with its own fol
   const [one, two] = ['one', 'two'].map(id => ({...patch, cwd: `/${id}`, parent_tool_use_id: id}));
   const asked = read('codex', 'PermissionRequest', patch);
   const steps = [read('codex', 'PreToolUse', one), read('codex', 'PreToolUse', two), asked, asked, asked];
-  const waits = (...more) => after(...steps, ...more).waits.map(({toolId, summary}) => `${toolId} ${summary}`);
+  const waits = (...more) => after(...steps, ...more).turn.waits.map(({toolId, summary}) => `${toolId} ${summary}`);
   t.deepEqual(waits(), ['two Allow edit in /two: x', 'one Allow edit in /one: x']);
   t.deepEqual(waits(read('codex', 'PostToolUse', one)), ['two Allow edit in /two: x']);
 });

@@ -70,22 +70,20 @@ test(`${opens} opens, one of them cut off, leak no descriptor, pipe, process or 
   const megabytes = () =>
     pids.map(pid => Number(/RssAnon:\s+(\d+)/.exec(fs.readFileSync(`/proc/${pid}/status`, 'utf8'))[1]) / 1024);
   const open = async times => {
-    for (let count = 0; count < times; count++)
+    const looks = [];
+    for (let count = 0; count < times; count++) {
       await openInbox(screen, 'NEEDS YOU').then(() => closeInbox(screen, 'Escape'));
+      looks.push(held());
+    }
+    return looks;
   };
-  await open(opens / 2);
-  // A tmux query that is under way holds descriptors too, so the least of several looks is what stays.
-  let before = held();
-  const since = Date.now();
-  await until(() => {
-    before = held().map((count, index) => Math.min(count, before[index]));
-    return Date.now() - since > 1000;
-  });
+  // A tmux query that is under way holds descriptors too, so the least of all the looks is what stays.
+  const before = (await open(opens / 2)).reduce((least, look) => least.map((count, at) => Math.min(count, look[at])));
   const memoryBefore = megabytes();
   await open(opens / 2);
   await openInbox(screen, 'NEEDS YOU');
   await tmux.run('display-popup', '-C', '-c', screen.client);
-  await eventually(t, held, before);
+  await eventually(t, () => held().map((count, at) => Math.max(0, count - before[at])), [0, 0, 0, 0]);
   t.is(findWarm(), warm);
   t.log(
     `private memory in MB, warm process and daemon: ${memoryBefore.map(Math.round)} then ${megabytes().map(Math.round)}`,

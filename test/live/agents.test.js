@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import test from 'ava';
-import {findHost} from '../../dist/hosts/index.js';
+import {findAgent} from '../../dist/agents/index.js';
 import {prepareClaude} from '../support/agents/claude.js';
 import {prepareCodex} from '../support/agents/codex.js';
 import {prepareCopilot} from '../support/agents/copilot.js';
@@ -111,7 +111,7 @@ for (const name of ['gemini', 'opencode', 'copilot']) {
       await agent.untilIdle();
 
       const {session_id: id} = await proveExit(scene);
-      const resumed = await launch({args: findHost(name).resume(id).slice(1)});
+      const resumed = await launch({args: findAgent(name).resume(id).slice(1)});
       t.regex((await resumed.turn()).text, /any-news/);
       t.like(await untilSession('done'), {session_id: id, pane: resumed.pane});
     },
@@ -244,8 +244,8 @@ for (const name of ['opencode', 'copilot']) {
       t.like(await desk.json('mail', 'send', old, 'waiting-note'), {status: 'queued'});
       await agent.submit('after-clearing');
       t.regex((await untilModelGets('waiting-note')).text, /after-clearing/);
-      const [heir, ...others] = await desk.json('mail', 'who');
-      t.deepEqual([heir.name === old, heir.roles, others], [false, ['lead'], []]);
+      const [successor, ...others] = await desk.json('mail', 'who');
+      t.deepEqual([successor.name === old, successor.roles, others], [false, ['lead'], []]);
     },
   );
 }

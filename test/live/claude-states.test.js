@@ -180,7 +180,7 @@ test.serial('sessions that are sent to the background keep one row each, their o
     ['web', 'idle', agents[1].pane],
   ];
   await eventually(t, rows, expected, {timeout: 60_000});
-  const heir = await desk.json('mail', 'whoami', '--sid', name);
-  t.not(heir.name, name);
-  t.deepEqual(heir.roles, ['lead']);
+  const successor = await desk.json('mail', 'whoami', '--sid', name);
+  t.not(successor.name, name);
+  t.deepEqual(successor.roles, ['lead']);
 });

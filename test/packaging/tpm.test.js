@@ -47,8 +47,8 @@ test.serial('TPM installs from a bare clone, keeps its install key, and an updat
   const trusted = fs.readFileSync(hooksFile, 'utf8');
   const {command} = JSON.parse(trusted).hooks.Stop[0].hooks[0];
   const oldDaemon = desk.daemonPid();
-  for (const file of ['hooks/notify.sh', 'hooks/claude/register.ts'])
-    fs.appendFileSync(path.join(origin, file), file.endsWith('.sh') ? '# updated\n' : '// updated\n');
+  fs.appendFileSync(path.join(origin, 'hooks/notify.sh'), '# updated\n');
+  fs.appendFileSync(path.join(origin, 'lib/agents/claude/inside/main.ts'), 'export const wasUpdated = true;\n');
   await commit();
   let fired = 0;
   const update = desk.run(
@@ -66,7 +66,7 @@ test.serial('TPM installs from a bare clone, keeps its install key, and an updat
   await eventually(t, () => rowCount(desk), fired);
   await screen.until(`📥 ${fired} [I]`);
   t.regex(fs.readFileSync(path.join(desk.ainbHome, 'hooks/notify.sh'), 'utf8'), /# updated/);
-  t.regex(fs.readFileSync(path.join(desk.home, '.claude/skills/ainb-hooks/hooks/register.ts'), 'utf8'), /\/\/ updated/);
+  t.regex(fs.readFileSync(path.join(desk.home, '.claude/skills/ainb-hooks/hooks/register.ts'), 'utf8'), /wasUpdated/);
   t.is(fs.readFileSync(hooksFile, 'utf8'), trusted);
   t.is((await tmux.run('show-messages')).match(/message: .*has moved/g).length, 1);
 });

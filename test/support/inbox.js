@@ -1,8 +1,8 @@
 import {plainRequest} from '../../dist/core/signal.js';
-import {notePainted} from '../../dist/inbox/drawn.js';
-import {createState} from '../../dist/inbox/state.js';
-import {update} from '../../dist/inbox/update.js';
-import {view} from '../../dist/inbox/view.js';
+import {notePainted} from '../../dist/inbox/model/drawn.js';
+import {createState} from '../../dist/inbox/model/state.js';
+import {update} from '../../dist/inbox/model/update.js';
+import {view} from '../../dist/inbox/view/view.js';
 
 const itemOf = (id, kind, summary) => ({
   id,
@@ -18,7 +18,17 @@ export const row = (key, state = 'idle', fields = {}) => {
   const summary = fields.summary ?? `${key} is ${state}`;
   const id = fields.id ?? `${key}-item`;
   return {
-    ...{key, agent: 'claude', sessionId: key, name: key, cwd: `/home/dev/${key}`, project: key, state, summary},
+    ...{
+      kind: 'session',
+      key,
+      agent: 'claude',
+      sessionId: key,
+      name: key,
+      cwd: `/home/dev/${key}`,
+      project: key,
+      state,
+      summary,
+    },
     ...{repository: null, branch: null, worktree: null, since: 0, prompt: '', lastEventId: id, isMuted: false},
     ...{
       otherWaits: [],

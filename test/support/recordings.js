@@ -4,25 +4,25 @@ import {repo} from './repo.js';
 
 const locate = (...parts) => path.join(repo, 'test/recordings', ...parts);
 
-const listNames = (host, kind) =>
+const listNames = (agentId, kind) =>
   fs
-    .readdirSync(locate(host, kind))
+    .readdirSync(locate(agentId, kind))
     .map(file => path.parse(file).name)
     .sort();
 
-export const payloadNames = host => listNames(host, 'payloads');
+export const payloadNames = agentId => listNames(agentId, 'payloads');
 
-export const sequenceNames = host => listNames(host, 'sequences');
+export const sequenceNames = agentId => listNames(agentId, 'sequences');
 
-export const payload = (host, name, overrides) => ({
-  ...JSON.parse(fs.readFileSync(locate(host, 'payloads', `${name}.json`), 'utf8')),
+export const payload = (agentId, name, overrides) => ({
+  ...JSON.parse(fs.readFileSync(locate(agentId, 'payloads', `${name}.json`), 'utf8')),
   ...overrides,
 });
 
 /** Every line of a scenario. Events have a `payload`; the other lines say what the user did or saw. */
-export const sequence = (host, name) =>
+export const sequence = (agentId, name) =>
   fs
-    .readFileSync(locate(host, 'sequences', `${name}.jsonl`), 'utf8')
+    .readFileSync(locate(agentId, 'sequences', `${name}.jsonl`), 'utf8')
     .split('\n')
     .filter(Boolean)
     .map(line => JSON.parse(line));

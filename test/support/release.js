@@ -10,12 +10,12 @@ export const installAsRelease = desk => {
     const mode = text.startsWith('#') && !name.endsWith('.toml') ? 0o700 : 0o600;
     desk.write(name, text.replaceAll('%HOME%', desk.home).replaceAll('%ROOT%', repo), {mode});
   }
-  const receiptFile = path.join(desk.ainbHome, 'install.json');
-  const receipt = JSON.parse(fs.readFileSync(receiptFile));
-  const edits = Object.values(receipt.footprints).flatMap(footprint => footprint.edits);
+  const recordFile = path.join(desk.ainbHome, 'install.json');
+  const record = JSON.parse(fs.readFileSync(recordFile));
+  const edits = Object.values(record.footprints).flatMap(footprint => footprint.edits);
   // The digests cover the home folder's path, which differs in each test.
   for (const edit of edits) edit.written = createHash('sha256').update(fs.readFileSync(edit.path)).digest('hex');
-  desk.write(receiptFile, receipt);
+  desk.write(recordFile, record);
   return Object.fromEntries(edits.map(edit => [path.relative(desk.home, edit.path), atob(edit.original)]));
 };
 

@@ -9,13 +9,13 @@ export type Command<Flags extends Record<string, Options> = Record<string, Optio
   run(words: string[], flags: InferredOptionTypes<Flags>): Promise<void> | void;
 };
 
-export type Group = {usage: string; summary: string; commands: Command[]};
+export type CommandGroup = {usage: string; summary: string; commands: Command[]};
 
 export function defineCommand<const Flags extends Record<string, Options>>(command: Command<Flags>): Command {
   return command as Command;
 }
 
-export function nameOf(entry: Command | Group): string {
+export function nameOf(entry: Command | CommandGroup): string {
   return entry.usage.split(' ')[0] ?? '';
 }
 

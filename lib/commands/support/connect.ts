@@ -1,28 +1,7 @@
-import {DaemonClient} from '../../protocol/client';
+import type {DaemonClient} from '../../protocol/client';
+import {findDaemon, isCurrent} from '../../protocol/find-daemon';
 import type {Params, RequestName, Results, Status} from '../../protocol/messages';
-import {build, supersedes} from '../../system/build';
 import {socketFromEnvironment} from '../../tmux/run';
-
-export type Found = {client: DaemonClient; status: Status} | 'absent' | 'frozen';
-
-const patienceMs = 4000;
-
-export async function findDaemon(): Promise<Found> {
-  const client = await DaemonClient.connect();
-  if (!client) return 'absent';
-  const askedAt = Date.now();
-  try {
-    return {client, status: await client.request('status', {}, patienceMs)};
-  } catch {
-    // It is either going away or not answering, and the caller deals with both.
-    client.close();
-    return Date.now() - askedAt < patienceMs / 2 ? 'absent' : 'frozen';
-  }
-}
-
-export function isCurrent({build: running}: Status): boolean {
-  return !supersedes(build, running);
-}
 
 /** Connects to an up-to-date daemon, starting or replacing it as needed. */
 export async function connect(): Promise<{client: DaemonClient; status: Status}> {

@@ -2,8 +2,8 @@ import yargs, {type Argv} from 'yargs';
 import {Problem} from '../../core/errors';
 import {nearMatches} from '../../core/text';
 import {build} from '../../system/build';
-import {commands} from '../index';
-import {type Command, type Group, nameOf} from './command';
+import {commands} from '..';
+import {type Command, type CommandGroup, nameOf} from './command';
 
 // No argument can hold a NUL.
 const textMark = '\0';
@@ -26,7 +26,7 @@ function checkWords(command: Command, words: string[], path: string[]): void {
     throw usageProblem(`${path.join(' ')} does not take "${extra}".`, path);
 }
 
-function unknownCommand(entries: (Command | Group)[], word: unknown, path: string[]): Problem {
+function unknownCommand(entries: (Command | CommandGroup)[], word: unknown, path: string[]): Problem {
   const names = entries.map(nameOf);
   if (word === undefined) return usageProblem(`Give a command: ${names.join(', ')}.`, path);
   const [near] = nearMatches(String(word), names);
@@ -38,7 +38,7 @@ function unknownCommand(entries: (Command | Group)[], word: unknown, path: strin
 
 function addCommands(
   parser: Argv,
-  entries: (Command | Group)[],
+  entries: (Command | CommandGroup)[],
   parents: string[],
   choose: (run: () => unknown) => void,
 ): Argv {

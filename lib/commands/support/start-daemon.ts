@@ -1,14 +1,15 @@
 import {spawn} from 'node:child_process';
 import path from 'node:path';
 import {setTimeout as delay} from 'node:timers/promises';
+import {agents} from '../../agents';
 import {Problem} from '../../core/errors';
-import {hosts} from '../../hosts';
+import type {FoundDaemon} from '../../protocol/find-daemon';
+import {findDaemon, isCurrent} from '../../protocol/find-daemon';
 import {alreadyRunning, endProcess, findDaemonPid, leanNodeOptions} from '../../system/daemon-process';
 import {attempt} from '../../system/log';
 import {paths, shorten} from '../../system/paths';
-import {type Found, findDaemon, isCurrent} from './connect';
 
-type Running = Exclude<Found, string>;
+type Running = Exclude<FoundDaemon, string>;
 type Attempt = {outcome: {code: number | null; stderr: string; at: number} | null; release: () => void};
 
 // The daemon may be started by an agent's hook, whose environment holds API keys, so it gets these and no others.
@@ -16,7 +17,7 @@ const inherited = [
   ...['HOME', 'PATH', 'USER', 'LANG', 'TZ', 'TMPDIR', 'TMUX', 'AINB_NODE', 'NODE_EXTRA_CA_CERTS'],
   ...['DISPLAY', 'WAYLAND_DISPLAY', 'DBUS_SESSION_BUS_ADDRESS', 'XDG_RUNTIME_DIR', 'XDG_CONFIG_HOME', 'XDG_CACHE_HOME'],
   'AINB_RELAY_PASSWORD',
-  ...hosts.flatMap(host => host.variables),
+  ...agents.flatMap(agent => agent.variables),
 ];
 
 function launch(): Attempt {
@@ -40,7 +41,7 @@ function launch(): Attempt {
   return launched;
 }
 
-async function removeObstacle(found: Found): Promise<void> {
+async function removeObstacle(found: FoundDaemon): Promise<void> {
   if (found === 'absent') return;
   if (found !== 'frozen') found.client.close();
   const pid = found === 'frozen' ? await findDaemonPid() : found.status.pid;
@@ -48,7 +49,7 @@ async function removeObstacle(found: Found): Promise<void> {
 }
 
 /** Returns once an up-to-date daemon serves, whichever of several starters launched it. */
-export async function startDaemon(obstacle: Found): Promise<Running> {
+export async function startDaemon(obstacle: FoundDaemon): Promise<Running> {
   await removeObstacle(obstacle);
   await attempt('refreshing hooks', async () => (await import('../../install/installer')).refreshOwnedFiles());
   let launched = launch();

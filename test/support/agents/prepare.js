@@ -17,8 +17,8 @@ export const requireLoopbackOnly = () => {
 };
 
 const findPinned = name => {
-  const file = path.join(repo, 'test/agents/node_modules/.bin', name);
-  if (!fs.existsSync(file)) throw new Error(`The pinned ${name} is not installed. Run \`npm ci\` in test/agents.`);
+  const file = path.join(repo, 'test/agent-clis/node_modules/.bin', name);
+  if (!fs.existsSync(file)) throw new Error(`The pinned ${name} is not installed. Run \`npm ci\` in test/agent-clis.`);
   return fs.realpathSync(file);
 };
 

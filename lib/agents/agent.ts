@@ -1,0 +1,127 @@
+import type {Check} from '../core/check';
+import type {Origin} from '../core/event';
+import type {AgentProcess, Pane} from '../core/panes';
+import type {Session, Wait} from '../core/session';
+import type {Decision, Signal} from '../core/signal';
+import type {ProcessInfo} from '../system/process-reader';
+
+/** A file that is ours alone. */
+export type OwnedFile = {kind: 'file'; path: string; content: string; isProgram?: boolean};
+
+/** Our groups in the `hooks` of a JSON file that belongs to the user. */
+export type HookGroups = {
+  kind: 'hook-groups';
+  path: string;
+  groups: Record<string, unknown>;
+  /** The groups as an earlier release wrote them. They still work, so they are left as they are. */
+  earlierGroups?: Record<string, unknown>;
+  isOurs: (group: unknown) => boolean;
+  allowsComments: boolean;
+};
+
+/** Our `[section.name]` in a TOML file that belongs to the user. */
+export type TomlTable = {
+  kind: 'toml-table';
+  path: string;
+  section: string;
+  name: string;
+  table: Record<string, unknown>;
+  /** As `earlierGroups`. */
+  earlierTable?: Record<string, unknown>;
+  isOurs: (table: unknown) => boolean;
+};
+
+export type InstallStep = OwnedFile | HookGroups | TomlTable;
+
+/** What installing means for one agent. Install, dry run, uninstall and doctor all read this. */
+export type Plan = {steps: InstallStep[]; recordFields: Record<string, string>};
+
+export type Naming = {rawEvent: string; sessionId: string; cwd: string};
+
+/**
+ * `shared` is a server that runs many sessions, each shown by an `agent` process of its own.
+ * `embedded` is one behind an editor or a browser, whose sessions are in no pane.
+ */
+export type Role = 'agent' | 'shared' | 'embedded';
+
+export type Viewers = {
+  /** The processes that only show sessions, and run none. */
+  pids: Set<number>;
+  /** `line` is a process and its ancestors. Gives the pid that shows it, which is its own unless it is in the background. */
+  viewerOf: (line: ProcessInfo[]) => number | undefined;
+};
+
+export type Observation = {
+  now: number;
+  pane: Pane | null;
+  /** The pane's text. It costs a tmux call, so it is the last resort. */
+  readScreen: () => Promise<string>;
+};
+
+/** The daemon's live view of one kind of agent, beyond its hooks. */
+export type AgentDriver = {
+  /** Called in each pass with all of the agent's live sessions, before `observe`. */
+  follow?: (sessions: Session[]) => void;
+  /** What the agent's own evidence says that the hooks did not. */
+  observe: (session: Session, observation: Observation) => Signal | null | Promise<Signal | null>;
+  /** Why a wait cannot be answered from the inbox; empty if it can. Without this, none can. */
+  answerObstacle?: (session: Session, wait: Wait) => string;
+  /** `data` is the payload that began the wait. Gives false if it is no longer waiting. */
+  answer?: (session: Session, wait: Wait, decision: Decision, data: unknown) => Promise<boolean>;
+  canPrompt?: (session: Session) => boolean;
+  /** Starts a turn through the agent's own mechanism, which leaves a half-typed draft alone. */
+  prompt?: (session: Session, text: string) => Promise<void>;
+  /** Something that the agent's listener reported, through hooks/tell.sh. */
+  onReport?: (agentPid: number, words: string[]) => void;
+  /** How its internal sources are doing, for `ainb doctor`. */
+  checks?: () => Check[];
+  close?: () => void;
+};
+
+export type DriverContext = {
+  /** Asks for a pass, because some evidence changed or will have settled by then. */
+  schedule: (delayMs?: number) => void;
+  /** Hooks that wait for a decision, by the id of their wait. */
+  waitingHooks: {has: (waitId: string) => boolean; reply: (waitId: string, output: unknown) => Promise<boolean>};
+  /** Our code inside the agent's process, which reads JSON lines from hooks/listen.sh. */
+  listeners: {has: (session: Session) => boolean; send: (session: Session, message: object) => Promise<boolean>};
+};
+
+export type Agent = {
+  id: string;
+  label: string;
+  program: string;
+  /** Variables that the daemon needs from its starter's environment. */
+  variables: string[];
+  /** `hint` is `$AINB_EVENT`, for payloads that do not name their event. */
+  name: (data: unknown, hint: string) => Naming;
+  interpret: (rawEvent: string, data: unknown) => Signal;
+  /** Why a session that ends in the middle of a turn did so, if the agent says that elsewhere. */
+  explainEnd?: (session: Session) => Signal | null;
+  roleOf: (argv: string[]) => Role | null;
+  /** For an agent that runs sessions in the background, and shows them through another of its processes. */
+  findViewers?: () => Viewers;
+  /** What the agent says of itself in the hook's environment. */
+  declare?: (origin: Origin) => {pid: number; isAttended: boolean} | null;
+  /** The folder that a process works in, where its arguments override its own. */
+  folderArgument?: (argv: string[]) => string | undefined;
+  /** What the hook for a prompt (hooks/prompt.sh) prints, to add text to the turn. */
+  formatContext?: (text: string) => unknown;
+  /** The variable that holds the session's id in the agent's tool calls. */
+  sessionVariable?: string;
+  resume: (sessionId: string) => string[];
+  configFolder: () => string;
+  plan: () => Plan;
+  /** What the user must do after the install, also for sessions that already run. */
+  connectAdvice: string;
+  /** Why a running process fires no hook although ours are installed, if that can be told. */
+  explainSilence?: (process: AgentProcess) => {cause: string; fix: string} | null;
+  /** A folder of ours that running sessions would complain of losing; uninstall then leaves it, empty. */
+  folderInUse?: () => string | null;
+  /** What `doctor` checks beyond the plan being in place, such as trust, or hooks being switched off. */
+  check?: () => Check[] | Promise<Check[]>;
+  createDriver?: (context: DriverContext) => AgentDriver;
+};
+
+/** By the agent's id. */
+export type Drivers = Map<string, AgentDriver>;

@@ -1,0 +1,109 @@
+import fs from 'node:fs';
+import {type Check, ok, warn} from '../../core/check';
+import {messageOf} from '../../core/errors';
+import type {Session, Wait} from '../../core/session';
+import type {Decision, Signal} from '../../core/signal';
+import {unlessMissing} from '../../system/files';
+import {logChange} from '../../system/log';
+import type {AgentDriver, DriverContext, Observation} from '../agent';
+import {promptThroughListener} from '../listener';
+import {findSilentEnd} from './background';
+import {formatDecision} from './decision';
+import {
+  isWaitingForPerson,
+  judge,
+  parseReport,
+  readSessionFile,
+  type SessionFile,
+  sessionsFolder,
+  settleMs,
+} from './session-file';
+
+const fileCheckName = 'claude: session file';
+
+export function createClaudeDriver({schedule, waitingHooks, listeners}: DriverContext): AgentDriver {
+  let fileCheck: Check | null = null;
+  const reports = new Map<number, SessionFile>();
+  const watchers = new Map<string, fs.FSWatcher>();
+
+  function watchFolders(folders: Set<string>): void {
+    for (const [folder, watcher] of watchers) {
+      if (folders.has(folder)) continue;
+      watcher.close();
+      watchers.delete(folder);
+    }
+    for (const folder of folders) {
+      const watcher = !watchers.has(folder) && unlessMissing(() => fs.watch(folder, () => schedule(settleMs)));
+      if (watcher)
+        watchers.set(
+          folder,
+          watcher.on('error', () => watchers.delete(folder)),
+        );
+    }
+  }
+
+  /** Without the file, our module reports the same facts, at the cost of a process for each change. */
+  function readStatus(session: Session): SessionFile | null {
+    const [agent] = session.place.processes;
+    try {
+      const file = agent ? readSessionFile(session, agent.pid) : null;
+      if (file) fileCheck = ok(fileCheckName, 'read as expected');
+      return file;
+    } catch (error) {
+      fileCheck = warn(
+        fileCheckName,
+        `${messageOf(error)}; the plugin's module stands in`,
+        'Update ainb-tmux, in case Claude Code has changed.',
+      );
+      logChange('claude session file', `${messageOf(error)}; hooks and the plugin's module are used instead`);
+      const report = reports.get(agent?.pid ?? 0);
+      if (!report) void listeners.send(session, {event: 'report-state'});
+      return report ?? null;
+    }
+  }
+
+  function follow(sessions: Session[]): void {
+    const running = sessions.filter(session => session.place.processes[0]);
+    watchFolders(new Set(running.map(sessionsFolder)));
+    for (const pid of reports.keys())
+      if (!running.some(session => session.place.processes[0]?.pid === pid)) reports.delete(pid);
+  }
+
+  function onReport(pid: number, words: string[]): void {
+    const report = parseReport(words);
+    if (report && report.statusUpdatedAt >= (reports.get(pid)?.statusUpdatedAt ?? 0)) reports.set(pid, report);
+    schedule(settleMs);
+  }
+
+  async function answer(session: Session, wait: Wait, decision: Decision, data: unknown): Promise<boolean> {
+    // Yes in the pane leaves our hook running, so only the status tells that it came first.
+    const status = readStatus(session);
+    if (status?.status && !isWaitingForPerson(status) && status.statusUpdatedAt > wait.since) return false;
+    return waitingHooks.reply(wait.id, formatDecision(decision, wait, data));
+  }
+
+  function observe(session: Session, {now}: Observation): Signal | null {
+    const file = readStatus(session);
+    if (!file) return null;
+    const end = findSilentEnd(session, file);
+    if (!end) return judge(session, file, now);
+    return now - session.turn.lastEventAt > 1000 ? end : null;
+  }
+
+  return {
+    follow,
+    observe,
+    onReport,
+    checks: () => (fileCheck ? [fileCheck] : []),
+    answer,
+    answerObstacle(session, wait) {
+      if (waitingHooks.has(wait.id)) return '';
+      if (wait.actor !== '') return "A subagent's request must be answered in the pane";
+      return session.identity.isAttended
+        ? 'This must be answered in the pane'
+        : 'A background session must be answered in Claude Code';
+    },
+    ...promptThroughListener(listeners),
+    close: () => watchFolders(new Set()),
+  };
+}

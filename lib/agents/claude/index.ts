@@ -1,0 +1,50 @@
+import type {Agent} from '../agent';
+import {additionalContext, interpretCommon, nameEvent} from '../common';
+import {argumentsOf, silencedBy} from '../programs';
+import {findViewers} from './background';
+import {check, hasRunningSessions} from './check';
+import {createClaudeDriver} from './driver';
+import {configFolder, plan, pluginFolder} from './plan';
+
+const program = /(^|\/)claude(\.exe| bg-spare)?$|\/claude\/versions\/[\d.]+$|\/claude-code\/cli\.js$/;
+const utilities = new Set([
+  'mcp',
+  'daemon',
+  'plugin',
+  'doctor',
+  'update',
+  'install',
+  'agents',
+  'attach',
+  'bg-pty-host',
+  'auth',
+  '--version',
+]);
+
+export const claude: Agent = {
+  id: 'claude',
+  label: 'Claude Code',
+  program: 'claude',
+  variables: ['CLAUDE_CONFIG_DIR'],
+  name: nameEvent,
+  interpret: interpretCommon,
+  roleOf(argv) {
+    const args = argumentsOf(argv, program);
+    return args && !utilities.has(args[0] ?? '') ? 'agent' : null;
+  },
+  findViewers,
+  declare({variables}) {
+    const pid = Number(variables.CLAUDE_PID);
+    return pid > 0 ? {pid, isAttended: variables.CLAUDE_CODE_SESSION_ATTENDED !== '0'} : null;
+  },
+  formatContext: additionalContext('UserPromptSubmit'),
+  sessionVariable: 'CLAUDE_CODE_SESSION_ID',
+  resume: sessionId => ['claude', '--resume', sessionId],
+  configFolder,
+  plan,
+  connectAdvice: 'New sessions connect by themselves. In one that already runs, type /reload-plugins.',
+  folderInUse: () => (hasRunningSessions() ? pluginFolder() : null),
+  explainSilence: silencedBy('--bare', '--safe-mode'),
+  check,
+  createDriver: createClaudeDriver,
+};

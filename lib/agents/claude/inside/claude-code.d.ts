@@ -1,0 +1,26 @@
+// The part of Claude Code's function-hooks API that main.ts uses.
+declare module 'claude-code' {
+  export type Api = {
+    prompt: {submit: (prompt: {text: string; asUser?: boolean}) => Promise<unknown>};
+    session: {id: () => Promise<string>; cwd: () => Promise<string>};
+    ui: {toast: (text: string) => unknown; status: (text: string | undefined) => unknown};
+    clock: {now: () => number | Promise<number>; after: (ms: number, run: () => void) => unknown};
+    process: {
+      run: (argv: string[], options: {timeoutMs: number}) => Promise<unknown>;
+      spawn: (options: {argv: string[]}) => AsyncIterable<{stream: string; text: string}>;
+    };
+  };
+
+  type Events = {
+    'session.start': {isInteractive: boolean; cwd: string};
+    'prompt.submit': {origin?: {kind: string}};
+    'session.state': {status: string; waitingFor?: string};
+  };
+
+  export type Register = (
+    on: <Name extends keyof Events>(
+      name: Name,
+      handler: ($: Api, event: Events[Name], next: (event: Events[Name]) => Promise<unknown>) => Promise<unknown>,
+    ) => void,
+  ) => void;
+}

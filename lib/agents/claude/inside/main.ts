@@ -1,0 +1,74 @@
+// Runs inside Claude Code. It starts turns for mail and for the inbox's replies, without touching the user's draft.
+// It does nothing for a prompt that a person types, so no fault in it can hold one up.
+import type {Api, Register} from 'claude-code';
+import {keepListening, type Line, promptOf} from '../../inside/listen';
+
+/** A shell word, since only a shell can tell this module where ~ is. */
+const home = ainbHome.shellWord;
+
+let state = ['idle', '0', ''];
+let reportsState = false;
+let isInteractive = false;
+
+function scriptCommand(script: string, ...args: string[]): string[] {
+  return ['/bin/sh', '-c', `exec /bin/sh ${home}${script} ${home} "$@"`, 'sh', ...args];
+}
+
+async function report($: Api): Promise<void> {
+  if (reportsState) await $.process.run(scriptCommand('/hooks/tell.sh', 'claude', ...state), {timeoutMs: 2000});
+}
+
+/** To a command hook, a scheduled prompt or another agent's message looks typed. Only this module is told its source. */
+async function reportSource($: Api, source: string): Promise<void> {
+  const event = {hook_event_name: 'PromptSource', session_id: await $.session.id(), cwd: await $.session.cwd(), source};
+  const script = `AINB_HOME=${home} AINB_AGENT=claude exec /bin/sh ${home}/hooks/notify.sh "$1"`;
+  await $.process.run(['/bin/sh', '-c', script, 'sh', JSON.stringify(event)], {timeoutMs: 2000});
+}
+
+async function act($: Api, line: Line): Promise<void> {
+  if (line.session_id !== undefined && line.session_id !== (await $.session.id())) return;
+  const text = promptOf(line);
+  if (text) await $.prompt.submit(line.event === 'prompt' ? {text, asUser: true} : {text});
+  if (line.event === 'mail' && !line.wake) await $.ui.toast(`Mail from ${line.from} (${line.kind})`);
+  if (line.event === 'down') await $.ui.status('mail: offline');
+  if (line.event === 'up' || line.event === 'ready') await $.ui.status(undefined);
+  if (line.event === 'report-state') {
+    reportsState = true;
+    await report($);
+  }
+}
+
+async function* runListener($: Api): AsyncIterable<string> {
+  for await (const {stream, text} of $.process.spawn({argv: scriptCommand('/hooks/listen.sh')}))
+    if (stream === 'stdout') yield text;
+}
+
+function listen($: Api): Promise<void> {
+  return keepListening({
+    start: () => runListener($),
+    act: line => act($, line),
+    after: (ms, run) => $.clock.after(ms, run),
+  });
+}
+
+export const register: Register = on => {
+  on('session.start', async ($, event, next) => {
+    const result = await next(event);
+    isInteractive = event.isInteractive;
+    if (isInteractive) void listen($);
+    return result;
+  });
+
+  on('prompt.submit', async ($, event, next) => {
+    const source = event.origin?.kind ?? 'unclassified';
+    if (isInteractive && !['composer', 'bridge'].includes(source)) await reportSource($, source).catch(() => {});
+    return next(event);
+  });
+
+  on('session.state', async ($, event, next) => {
+    state = [event.status, `${await $.clock.now()}`, event.waitingFor ?? ''];
+    // A lost report is made up for by the next.
+    report($).catch(() => {});
+    return next(event);
+  });
+};

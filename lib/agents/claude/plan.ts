@@ -1,0 +1,79 @@
+import os from 'node:os';
+import path from 'node:path';
+import {build} from '../../system/build';
+import type {OwnedFile, Plan} from '../agent';
+import {hookCommand} from '../hook-command';
+import {pluginSource} from '../listener';
+import {mailSkill, mcpServer} from '../mail-files';
+
+const events = [
+  'SessionStart',
+  'SessionEnd',
+  'UserPromptSubmit',
+  'PreToolUse',
+  'PermissionRequest',
+  'PostToolUse',
+  'PostToolUseFailure',
+  'PostToolBatch',
+  'Elicitation',
+  'ElicitationResult',
+  'Notification',
+  'Stop',
+  'StopFailure',
+  'SubagentStop',
+  'PreCompact',
+  'PostCompact',
+];
+
+/** The tools that a guarded session may still use without asking. */
+const harmless = 'Read|Glob|Grep|ToolSearch|Skill|TodoWrite|AskUserQuestion|ExitPlanMode';
+
+export function configFolder(): string {
+  return path.resolve(process.env.CLAUDE_CONFIG_DIR || path.join(os.homedir(), '.claude'));
+}
+
+// Hooks stay synchronous: asynchronous ones arrive out of order, or are lost when `-p` exits.
+function group(script: string, timeout = 5, matcher = ''): unknown {
+  return {matcher, hooks: [{type: 'command', command: hookCommand('claude', script), timeout}]};
+}
+
+function groupsFor(event: string): unknown[] {
+  // The pane's dialog stays usable while this one waits for the inbox.
+  if (event === 'PermissionRequest') return [group('ask.sh', 86_400)];
+  if (event === 'UserPromptSubmit') return [group('prompt.sh')];
+  // The matchers are exclusive, so that each tool call costs one process.
+  if (event === 'PreToolUse')
+    return [group('notify.sh', 5, `^(${harmless})$`), group('guard.sh', 5, `^(?!(${harmless})$)`)];
+  return [group('notify.sh')];
+}
+
+/** A plugin under skills/ loads with no edit to the user's settings; one under plugins/ never does. */
+export function pluginFolder(): string {
+  return path.join(configFolder(), 'skills', 'ainb-hooks');
+}
+
+export function plan(): Plan {
+  const folder = pluginFolder();
+  const json = (name: string, value: unknown): OwnedFile => ({
+    kind: 'file',
+    path: path.join(folder, name),
+    content: `${JSON.stringify(value, null, 2)}\n`,
+  });
+  const manifest = {
+    name: 'ainb-hooks',
+    version: build.version,
+    description: 'Connects this agent to the ainb-tmux inbox',
+    author: {name: 'ainb-tmux'},
+  };
+  const hooks = Object.fromEntries(events.map(event => [event, groupsFor(event)]));
+  return {
+    steps: [
+      json('.claude-plugin/plugin.json', manifest),
+      pluginSource('claude', path.join(folder, 'hooks/register.ts')),
+      json('hooks/hooks.json', {modules: ['./register.ts'], hooks}),
+      json('.mcp.json', {mcpServers: {ainb: mcpServer()}}),
+      mailSkill(path.join(folder, 'skills/mail')),
+    ],
+    recordFields: {claude_plugin_dir: folder},
+  };
+}

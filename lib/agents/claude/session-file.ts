@@ -1,0 +1,74 @@
+// `sessions/PID.json` is internal to Claude Code. It is the only witness of Esc, No and Yes, which fire no hook.
+import fs from 'node:fs';
+import path from 'node:path';
+import * as v from 'valibot';
+import {isInTurn, type Session} from '../../core/session';
+import {plainRequest, type Signal} from '../../core/signal';
+import {readBytes} from '../../system/files';
+import {configFolder} from './plan';
+
+const schema = v.object({
+  status: v.optional(v.picklist(['idle', 'busy', 'waiting', 'shell'])),
+  waitingFor: v.optional(v.string(), ''),
+  sessionId: v.optional(v.string()),
+  /** The session went on in the background as this job, and its process now only shows jobs. */
+  parkedJobId: v.fallback(v.string(), ''),
+  jobId: v.fallback(v.string(), ''),
+  /** A worker that is kept ready for a job. */
+  spare: v.fallback(v.boolean(), false),
+  statusUpdatedAt: v.optional(v.number(), 0),
+});
+
+export const fileText = v.pipe(v.string(), v.parseJson(), schema);
+
+export type SessionFile = v.InferOutput<typeof schema>;
+
+/** The file passes through `idle` for some 10 ms between two turns. */
+export const settleMs = 250;
+/** How long the file may lag behind a hook, or a hook's own run behind its event. */
+const lagMs = 1000;
+
+/** The transcript shows which folder this session uses, which need not be the one that the daemon was started with. */
+export function sessionsFolder(session: Session): string {
+  const folder = /^(\/.*)\/projects\/[^/]+\/[^/]+$/.exec(session.identity.transcript)?.[1];
+  return path.join(folder ?? configFolder(), 'sessions');
+}
+
+/** Gives null for the moment in which the file is being rewritten in place. */
+export function readSessionFile(session: Session, pid: number): SessionFile | null {
+  const file = path.join(sessionsFolder(session), `${pid}.json`);
+  const bytes = readBytes(file);
+  if (!bytes) throw new Error('a session has no file in sessions/');
+  const result = v.safeParse(fileText, bytes.toString());
+  if (result.success) return result.output;
+  if (Date.now() - fs.statSync(file).mtimeMs < lagMs) return null;
+  throw new Error(`sessions/PID.json has changed its form (${result.issues[0].message})`);
+}
+
+/** The module's words for the same facts. */
+export function parseReport([status, at, waitingFor]: string[]): SessionFile | null {
+  const result = v.safeParse(schema, {status, waitingFor, statusUpdatedAt: Number(at)});
+  return result.success ? result.output : null;
+}
+
+export function isWaitingForPerson(file: SessionFile): boolean {
+  // "dialog open" is a menu that the user opened.
+  return file.status === 'waiting' && file.waitingFor !== 'dialog open';
+}
+
+export function judge(session: Session, file: SessionFile, now: number): Signal | null {
+  if (now - file.statusUpdatedAt < settleMs) return null;
+  const isNewer = file.statusUpdatedAt > session.turn.lastEventAt;
+  if (!isNewer && now - session.turn.lastEventAt < lagMs) return null;
+  if (isWaitingForPerson(file)) {
+    const isUnannounced = session.turn.state === 'working' && now - file.statusUpdatedAt >= lagMs;
+    const request = plainRequest('permission', `Waiting: ${file.waitingFor || 'see the pane'}`);
+    return isUnannounced ? {kind: 'wait', actor: '', call: '', request} : null;
+  }
+  if (file.status === 'busy' || (file.status === 'shell' && session.turn.heldEnd?.background)) {
+    // A subagent's dialog stays hidden, and the file busy, while any hook for it is still running.
+    const isDialogPending = session.turn.waits.some(wait => wait.actor !== '' && wait.since >= file.statusUpdatedAt);
+    return session.turn.state === 'working' || isDialogPending ? null : {kind: 'seen-busy'};
+  }
+  return isInTurn(session) && (file.status === 'idle' || file.status === 'shell') ? {kind: 'seen-idle'} : null;
+}

@@ -1,0 +1,117 @@
+import {ok, warn} from '../../core/check';
+import {isInTurn, type Session} from '../../core/session';
+import type {Signal} from '../../core/signal';
+import type {AgentDriver, DriverContext, Observation} from '../agent';
+import {lagMs, type PaneActivity, PaneWatch} from '../pane-watch';
+import {planRequest} from '../requests';
+import {answerRequest, findRequest} from './answer';
+import {queuePrompt} from './queue';
+import {readPlan, readTurnEnd} from './rollout';
+import {folderOf, type ThreadStatus, Threads} from './threads';
+
+const spinner = /^[\u2800-\u28ff] /;
+
+/** "Implement this plan?" comes after the turn's end, from the terminal program alone, so only the screen shows it. */
+const planDialog = /^ *Implement this plan\?\n[\s\S]*\n.*\besc back\s*$/m;
+const planDrawnMs = 10_000;
+
+async function readPlanDialog({readScreen}: Observation): Promise<PaneActivity> {
+  const screen = await readScreen();
+  return planDialog.test(screen) ? 'waiting' : screen.trim() === '' ? null : 'idle';
+}
+
+export function createCodexDriver({schedule}: DriverContext): AgentDriver {
+  const servers = new Map<string, Threads>();
+  const planWatch = new PaneWatch(readPlanDialog);
+
+  function threadsOf(session: Session): Threads | undefined {
+    return session.place.isShared ? servers.get(folderOf(session)) : undefined;
+  }
+
+  async function statusOf(session: Session, threadId: string): Promise<ThreadStatus | null> {
+    return (await threadsOf(session)?.statusOf(threadId)) ?? null;
+  }
+
+  function follow(sessions: Session[]): void {
+    planWatch.follow(sessions);
+    const folders = new Set(sessions.filter(session => session.place.isShared).map(folderOf));
+    for (const [folder, threads] of servers) {
+      if (folders.has(folder)) continue;
+      threads.close();
+      servers.delete(folder);
+    }
+    for (const folder of folders) {
+      const threads = servers.get(folder) ?? new Threads(folder, schedule);
+      servers.set(folder, threads);
+      void threads.connect();
+    }
+  }
+
+  /** No hook fires between an approval and the tool's end. */
+  async function observeWait(session: Session, {now, pane}: Observation): Promise<Signal | null> {
+    const wait = session.turn.waits.at(-1);
+    if (!wait || now - wait.since < lagMs) return null;
+    const status = await statusOf(session, wait.actor || session.identity.sessionId);
+    const isOver = status ? status.activity !== 'waiting' : spinner.test(pane?.title ?? '');
+    return isOver ? {kind: 'tool-end', actor: wait.actor, call: wait.call} : null;
+  }
+
+  async function observeEnd(session: Session, observation: Observation): Promise<Signal | null> {
+    const plan =
+      observation.now - session.turn.since < planDrawnMs && observation.pane && readPlan(session.identity.transcript);
+    if (!plan) return null;
+    schedule(lagMs);
+    const isAsking = (await readPlanDialog(observation)) === 'waiting';
+    return isAsking ? {kind: 'wait', actor: '', call: '', request: planRequest({plan})} : null;
+  }
+
+  async function observe(session: Session, observation: Observation): Promise<Signal | null> {
+    if (session.turn.state === 'done') return observeEnd(session, observation);
+    if (session.turn.waits.at(-1)?.kind === 'plan')
+      return (await planWatch.see(session, observation)) === 'idle' ? {kind: 'seen-idle'} : null;
+    if (!isInTurn(session) || (session.place.processes.length === 0 && !session.place.isShared)) return null;
+    const end = readTurnEnd(session.identity.transcript);
+    if (end?.error && end.at >= session.turn.lastEventAt) return {kind: 'fail', summary: end.error};
+    if (session.turn.state === 'blocked') return observeWait(session, observation);
+    const own = await statusOf(session, session.identity.sessionId);
+    if (observation.now - session.turn.lastEventAt < lagMs) return null;
+    if (own?.activity === 'failed') return {kind: 'fail', summary: 'The turn failed'};
+    const subagents = await Promise.all(session.turn.subagents.map(id => statusOf(session, id)));
+    const isOwnTurnOver = own
+      ? own.activity === 'idle'
+      : !!end && (!!session.turn.heldEnd || end.at >= session.turn.lastEventAt);
+    const isAllOver =
+      isOwnTurnOver && subagents.every(status => status?.activity === 'idle' || status?.activity === 'failed');
+    return isAllOver ? {kind: 'seen-idle'} : null;
+  }
+
+  return {
+    follow,
+    observe,
+    answerObstacle(session) {
+      if (!session.place.isShared) return 'Without its shared daemon, Codex must be answered in the pane';
+      return threadsOf(session)?.isConnected ? '' : "Codex's shared daemon is out of reach, so answer in the pane";
+    },
+    answer: async (session, wait, decision, data) =>
+      (await threadsOf(session)?.withRequests(wait.actor || session.identity.sessionId, (server, requests) =>
+        answerRequest(server, findRequest(requests, wait, data), decision),
+      )) ?? false,
+    // After Esc the queue is paused, and only the shared daemon can start it again.
+    canPrompt: session =>
+      session.place.isShared ||
+      (session.place.processes.length > 0 &&
+        !(session.turn.state === 'idle' && session.turn.hasEnded && session.turn.prompt !== '')),
+    prompt: (session, text) => queuePrompt(session, text, threadsOf(session)),
+    checks: () =>
+      [...servers.values()].map(({isConnected}) =>
+        isConnected
+          ? ok('codex: app-server', 'connected')
+          : warn(
+              'codex: app-server',
+              'out of reach, so the inbox cannot answer it',
+              'Restart Codex. If that does not help, update ainb-tmux.',
+            ),
+      ),
+    close: () => follow([]),
+  };
+}

@@ -1,0 +1,80 @@
+import {type Check, ok, warn} from '../../core/check';
+import {isInTurn, type Session} from '../../core/session';
+import {type Signal, turnEnd} from '../../core/signal';
+import type {AgentDriver, DriverContext, Observation} from '../agent';
+import {promptThroughListener} from '../listener';
+import {lagMs, type PaneActivity, PaneWatch} from '../pane-watch';
+import {permissionRequest} from '../requests';
+import {findPermissions, findReply, findTurnEnd, type LogEntry, readLog} from './log';
+
+const logCheckName = 'copilot: session log';
+
+/** The footer is the line below the input box. A dialog takes the place of both. */
+function readFooter(screen: string): PaneActivity {
+  if (/│ Do you want to .*\n(?:│.*\n)+╰─+╯\s*$/.test(screen)) return 'waiting';
+  const [rule = '', footer = ''] = screen.trimEnd().split('\n').slice(-2);
+  if (!rule.startsWith('───')) return null;
+  if (/\bWorking\b.*\besc\b/.test(footer)) return 'busy';
+  return /\b(Interactive|Plan|Autopilot) · /.test(footer) && !/\besc\b/.test(footer) ? 'idle' : null;
+}
+
+/** An error that is the last thing above the input box. */
+export function findError(screen: string): string {
+  const last = screen.split('\n').findLast(line => /^ [●❯✗] /.test(line)) ?? '';
+  return /^ ✗ (.*?)[\s┃]*$/.exec(last)?.[1] ?? '';
+}
+
+function unannouncedWait(entry: LogEntry | undefined): Signal {
+  const command = entry?.data.permissionRequest.fullCommandText;
+  const request = command ? permissionRequest('bash', {command}, '') : permissionRequest('', {}, '');
+  return {kind: 'wait', actor: '', call: '', request};
+}
+
+function judgeLog(entries: LogEntry[]): Check {
+  return entries.length > 0
+    ? ok(logCheckName, 'read as expected')
+    : warn(logCheckName, "not understood; the pane's text stands in", 'Update ainb-tmux, in case Copilot has changed.');
+}
+
+export function createCopilotDriver({listeners}: DriverContext): AgentDriver {
+  const watch = new PaneWatch(async ({readScreen}) => readFooter(await readScreen()));
+  let logCheck: Check | null = null;
+
+  async function observe(session: Session, observation: Observation): Promise<Signal | null> {
+    if (!isInTurn(session)) return null;
+    const isEnding = session.turn.heldEnd?.background;
+    if (session.place.processes.length === 0) return isEnding ? turnEnd('') : null;
+    const entries = readLog(session);
+    if (isEnding) {
+      // Until the log has caught up, its last reply may be that of the turn before.
+      const hasCaughtUp = observation.now - session.turn.lastEventAt >= lagMs;
+      const reply = findReply(entries, hasCaughtUp ? 0 : session.turn.since);
+      if (!reply && !hasCaughtUp) return null;
+      logCheck = judgeLog(entries);
+      return turnEnd(reply);
+    }
+    const end = findTurnEnd(session, entries);
+    if (end) return end;
+    const isBlocked = session.turn.state === 'blocked';
+    const {unanswered, answeredAt} = findPermissions(entries);
+    const [request] = unanswered;
+    const isAskingPermission = isBlocked && session.turn.waits.every(({kind}) => kind === 'permission');
+    if (isAskingPermission && !request && answeredAt >= session.turn.since) return {kind: 'seen-busy'};
+    // Esc before the model's first word takes the prompt out of the log, and leaves no entry.
+    const activity = await watch.see(session, observation);
+    // On a busy machine, a dialog is drawn long after it is announced.
+    if (activity === 'busy') return isBlocked && !request ? {kind: 'seen-busy'} : null;
+    if (activity === 'waiting')
+      return !isBlocked && (request || entries.length === 0) ? unannouncedWait(request) : null;
+    if (activity !== 'idle') return null;
+    const error = entries.length === 0 && findError(await observation.readScreen());
+    return error ? {kind: 'fail', summary: error} : {kind: 'seen-idle'};
+  }
+
+  return {
+    follow: sessions => watch.follow(sessions),
+    observe,
+    checks: () => (logCheck ? [logCheck] : []),
+    ...promptThroughListener(listeners),
+  };
+}

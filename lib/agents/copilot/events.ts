@@ -1,0 +1,95 @@
+import {plainRequest, type Signal, turnEnd} from '../../core/signal';
+import type {Naming} from '../agent';
+import {interpretCommon, isTyped, nameEvent, waitOn} from '../common';
+import {anything, members, reader, shape, text, unwrapError} from '../fields';
+import {listFields, nameCall, permissionRequest} from '../requests';
+
+const questionTool = 'ask_user';
+
+const readPayload = reader({
+  transcriptPath: text,
+  agentId: text,
+  agentType: text,
+  parentAgentId: text,
+  prompt: text,
+  reason: text,
+  message: text,
+  toolName: text,
+  toolArgs: members,
+  recoverable: anything,
+  error: shape({message: text}),
+});
+const readQuestion = reader({message: text, question: text});
+
+type Payload = ReturnType<typeof readPayload>;
+
+/** A subagent's events carry its own id as the session's. */
+export function name(data: unknown, hint: string): Naming {
+  const naming = nameEvent(data, hint);
+  const {parentAgentId, transcriptPath} = readPayload(data);
+  if (parentAgentId === '') return naming;
+  return {...naming, sessionId: /([^/]+)\/events\.jsonl$/.exec(transcriptPath)?.[1] ?? parentAgentId};
+}
+
+function callOf(subject: unknown): string {
+  return nameCall({tool_name: 'call', tool_input: {command: subject}});
+}
+
+function askPermission({message, agentId: actor, agentType}: Payload): Signal {
+  const command = /^Run command: ([\s\S]+)/.exec(message)?.[1];
+  const request = command
+    ? permissionRequest('bash', {command}, '')
+    : plainRequest('permission', message || 'Needs your permission', message);
+  return waitOn(request, callOf(command ?? message), actor, agentType);
+}
+
+function askQuestion(input: Record<string, unknown>): Signal {
+  const {message, question} = readQuestion(input);
+  const request = plainRequest('question', message || question || 'Has a question', listFields(input).join('\n'));
+  return {kind: 'wait', actor: '', call: questionTool, request};
+}
+
+export function interpret(rawEvent: string, data: unknown): Signal {
+  const payload = readPayload(data);
+  const {agentId: actor, toolName, toolArgs, prompt} = payload;
+  if (rawEvent === 'Notification:permission_prompt') return askPermission(payload);
+  if (actor !== '') {
+    if (rawEvent === 'subagentStart') return {kind: 'subagent-start', actor};
+    return rawEvent === 'subagentStop' ? {kind: 'subagent-end', actor} : {kind: 'telemetry'};
+  }
+  switch (rawEvent) {
+    case 'sessionStart':
+      return {kind: 'start', replaces: false};
+    case 'sessionEnd':
+      // With -p, this comes before the log has the error. The process's exit then ends the session.
+      return payload.reason === 'error'
+        ? {kind: 'fail', summary: 'Ended with an error'}
+        : // /clear gives the same reason as leaving does.
+          {kind: 'end', isReplaced: false, ...(payload.reason === 'user_exit' && {successor: 'next'})};
+    case 'userPromptSubmitted':
+      return {kind: 'prompt', text: prompt, byPerson: isTyped(prompt) && !prompt.startsWith('<system_notification>')};
+    case 'preToolUse':
+      // The notification that follows does not carry the question.
+      return toolName === questionTool ? askQuestion(toolArgs) : {kind: 'tool-start', actor};
+    case 'postToolUse':
+    case 'postToolUseFailure':
+      return {
+        kind: 'tool-end',
+        actor,
+        call: toolName === questionTool ? toolName : callOf(toolArgs.command ?? toolName),
+      };
+    case 'agentStop':
+      // It carries no reply, and fires before the log has one, so this end is held until the driver has read it.
+      return turnEnd('', {background: true});
+    case 'errorOccurred':
+      // Copilot may yet recover, and only its log tells that it gave up.
+      return payload.recoverable === false
+        ? {kind: 'fail', summary: unwrapError(payload.error.message) || 'Failed'}
+        : {kind: 'telemetry'};
+    // It also fires for calls that a rule then allows.
+    case 'PermissionRequest':
+      return {kind: 'telemetry'};
+    default:
+      return interpretCommon(rawEvent, data);
+  }
+}

@@ -1,0 +1,38 @@
+import {turnEnd} from '../../core/signal';
+import type {Agent} from '../agent';
+import {argumentsOf} from '../programs';
+import {check} from './check';
+import {createCopilotDriver} from './driver';
+import {interpret, name} from './events';
+import {findReply, findTurnEnd, readLog} from './log';
+import {configFolder, plan} from './plan';
+
+const program = /(^|\/)copilot$|\/@github\/copilot\/(npm-loader|index)\.js$/;
+// Extensions run in the same program, started with a script.
+const utility = /^(login|help|config|update|version|sessions|plugin|mcp|skill|completion|--version)$|\.m?js$/;
+
+export const copilot: Agent = {
+  id: 'copilot',
+  label: 'Copilot CLI',
+  program: 'copilot',
+  variables: ['COPILOT_HOME'],
+  name,
+  interpret,
+  explainEnd(session) {
+    const entries = readLog(session);
+    return session.turn.heldEnd?.background
+      ? turnEnd(findReply(entries, session.turn.since))
+      : findTurnEnd(session, entries);
+  },
+  roleOf(argv) {
+    const args = argumentsOf(argv, program);
+    return args && !utility.test(args[0] ?? '') ? 'agent' : null;
+  },
+  formatContext: text => ({additionalContext: text}),
+  resume: sessionId => ['copilot', `--resume=${sessionId}`],
+  configFolder,
+  plan,
+  connectAdvice: 'Restart sessions that already run. A session shows from its first prompt.',
+  check,
+  createDriver: createCopilotDriver,
+};

@@ -1,0 +1,59 @@
+// A session's events.jsonl is internal to Copilot. It holds the replies, answers and aborts that its hooks leave out.
+import path from 'node:path';
+import type {Session} from '../../core/session';
+import type {Signal} from '../../core/signal';
+import {anything, listOf, reader, shape, text, unwrapError} from '../fields';
+import {readLastEntries} from '../json-files';
+import {configFolder} from './plan';
+
+const wanted =
+  /"type":"(user\.message|assistant\.message|permission\.(requested|completed)|abort|session\.(start|error))"/;
+const readEntry = reader({
+  type: text,
+  timestamp: text,
+  agentId: text,
+  data: shape({
+    content: text,
+    message: text,
+    requestId: text,
+    permissionRequest: shape({fullCommandText: text}),
+    toolRequests: listOf(anything),
+  }),
+});
+
+export type LogEntry = ReturnType<typeof readEntry> & {at: number};
+
+export function readLog({identity: {sessionId}}: Session): LogEntry[] {
+  const file = path.join(configFolder(), 'session-state', path.basename(sessionId), 'events.jsonl');
+  return readLastEntries(file, wanted)
+    .map(readEntry)
+    .map(entry => ({...entry, at: Date.parse(entry.timestamp)}));
+}
+
+/** The turn's final message; empty while it has not been written. */
+export function findReply(entries: LogEntry[], since = 0): string {
+  const last = entries.findLast(({type, agentId}) => agentId === '' && type.endsWith('.message'));
+  const isFinal = last?.type === 'assistant.message' && last.data.toolRequests.length === 0;
+  return isFinal && last.at >= since ? last.data.content : '';
+}
+
+/** An error or an abort that ended the session's turn. */
+export function findTurnEnd(session: Session, entries: LogEntry[]): Signal | null {
+  const last = entries.findLast(({type, agentId}) => agentId === '' && !type.startsWith('permission.'));
+  if (!last || !(last.at >= session.turn.since)) return null;
+  if (last.type === 'abort') return {kind: 'seen-idle'};
+  return last.type === 'session.error'
+    ? {kind: 'fail', summary: unwrapError(last.data.message) || 'The turn failed'}
+    : null;
+}
+
+/** The permissions of this turn that still wait, and when the last one was answered. */
+export function findPermissions(entries: LogEntry[]): {unanswered: LogEntry[]; answeredAt: number} {
+  const turn = entries.slice(entries.findLastIndex(({type, agentId}) => type === 'user.message' && agentId === '') + 1);
+  const answers = turn.filter(({type}) => type === 'permission.completed');
+  const answered = new Set(answers.map(({data}) => data.requestId));
+  return {
+    unanswered: turn.filter(({type, data}) => type === 'permission.requested' && !answered.has(data.requestId)),
+    answeredAt: answers.at(-1)?.at ?? 0,
+  };
+}

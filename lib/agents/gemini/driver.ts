@@ -1,0 +1,53 @@
+import {isInTurn, type Session} from '../../core/session';
+import {plainRequest, type Signal} from '../../core/signal';
+import type {AgentDriver, Observation} from '../agent';
+import {unwrapError} from '../fields';
+import {lagMs, type PaneActivity, PaneWatch} from '../pane-watch';
+import {readTurnEnd} from './transcript';
+
+/** The passes that follow a turn's end. */
+const afterEndMs = 2500;
+
+function readTitle(title: string): PaneActivity {
+  if (/^◇ +Ready\b/.test(title)) return 'idle';
+  if (/^✋ +Action Required\b/.test(title)) return 'waiting';
+  return /^[✦⏲] /.test(title) ? 'busy' : null;
+}
+
+/** An error that no later prompt or reply follows. */
+export function findError(screen: string): string {
+  const latest = screen.slice(Math.max(0, screen.lastIndexOf('✕ [API Error')));
+  const [, error, rest = ''] = /^✕ \[(API Error[\s\S]*?)\] *$([\s\S]*)/m.exec(latest) ?? [];
+  const isLast = !/^ *✦ /m.test(rest) && (rest.match(/^ *> /gm)?.length ?? 0) <= 1;
+  return error && isLast ? unwrapError(error.replaceAll(/\s+/g, ' ')) : '';
+}
+
+async function settleEmptyReply(session: Session, {now, readScreen}: Observation): Promise<Signal | null> {
+  if (now - session.turn.lastEventAt < lagMs) return null;
+  const error = session.place.processes.length > 0 && findError(await readScreen());
+  return error ? {kind: 'fail', summary: error} : {kind: 'seen-idle'};
+}
+
+export function createGeminiDriver(): AgentDriver {
+  const watch = new PaneWatch(({pane}) => readTitle(pane?.title ?? ''));
+
+  async function observe(session: Session, observation: Observation): Promise<Signal | null> {
+    // An error after some text is announced as a reply.
+    const hasJustEnded = session.turn.state === 'done' && observation.now - session.turn.since < afterEndMs;
+    if (!isInTurn(session) && !hasJustEnded) return null;
+    const isOver = hasJustEnded || session.turn.heldEnd;
+    const end = readTurnEnd(
+      session,
+      isOver ? Math.max(session.turn.since, session.turn.lastEventAt - lagMs) : session.turn.lastEventAt,
+    );
+    if (end || hasJustEnded) return end;
+    if (session.turn.heldEnd) return settleEmptyReply(session, observation);
+    const activity = await watch.see(session, observation);
+    if (activity === 'idle') return {kind: 'seen-idle'};
+    if (session.turn.state === 'blocked') return activity === 'busy' ? {kind: 'seen-busy'} : null;
+    const request = plainRequest('permission', 'Action required: see the pane');
+    return activity === 'waiting' ? {kind: 'wait', actor: '', call: '', request} : null;
+  }
+
+  return {follow: sessions => watch.follow(sessions), observe};
+}

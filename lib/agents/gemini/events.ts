@@ -1,0 +1,89 @@
+import path from 'node:path';
+import {plainRequest, type Request, type Signal, turnEnd} from '../../core/signal';
+import {interpretCommon, isTyped} from '../common';
+import {listOf, members, reader, shape, text} from '../fields';
+import {diffRequest, nameCall, permissionRequest, questionRequest, relativeTo} from '../requests';
+
+const noReply = 'The turn ended with no reply';
+
+const readPayload = reader({
+  cwd: text,
+  prompt: text,
+  prompt_response: text,
+  message: text,
+  tool_name: text,
+  tool_input: members,
+  details: shape({
+    type: text,
+    title: text,
+    command: text,
+    filePath: text,
+    fileDiff: text,
+    serverName: text,
+    toolName: text,
+    prompt: text,
+    urls: listOf(text),
+  }),
+});
+
+type Payload = ReturnType<typeof readPayload>;
+
+// A confirmation names no tool, so a call goes by what it works on.
+function callOn(command: unknown, file: unknown, cwd: string): string {
+  if (typeof command === 'string' && command !== '') return nameCall({tool_name: 'shell', tool_input: {command}});
+  return typeof file === 'string' && file !== '' ? `file:${path.resolve(cwd, file)}` : '';
+}
+
+function describe({details, message, cwd}: Payload): Request {
+  switch (details.type) {
+    case 'exec':
+      return permissionRequest('shell', {command: details.command}, cwd);
+    case 'edit':
+      return diffRequest(`Allow edit: ${relativeTo(cwd, details.filePath)}`, [details.fileDiff]);
+    case 'mcp':
+      return plainRequest('permission', `Allow ${details.serverName}: ${details.toolName}`);
+    case 'exit_plan_mode':
+      return plainRequest('plan', 'Approve the plan');
+    default: {
+      const body = [details.prompt, ...details.urls].join('\n').trim();
+      const summary = [details.title, details.prompt].filter(Boolean).join(': ');
+      return plainRequest('permission', summary || message || 'Needs your permission', body);
+    }
+  }
+}
+
+export function interpret(rawEvent: string, data: unknown): Signal {
+  const payload = readPayload(data);
+  const {prompt, details, tool_name: tool, tool_input: input} = payload;
+  switch (rawEvent) {
+    case 'BeforeAgent':
+      // Gemini reports a background command's end to the model as a prompt.
+      return {kind: 'prompt', text: prompt, byPerson: isTyped(prompt) && !prompt.startsWith('User steering update:')};
+    case 'AfterAgent':
+      // An API error looks like an empty reply, so this end is held until the driver has told them apart.
+      return payload.prompt_response === '[no response text]'
+        ? turnEnd(noReply, {background: true})
+        : turnEnd(payload.prompt_response);
+    case 'BeforeTool':
+      // The confirmation that follows does not carry the questions.
+      if (tool === 'ask_user') return {kind: 'wait', actor: '', call: tool, request: questionRequest(input)};
+      return {kind: 'tool-start', actor: ''};
+    case 'AfterTool':
+      return {
+        kind: 'tool-end',
+        actor: '',
+        call: callOn(input.command, input.file_path, payload.cwd) || tool || 'unknown',
+      };
+    case 'Notification:ToolPermission':
+      if (details.type === 'ask_user')
+        return {kind: 'wait-reminder', request: plainRequest('question', 'Has a question')};
+      return {
+        kind: 'wait',
+        actor: '',
+        call: callOn(details.command, details.filePath, payload.cwd),
+        request: describe(payload),
+      };
+    default:
+      return interpretCommon(rawEvent, data);
+  }
+}

@@ -1,0 +1,40 @@
+import type {Agent} from '../agent';
+import {additionalContext, nameEvent} from '../common';
+import {argumentsOf} from '../programs';
+import {check} from './check';
+import {createGeminiDriver} from './driver';
+import {interpret} from './events';
+import {configFolder, plan} from './plan';
+import {explainEnd} from './transcript';
+import {isTrusted} from './trust';
+
+const program = /(^|\/)gemini(\.js)?$|\/gemini-cli\/dist\/index\.js$/;
+const utilities = new Set(['mcp', 'extensions', 'skills', 'hooks', '--version']);
+
+export const gemini: Agent = {
+  id: 'gemini',
+  label: 'Gemini CLI',
+  program: 'gemini',
+  variables: ['GEMINI_CLI_HOME'],
+  name: nameEvent,
+  interpret,
+  explainEnd,
+  roleOf(argv) {
+    const args = argumentsOf(argv, program);
+    return args && !utilities.has(args[0] ?? '') ? 'agent' : null;
+  },
+  formatContext: additionalContext('BeforeAgent'),
+  resume: sessionId => ['gemini', '--resume', sessionId],
+  configFolder,
+  plan,
+  connectAdvice: 'New sessions connect by themselves. Restart one that already runs.',
+  explainSilence: ({cwd, args}) =>
+    cwd === null || args.includes('--skip-trust') || isTrusted(cwd)
+      ? null
+      : {
+          cause: 'Gemini CLI does not trust this folder, and so runs no hooks in it',
+          fix: 'If you trust the folder, type /permissions trust in Gemini, and let it restart.',
+        },
+  check,
+  createDriver: createGeminiDriver,
+};

@@ -1,0 +1,174 @@
+// Runs inside OpenCode. It passes events to the hook scripts in order, and carries out the daemon's prompts and answers.
+// OpenCode calls every export as a plugin, and loads each file in its folder, so this is bundled into one file with one export.
+import {spawn} from 'node:child_process';
+import type {Client, Event, Mode, Plugin} from '@opencode-ai/plugin';
+import {type Line, promptOf} from '../../inside/listen';
+import {home, listen} from '../../inside/node';
+
+type Answer = {request_id?: string; url?: string; body?: {reply?: string; message?: string}};
+/** `root` is the session that the user sees. `isBusy`: the last event that was passed on says that it works. */
+type Known = {root?: string; mode: Mode; reply: string; isInTurn: boolean; isBusy: boolean; ourPrompt?: string};
+
+const scriptMs = 3000;
+const passedOn = /^(session\.(created|status|idle|error)|(permission|question)\.(asked|replied|rejected))$/;
+
+/** Gives what the script printed. One that fails, hangs or was uninstalled gives nothing. */
+function runScript(name: string, args: string[], input = '', event = ''): Promise<string> {
+  return new Promise(resolve => {
+    const env = {...process.env, AINB_HOME: home, AINB_AGENT: 'opencode', AINB_EVENT: event};
+    const child = spawn('/bin/sh', [`${home}/hooks/${name}`, ...args], {env, stdio: ['pipe', 'pipe', 'ignore']});
+    let output = '';
+    const timer = setTimeout(() => {
+      child.kill();
+      resolve('');
+    }, scriptMs);
+    const finish = (): void => {
+      clearTimeout(timer);
+      resolve(output);
+    };
+    child.stdout.setEncoding('utf8').on('data', chunk => {
+      output += chunk;
+    });
+    child.on('error', finish).on('close', finish);
+    child.stdin.on('error', () => {}).end(input);
+  });
+}
+
+class Bridge {
+  readonly #client: Client;
+  readonly #directory: string;
+  readonly #sessions = new Map<string, Known>();
+  /** The session that asked, by the request's id. */
+  readonly #unanswered = new Map<string | undefined, string>();
+  #queue = Promise.resolve('');
+  readonly #stopListening = listen(line => this.#act(line));
+
+  constructor(client: Client, directory: string) {
+    this.#client = client;
+    this.#directory = directory;
+  }
+
+  session(id: string): Known {
+    const known = this.#sessions.get(id) ?? {mode: {}, reply: '', isInTurn: false, isBusy: false};
+    this.#sessions.set(id, known);
+    return known;
+  }
+
+  /** Gives the script's output, once all earlier events have been spooled. */
+  report(id: string, event: string, payload: object, script = 'notify.sh'): Promise<string> {
+    this.#queue = this.#queue
+      .then(async () => {
+        const root = await this.#rootOf(id);
+        const subagent = root === id ? {} : {agent_id: id, agent_type: this.session(id).mode.agent};
+        const input = JSON.stringify({...payload, cwd: this.#directory, session_id: root, ...subagent});
+        return runScript(root === id ? script : 'notify.sh', [], input, event);
+      })
+      // A lost event must not hold up the agent, or the events behind it.
+      .catch(() => '');
+    return this.#queue;
+  }
+
+  notice(event: Event): void {
+    const {id, sessionID, requestID, status, info, part} = event.properties ?? {};
+    if (part?.type === 'text' && part.time?.end && part.sessionID) this.session(part.sessionID).reply = part.text ?? '';
+    if (!sessionID || !passedOn.test(event.type)) return;
+    const known = this.session(sessionID);
+    if (event.type === 'session.created' && !info?.parentID) known.root = sessionID;
+    if (event.type.endsWith('.asked')) this.#unanswered.set(id, sessionID);
+    else this.#unanswered.delete(requestID);
+    // Both come several times in a turn, and each report costs a process.
+    if (event.type === 'session.status' && (status?.type !== 'busy' || known.isBusy)) return;
+    if (event.type === 'session.idle' && !known.isInTurn) return;
+    known.isBusy = event.type === 'session.status';
+    known.isInTurn = known.isBusy || (known.isInTurn && event.type !== 'session.idle');
+    const reply = event.type === 'session.idle' ? {last_assistant_message: known.reply} : {};
+    void this.report(sessionID, event.type, {...event, ...reply});
+  }
+
+  async close(): Promise<void> {
+    this.#stopListening();
+    await this.#queue;
+    for (const [id, {root}] of this.#sessions) if (root === id) await this.report(id, 'dispose', {});
+  }
+
+  async #rootOf(id: string): Promise<string> {
+    const known = this.session(id);
+    if (known.root) return known.root;
+    const late = new Promise<undefined>(resolve => setTimeout(() => resolve(undefined), scriptMs).unref());
+    const parent = (await Promise.race([this.#client.session.get({path: {id}}), late]))?.data?.parentID;
+    known.root = parent ? await this.#rootOf(parent) : id;
+    return known.root;
+  }
+
+  async #act(message: Line & Answer): Promise<void> {
+    // Another OpenCode, in another sandbox, may have the same pid as this one.
+    if (!this.#sessions.has(message.session_id ?? '')) return;
+    if (message.event === 'answer')
+      await runScript('tell.sh', [home, 'opencode', message.request_id ?? '', await this.#answer(message)]);
+    const {session_id: id} = message;
+    const text = promptOf(message);
+    if (!id || !text) return;
+    this.session(id).ourPrompt = text;
+    // Without the session's own agent, a turn would leave plan mode for the default, which may edit.
+    await this.#client.session.promptAsync({
+      path: {id},
+      body: {...this.session(id).mode, parts: [{type: 'text', text}]},
+    });
+  }
+
+  /** The public method takes no reason for a denial, and no answer to a question. */
+  async #post(id: string, {request_id: permissionID = '', url = '', body}: Answer): Promise<{error?: unknown}> {
+    if (!body?.reply || body.message)
+      return this.#client._client.post({url, body, headers: {'Content-Type': 'application/json'}});
+    return this.#client.postSessionIdPermissionsPermissionId({path: {id, permissionID}, body: {response: body.reply}});
+  }
+
+  async #answer(answer: Answer): Promise<'taken' | 'late' | 'refused'> {
+    const {request_id: id} = answer;
+    const asker = this.#unanswered.get(id);
+    if (!asker) return 'late';
+    const {error} = await this.#post(asker, answer).catch((cause: unknown) => ({error: cause}));
+    if (!error) return 'taken';
+    return this.#unanswered.has(id) ? 'refused' : 'late';
+  }
+}
+
+function readContext(output: string): string {
+  try {
+    const {context}: {context?: string} = JSON.parse(output);
+    return context ?? '';
+  } catch {
+    // With no mail, the script prints nothing.
+    return '';
+  }
+}
+
+export const ainb: Plugin = async ({client, directory}) => {
+  const bridge = new Bridge(client, directory);
+  return {
+    async config(config) {
+      config.mcp = {ainb: {type: 'local', command: ['/bin/sh', `${home}/hooks/mcp.sh`]}, ...config.mcp};
+    },
+    event: async ({event}) => bridge.notice(event),
+    async 'chat.message'(input, output) {
+      const {sessionID, variant} = input;
+      const {id: messageID, agent, model} = output.message;
+      const {ourPrompt} = bridge.session(sessionID);
+      const isOurs = output.parts.some(part => !!ourPrompt && part.text === ourPrompt);
+      Object.assign(bridge.session(sessionID), {
+        ourPrompt: undefined,
+        mode: {agent, model, variant},
+        reply: '',
+        isInTurn: true,
+        isBusy: true,
+      });
+      const text = readContext(
+        await bridge.report(sessionID, 'chat.message', {input, output, from_ainb: isOurs}, 'prompt.sh'),
+      );
+      // Parts are ordered by id.
+      const id = `${output.parts.at(-1)?.id ?? `prt_${messageID}`}m`;
+      if (text) output.parts.push({id, sessionID, messageID, type: 'text', text, synthetic: true});
+    },
+    dispose: () => bridge.close(),
+  };
+};

@@ -1,0 +1,37 @@
+// The last resort, for agents that fire no hook on Yes, No or Esc: what their pane shows.
+import {isInTurn, type Session} from '../core/session';
+import type {Observation} from './agent';
+
+/** Null is a pane that is not recognised, which is no evidence. */
+export type PaneActivity = 'idle' | 'busy' | 'waiting' | null;
+
+/** How long a pane, or other evidence, may lag behind a hook. */
+export const lagMs = 1000;
+/** A pane passes through other states as it redraws. */
+const steadyMs = 300;
+
+export class PaneWatch {
+  readonly #activities = new Map<string, {activity: PaneActivity; eventId: string; since: number}>();
+  readonly #look: (observation: Observation) => PaneActivity | Promise<PaneActivity>;
+
+  constructor(look: (observation: Observation) => PaneActivity | Promise<PaneActivity>) {
+    this.#look = look;
+  }
+
+  follow(sessions: Session[]): void {
+    const keys = new Set(sessions.filter(isInTurn).map(({key}) => key));
+    for (const key of this.#activities.keys()) if (!keys.has(key)) this.#activities.delete(key);
+  }
+
+  /** What the pane has shown on two looks in a row, with no hook in between. */
+  async see(session: Session, observation: Observation): Promise<PaneActivity> {
+    if (!isInTurn(session) || session.place.processes.length === 0 || !observation.pane) return null;
+    const {now} = observation;
+    const activity = await this.#look(observation);
+    const earlier = this.#activities.get(session.key);
+    if (earlier?.activity === activity && earlier.eventId === session.turn.lastEventId)
+      return now - earlier.since >= steadyMs && now - session.turn.lastEventAt >= lagMs ? activity : null;
+    this.#activities.set(session.key, {activity, eventId: session.turn.lastEventId, since: now});
+    return null;
+  }
+}

@@ -1,0 +1,47 @@
+import path from 'node:path';
+import type {AgentProcess, Pane} from '../core/panes';
+import {realFolder} from '../system/files';
+import type {ProcessInfo} from '../system/process-reader';
+import {ancestry, lookupIn, processes} from '../system/processes';
+import {agents} from '.';
+import {isInterpreted} from './programs';
+
+function isAgent(info: ProcessInfo): boolean {
+  return agents.some(agent => agent.roleOf(info.argv) !== null);
+}
+
+/** Every running agent program, with the pane whose process tree holds it. */
+export async function findAgentProcesses(panes: Pane[]): Promise<AgentProcess[]> {
+  const all = await processes.scan();
+  const read = lookupIn(all);
+  const folders = await processes.foldersOf(all.filter(isAgent).map(({pid}) => pid));
+  const panesByPid = new Map(panes.map(pane => [pane.pid, pane]));
+  const lineOf = (pid: number): ProcessInfo[] => ancestry(pid, read);
+  return agents.flatMap(agent => {
+    const running = all.filter(info => agent.roleOf(info.argv) === 'agent');
+    // A package's launcher stays as the parent of the real program.
+    const launchers = new Set(
+      running.filter(info => isInterpreted(info.argv) && running.some(child => child.parent === info.pid)),
+    );
+    const viewers = running.length > 0 ? agent.findViewers?.() : undefined;
+    return running
+      .filter(info => !launchers.has(info))
+      .map(info => {
+        const viewer = viewers ? viewers.viewerOf(lineOf(info.pid)) : info.pid;
+        const line = lineOf(viewer ?? 0);
+        const depth = line.findIndex(({pid}) => panesByPid.has(pid));
+        const pane = panesByPid.get(line[depth]?.pid ?? 0);
+        const callers = line.slice(1, depth + 1).filter(caller => !launchers.has(caller));
+        const own = folders.get(info.pid);
+        return {
+          pid: info.pid,
+          started: info.started,
+          agent: agent.id,
+          cwd: own ? realFolder(path.resolve(own, agent.folderArgument?.(info.argv) ?? '')) : null,
+          pane: pane ? {socket: pane.socket, serverPid: pane.serverPid, id: pane.id} : null,
+          args: info.argv.slice(1),
+          isInCharge: viewer === info.pid && !viewers?.pids.has(info.pid) && !callers.some(isAgent),
+        };
+      });
+  });
+}

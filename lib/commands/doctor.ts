@@ -1,0 +1,46 @@
+import {type Check, fail, ok} from '../core/check';
+import {Problem} from '../core/errors';
+import type {PastEvent} from '../core/event';
+import {oneLine, plural} from '../core/text';
+import {printEvents} from './history';
+import {defineCommand, jsonFlag} from './support/command';
+import {print, printJson} from './support/output';
+
+function printCheck({name, status, detail, fix}: Check): void {
+  print(`${{ok: 'ok  ', warn: 'warn', fail: 'FAIL'}[status]}  ${name}: ${oneLine(detail)}`);
+  if (fix) print(`      ${fix}`);
+}
+
+export const doctor = defineCommand({
+  usage: 'doctor',
+  summary: 'Check the whole set-up, and say how to mend what is wrong',
+  flags: {
+    ...jsonFlag,
+    live: {type: 'boolean', describe: 'Then wait while you prompt a real agent, and print the rows that land'},
+    timeout: {type: 'number', default: 300, describe: 'How many seconds --live waits'},
+  },
+  examples: [['ainb doctor --live', 'Also prove that a real agent is heard']],
+  async run(_, {json, live, timeout}) {
+    const {checks, client} = await (await import('../doctor/examine')).examine();
+    if (!json) checks.forEach(printCheck);
+    let events: PastEvent[] | undefined;
+    if (live && client) {
+      process.stderr.write('Waiting: prompt an agent in another pane, and let it finish or ask for something.\n');
+      events = await (await import('../doctor/probe')).gatherLiveEvents(client, timeout * 1000);
+      const heard =
+        events.length > 0
+          ? ok('live', `${plural(events.length, 'event')} landed`)
+          : fail('live', 'no event landed', 'Mend the checks above, and restart the agent.');
+      checks.push(heard);
+      if (!json) await printEvents(events, 'No events.').then(() => printCheck(heard));
+    }
+    client?.close();
+    const failed = checks.filter(({status}) => status === 'fail');
+    if (json) printJson({ok: failed.length === 0, checks, events});
+    if (failed.length > 0)
+      throw new Problem(
+        `${plural(failed.length, 'check')} failed: ${failed.map(({name}) => name).join(', ')}.`,
+        'Each one has its fix with it.',
+      );
+  },
+});

@@ -1,0 +1,56 @@
+import {interpret} from '../agents';
+import type {Entry} from '../core/entries';
+import {isSession} from '../core/entries';
+import {openItem} from '../core/items';
+import {earlierResults} from '../core/results';
+import type {Row} from '../core/rows';
+import {type Signal, summarize} from '../core/signal';
+import type {Detail} from '../core/snapshot';
+import {parseStored} from '../sessions/recorder';
+import type {SessionStore} from '../sessions/session-store';
+import type {StoredEvent} from '../store/events';
+import type {Controls} from './controls';
+import {describeWait} from './pending';
+
+function describeRemote(row: Row): Detail {
+  const place = `It is on ${row.machine}${row.isOffline ? ', which is offline' : ''}; Enter connects to it.`;
+  return {event: null, text: `${openItem(row)?.summary ?? row.summary}\n${place}`.trim(), earlier: [], pending: null};
+}
+
+function signalOf(event: StoredEvent): Signal {
+  return interpret(event.agent, event.raw_event, parseStored(event));
+}
+
+export type DetailParts = {sessionStore: SessionStore; controls: Controls; remoteRows: () => Row[]};
+
+/** The event that says most about an entry just now. */
+function findEventId(entry: Entry | undefined): string | undefined {
+  if (!isSession(entry)) return entry?.item.id;
+  const {item, turn} = entry;
+  const isEnded = item?.closed === null || turn.state === 'done' || turn.state === 'failed';
+  return turn.waits.at(-1)?.id || (isEnded && item?.id) || turn.lastEventId;
+}
+
+/** All that the inbox shows of one entry, by its `key`, or of one past event. */
+export async function describeDetail(
+  {sessionStore, controls, remoteRows}: DetailParts,
+  key: string,
+  eventId: string,
+): Promise<Detail> {
+  const remote = remoteRows().find(row => row.key === key);
+  if (remote) return describeRemote(remote);
+  const session = sessionStore.session(key);
+  const wait = session?.turn.waits.at(-1);
+  const event = sessionStore.tables.events.find(eventId || (findEventId(sessionStore.entry(key)) ?? '')) ?? null;
+  const earlier = (session ? earlierResults(session) : []).toReversed().map(({id, summary, cause}) => {
+    const stored = sessionStore.tables.events.find(id);
+    return {text: (stored && summarize(signalOf(stored))) || summary, cause};
+  });
+  if (session && wait) {
+    const shown = await describeWait(session, wait, event ?? undefined);
+    return {event, text: '', earlier, pending: {id: wait.id, ...shown, obstacle: controls.obstacle(session, wait)}};
+  }
+  const signal = event && signalOf(event);
+  const text = signal && (eventId || signal.kind !== 'prompt') ? summarize(signal) : '';
+  return {event, text: signal && 'request' in signal ? signal.request.body : text, earlier, pending: null};
+}

@@ -1,0 +1,152 @@
+import fs from 'node:fs';
+import {findAgent} from '../agents';
+import type {Entry} from '../core/entries';
+import {namesOf, stateOf} from '../core/entries';
+import {Problem} from '../core/errors';
+import {markRead, openItem} from '../core/items';
+import type {Pane} from '../core/panes';
+import {isSamePane, withPlace} from '../core/place';
+import type {JumpOutcome, PaneChoice, Row} from '../core/rows';
+import {compareUrgency, toChoice} from '../core/rows';
+import type {Locator} from '../sessions/locator';
+import {toRow} from '../sessions/rows';
+import type {SessionStore} from '../sessions/session-store';
+import type {Tracker} from '../sessions/tracker';
+import {attempt} from '../system/log';
+import {openMachineWindow} from '../tmux/machine-window';
+import {openWindow} from '../tmux/move';
+import type {Caller, Navigator} from '../tmux/navigator';
+import type {Server} from '../tmux/run';
+
+export type JumpOptions = {
+  pane?: Pick<PaneChoice, 'id' | 'socket'> | undefined;
+  resume?: boolean | undefined;
+  /** The caller will attach a client of its own, so none is moved. */
+  attach?: boolean | undefined;
+};
+
+export type JumpParts = {
+  sessionStore: SessionStore;
+  locator: Locator;
+  tracker: Tracker;
+  navigator: Navigator;
+  /** `commandFor` returns the command that connects to a row's pane on its own machine. */
+  otherMachines: {rows: () => Row[]; commandFor: (row: Row) => string[]};
+};
+
+type Destination = {row: Row; pane: Pane | null; go: () => Promise<JumpOutcome>};
+
+/** The id comes from the agent, and must not be mistaken for an option. */
+function resumeCommand(entry: Entry): string[] | undefined {
+  const {agent, sessionId} = namesOf(entry);
+  return /^\w[\w.:-]*$/.test(sessionId) ? findAgent(agent)?.resume(sessionId) : undefined;
+}
+
+/** Decides which pane a jump leads to. Callers refresh the tracker first, so that the pane is known to exist. */
+export class Jumps {
+  readonly #parts: JumpParts;
+
+  constructor(parts: JumpParts) {
+    this.#parts = parts;
+  }
+
+  async jump(entry: Entry, caller: Caller, {pane: picked, resume, attach}: JumpOptions): Promise<JumpOutcome> {
+    if (resume) return this.#resume(entry, caller);
+    const {name} = namesOf(entry);
+    const location = this.#parts.locator.locate(entry);
+    const panes = location.kind === 'found' ? [location.pane] : location.kind === 'several' ? location.panes : [];
+    if (picked) {
+      const pane = panes.find(({id, socket}) => id === picked.id && (picked.socket === '' || socket === picked.socket));
+      if (!pane)
+        throw new Problem(`Pane ${picked.id} is not one that fits ${name}.`, 'Jump again to see those that do.');
+      if (panes.length > 1) this.#remember(entry, pane);
+      return this.#visit(entry, pane, attach ? null : caller);
+    }
+    if (stateOf(entry) === 'gone' && resumeCommand(entry)) return {kind: 'gone', panes: panes.map(toChoice)};
+    if (panes.length > 1) return {kind: 'several', panes: panes.map(toChoice)};
+    if (panes[0]) return this.#visit(entry, panes[0], attach ? null : caller);
+    throw new Problem(
+      `Pane unknown: no tmux pane runs ${name}, or is in its folder.`,
+      'It may run outside tmux or in the background. Dismiss the item once you have dealt with it.',
+    );
+  }
+
+  /** Goes to the local window for the row's machine, and has it connect to the row's pane. */
+  async jumpToRemote(row: Row, caller: Caller): Promise<JumpOutcome> {
+    const argv = this.#parts.otherMachines.commandFor(row);
+    const pane = await this.#openPane(caller, (server, tmuxSession) =>
+      openMachineWindow(server, tmuxSession, row.machine, argv),
+    );
+    if (!pane) throw new Problem(`${argv[0]} ended at once.`, 'Check relay.connect in config.toml.');
+    // The connection may still fail, so the item is not marked read here. The jump on its own machine does that.
+    return this.#parts.navigator.goTo(pane, row.item?.id ?? '', caller);
+  }
+
+  /** The longest blocked first, then failed, then done. A blocked item stays open, so each press skips those visited. */
+  async next(caller: Caller): Promise<JumpOutcome> {
+    const {sessionStore, locator, navigator, otherMachines} = this.#parts;
+    const open = sessionStore.entries().filter(openItem);
+    const local = open.flatMap((entry): Destination[] => {
+      const pane = locator.paneOf(entry);
+      return pane ? [{row: toRow(entry, locator), pane, go: () => this.#visit(entry, pane, caller)}] : [];
+    });
+    const openElsewhere = otherMachines.rows().filter(openItem);
+    const remote = openElsewhere
+      .filter(row => !row.isOffline && row.state !== 'gone' && row.kind === 'session')
+      .map((row): Destination => ({row, pane: null, go: () => this.jumpToRemote(row, caller)}));
+    const reachable = [...local, ...remote].sort((a, b) => compareUrgency(a.row, b.row));
+    const client = navigator.findClient(caller, null);
+    const visited = navigator.visitedBy(client);
+    const inOtherPanes = reachable.filter(({pane}) => !isSamePane(pane, client?.pane));
+    const unvisited = inOtherPanes.find(({row}) => !visited.has(row.item?.id ?? ''));
+    if (!unvisited) visited.clear();
+    const target = unvisited ?? inOtherPanes[0] ?? reachable[0];
+    if (target) return target.go();
+    if (open.length + openElsewhere.length === 0) return {kind: 'nowhere', reason: 'No agent needs you.'};
+    return {kind: 'nowhere', reason: 'No open item has a known pane. The inbox shows them.'};
+  }
+
+  async #visit({key, item}: Entry, pane: Pane, caller: Caller | null): Promise<JumpOutcome> {
+    const {navigator, sessionStore} = this.#parts;
+    const outcome = await navigator.goTo(pane, item?.id ?? '', caller);
+    // The jump has succeeded even if the database cannot store this just now.
+    await attempt('marking read', () =>
+      sessionStore.update(key, now => (now.item?.id === item?.id ? markRead(now) : now)),
+    );
+    return outcome;
+  }
+
+  /** Stores the pane that the user picked, so that the next jump does not ask. */
+  #remember({key, place}: Entry, {socket, serverPid, id}: Pane): void {
+    const reportedPane = {socket, serverPid, id};
+    const inPane = this.#parts.locator.agentProcesses.filter(({pane}) => isSamePane(pane, reportedPane));
+    const processes = place.processes.filter(process => inPane.some(({pid}) => pid === process.pid));
+    this.#parts.sessionStore.update(key, now => withPlace(now, {reportedPane, wasPaneListed: true, processes}));
+  }
+
+  /** `open` returns the id of a pane on the caller's server. The result is undefined if its program ended at once. */
+  async #openPane(
+    caller: Caller,
+    open: (server: Server, tmuxSession: string) => Promise<string>,
+  ): Promise<Pane | undefined> {
+    const {navigator, tracker, locator} = this.#parts;
+    const {server, tmuxSession} = navigator.findWindowTarget(caller);
+    const id = await open(server, tmuxSession);
+    await tracker.refresh(false);
+    return locator.tmux.panes.find(pane => pane.socket === server.socket && pane.id === id);
+  }
+
+  async #resume(entry: Entry, caller: Caller): Promise<JumpOutcome> {
+    const {name} = namesOf(entry);
+    const {cwd, project} = entry.place;
+    const argv = resumeCommand(entry);
+    if (stateOf(entry) !== 'gone') throw new Problem(`${name} is still running.`, 'Jump to it instead.');
+    if (!argv) throw new Problem(`${name} cannot be resumed.`, 'Start it again yourself.');
+    if (!fs.existsSync(cwd)) throw new Problem(`The folder ${cwd} no longer exists.`, 'Restore it, then resume.');
+    const pane = await this.#openPane(caller, (server, tmuxSession) =>
+      openWindow(server, tmuxSession, {name: project, cwd, argv}),
+    );
+    if (!pane) throw new Problem(`${argv[0]} ended at once.`, `Run it yourself in ${cwd} to see why.`);
+    return this.#visit(entry, pane, caller);
+  }
+}

@@ -1,0 +1,62 @@
+/** tmux reuses pane ids after a restart, so the server's pid is part of a pane's identity. */
+export type PaneRef = {socket: string; serverPid: number; id: string};
+
+/** `started` tells a process from a later one with the same pid. It is empty if the process had exited when first seen. */
+export type ProcessId = {pid: number; started: string};
+
+/** Where a session runs, or where a note or a mail came from. */
+export type Place = {
+  cwd: string;
+  project: string;
+  repository: string | null;
+  branch: string | null;
+  worktree: string | null;
+  /** The agent's process. There are several candidates if it cannot be told which, and none for a plain script. */
+  processes: ProcessId[];
+  /** The process that ran the hook, for an agent that we have no code for. It is used only to tell who sends mail. */
+  hookParent: ProcessId | null;
+  /** True if the hooks run in a server that has many sessions. The pane that those hooks report is then not this one's. */
+  isShared: boolean;
+  /** The pane that a hook reported, or that the user picked. */
+  reportedPane: PaneRef | null;
+  /** True once tmux has listed that pane. If it later disappears, the agent has exited. */
+  wasPaneListed: boolean;
+};
+
+export type Placed = {place: Place};
+
+export function createPlace(cwd: string, project: string): Place {
+  return {
+    cwd,
+    project,
+    repository: null,
+    branch: null,
+    worktree: null,
+    processes: [],
+    hookParent: null,
+    isShared: false,
+    reportedPane: null,
+    wasPaneListed: false,
+  };
+}
+
+export function withPlace<Owner extends Placed>(owner: Owner, changes: Partial<Place>): Owner {
+  return {...owner, place: {...owner.place, ...changes}};
+}
+
+export function isSamePane(a: PaneRef | null | undefined, b: PaneRef | null | undefined): boolean {
+  return !!a && !!b && a.id === b.id && a.serverPid === b.serverPid && a.socket === b.socket;
+}
+
+export function isSameProcess(a: ProcessId, b: ProcessId): boolean {
+  return a.pid === b.pid && a.started === b.started;
+}
+
+/** True if the process is the agent's, or is one of the candidates. */
+export function mayRunIn({place}: Placed, process: ProcessId): boolean {
+  return place.processes.some(own => isSameProcess(own, process));
+}
+
+export function runsIn(owner: Placed, process: ProcessId): boolean {
+  return owner.place.processes.length === 1 && mayRunIn(owner, process);
+}

@@ -1,0 +1,63 @@
+// What follows a commit, in order, and what follows the few other things that one part must tell another.
+
+import type {Recorded} from '../sessions/recorder';
+import type {Change} from '../sessions/session-store';
+import {isSessionChange} from '../sessions/session-store';
+import {attempt} from '../system/log';
+import type {Parts, Uses} from './parts';
+
+/** Runs after every transaction of the session store, even one that changed no entry. */
+export function afterCommit(parts: Parts, changes: Change[]): void {
+  const {listeners, waitingHooks, tracker, mail, relay, alerts, overview} = parts;
+  runEach('after a commit', [
+    () => listeners.follow(changes.filter(isSessionChange)),
+    () => waitingHooks.releaseAnswered(),
+    () => tracker.follow(changes),
+    () => mail.follow(changes),
+    () => relay.schedule(),
+    () => alerts.follow(changes),
+    () => overview.noteCommit(),
+    () => showChanges(parts),
+  ]);
+}
+
+/** Runs after `afterCommit`, if that commit stored events. A hook that waits for a reply gets it here. */
+export function afterRecord({mail, waitingHooks}: Uses<'mail' | 'waitingHooks'>, recorded: Recorded[]): void {
+  for (const each of recorded)
+    runEach('after an event', [() => mail.promptMail.handOver(each), () => waitingHooks.take(each)]);
+}
+
+/** Runs after each of the tracker's passes, which may have moved a pane without changing an entry. */
+export function afterPass({
+  subscribers,
+  locator,
+  tracker,
+  badge,
+}: Uses<'subscribers' | 'locator' | 'tracker' | 'badge'>): void {
+  subscribers.update();
+  for (const [socket, server] of locator.tmux.byServer) void badge.repair(socket, server, tracker.windowStates(socket));
+}
+
+/** With a new listener, a session may now take prompts, and be woken for its mail. */
+export function afterListenerAttach({subscribers, mail}: Uses<'subscribers' | 'mail'>): void {
+  subscribers.update();
+  mail.delivery.schedule();
+}
+
+export function afterConfigChange(parts: Uses<'settings' | 'alerts' | 'relay' | 'badge' | 'subscribers'>): void {
+  parts.settings.reload();
+  parts.alerts.review();
+  parts.relay.configure();
+  showChanges(parts);
+}
+
+/** Updates the status line and every open inbox. */
+export function showChanges({badge, subscribers}: Uses<'badge' | 'subscribers'>): void {
+  void badge.push();
+  subscribers.update();
+}
+
+/** An effect that fails is logged, and the others still run. */
+function runEach(topic: string, effects: (() => void)[]): void {
+  for (const effect of effects) void attempt(topic, effect);
+}

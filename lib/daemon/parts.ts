@@ -1,0 +1,57 @@
+import type {Drivers} from '../agents/agent';
+import type {AlertService} from '../alerts/service';
+import type {Controls} from '../control/controls';
+import type {Jumps} from '../control/jumps';
+import type {Listeners} from '../control/listeners';
+import type {WaitingHooks} from '../control/waiting-hooks';
+import type {Intake} from '../ingest/intake';
+import type {Accounts} from '../mail/accounts';
+import type {Directory} from '../mail/directory';
+import type {MailService} from '../mail/service';
+import type {RelayService} from '../relay/service';
+import type {Locator} from '../sessions/locator';
+import type {MarkService} from '../sessions/marks';
+import type {Overview} from '../sessions/overview';
+import type {Recorder} from '../sessions/recorder';
+import type {SessionStore} from '../sessions/session-store';
+import type {Tracker} from '../sessions/tracker';
+import type {LiveSettings} from '../system/live-config';
+import type {BadgePublisher} from '../tmux/badge';
+import type {Navigator} from '../tmux/navigator';
+import type {Servers} from '../tmux/servers';
+import type {Subscribers} from './subscribers';
+import type {WarmInbox} from './warm-inbox';
+
+/**
+ * Everything that wire.ts builds. Only the files in daemon/ see this type, and each of them picks the parts that it
+ * uses. A part itself is given just what it needs.
+ */
+export type Parts = {
+  settings: LiveSettings;
+  sessionStore: SessionStore;
+  recorder: Recorder;
+  intake: Intake;
+  servers: Servers;
+  locator: Locator;
+  directory: Directory;
+  listeners: Listeners;
+  waitingHooks: WaitingHooks;
+  drivers: Drivers;
+  tracker: Tracker;
+  controls: Controls;
+  accounts: Accounts;
+  mail: MailService;
+  relay: RelayService;
+  overview: Overview;
+  marks: MarkService;
+  navigator: Navigator;
+  jumps: Jumps;
+  alerts: AlertService;
+  badge: BadgePublisher;
+  subscribers: Subscribers;
+  warmInbox: WarmInbox;
+  /** Stores all that was spooled, and then checks the sessions against tmux and the agents. */
+  catchUp: () => Promise<void>;
+};
+
+export type Uses<Names extends keyof Parts> = Pick<Parts, Names>;

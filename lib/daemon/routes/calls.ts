@@ -1,0 +1,94 @@
+// The calls that shell scripts make through a named pipe: tmux/key.sh, tmux/popup.sh, `ainb count`, and those in hooks/.
+
+import {probePrefix} from '../../agents/own';
+import {summarizeAbsence} from '../../core/away';
+import {messageOf} from '../../core/errors';
+import type {Call} from '../../protocol/pipes';
+import {openLastingReply, openReply, replyOnce} from '../../protocol/pipes';
+import {processes} from '../../system/processes';
+import {showMessage} from '../../tmux/run';
+import type {Uses} from '../parts';
+
+type Used = Uses<
+  | 'intake'
+  | 'servers'
+  | 'directory'
+  | 'listeners'
+  | 'drivers'
+  | 'tracker'
+  | 'mail'
+  | 'overview'
+  | 'navigator'
+  | 'jumps'
+  | 'warmInbox'
+  | 'catchUp'
+>;
+
+async function move(
+  {intake, tracker, servers, jumps, navigator}: Used,
+  direction: 'next' | 'back',
+  socket: string,
+  client: string,
+): Promise<void> {
+  await intake.drainBriefly();
+  await tracker.refresh(false);
+  const caller = {client, socket, pane: ''};
+  const reason = await (direction === 'next' ? jumps.next(caller) : navigator.back(caller)).then(
+    outcome => (outcome.kind === 'nowhere' ? outcome.reason : ''),
+    messageOf,
+  );
+  if (reason) await showMessage(servers.get(socket), client, reason);
+}
+
+async function attachListener(
+  {listeners, directory, mail}: Used,
+  {reply, args: [pid, name = '', isNew]}: Call,
+): Promise<void> {
+  // `ainb doctor` listens under a name that it made up, and expects to get that name back.
+  if (name.startsWith(probePrefix) && !directory.findSession(name)) return void (await replyOnce(reply, `ok\n${name}`));
+  const [parent] = await processes.scan([Number(pid)]);
+  const pipe = openLastingReply(reply);
+  listeners.attach(pipe, parent, name);
+  // The listener before this one may have died before it acted on its notices, so they are sent again.
+  const session = isNew && name !== '' && directory.findSession(name);
+  for (const notice of session ? mail.delivery.pastNotices(session.key) : []) void pipe?.send(JSON.stringify(notice));
+}
+
+export async function answerCall(parts: Used, call: Call): Promise<void> {
+  const {intake, servers, drivers, tracker, overview, warmInbox} = parts;
+  const {verb, reply, args} = call;
+  const [socket = '', client = ''] = args;
+  switch (verb) {
+    case 'popup':
+      servers.add(args[1] ?? '');
+      return warmInbox.open(call);
+    case 'look':
+      return tracker.refresh(false);
+    case 'next':
+    case 'back':
+      // A script that gave up waiting has run the command instead.
+      if (!(await replyOnce(reply, 'ok'))) return;
+      servers.add(socket);
+      return move(parts, verb, socket, client);
+    case 'attached': {
+      await parts.catchUp();
+      const news = summarizeAbsence(overview.rows(), Date.now());
+      if (news) await showMessage(servers.get(socket), client, news);
+      return;
+    }
+    case 'ping':
+      // `ainb doctor` sends a word in place of the client, and expects to get it back.
+      return void (await replyOnce(reply, socket.startsWith('/') ? client : ''));
+    case 'listen':
+      return attachListener(parts, call);
+    case 'tell':
+      return drivers.get(args[0] ?? '')?.onReport?.(Number(args[1]), args.slice(2));
+    case 'count':
+      await intake.drain();
+      // With an empty reply, the script runs the full command, which also prints the problems.
+      await replyOnce(reply, overview.problems().length > 0 ? '' : `${overview.counts().unread}`);
+      return;
+    default:
+      openReply(reply)?.close();
+  }
+}

@@ -1,0 +1,67 @@
+// Requests about the daemon itself: its status, the tmux servers that it serves, and `ainb doctor`'s checks.
+
+import {probeEvent} from '../../agents/own';
+import {messageKey, ownAgent} from '../../core/entries';
+import {checkSilentAgents} from '../../sessions/unconnected';
+import {build} from '../../system/build';
+import type {Uses} from '../parts';
+import type {Routes} from './route';
+
+type Used = Uses<
+  | 'sessionStore'
+  | 'intake'
+  | 'servers'
+  | 'locator'
+  | 'drivers'
+  | 'tracker'
+  | 'relay'
+  | 'overview'
+  | 'alerts'
+  | 'badge'
+  | 'warmInbox'
+  | 'catchUp'
+>;
+
+export function daemonRoutes(parts: Used): Routes<'status' | 'register' | 'checks' | 'forget-probes'> {
+  const {sessionStore, intake, servers, locator, drivers, tracker, relay, overview, alerts, badge, warmInbox} = parts;
+  return {
+    status: () => ({
+      pid: process.pid,
+      // Release 0.1 replaces any daemon whose `at` is before its own compile, even one of a later release.
+      build: {...build, at: Number.MAX_SAFE_INTEGER},
+      counts: overview.counts(),
+      problems: overview.problems(),
+      fault: intake.fault,
+    }),
+
+    async register({socket, program}) {
+      const isNew = servers.add(socket, program);
+      if (!isNew && program === '') return null;
+      badge.forget(socket);
+      await tracker.refresh(true);
+      // Only the plugin sends `program`, and only the plugin opens popups.
+      if (program !== '') warmInbox.start();
+      return null;
+    },
+
+    async checks() {
+      await parts.catchUp();
+      return [
+        ...[...drivers.values()].flatMap(driver => driver.checks?.() ?? []),
+        ...checkSilentAgents(sessionStore.sessions(), locator),
+        ...alerts.checks(),
+        ...relay.checks(),
+      ];
+    },
+
+    async 'forget-probes'() {
+      const {events, retention} = sessionStore.tables;
+      sessionStore.transaction(() => {
+        for (const id of events.removeAll(ownAgent, probeEvent)) sessionStore.remove(messageKey(id));
+      });
+      retention.forgetCount();
+      await badge.push();
+      return null;
+    },
+  };
+}

@@ -1,0 +1,55 @@
+// What the user does from the inbox. Marks also come from commands, but only an inbox may answer or prompt.
+
+import {Problem} from '../../core/errors';
+import type {Uses} from '../parts';
+import type {Peer} from '../server';
+import type {Routes} from './route';
+
+type Used = Uses<'intake' | 'controls' | 'relay' | 'marks' | 'subscribers'>;
+
+export function inboxRoutes({
+  intake,
+  controls,
+  relay,
+  marks,
+  subscribers,
+}: Used): Routes<'subscribe' | 'answer' | 'prompt' | 'mark' | 'undo'> {
+  const inboxes = new WeakSet<Peer>();
+
+  async function prepareToControl(key: string, peer: Peer): Promise<void> {
+    if (!inboxes.has(peer))
+      throw new Problem('Only the inbox speaks for the user.', 'Open it with prefix+I or `ainb inbox`.');
+    const remote = relay.rows().find(row => row.key === key);
+    if (remote)
+      throw new Problem(`Answers and prompts do not cross machines, and ${remote.name} is on another.`, 'Jump to it.');
+    await intake.drain();
+  }
+
+  return {
+    subscribe({isInbox}, peer) {
+      if (isInbox) inboxes.add(peer);
+      subscribers.add(peer);
+      return null;
+    },
+
+    async answer({key, waitId, digest, decision}, peer) {
+      await prepareToControl(key, peer);
+      return controls.answer(key, waitId, digest, decision);
+    },
+
+    async prompt({key, text}, peer) {
+      await prepareToControl(key, peer);
+      return controls.prompt(key, text);
+    },
+
+    async mark({mark, ids, until, undoLabel}) {
+      await intake.drainBriefly();
+      return marks.mark(ids, mark, until ?? null, undoLabel);
+    },
+
+    async undo() {
+      await intake.drainBriefly();
+      return marks.undo();
+    },
+  };
+}

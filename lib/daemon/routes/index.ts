@@ -1,0 +1,43 @@
+import * as v from 'valibot';
+import {Problem} from '../../core/errors';
+import type {Checked, RequestName} from '../../protocol/messages';
+import {requestSchemas} from '../../protocol/messages';
+import type {Parts} from '../parts';
+import type {Peer, ServerHandlers} from '../server';
+import {daemonRoutes} from './daemon';
+import {inboxRoutes} from './inbox';
+import {jumpRoutes} from './jumps';
+import {mailRoutes} from './mail';
+import {readingRoutes} from './reading';
+import type {Routes} from './route';
+
+function isRequestName(name: unknown): name is RequestName {
+  return typeof name === 'string' && Object.hasOwn(requestSchemas, name);
+}
+
+function dispatch<Name extends RequestName>(
+  routes: Routes<RequestName>,
+  name: Name,
+  params: unknown,
+  peer: Peer,
+): unknown {
+  const result = v.safeParse(requestSchemas[name], params ?? {});
+  if (!result.success) throw new Problem(`${v.getDotPath(result.issues[0])}: ${result.issues[0].message}`, '', 2);
+  return routes[name](result.output as Checked<Name>, peer);
+}
+
+/** Returns the function that answers each request that comes over the socket. */
+export function routeRequests(parts: Parts): ServerHandlers['onRequest'] {
+  const routes: Routes<RequestName> = {
+    ...daemonRoutes(parts),
+    ...readingRoutes(parts),
+    ...inboxRoutes(parts),
+    ...jumpRoutes(parts),
+    ...mailRoutes(parts),
+  };
+  return async (name, params, peer) => {
+    if (!isRequestName(name))
+      throw new Problem('The daemon knows no such request.', 'Run `ainb daemon start` to update it.');
+    return dispatch(routes, name, params, peer);
+  };
+}

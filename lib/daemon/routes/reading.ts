@@ -1,0 +1,35 @@
+// Requests that only read.
+
+import {describeDetail} from '../../control/detail';
+import type {Uses} from '../parts';
+import type {Routes} from './route';
+
+type Used = Uses<'sessionStore' | 'intake' | 'locator' | 'controls' | 'relay' | 'overview' | 'catchUp'>;
+
+export function readingRoutes(parts: Used): Routes<'count' | 'rows' | 'history' | 'detail' | 'screen'> {
+  const {sessionStore, intake, locator, controls, relay, overview, catchUp} = parts;
+  return {
+    async count() {
+      await intake.drain();
+      return overview.counts().unread;
+    },
+
+    async rows() {
+      await catchUp();
+      return overview.rows();
+    },
+
+    async history(query) {
+      await intake.drainBriefly();
+      return sessionStore.tables.events.search(query);
+    },
+
+    detail: ({key, eventId}) => describeDetail({sessionStore, controls, remoteRows: () => relay.rows()}, key, eventId),
+
+    screen({key}) {
+      const entry = overview.localEntries().find(each => each.key === key);
+      const pane = entry && locator.paneOf(entry);
+      return pane ? locator.tmux.capture(pane, true) : '';
+    },
+  };
+}

@@ -1,0 +1,141 @@
+// Builds the daemon's parts, each from those above it. A part that must tell a later one of something does so through
+// a function in after-commit.ts, which runs only once all are built.
+
+import {createDrivers} from '../agents';
+import {AlertService} from '../alerts/service';
+import {Controls} from '../control/controls';
+import {Jumps} from '../control/jumps';
+import {Listeners} from '../control/listeners';
+import {WaitingHooks} from '../control/waiting-hooks';
+import {Intake} from '../ingest/intake';
+import {Accounts} from '../mail/accounts';
+import {Directory} from '../mail/directory';
+import {MailService} from '../mail/service';
+import {RelayService} from '../relay/service';
+import {Locator} from '../sessions/locator';
+import {MarkService} from '../sessions/marks';
+import {Overview} from '../sessions/overview';
+import {Recorder} from '../sessions/recorder';
+import {SessionStore} from '../sessions/session-store';
+import {Tracker} from '../sessions/tracker';
+import type {Tables} from '../store/tables';
+import {LiveSettings} from '../system/live-config';
+import {BadgePublisher} from '../tmux/badge';
+import {Navigator} from '../tmux/navigator';
+import {Servers} from '../tmux/servers';
+import {TmuxSnapshot} from '../tmux/snapshot';
+import {afterCommit, afterConfigChange, afterListenerAttach, afterPass, afterRecord, showChanges} from './after-commit';
+import type {Parts} from './parts';
+import {Subscribers} from './subscribers';
+import {WarmInbox} from './warm-inbox';
+
+export function wireDaemon(tables: Tables, onFault: (error: unknown) => void): Parts {
+  const settings = new LiveSettings();
+
+  // Events come in, and are committed.
+  const sessionStore = new SessionStore(tables, changes => afterCommit(parts, changes));
+  const recorder = new Recorder(
+    sessionStore,
+    () => settings.config.notifyd,
+    recorded => afterRecord(parts, recorded),
+  );
+  const intake = new Intake(recorder, tables.readPositions, {
+    onConfigChange: () => afterConfigChange(parts),
+    onFault: error => {
+      onFault(error);
+      showChanges(parts);
+    },
+  });
+  const {drain} = intake;
+
+  // The ways to reach an agent.
+  const directory = new Directory(sessionStore);
+  const listeners = new Listeners(sessionStore, {
+    findSession: name => directory.findSession(name),
+    hasEnded: name => directory.hasEnded(name, Date.now()),
+    afterAttach: () => afterListenerAttach(parts),
+  });
+  const waitingHooks = new WaitingHooks(sessionStore);
+  const drivers = createDrivers({waitingHooks, listeners, schedule: delayMs => parts.tracker.schedule(delayMs)});
+  const controls = new Controls(sessionStore, recorder, drivers);
+
+  // What tmux, the processes and the agents' own files say.
+  const servers = new Servers(tables.values);
+  const locator = new Locator(new TmuxSnapshot(servers));
+  const tracker = new Tracker({
+    sessionStore,
+    servers,
+    locator,
+    drivers,
+    drain: () => intake.drainBriefly(),
+    afterPass: () => afterPass(parts),
+  });
+
+  // Mail, and other machines.
+  const accounts = new Accounts({sessionStore, recorder, tracker, locator, directory});
+  const mail = new MailService({sessionStore, recorder, directory, listeners, controls, settings, drain});
+  const relay = new RelayService({
+    sessionStore,
+    settings,
+    directory,
+    mail,
+    listeners,
+    afterRowsChange: () => showChanges(parts),
+  });
+
+  // What the user sees and does.
+  const overview = new Overview({
+    sessionStore,
+    locator,
+    settings,
+    abilities: session => controls.abilities(session),
+    otherMachines: relay,
+    storageFault: () => intake.fault,
+  });
+  const marks = new MarkService(sessionStore, relay);
+  const navigator = new Navigator(locator.tmux, servers);
+  const jumps = new Jumps({sessionStore, locator, tracker, navigator, otherMachines: relay});
+  const alerts = new AlertService({
+    sessionStore,
+    settings,
+    servers,
+    locator,
+    tracker,
+    rows: () => overview.rows(),
+    drain,
+  });
+  const badge = new BadgePublisher(servers, () => overview.badge());
+  const subscribers = new Subscribers(
+    () => overview.snapshot(),
+    () => tracker.refresh(true),
+  );
+  const warmInbox = new WarmInbox(() => settings.config.inbox.warm);
+
+  const parts: Parts = {
+    settings,
+    sessionStore,
+    recorder,
+    intake,
+    directory,
+    listeners,
+    waitingHooks,
+    drivers,
+    controls,
+    servers,
+    locator,
+    tracker,
+    accounts,
+    mail,
+    relay,
+    overview,
+    marks,
+    navigator,
+    jumps,
+    alerts,
+    badge,
+    subscribers,
+    warmInbox,
+    catchUp: () => drain().then(() => tracker.refresh(true)),
+  };
+  return parts;
+}

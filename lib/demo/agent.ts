@@ -1,0 +1,46 @@
+import {createHash} from 'node:crypto';
+import fs from 'node:fs';
+import path from 'node:path';
+import {build} from '../system/build';
+import {escapeFormat} from '../tmux/run';
+import {backdate, createPast} from './past';
+import {runTmuxIn, type Sandbox} from './sandbox';
+import {scenario} from './scenario';
+import {type ScriptedAgent, writeScript} from './script';
+
+/** The time between an agent's past events. */
+const gapMs = 90_000;
+
+/** A repository's agents each get a worktree, and git's files are all that the daemon reads of one. */
+function createWorktree(home: string, {repository, branch}: ScriptedAgent): string {
+  const worktree = path.join(home, 'src', `${repository}-${branch}`);
+  const gitFolder = path.join(home, 'src', repository, '.git/worktrees', branch);
+  for (const folder of [worktree, gitFolder]) fs.mkdirSync(folder, {recursive: true});
+  fs.writeFileSync(path.join(worktree, '.git'), `gitdir: ${gitFolder}\n`);
+  fs.writeFileSync(path.join(gitFolder, 'HEAD'), `ref: refs/heads/${branch}\n`);
+  fs.writeFileSync(path.join(gitFolder, 'commondir'), '../..\n');
+  return worktree;
+}
+
+/** Returns once the agent's past is in the daemon's spool. */
+export async function startAgent(sandbox: Sandbox, agent: ScriptedAgent): Promise<void> {
+  // The same on every run, so that the README's picture changes only when the inbox does.
+  const id = createHash('sha256').update(`${agent.repository}/${agent.branch}`).digest('hex').slice(0, 8);
+  const cwd = createWorktree(sandbox.home, agent);
+  const folder = path.join(sandbox.folder, 'agents', id);
+  const past = path.join(folder, 'past');
+  const {files, pastEvents} = writeScript(agent, id, cwd);
+  createPast(past, sandbox.ainbHome);
+  for (const [name, content] of Object.entries(files)) fs.writeFileSync(path.join(folder, name), content);
+
+  const isFirst = scenario.find(({session}) => session === agent.session) === agent;
+  await runTmuxIn(
+    sandbox,
+    ...(isFirst ? ['new-session', '-s', agent.session] : ['new-window', '-t', `=${agent.session}:`]),
+    ...['-d', '-n', agent.branch, '-c', escapeFormat(cwd)],
+    ...['env', `AINB_AGENT=${agent.agent}`, '/bin/sh', path.join(build.root, 'tmux/demo/agent.sh'), folder],
+  );
+  const last = Date.now() - agent.minutesAgo * 60_000;
+  const times = Array.from({length: pastEvents}, (_, index) => new Date(last - (pastEvents - 1 - index) * gapMs));
+  await backdate(past, sandbox.ainbHome, times);
+}

@@ -1,0 +1,65 @@
+import {spawn, spawnSync} from 'node:child_process';
+import {once} from 'node:events';
+import path from 'node:path';
+import {Problem} from '../core/errors';
+import {build} from '../system/build';
+import {readProcess} from '../system/processes';
+import {startAgent} from './agent';
+import {createSandbox, runAinb, runIn, runTmuxIn, type Sandbox} from './sandbox';
+import {scenario} from './scenario';
+import {removeSandbox} from './teardown';
+
+const scripts = path.join(build.root, 'tmux/demo');
+
+function checkRequirements(): void {
+  if (!process.stdin.isTTY || !process.stdout.isTTY) {
+    throw new Problem('The demo needs a terminal.', 'Run `ainb demo` in one, with no pipe or redirection.');
+  }
+  const {error, stdout} = spawnSync('tmux', ['-V'], {encoding: 'utf8'});
+  if (error || /^tmux ([012]\.|3\.[01](?!\d))/.test(stdout)) {
+    const found = error ? 'none was found' : `this is ${stdout.trim()}`;
+    throw new Problem(`The demo needs tmux 3.2 or later, and ${found}.`, 'Install it, and run `ainb demo` again.');
+  }
+}
+
+async function startServer(sandbox: Sandbox): Promise<void> {
+  const size = ['-x', `${process.stdout.columns || 80}`, '-y', `${process.stdout.rows || 24}`];
+  const session = ['new-session', '-d', '-s', 'demo', '-n', 'guide', ...size, '-P', '-F', '#{pid}'];
+  const guide = ['/bin/sh', path.join(scripts, 'guide.sh')];
+  const pid = Number(await runTmuxIn(sandbox, '-f', path.join(scripts, 'tmux.conf'), ...session, ...guide));
+  sandbox.server = readProcess(pid);
+  sandbox.env.TMUX = `${sandbox.socket},${pid},0`;
+}
+
+async function attach({socket, env, home}: Sandbox, ended: AbortSignal): Promise<void> {
+  const client = spawn('tmux', ['-S', socket, 'attach-session', '-t', '=demo'], {
+    cwd: home,
+    env: {...env, TMUX: undefined},
+    stdio: 'inherit',
+  });
+  ended.addEventListener('abort', () => client.kill());
+  const [code] = await once(client, 'exit');
+  if (code !== 0 && !ended.aborted) process.exitCode = 1;
+}
+
+/** Returns false if a signal ended it, and true if the user left. */
+export async function runDemo(): Promise<boolean> {
+  checkRequirements();
+  // A signal only asks for the end. The step in progress finishes, so that whatever it starts can be found and ended.
+  const ending = new AbortController();
+  for (const signal of ['SIGHUP', 'SIGINT', 'SIGQUIT', 'SIGTERM']) process.on(signal, () => ending.abort());
+  const sandbox = createSandbox();
+  const steps = [
+    () => startServer(sandbox),
+    () => runAinb(sandbox, 'daemon', 'start'),
+    ...scenario.map(agent => () => startAgent(sandbox, agent)),
+    () => runIn(sandbox, path.join(build.root, 'ainb.tmux')),
+    () => attach(sandbox, ending.signal),
+  ];
+  try {
+    for (const step of steps) if (!ending.signal.aborted) await step();
+  } finally {
+    await removeSandbox(sandbox);
+  }
+  return !ending.signal.aborted;
+}

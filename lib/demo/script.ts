@@ -1,0 +1,109 @@
+// Turns an agent's story into the files that tmux/demo/agent.sh plays.
+import {bold, cyan, dim, green, red, yellow} from './ink';
+
+type Request = {
+  kind: 'ask';
+  tool: string;
+  input: Record<string, unknown>;
+  /** What the pane shows while it waits; the first line is the heading. */
+  dialog: string[];
+  /** What it prints once it may go on, and then how its turn ends. */
+  work: string[];
+  result: string;
+};
+
+export type Ending = Request | {kind: 'done' | 'failed'; message: string};
+
+export type ScriptedAgent = {
+  agent: string;
+  repository: string;
+  branch: string;
+  /** The tmux session that holds its window. */
+  session: string;
+  /** When it entered the state that the demo starts in. */
+  minutesAgo: number;
+  /** Without a turn, it is idle. */
+  turn?: {
+    prompt: string;
+    work: string[];
+    /** Lines that it prints while the demo runs, spread over `seconds`. Without these, the ending is in the past. */
+    live?: {seconds: number; work: string[]};
+    ending: Ending;
+  };
+};
+
+type Step = [verb: 'clear' | 'show' | 'pause' | 'present' | 'fire' | 'ask' | 'quote', argument?: string];
+type Payload = (event: string, fields?: Record<string, unknown>) => string;
+type Parts = Record<string, Step[]>;
+
+const show = (lines: string[]): Step[] => lines.map(line => ['show', line]);
+
+function finish(payload: Payload, kind: 'done' | 'failed', message: string): Step[] {
+  const isDone = kind === 'done';
+  return [
+    ...show(['', isDone ? `${green('✓')} ${message}` : red(`✗ ${message}`)]),
+    ['fire', payload(isDone ? 'Stop' : 'StopFailure', {last_assistant_message: message})],
+  ];
+}
+
+function ask(payload: Payload, request: Request, transcript: string[]): Parts {
+  const call = {tool_name: request.tool, tool_input: request.input};
+  const [heading = '', ...body] = request.dialog;
+  const dialog = [bold(heading), ...body, dim('This agent is scripted: answer it from the inbox.')];
+  const decided = (line: string): Step[] => [['present'], ['clear'], ...show([...transcript, line]), ['quote']];
+  return {
+    opening: [
+      ...show(['', ...dialog.map(line => `${yellow('│')} ${line}`)]),
+      ['ask', payload('PermissionRequest', call)],
+    ],
+    allowed: [
+      ...decided(`${green('●')} ${heading} ${green('Accepted from the inbox')}`),
+      ...request.work.flatMap((line): Step[] => [
+        ['show', line],
+        ['pause', '2'],
+      ]),
+      ['fire', payload('PostToolUse', call)],
+      ...finish(payload, 'done', request.result),
+    ],
+    denied: [
+      ...decided(`${red('●')} ${heading} ${red('Denied from the inbox')}`),
+      ['pause', '2'],
+      ...finish(payload, 'done', 'Left that as it was. What should I do instead?'),
+    ],
+  };
+}
+
+function tellStory({agent, turn}: ScriptedAgent, payload: Payload): Parts {
+  const banner = [dim(`${agent} (scripted)`), ''];
+  const start: Step = ['fire', payload('SessionStart', {source: 'startup'})];
+  if (!turn) return {opening: [...show([...banner, cyan('>')]), start]};
+  const {prompt, work, live, ending} = turn;
+  const shown = [...banner, `${cyan('>')} ${bold(prompt)}`, '', ...work];
+  const opening: Step[] = [start, ...show(shown), ['fire', payload('UserPromptSubmit', {prompt})]];
+  if (live) {
+    const pause: Step = ['pause', `${Math.ceil(live.seconds / live.work.length)}`];
+    opening.push(['present'], ...show(live.work).flatMap(step => [step, pause]));
+  }
+  const end =
+    ending.kind === 'ask'
+      ? ask(payload, ending, [...shown, ...(live?.work ?? [])])
+      : {opening: finish(payload, ending.kind, ending.message)};
+  return {...end, opening: [...opening, ...(end.opening ?? [])]};
+}
+
+/** `pastEvents` counts the hooks that the script fires before it reaches the present. */
+export function writeScript(
+  agent: ScriptedAgent,
+  sessionId: string,
+  cwd: string,
+): {files: Record<string, string>; pastEvents: number} {
+  const payload: Payload = (event, fields) =>
+    JSON.stringify({hook_event_name: event, ...fields, session_id: sessionId, cwd});
+  const parts = tellStory(agent, payload);
+  const verbs = [...(parts.opening ?? []).map(([verb]) => verb), 'present'];
+  const format = (steps: Step[]): string => steps.map(step => `${step.join('\t')}\n`).join('');
+  return {
+    files: Object.fromEntries(Object.entries(parts).map(([name, steps]) => [name, format(steps)])),
+    pastEvents: verbs.slice(0, verbs.indexOf('present')).filter(verb => verb === 'fire' || verb === 'ask').length,
+  };
+}

@@ -1,0 +1,57 @@
+import type {Agent} from '../agents/agent';
+import {type Check, fail, ok, warn} from '../core/check';
+import {explain, messageOf} from '../core/errors';
+import {formatAge} from '../core/text';
+import {describeChange} from '../install/changes';
+import {foundAgents, installedAgents, planInstall} from '../install/installer';
+import {paths} from '../system/paths';
+
+function checkCurrent(agent: Agent): Check {
+  const name = `${agent.id}: installed`;
+  const {changes, refusals} = planInstall([agent]);
+  const problem = refusals[0]?.problem;
+  if (problem) return fail(name, problem.message, `\`ainb install --${agent.id}\` says what to do about it.`);
+  const [change] = changes.filter(({path}) => path !== paths.installRecord);
+  if (!change) return ok(name, 'our hooks are in place and current');
+  return fail(
+    name,
+    `our hooks are missing or out of date (install would ${describeChange(change)})`,
+    `Run \`ainb install --${agent.id}\`.`,
+  );
+}
+
+async function checkAgent(agent: Agent, heardAt: number | undefined): Promise<Check[]> {
+  const name = `${agent.id}: last heard from`;
+  const heard = heardAt
+    ? ok(name, `${formatAge(Date.now() - heardAt)} ago`)
+    : warn(name, 'never', `${agent.connectAdvice} \`ainb doctor --live\` waits for it.`);
+  try {
+    return [checkCurrent(agent), ...((await agent.check?.()) ?? []), heard];
+  } catch (error) {
+    return [
+      fail(`${agent.id}: installed`, messageOf(error), `Mend that, then run \`ainb install --${agent.id}\`.`),
+      heard,
+    ];
+  }
+}
+
+export async function checkAgents(lastHeard: Map<string, number> | undefined): Promise<Check[]> {
+  let installed: Agent[];
+  try {
+    installed = installedAgents();
+  } catch (error) {
+    return [fail('agents', messageOf(error), explain(error).slice(messageOf(error).length).trim())];
+  }
+  const missing = foundAgents().filter(agent => !installed.includes(agent));
+  const checks = [
+    ...(await Promise.all(installed.map(agent => checkAgent(agent, lastHeard?.get(agent.id))))).flat(),
+    ...missing.map(agent =>
+      warn(
+        `${agent.id}: installed`,
+        `${agent.label} is on this machine, and not connected`,
+        `Run \`ainb install --${agent.id}\`.`,
+      ),
+    ),
+  ];
+  return checks.length > 0 ? checks : [warn('agents', 'none was found', 'Install one, then run `ainb install --all`.')];
+}

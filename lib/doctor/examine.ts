@@ -1,0 +1,47 @@
+import type {Check} from '../core/check';
+import type {DaemonClient} from '../protocol/client';
+import {findDaemon} from '../protocol/find-daemon';
+import {checkAgents} from './agents';
+import {
+  checkBuild,
+  checkConfig,
+  checkDaemon,
+  checkDatabase,
+  checkNativeModule,
+  checkNode,
+  checkSetAside,
+} from './machine';
+import {probe} from './probe';
+import {checkShellPaths} from './shell-paths';
+import {checkTmux, expand} from './tmux';
+
+/** Runs every check. The caller closes `client`, which is null if no daemon answered. */
+export async function examine(): Promise<{checks: Check[]; client: DaemonClient | null}> {
+  // Doctor reports a daemon that is down, and does not start it.
+  const found = await findDaemon();
+  const client = typeof found === 'string' ? null : found.client;
+  await client?.request('count', {});
+  const tmux = checkTmux();
+  const database = checkDatabase();
+  const checks = [
+    ...tmux.checks,
+    checkNode(process.versions.node),
+    checkBuild(),
+    checkNativeModule(),
+    checkDaemon(found),
+    database.check,
+    ...checkConfig(),
+    ...(await checkAgents(database.inspection?.lastHeard)),
+    checkSetAside(),
+  ];
+  if (typeof found === 'object' && checks.every(({name, status}) => name !== 'daemon' || status === 'ok')) {
+    const hasPlugin = tmux.isRunning && expand('#{@ainb_root}') !== '';
+    checks.push(
+      ...(await found.client.request('checks', {})),
+      ...(await checkShellPaths(hasPlugin, found.status.problems.length > 0)),
+      // This goes last, since it deletes what all the probes stored.
+      await probe(found.client, tmux.isRunning),
+    );
+  }
+  return {checks, client};
+}

@@ -1,0 +1,105 @@
+import type {PastEvent} from '../../core/event';
+import {type Row, titleOf} from '../../core/rows';
+import type {Detail} from '../../core/snapshot';
+import type {State, Thread} from './state';
+
+function isSubsequence(letters: string, text: string): boolean {
+  let position = 0;
+  for (let index = 0; index < letters.length; index++) {
+    position = text.indexOf(letters.charAt(index), position) + 1;
+    if (position === 0) return false;
+  }
+  return true;
+}
+
+/** Names match loosely. Long text would match any scattered letters, so there they must fall within one word. */
+function matcherFor(filter: string): (names: string[], texts: string[]) => boolean {
+  const terms = filter.toLowerCase().split(/\s+/);
+  return (names, texts) => {
+    const text = texts.join('\n').toLowerCase();
+    const isInWord = (term: string): boolean =>
+      text.split(/\s+/).some(word => word.length < 40 && word[0] === term[0] && isSubsequence(term, word));
+    return terms.every(
+      term =>
+        (isSubsequence(term, text) && (text.includes(term) || isInWord(term))) ||
+        names.some(name => isSubsequence(term, name.toLowerCase())),
+    );
+  };
+}
+
+let cache: {rows: Row[] | undefined; query: string; shown: Row[]} | undefined;
+
+export function shownRows({snapshot, filter, agent}: State): Row[] {
+  const query = `${agent}\n${filter}`;
+  if (cache && cache.rows === snapshot?.rows && cache.query === query) return cache.shown;
+  const matches = matcherFor(filter);
+  const shown = (snapshot?.rows ?? []).filter(
+    row =>
+      (agent === '' || row.agent === agent) &&
+      (filter === '' ||
+        matches(
+          [titleOf(row), row.project, row.agent, row.name],
+          [row.summary, row.prompt, row.wait?.text ?? '', ...row.otherWaits],
+        )),
+  );
+  cache = {rows: snapshot?.rows, query, shown};
+  return shown;
+}
+
+export function shownThreads({threads, filter}: State): Thread[] {
+  const matches = matcherFor(filter);
+  return threads.filter(({mails}) =>
+    matches(
+      mails.flatMap(({from, to}) => [from, to]),
+      mails.map(({body}) => body),
+    ),
+  );
+}
+
+export function selectedThread(state: State): Thread | undefined {
+  return state.tab === 'mail' ? state.threads.find(({id}) => id === state.selected.mail) : undefined;
+}
+
+export function shownKeys(state: State): string[] {
+  if (state.tab === 'mail') return shownThreads(state).map(({id}) => id);
+  return state.tab === 'agents' ? shownRows(state).map(row => row.key) : state.history.map(event => event.id);
+}
+
+export function selectedRow(state: State): Row | undefined {
+  return state.tab === 'agents' ? shownRows(state).find(row => row.key === state.selected.agents) : undefined;
+}
+
+export function selectedEvent(state: State): PastEvent | undefined {
+  return state.tab === 'history' ? state.history.find(event => event.id === state.selected.history) : undefined;
+}
+
+export function currentDetail(state: State): Detail | null {
+  return state.detail?.of === state.selected[state.tab] ? state.detail : null;
+}
+
+/** The request on screen, if the selected row still waits on that very one. */
+export function shownRequest(state: State): Detail['pending'] {
+  const pending = currentDetail(state)?.pending;
+  return pending && pending.id === selectedRow(state)?.wait?.id ? pending : null;
+}
+
+export function select(state: State, key: string): State {
+  if (key === state.selected[state.tab]) return state;
+  return {...state, selected: {...state.selected, [state.tab]: key}, scroll: 0, reading: null};
+}
+
+export function selectAt(state: State, index: number): State {
+  const keys = shownKeys(state);
+  return select(state, keys[Math.max(0, Math.min(index, keys.length - 1))] ?? '');
+}
+
+export function selectedIndex(state: State): number {
+  return shownKeys(state).indexOf(state.selected[state.tab]);
+}
+
+/** After the list changed: the same row if it is still there, else whichever took its place. */
+export function keepSelection(before: State, after: State): State {
+  if (selectedIndex(after) !== -1) return after;
+  // The user did not move, so a request that shows next counts as having replaced the one that they were reading.
+  return {...selectAt(after, selectedIndex(before)), reading: after.reading};
+}

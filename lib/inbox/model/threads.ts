@@ -1,0 +1,58 @@
+import {ownAgent} from '../../core/entries';
+import {type Mail, user} from '../../core/mail';
+import {formatAge} from '../../core/text';
+import {type Line, styles, wrap} from '../view/cells';
+import {selectedRow, selectedThread} from './selection';
+import {type State, type Step, say, step, type Thread} from './state';
+
+/** `mails` come the newest first, and so do the threads. */
+export function groupThreads(mails: Mail[]): Thread[] {
+  const threads = new Map<string, Thread>();
+  for (const mail of mails) {
+    const thread = threads.get(mail.thread) ?? {id: mail.thread, mails: [], last: mail};
+    if (!thread.mails.some(({id}) => id === mail.id)) thread.mails.unshift(mail);
+    threads.set(thread.id, thread);
+  }
+  return [...threads.values()];
+}
+
+/** The ids of the thread's mail that is an open item. */
+export function unreadByUser(thread: Thread | undefined): string[] {
+  return thread?.mails.flatMap(({id, box, state}) => (box === user && state === 'waiting' ? id : [])) ?? [];
+}
+
+export function threadLines({mails}: Thread, now: number, width: number): Line[] {
+  return mails.flatMap(mail => {
+    const facts = [
+      mail.kind,
+      mail.isOutside && 'outside',
+      mail.state === 'waiting' ? 'unread' : mail.due > now ? `due in ${formatAge(mail.due - now)}` : mail.state,
+      `${formatAge(now - mail.ts)} ago`,
+    ];
+    const heading = wrap(`${mail.from} to ${mail.to} (${facts.filter(Boolean).join(', ')})`, width, styles.bold);
+    // Indented, so that a body cannot pass for a heading.
+    return [...heading, ...wrap(mail.body, width - 2).map((line): Line => [{text: '  ', style: ''}, ...line])];
+  });
+}
+
+function compose(state: State, to: string, replyTo: string): Step {
+  return step({
+    ...state,
+    mode: {kind: 'compose', label: `Mail to ${to}`, text: '', purpose: {kind: 'mail', to, replyTo}},
+  });
+}
+
+export function startMail(state: State): Step {
+  const thread = selectedThread(state);
+  const theirs = thread?.mails.findLast(({from, kind}) => from !== user && kind !== 'bounce');
+  if (thread) return compose(state, theirs?.from ?? thread.mails[0]?.to ?? user, thread.last.id);
+  const row = selectedRow(state);
+  // In the row of a mail, `project` is its sender and `sessionId` is its id. Nobody can reply to a bounce.
+  if (row?.kind === 'mail' && row.project !== ownAgent) {
+    if (!row.isRemote) return compose(state, row.project, row.sessionId);
+    return compose(state, row.project.includes('@') ? row.project : `${row.project}@${row.machine}`, '');
+  }
+  if (!row?.isConnected || row.kind !== 'session' || row.state === 'gone')
+    return say(state, 'Select a running, connected agent to write to.');
+  return compose(state, row.name, '');
+}

@@ -1,0 +1,128 @@
+import type {JumpOutcome} from '../../core/rows';
+import {shortenPath} from '../view/detail';
+import {layOut, tabLabel} from '../view/layout';
+import {pressInQuestion} from './answering';
+import {bindings, jump, moveBy, scrollBy, showTab} from './keymap';
+import {pressInCompose, pressInFilter, pressInMenu, pressInPage} from './modes';
+import {keepSelection, selectAt, selectedIndex, shownRequest} from './selection';
+import {type Choice, type Input, type Key, type State, type Step, say, step, tabs} from './state';
+import {groupThreads} from './threads';
+import {afterUndo} from './triage';
+import {type Keyboard, releaseHeld, takeKey} from './typing';
+
+function press(state: State, key: Key): Step {
+  const {mode} = state;
+  if (key.name === 'CTRL_C' && !key.isText) return step(state, {kind: 'quit'});
+  switch (mode.kind) {
+    case 'browse':
+      return bindings.find(({keys}) => keys.includes(key.name))?.run(state) ?? step(state);
+    case 'filter':
+      return pressInFilter(state, key);
+    case 'compose':
+      return pressInCompose(state, mode, key);
+    case 'choose':
+      return pressInMenu(state, mode, key.name);
+    case 'page':
+      return pressInPage(state, mode, key.name);
+    case 'question':
+      return pressInQuestion(state, mode.form, key.name);
+  }
+}
+
+const keyboard: Keyboard = {
+  press,
+  meaningInList({name}) {
+    const binding = bindings.find(({keys}) => keys.includes(name));
+    return binding ? (binding.isMove ? 'move' : 'command') : null;
+  },
+};
+
+function click(state: State, column: number, row: number): Step {
+  if (state.mode.kind !== 'browse') return step(state);
+  if (row === 0) {
+    let end = 0;
+    const tab = tabs.find(name => {
+      end += tabLabel(state, name).length + 3;
+      return column < end;
+    });
+    return tab ? showTab(state, tab) : step(state);
+  }
+  const {entries, listTop} = layOut(state);
+  const entry = entries[row - listTop];
+  if (!entry || 'heading' in entry) return step(state);
+  return entry.index === selectedIndex(state) ? jump(state) : step(selectAt(state, entry.index));
+}
+
+function turnWheel(state: State, row: number, direction: 1 | -1): Step {
+  if (state.mode.kind !== 'browse') return press(state, {name: direction > 0 ? 'DOWN' : 'UP', isText: false});
+  return row >= layOut(state).detailTop ? scrollBy(state, direction * 2) : moveBy(state, direction);
+}
+
+function afterJump(state: State, key: string, outcome: JumpOutcome): Step {
+  if (outcome.kind === 'nowhere') return say(state, outcome.reason);
+  if (outcome.kind === 'moved') {
+    return state.settings.isPopup
+      ? step(state, {kind: 'quit'})
+      : say(state, outcome.attachCommand ? `Attach with: ${outcome.attachCommand}` : '');
+  }
+  const isGone = outcome.kind === 'gone';
+  const panes = outcome.panes.map(
+    (pane): Choice => ({
+      label: `${isGone ? 'Go to its old pane, ' : ''}${pane.label}  ${pane.id}  ${shortenPath(pane.path, state)}`,
+      effect: {kind: 'jump', key, pane},
+    }),
+  );
+  const resume: Choice = {label: 'Resume it in a new window, in its folder', effect: {kind: 'jump', key, resume: true}};
+  const title = isGone ? 'That agent is gone.' : 'Several panes fit. Which is it? Your choice is remembered.';
+  return step({...state, mode: {kind: 'choose', title, choices: isGone ? [resume, ...panes] : panes, cursor: 0}});
+}
+
+function route(state: State, input: Input): Step {
+  switch (input.kind) {
+    case 'key':
+      return takeKey(state, {name: input.name, isText: input.isText}, false, keyboard);
+    case 'paste':
+      return takeKey(state, {name: input.text, isText: true}, true, keyboard);
+    case 'quiet':
+      return releaseHeld(state, keyboard);
+    case 'undone':
+      return afterUndo(state, input.label, input.key);
+    case 'click':
+      return click({...state, notice: ''}, input.column, input.row);
+    case 'wheel':
+      return turnWheel(state, input.row, input.direction);
+    case 'resize':
+      return step({...state, size: input.size});
+    case 'tick':
+      return step(state);
+    case 'snapshot':
+      return step(keepSelection(state, {...state, snapshot: input.snapshot, offline: ''}));
+    case 'offline':
+      return step({...state, offline: input.reason});
+    case 'mail':
+      return step(keepSelection(state, {...state, threads: groupThreads(input.mails)}));
+    case 'history':
+      return step(keepSelection(state, {...state, history: input.events}));
+    case 'detail':
+      return step({...state, detail: {...input.detail, of: input.of}});
+    case 'screen':
+      return step({...state, screen: {of: input.of, text: input.text}});
+    case 'jumped':
+      return afterJump(state, input.key, input.outcome);
+    case 'notice':
+      return say(state, input.text);
+    case 'refused': {
+      const draft = state.mode.kind === 'browse' && state.sentFrom?.effect === input.effect && state.sentFrom.mode;
+      return say({...state, mode: draft || state.mode, refusals: state.refusals + 1}, input.text);
+    }
+    case 'report':
+      return step({...state, mode: {kind: 'page', title: input.title, lines: input.lines, scroll: 0}});
+  }
+}
+
+export function update(state: State, input: Input): Step {
+  const {state: next, effects} = route({...state, now: input.now}, input);
+  const request = shownRequest(next);
+  const isNewRequest = !!request && request.id !== shownRequest(state)?.id;
+  return {state: isNewRequest ? {...next, scroll: 0} : next, effects};
+}

@@ -1,0 +1,148 @@
+import os from 'node:os';
+import {explain, Problem} from '../../core/errors';
+import type {DaemonClient} from '../../protocol/client';
+import {notePainted} from '../model/drawn';
+import {createState, type Effect, type Input, type State} from '../model/state';
+import {update} from '../model/update';
+import {openScreen, type Screen, type TerminalStreams} from '../terminal/screen';
+import {view} from '../view/view';
+import {type Caller, perform} from './effects';
+import {createFeed} from './feed';
+
+export type InboxOptions = {
+  streams: TerminalStreams;
+  caller: Caller;
+  isPopup: boolean;
+  isAscii: boolean;
+  hasColour: boolean;
+  /** The first attempt may start a daemon; a later one must not undo the user's `daemon stop`. */
+  connect: (isFirst: boolean) => Promise<DaemonClient>;
+};
+
+const tickMs = 500;
+const reconnectMs = 500;
+/** The first frame waits this long for its rows, so that an empty inbox does not flash by. */
+const firstFrameMs = 200;
+
+/** One open inbox: keys and the daemon's news go in, frames and requests come out. */
+export class OpenInbox {
+  readonly ended: Promise<void>;
+  readonly #options: InboxOptions;
+  readonly #screen: Screen;
+  readonly #openedAt = Date.now();
+  readonly #ticker: NodeJS.Timeout;
+  #settle: (error?: unknown) => void = () => {};
+  #state: State;
+  #daemon: {client: DaemonClient; feed: (state: State) => void} | null = null;
+  #heldTimer: NodeJS.Timeout | undefined;
+  #typedAhead: Input[] = [];
+  #isDrawDue = false;
+  #isClosed = false;
+
+  constructor(options: InboxOptions) {
+    this.#options = options;
+    this.ended = new Promise((resolve, reject) => {
+      this.#settle = error => (error ? reject(error) : resolve());
+    });
+    this.#screen = openScreen(options.streams, options.hasColour, input => this.#dispatch(input));
+    const settings = {isPopup: options.isPopup, isAscii: options.isAscii, userHome: os.homedir()};
+    this.#state = createState(settings, this.#screen.size(), Date.now());
+    this.#ticker = setInterval(() => this.#dispatch({kind: 'tick', now: Date.now()}), tickMs);
+    options.streams.input.on('end', () => this.close()).on('error', () => this.close());
+    options.streams.output.on('error', () => this.close());
+    void this.#connect(true);
+  }
+
+  close(error?: unknown): void {
+    if (this.#isClosed) return;
+    this.#isClosed = true;
+    clearInterval(this.#ticker);
+    clearTimeout(this.#heldTimer);
+    this.#daemon?.client.close();
+    try {
+      this.#screen.close();
+    } catch {
+      // The terminal has gone, so there is nothing left to restore.
+    }
+    this.#settle(error);
+  }
+
+  async #connect(isFirst: boolean): Promise<void> {
+    if (this.#isClosed) return;
+    const lose = (reason: string): void => {
+      this.#daemon = null;
+      this.#dispatch({
+        kind: 'offline',
+        reason: isFirst || !this.#state.offline ? reason : this.#state.offline,
+        now: Date.now(),
+      });
+      setTimeout(() => void this.#connect(false), reconnectMs).unref();
+    };
+    try {
+      const client = await this.#options.connect(isFirst);
+      if (this.#isClosed) return client.close();
+      this.#daemon = {client, feed: createFeed(client, input => this.#dispatch(input))};
+      client.onPush = push =>
+        push.push === 'snapshot' && this.#dispatch({kind: 'snapshot', snapshot: push.snapshot, now: Date.now()});
+      client.onClose = () => lose('The daemon has stopped.');
+      // A failure here closes the connection, which is handled above.
+      client.request('subscribe', {isInbox: true}).catch(() => {});
+    } catch (error) {
+      lose(explain(error));
+    }
+  }
+
+  #dispatch(input: Input): void {
+    if (this.#isClosed) return;
+    const isWaiting = !this.#state.snapshot && !this.#state.offline && Date.now() - this.#openedAt < firstFrameMs;
+    if (isWaiting && (input.kind === 'key' || input.kind === 'paste')) return void this.#typedAhead.push(input);
+    try {
+      const {state, effects} = update(this.#state, input);
+      this.#state = state;
+      for (const effect of effects) void this.#perform(effect);
+      this.#daemon?.feed(state);
+      this.#watchHeldKey();
+    } catch (error) {
+      this.close(error);
+    }
+    for (const key of this.#typedAhead.splice(0)) this.#dispatch(key);
+    this.#drawSoon();
+  }
+
+  /** Timers run before waiting input is read, so after a stall the terminal gets one more turn to cancel the key. */
+  #watchHeldKey(): void {
+    clearTimeout(this.#heldTimer);
+    const {held} = this.#state;
+    const tellQuiet = (): void => this.#dispatch({kind: 'quiet', now: Date.now()});
+    if (held) this.#heldTimer = setTimeout(() => setImmediate(tellQuiet), held.dueAt - Date.now());
+  }
+
+  /** Inputs that arrive together share one frame. */
+  #drawSoon(): void {
+    if (this.#isDrawDue) return;
+    this.#isDrawDue = true;
+    queueMicrotask(() => {
+      this.#isDrawDue = false;
+      try {
+        if (this.#isClosed) return;
+        const frame = view(this.#state);
+        this.#screen.draw(frame);
+        this.#state = notePainted(this.#state, frame, Date.now());
+      } catch (error) {
+        this.close(error);
+      }
+    });
+  }
+
+  async #perform(effect: Effect): Promise<void> {
+    if (effect.kind === 'quit') return this.close();
+    try {
+      if (!this.#daemon)
+        throw new Problem('The daemon is out of reach, so nothing was done.', 'Run `ainb daemon start`.');
+      const input = await perform(effect, this.#daemon.client, this.#options.caller);
+      if (input) this.#dispatch(input);
+    } catch (error) {
+      this.#dispatch({kind: 'refused', effect, text: explain(error), now: Date.now()});
+    }
+  }
+}

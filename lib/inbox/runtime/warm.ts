@@ -1,0 +1,57 @@
+// The warm process: it draws popups on their own terminals, which spares each a start of Node. The daemon sends it
+// one JSON line for each popup. Being a process of its own, no fault in it can stop ingest.
+import {messageOf} from '../../core/errors';
+import {openReply} from '../../protocol/pipes';
+import {splitLines} from '../../system/lines';
+import {log} from '../../system/log';
+import {borrowTerminal} from '../terminal/borrow';
+import {OpenInbox} from './open-inbox';
+import {reconnect} from './reconnect';
+
+const open = new Set<OpenInbox>();
+
+function reportLoad(): void {
+  process.stdout.write(`${open.size}\n`);
+}
+
+/** tmux/popup.sh waits on the reply pipe. Unless it reads "done", it runs the inbox itself. */
+async function serve([reply = '', terminal = '', socket = '', client = '', ascii, noColour]: string[]): Promise<void> {
+  const pipe = openReply(reply);
+  if (!pipe) return;
+  let streams: ReturnType<typeof borrowTerminal> | undefined;
+  let inbox: OpenInbox | undefined;
+  try {
+    streams = borrowTerminal(terminal);
+    const caller = {client, socket, pane: ''};
+    inbox = new OpenInbox({
+      streams,
+      caller,
+      isPopup: true,
+      isAscii: ascii === '1',
+      hasColour: !noColour,
+      connect: reconnect,
+    });
+    open.add(inbox);
+    reportLoad();
+    void pipe.send('ok');
+    await inbox.ended;
+    streams.release();
+    await pipe.send('done');
+  } catch (error) {
+    log(`the warm inbox failed: ${messageOf(error)}`);
+    streams?.release();
+    await pipe.send('cold');
+  } finally {
+    if (inbox) open.delete(inbox);
+    pipe.close();
+  }
+}
+
+process.title = 'ainb-inbox';
+// With the daemon gone, this ends by itself once its last popup has closed.
+process.stdout.on('error', () => {});
+const lines = splitLines(65_536, {
+  onLine: line => void serve(JSON.parse(line.toString())).then(reportLoad),
+  onTooLong: () => {},
+});
+process.stdin.on('data', lines.push);

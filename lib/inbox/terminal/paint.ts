@@ -1,0 +1,26 @@
+import {graphemes, isNarrow, type Line, widthOf} from '../view/cells';
+
+const colour = /\b[345]8;(?:5;\d+|2;\d+;\d+;\d+)|\b(?:[349][0-7]|10[0-7])\b/g;
+
+/** Terminals disagree on the width of emoji, so the column is set anew after each. */
+export function encodeLine(line: Line, hasColour: boolean): string {
+  let column = 0;
+  let output = '';
+  for (const {text, style} of line) {
+    if (text === '') continue;
+    const parameters = (hasColour ? style : style.replace(colour, '')).split(';').filter(Boolean);
+    output += `\x1b[${['0', ...parameters].join(';')}m`;
+    for (const piece of isNarrow(text) ? [text] : graphemes(text)) {
+      const width = widthOf(piece);
+      column += width;
+      // Blanks go first, in case the terminal draws it narrower.
+      output += isNarrow(piece) ? piece : `${' '.repeat(width)}\x1b[${column - width + 1}G${piece}\x1b[${column + 1}G`;
+    }
+  }
+  return `${output}\x1b[0m`;
+}
+
+/** Gives the bytes that turn the screen from one frame into the next: only changed lines, and never a clear. */
+export function diffFrames(before: string[], after: string[]): string {
+  return after.map((line, row) => (line === before[row] ? '' : `\x1b[${row + 1};1H${line}`)).join('');
+}

@@ -1,0 +1,90 @@
+// Text laid out in terminal cells. All text enters the screen through `span`, so none of it can act as a command.
+import {visible} from '../../core/text';
+
+/** Says which part of a text that must be read a span shows; see drawn.ts. */
+export type Piece = {name: string; from: number; to: number; total: number};
+
+/** `style` holds SGR parameters, such as `1;33`. Only the terminal's own 16 colours are named, so any theme works. */
+export type Span = {text: string; style: string; piece?: Piece};
+export type Line = Span[];
+
+export const styles = {plain: '', bold: '1', dim: '2', reverse: '7', red: '31', green: '32', yellow: '33', cyan: '36'};
+
+const printableAscii = /^[ -~]*$/;
+// Latin letters and the symbols that we draw with; measuring them the general way would cost most of a frame.
+const narrow = /^[ -~\u00a0-\u00ac\u00ae-\u024f\u2010-\u2027\u2190-\u2193\u2500-\u257f✓✗○●]*$/;
+let stringWidth: ((text: string) => number) | undefined;
+let segmenter: Intl.Segmenter | undefined;
+
+export function span(text: string, style = ''): Span {
+  return {text: printableAscii.test(text) ? text : visible(text).replaceAll('\n', ' '), style};
+}
+
+export function widthOf(text: string): number {
+  if (narrow.test(text)) return text.length;
+  // Loading it takes longer than starting Node, so it waits for the first text that needs it.
+  stringWidth ??= (require('string-width') as typeof import('string-width')).default;
+  return stringWidth(text);
+}
+
+export function isNarrow(text: string): boolean {
+  return narrow.test(text);
+}
+
+export function graphemes(text: string): string[] {
+  if (isNarrow(text)) return [...text];
+  segmenter ??= new Intl.Segmenter();
+  return Array.from(segmenter.segment(text), ({segment}) => segment);
+}
+
+export function lineWidth(line: Line): number {
+  return line.reduce((sum, {text}) => sum + widthOf(text), 0);
+}
+
+/** The longest start of `text` that fits in `width` cells. */
+function takeWidth(text: string, width: number): string {
+  const start = text.slice(0, Math.max(0, width) * 16);
+  if (isNarrow(start)) return start.slice(0, Math.max(0, width));
+  let taken = '';
+  let used = 0;
+  for (const grapheme of graphemes(start)) {
+    used += widthOf(grapheme);
+    if (used > width) break;
+    taken += grapheme;
+  }
+  return taken;
+}
+
+/** Cuts or pads a line to exactly `width` cells. */
+export function fitTo(line: Line, width: number, ellipsis = ''): Line {
+  const isCut = lineWidth(line) > width;
+  const mark = isCut ? takeWidth(ellipsis, width) : '';
+  let room = width - mark.length;
+  const fitted: Line = [];
+  for (const part of line) {
+    const {text, style} = part;
+    const taken = isCut ? takeWidth(text, room) : text;
+    room -= widthOf(taken);
+    fitted.push(taken === text ? part : {text: taken + mark, style});
+    if (taken !== text) break;
+  }
+  return [...fitted, {text: ' '.repeat(Math.max(0, room)), style: ''}];
+}
+
+/** Breaks at spaces where it can, and loses no character. */
+export function wrap(text: string, width: number, style = ''): Line[] {
+  return visible(text)
+    .split('\n')
+    .flatMap(paragraph => {
+      const lines: Line[] = [];
+      let rest = paragraph;
+      do {
+        let taken = takeWidth(rest, width) || rest.slice(0, 2);
+        const space = taken.lastIndexOf(' ');
+        if (taken.length < rest.length && space > width / 2) taken = taken.slice(0, space + 1);
+        lines.push([{text: taken, style}]);
+        rest = rest.slice(taken.length);
+      } while (rest !== '');
+      return lines;
+    });
+}

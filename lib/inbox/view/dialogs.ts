@@ -1,0 +1,87 @@
+// What takes the place of the list and the detail: a page of text, a menu, a question, or advice when all is empty.
+
+import {labelLines} from '../model/drawn';
+import type {Questionnaire, State} from '../model/state';
+import {type Line, span, styles, wrap} from './cells';
+
+/** `focus` is the line to keep in view. */
+export type Dialog = {lines: Line[]; focus: number; top?: number};
+
+/** The names, in drawn.ts, of the form's present question and of each of its options. */
+export function questionNames({name, questions, index}: Questionnaire): {question: string; options: string[]} {
+  const options = questions[index]?.options.map((_, option) => `${name} question ${index} option ${option}`) ?? [];
+  return {question: `${name} question ${index}`, options};
+}
+
+function menu(heading: Line[], options: string[], cursor: number, width: number, names: string[] = []): Dialog {
+  const lines = [...heading, []];
+  let focus = 0;
+  for (const [index, option] of options.entries()) {
+    const plain = wrap(option, width - 5, index === cursor ? styles.reverse : '');
+    const wrapped = names[index] ? labelLines(names[index], [plain]) : plain;
+    const number = `${index === cursor ? '>' : ' '} ${index < 9 ? `${index + 1}.` : '  '} `;
+    lines.push(...wrapped.map((line, row) => [span(row === 0 ? number : '     '), ...line]));
+    if (index === cursor) focus = lines.length - 1;
+  }
+  return {lines, focus};
+}
+
+function questionDialog(form: Questionnaire, width: number): Dialog {
+  const {questions, index, cursor, ticked} = form;
+  const names = questionNames(form);
+  const question = questions[index];
+  const position = questions.length > 1 ? ` (${index + 1} of ${questions.length})` : '';
+  const options = (question?.options ?? []).map(({label, description}, option) => {
+    const box = question?.isMultiple ? `[${ticked.includes(option) ? 'x' : ' '}] ` : '';
+    return `${box}${label}${description && ` - ${description}`}`;
+  });
+  return menu(
+    labelLines(names.question, [wrap(`${question?.text}${position}`, width, styles.bold)]),
+    [...options, 'Type your own answer'],
+    cursor,
+    width,
+    names.options,
+  );
+}
+
+function emptyAdvice(state: State): string[] {
+  if (!state.snapshot) return state.offline ? ['Run `ainb doctor` in a shell to find the cause.'] : ['Connecting.'];
+  if (state.filter !== '' || state.agent !== '')
+    return ['Nothing matches.', 'Esc clears the filter; p changes the agent.'];
+  if (state.tab === 'mail') return ['No mail yet.', 'In the Agents view, m writes to the selected agent.'];
+  if (state.tab === 'history')
+    return ['No events yet.', `Press a to ${state.showsAll ? 'hide' : 'show'} telemetry and dismissed items.`];
+  return [
+    'No agents yet.',
+    '',
+    'Press c to connect the agents on this machine. That adds our hooks to their settings; `ainb uninstall --all` undoes it.',
+    'Then start an agent, and it shows here.',
+  ];
+}
+
+export function pageLines(lines: string[], width: number): Line[] {
+  return lines.flatMap(line => {
+    // Text after a gap is a second column, and wraps within it.
+    const [, first = '', rest = line] = /^(\S.{0,12}? {2,})(\S.*)$/.exec(line) ?? [];
+    return wrap(rest, width - first.length).map((part, row) => [
+      span(row === 0 ? first : ' '.repeat(first.length), styles.bold),
+      ...part,
+    ]);
+  });
+}
+
+export function dialogOf(state: State, isEmpty: boolean): Dialog | null {
+  const {mode} = state;
+  const width = state.size.columns - 2;
+  if (mode.kind === 'page') return {lines: pageLines(mode.lines, width), focus: 0, top: mode.scroll};
+  if (mode.kind === 'choose')
+    return menu(
+      wrap(mode.title, width, styles.bold),
+      mode.choices.map(({label}) => label),
+      mode.cursor,
+      width,
+    );
+  if (mode.kind === 'question') return questionDialog(mode.form, width);
+  if (mode.kind === 'compose' && mode.purpose.kind === 'own-answer') return questionDialog(mode.purpose.form, width);
+  return isEmpty ? {lines: [[], ...pageLines(emptyAdvice(state), width)], focus: 0} : null;
+}

@@ -1,0 +1,86 @@
+import {openItem} from '../../core/items';
+import {type Group, groupOf, type Row} from '../../core/rows';
+import {selectedIndex, selectedRow, shownKeys, shownRows} from '../model/selection';
+import type {State, Tab} from '../model/state';
+import {type Line, styles, wrap} from './cells';
+import {type DetailText, detailText, isBeside} from './detail';
+
+/** A line of the list: a heading, or the position of a row among those shown. */
+export type ListLine = {heading: Group} | {index: number};
+
+export type Layout = {
+  banner: string;
+  /** It takes its lines from the detail, so that it covers nothing. */
+  notice: Line[];
+  listTop: number;
+  /** The entries that are in view. */
+  entries: ListLine[];
+  listHeight: number;
+  hiddenBelow: number;
+  detailTop: number;
+  detailHeight: number;
+  text: DetailText & {width: number; height: number; mostScroll: number};
+  preview: {place: 'beside' | 'below'; width: number; height: number} | null;
+};
+
+/** The tabs, two rules and the help bar. */
+const fixedLines = 4;
+
+function groupedEntries(rows: Row[]): ListLine[] {
+  return rows.flatMap((row, index): ListLine[] => {
+    const previous = rows[index - 1];
+    return previous && groupOf(previous) === groupOf(row) ? [{index}] : [{heading: groupOf(row)}, {index}];
+  });
+}
+
+function bannerOf({offline, snapshot}: State): string {
+  return offline ? `Offline, so this may be out of date; reconnecting. ${offline}` : (snapshot?.problems[0] ?? '');
+}
+
+function splitDetail(state: State, height: number): Pick<Layout, 'text' | 'preview'> {
+  const inner = Math.max(4, state.size.columns - 2);
+  const hasPreview = !!selectedRow(state)?.pane && !state.isExpanded;
+  const isSideBySide = hasPreview && isBeside(state);
+  const width = isSideBySide ? Math.floor(inner * 0.42) : inner;
+  const text = detailText(state, width);
+  // What is wanted comes first, then a few lines of the pane, and then the rest.
+  const needed = Math.max(text.essential, Math.min(text.lines.length, height - 5));
+  const isBelow = hasPreview && !isSideBySide && height - needed >= 3;
+  const textHeight = isBelow ? needed : height;
+  const sized = {...text, width, height: textHeight, mostScroll: Math.max(0, text.lines.length - textHeight)};
+  if (isSideBySide) return {text: sized, preview: {place: 'beside', width: inner - width - 3, height}};
+  return {text: sized, preview: isBelow ? {place: 'below', width: inner, height: height - needed - 1} : null};
+}
+
+/** Where everything goes. Drawing and the mouse both read this, so they cannot disagree. */
+export function layOut(state: State): Layout {
+  const banner = bannerOf(state);
+  const listTop = banner ? 2 : 1;
+  const room = Math.max(2, state.size.rows - fixedLines - (listTop - 1));
+  const all = state.tab === 'agents' ? groupedEntries(shownRows(state)) : shownKeys(state).map((_, index) => ({index}));
+  const wanted = Math.min(Math.max(all.length, 3), Math.ceil(room * 0.58), room - 1);
+  const listHeight = state.isExpanded ? 0 : wanted;
+  const selected = selectedIndex(state);
+  const position = all.findIndex(entry => 'index' in entry && entry.index === selected);
+  const first = Math.max(0, Math.min(position - listHeight + 2, position, all.length - listHeight));
+  const notice = state.notice
+    ? wrap(state.notice, state.size.columns - 2, `${styles.reverse};${styles.cyan}`).slice(0, 3)
+    : [];
+  const detailHeight = Math.max(0, room - listHeight - notice.length);
+  return {
+    banner,
+    notice,
+    listTop,
+    entries: all.slice(first, first + listHeight),
+    listHeight,
+    hiddenBelow: listHeight === 0 ? 0 : all.slice(first + listHeight).filter(entry => 'index' in entry).length,
+    detailTop: listTop + listHeight + 1,
+    detailHeight,
+    ...splitDetail(state, detailHeight),
+  };
+}
+
+export function tabLabel(state: State, tab: Tab): string {
+  const unread = state.snapshot?.rows.filter(row => openItem(row)?.kind === 'mail' && !row.isRemote).length;
+  return {agents: 'Agents', mail: unread ? `Mail ${unread}` : 'Mail', history: 'History'}[tab];
+}

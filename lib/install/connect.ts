@@ -1,0 +1,59 @@
+// Connects or disconnects the agents that the user chose, and reports on it. The commands and the inbox share this.
+
+import {agents} from '../agents';
+import type {Agent} from '../agents/agent';
+import {Problem} from '../core/errors';
+import {describeChange} from './changes';
+import type {InstallWork} from './installer';
+import {foundAgents, perform, planInstall, planUninstall} from './installer';
+
+/** `all`, `dry-run`, and each agent's id. */
+type Flags = Record<string, unknown>;
+
+const agentChoices = agents.map(agent => `--${agent.id}`).join(', ');
+
+function chooseAgents(flags: Flags, all: Agent[]): Agent[] {
+  const named = agents.filter(agent => flags[agent.id]);
+  if (named.length === 0 && !flags.all)
+    throw new Problem('Say which agents.', `Give --all, or any of ${agentChoices}.`, 2);
+  return agents.filter(agent => named.includes(agent) || (flags.all && all.includes(agent)));
+}
+
+function carryOut(work: InstallWork, flags: Flags, say: (line: string) => void): void {
+  if (!flags['dry-run']) perform(work);
+  for (const line of new Set(work.changes.map(describeChange))) say(flags['dry-run'] ? `would ${line}` : line);
+  if (work.changes.length + work.refusals.length === 0) say('Nothing needs to change.');
+}
+
+export function installAgents(flags: Flags, say: (line: string) => void): InstallWork {
+  const chosen = chooseAgents(flags, foundAgents());
+  if (chosen.length === 0) {
+    throw new Problem(
+      `No agent was found (looked for ${agents.map(agent => agent.program).join(', ')}).`,
+      `Install one first, or name it: ${agentChoices}.`,
+    );
+  }
+  const work = planInstall(chosen);
+  carryOut(work, flags, say);
+  return work;
+}
+
+export function uninstallAgents(flags: Flags, say: (line: string) => void): InstallWork {
+  const work = planUninstall(chooseAgents(flags, agents));
+  carryOut(work, flags, say);
+  return work;
+}
+
+export function adviceFor(connected: Agent[]): string[] {
+  return connected.map(agent => `${agent.label}: ${agent.connectAdvice}`);
+}
+
+export function describeRefusals({refusals}: InstallWork): string[] {
+  return refusals.flatMap(({agent, problem}) => [`${agent.label}: ${problem.message}`, ...problem.remedy.split('\n')]);
+}
+
+/** Called last, so that the other agents have had their turn. */
+export function failIfRefused(work: InstallWork): void {
+  const [cause, ...rest] = describeRefusals(work);
+  if (cause) throw new Problem(cause, rest.join('\n').trimEnd());
+}

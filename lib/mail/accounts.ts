@@ -1,0 +1,82 @@
+import path from 'node:path';
+import {nameProgram} from '../agents/programs';
+import {Problem} from '../core/errors';
+import {withPlace} from '../core/place';
+import type {Session} from '../core/session';
+import {scriptAgent, sessionKey, withTurn} from '../core/session';
+import {ownEvent} from '../protocol/envelope';
+import type {Checked} from '../protocol/messages';
+import type {Locator} from '../sessions/locator';
+import type {Recorder} from '../sessions/recorder';
+import type {SessionStore} from '../sessions/session-store';
+import type {Tracker} from '../sessions/tracker';
+import type {ProcessInfo} from '../system/process-reader';
+import {ancestry, prepareLookup, processes} from '../system/processes';
+import type {Directory} from './directory';
+import {identify} from './identify';
+
+/** How a client of the socket says who it is. */
+export type Who = Checked<'mail-whoami'>['who'];
+
+export type AccountParts = {
+  sessionStore: SessionStore;
+  recorder: Recorder;
+  tracker: Tracker;
+  locator: Locator;
+  directory: Directory;
+};
+
+/** Finds the session for which a mail command runs. A program that is no agent is given a session of its own. */
+export class Accounts {
+  readonly #parts: AccountParts;
+
+  constructor(parts: AccountParts) {
+    this.#parts = parts;
+  }
+
+  /** Returns null for the user. */
+  whoIs(who: Who): Promise<Session | null> | Session {
+    return who.sid === '' ? this.#findByProcess(who) : this.#findByName(who);
+  }
+
+  async #findByProcess({pid, hints, via}: Who): Promise<Session | null> {
+    const {tracker, locator, directory} = this.#parts;
+    // The command's pane may be newer than the last snapshot.
+    if (pid > 0) await tracker.refresh(false);
+    const ancestors = pid > 0 ? ancestry(pid, await prepareLookup()) : [];
+    const author = identify(directory.live(), locator.tmux.panes, {ancestors, hints, via});
+    if (author.kind === 'program') return this.#openMailboxOf(author.process);
+    return author.kind === 'session' ? author.session : null;
+  }
+
+  /** An id that nobody has becomes a new session, if a folder is given with it. */
+  #findByName({sid, cwd}: Who): Session {
+    const {sessionStore, directory} = this.#parts;
+    const known = directory.findSession(sid);
+    // A script fires no events, so only its use of the mailbox keeps it from expiring.
+    if (known?.identity.agent === scriptAgent && Date.now() - known.turn.since > 3_600_000)
+      sessionStore.put(withTurn(known, {since: Date.now()}));
+    if (known) return sessionStore.session(known.key) ?? known;
+    if (cwd === '')
+      throw new Problem(`No session is called ${sid}.`, 'Add --cwd DIR to make one, or see `ainb mail who`.');
+    return this.#openMailbox(sid, cwd, path.basename(cwd));
+  }
+
+  #openMailbox(sessionId: string, cwd: string, project: string): Session {
+    const {recorder, sessionStore} = this.#parts;
+    recorder.record([ownEvent({agent: scriptAgent, sessionId, cwd, project}, 'SessionStart', {})]);
+    const session = sessionStore.session(sessionKey(scriptAgent, sessionId, cwd));
+    if (!session) throw new Error('its mailbox could not be made');
+    return session;
+  }
+
+  /** An unknown program's session is named after it, and lasts as long as it runs. */
+  async #openMailboxOf({pid, started, argv}: ProcessInfo): Promise<Session> {
+    const cwd = (await processes.foldersOf([pid])).get(pid) ?? '';
+    const session = withPlace(this.#openMailbox(`${pid}-${started}`, cwd, nameProgram(argv)), {
+      processes: [{pid, started}],
+    });
+    this.#parts.sessionStore.put(session);
+    return session;
+  }
+}

@@ -1,0 +1,132 @@
+import type {Controls} from '../control/controls';
+import type {Listeners} from '../control/listeners';
+import type {Message} from '../core/entries';
+import {isSession, messageKey, ownAgent} from '../core/entries';
+import {markRead} from '../core/items';
+import type {Contact, Mail, Outcome} from '../core/mail';
+import {user, wakePrompt} from '../core/mail';
+import {withPlace} from '../core/place';
+import type {Session} from '../core/session';
+import {ownEvent} from '../protocol/envelope';
+import type {Recorder} from '../sessions/recorder';
+import type {Change} from '../sessions/session-store';
+import {isSessionChange, type SessionStore} from '../sessions/session-store';
+import type {LiveSettings} from '../system/live-config';
+import type {Handover, MailNotice} from './delivery';
+import {MailDelivery} from './delivery';
+import {type Directory, projectsOf} from './directory';
+import {PromptMail} from './prompt-mail';
+import type {Draft} from './sender';
+import {Sender} from './sender';
+
+export type MailParts = {
+  sessionStore: SessionStore;
+  recorder: Recorder;
+  directory: Directory;
+  listeners: Listeners;
+  controls: Controls;
+  settings: LiveSettings;
+  drain: () => Promise<void>;
+};
+
+/** Connects mail to the agents, to their listeners and to the user's inbox. */
+export class MailService {
+  readonly delivery: MailDelivery;
+  readonly sender: Sender;
+  readonly promptMail: PromptMail;
+  readonly #parts: MailParts;
+
+  constructor(parts: MailParts) {
+    const {sessionStore, directory, listeners, settings, drain} = parts;
+    this.#parts = parts;
+    this.delivery = new MailDelivery(sessionStore, directory, {
+      canWake: session => this.#canWake(session),
+      wake: (session, notice) => this.#wake(session, notice),
+      announce: (session, notice) => listeners.broadcast(session, notice),
+      showToUser: mail => this.#showToUser(mail),
+      drain,
+      wakeIntervalMs: () => settings.config.mail.wake_interval_secs * 1000,
+    });
+    this.sender = new Sender(sessionStore, directory, this.delivery);
+    this.promptMail = new PromptMail(sessionStore, this.delivery);
+  }
+
+  follow(changes: Change[]): void {
+    this.delivery.follow(changes.filter(isSessionChange));
+    for (const {after} of changes) {
+      if (isSession(after)) this.promptMail.restoreIfWithdrawn(after);
+      else if (after?.kind === 'mail') this.#followItem(after);
+    }
+  }
+
+  /** A session as `ainb mail who` shows it. */
+  contactOf(session: Session, memberships = this.#parts.sessionStore.tables.mail.memberships()): Contact {
+    const {directory, settings} = this.#parts;
+    return {
+      name: session.identity.name,
+      machine: settings.machine,
+      agent: session.identity.agent,
+      session_id: session.identity.sessionId,
+      projects: projectsOf(session),
+      state: session.turn.state,
+      roles: directory.membershipsOf(session, 'role', memberships),
+      rooms: directory.membershipsOf(session, 'room', memberships),
+      wakes: this.#canWake(session),
+    };
+  }
+
+  /** `author` is null for the user, whose reply also marks the mail that it answers as read. */
+  async send(author: Session | null, draft: Draft): Promise<Outcome> {
+    const outcome = await this.sender.send(author, draft);
+    if (author || draft.replyTo === '') return outcome;
+    const thread = this.#parts.sessionStore.tables.mail.find(draft.replyTo)?.thread;
+    this.#markRead(this.delivery.unread(user).filter(mail => mail.thread === thread && mail.id !== outcome.id));
+    return outcome;
+  }
+
+  /** `reader` is null for the user. `room` is the most characters to hand over. */
+  async read(reader: Session | null, room: number): Promise<Handover> {
+    await this.delivery.deliver();
+    const handover = this.delivery.take(reader?.key ?? user, room);
+    const settle = (hasArrived: boolean): void => {
+      handover.settle(hasArrived);
+      if (hasArrived && !reader) this.#markRead(handover.mails);
+    };
+    return {...handover, settle};
+  }
+
+  #markRead(mails: Mail[]): void {
+    for (const {id} of mails) this.#parts.sessionStore.update(messageKey(id), markRead);
+  }
+
+  /** The user's mail is unread for exactly as long as its item is open, also after an undo. */
+  #followItem({id, item}: Message): void {
+    const table = this.#parts.sessionStore.tables.mail;
+    const mail = table.find(id);
+    const state = item.closed ? 'shown' : 'waiting';
+    if (mail && mail.state !== state) table.replace(mail, {state});
+  }
+
+  #canWake(session: Session): boolean {
+    return this.#parts.listeners.hasAny(session) || this.#parts.controls.canStartTurn(session);
+  }
+
+  async #wake(session: Session, notice: MailNotice): Promise<void> {
+    const {listeners, controls} = this.#parts;
+    const isHeard = await listeners.broadcast(session, notice);
+    // A listener inside the agent starts the turn itself.
+    if (!listeners.has(session) && controls.canStartTurn(session)) await controls.startTurn(session, wakePrompt);
+    else if (!isHeard) throw new Error('its listener has gone');
+  }
+
+  #showToUser({id, from, fromBox, kind, body, isOutside}: Mail): void {
+    const {sessionStore, recorder} = this.#parts;
+    const {cwd = '', processes = [], reportedPane = null} = sessionStore.session(fromBox)?.place ?? {};
+    const message = `${isOutside ? '[outside] ' : ''}${body}`;
+    recorder.record([
+      ownEvent({agent: ownAgent, sessionId: id, cwd, project: from}, 'Mail', {message, mail_id: id, from, kind}),
+    ]);
+    // The entry is titled with its sender, not with a repository, and a jump leads to the sender's pane.
+    sessionStore.update(messageKey(id), entry => withPlace(entry, {repository: null, processes, reportedPane}));
+  }
+}

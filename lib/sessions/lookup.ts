@@ -1,0 +1,40 @@
+import type {Entry} from '../core/entries';
+import {namesOf} from '../core/entries';
+import {Problem} from '../core/errors';
+import type {Row} from '../core/rows';
+import {isRow} from '../core/rows';
+import {nearMatches} from '../core/text';
+
+const shortestPrefix = 4;
+
+/** Finds an entry or a row by its item's id, its name or its session id, or by the start of either id. */
+export function findEntry<Found extends Entry | Row>(all: Found[], id: string): Found {
+  const named = all.map(found => {
+    const entry: Entry | Row = found;
+    const {name, sessionId} = isRow(entry) ? entry : namesOf(entry);
+    return {found, key: found.key, item: found.item, name, sessionId};
+  });
+  const rules: ((each: (typeof named)[number]) => boolean)[] = [
+    ({key, item}) => key === id || item?.id === id,
+    ({name}) => name === id.toLowerCase(),
+    ({sessionId}) => id !== '' && sessionId === id,
+    ({sessionId, item}) => id.length >= shortestPrefix && (sessionId.startsWith(id) || !!item?.id.startsWith(id)),
+  ];
+  for (const rule of rules) {
+    const fitting = named.filter(rule);
+    if (fitting[0] && fitting.length === 1) return fitting[0].found;
+    if (fitting.length > 1)
+      throw new Problem(
+        `"${id}" fits several sessions: ${fitting.map(({name}) => name).join(', ')}.`,
+        'Give one of those names.',
+      );
+  }
+  const near = nearMatches(
+    id,
+    named.map(({name}) => name),
+  );
+  throw new Problem(
+    `No item or session is called "${id}"; a newer item may have replaced it.`,
+    near.length > 0 ? `Did you mean ${near.join(' or ')}?` : '`ainb list` and `ainb sessions` show the current ones.',
+  );
+}

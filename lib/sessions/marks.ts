@@ -1,0 +1,85 @@
+import type {Entry} from '../core/entries';
+import {namesOf} from '../core/entries';
+import {Problem} from '../core/errors';
+import type {Mark} from '../core/items';
+import {applyMark, openItem} from '../core/items';
+import type {Row} from '../core/rows';
+import {isRow} from '../core/rows';
+import type {UndoEntry} from '../core/undo';
+import {inverseOf} from '../core/undo';
+import {findEntry} from './lookup';
+import type {SessionStore} from './session-store';
+
+/** The rows of other machines, and how a mark reaches them. */
+export type RemoteMarking = {rows: () => Row[]; mark: (rows: Row[], mark: Mark, until: number | null) => void};
+
+const undoDepth = 50;
+const undoValue = 'undo';
+
+/** Reads, dismisses, snoozes and mutes items on any machine. What undoes that is stored, so it outlives the inbox. */
+export class MarkService {
+  readonly #sessionStore: SessionStore;
+  readonly #otherMachines: RemoteMarking;
+
+  constructor(sessionStore: SessionStore, otherMachines: RemoteMarking) {
+    this.#sessionStore = sessionStore;
+    this.#otherMachines = otherMachines;
+  }
+
+  /** With an `undoLabel`, it can be undone. Returns the names of those whose item is still open afterwards. */
+  mark(ids: string[], mark: Mark, until: number | null, undoLabel: string): string[] {
+    const known = this.#all();
+    const marked = ids.map(id => findEntry(known, id));
+    const itemless = marked.find(({item}) => item?.closed !== null);
+    if (mark === 'snooze' && itemless)
+      throw new Problem(`${nameOf(itemless)} has no open item.`, '`ainb list` shows the open ones.');
+    this.#sessionStore.transaction(() => {
+      if (undoLabel !== '') {
+        const key = (marked.length === 1 && marked[0]?.key) || '';
+        const inverses = marked.flatMap(each => inverseOf(each, mark));
+        this.#saveUndo([...this.#readUndo().slice(1 - undoDepth), {label: undoLabel, key, inverses}]);
+      }
+      this.#apply(marked, mark, until);
+    });
+    const open = new Set(this.#all().flatMap(each => (openItem(each) ? each.key : [])));
+    return marked.filter(({key}) => open.has(key)).map(nameOf);
+  }
+
+  undo(): Pick<UndoEntry, 'label' | 'key'> {
+    const history = this.#readUndo();
+    const last = history.pop();
+    if (!last) throw new Problem('There is nothing to undo.');
+    const known = this.#all();
+    const steps = last.inverses.flatMap(inverse => {
+      const target = known.find(({key, item}) => key === inverse.id || item?.id === inverse.id);
+      return target ? [{target, ...inverse}] : [];
+    });
+    this.#sessionStore.transaction(() => {
+      this.#saveUndo(history);
+      for (const {target, mark, until} of steps) this.#apply([target], mark, until);
+    });
+    if (steps.length === 0) throw new Problem(`"${last.label}" cannot be undone: a newer item has taken its place.`);
+    return {label: last.label, key: last.key};
+  }
+
+  #all(): (Entry | Row)[] {
+    return [...this.#sessionStore.entries(), ...this.#otherMachines.rows()];
+  }
+
+  #apply(targets: (Entry | Row)[], mark: Mark, until: number | null): void {
+    for (const {key} of targets) this.#sessionStore.update(key, entry => applyMark(entry, mark, until));
+    this.#otherMachines.mark(targets.filter(isRow), mark, until);
+  }
+
+  #readUndo(): UndoEntry[] {
+    return this.#sessionStore.tables.values.get<UndoEntry[]>(undoValue, []);
+  }
+
+  #saveUndo(history: UndoEntry[]): void {
+    this.#sessionStore.tables.values.set(undoValue, history);
+  }
+}
+
+function nameOf(found: Entry | Row): string {
+  return (isRow(found) ? found : namesOf(found)).name;
+}

@@ -1,0 +1,86 @@
+import type {Entry} from '../core/entries';
+import {isSession, statusOf} from '../core/entries';
+import type {Counts} from '../core/items';
+import {countRows} from '../core/items';
+import type {Row} from '../core/rows';
+import {compareUrgency} from '../core/rows';
+import type {Session} from '../core/session';
+import type {Snapshot} from '../core/snapshot';
+import {readBuildFailure} from '../system/build';
+import type {LiveSettings} from '../system/live-config';
+import type {Badge} from '../tmux/status';
+import type {Locator} from './locator';
+import {isListed, toRow} from './rows';
+import type {SessionStore} from './session-store';
+import {findUnconnected} from './unconnected';
+
+export type OverviewParts = {
+  sessionStore: SessionStore;
+  locator: Locator;
+  settings: LiveSettings;
+  abilities: (session: Session) => Pick<Row, 'canAnswer' | 'canPrompt'>;
+  otherMachines: {rows: () => Row[]; addCounts: (local: Counts) => Counts};
+  /** Why events cannot be stored; empty if they can. */
+  storageFault: () => string;
+};
+
+/** What the user is shown of all machines together: the rows, the counts, the badge and any problems. */
+export class Overview {
+  readonly #parts: OverviewParts;
+  #revision = 0;
+
+  constructor(parts: OverviewParts) {
+    this.#parts = parts;
+  }
+
+  noteCommit(): void {
+    this.#revision++;
+  }
+
+  /** Every stored entry, and a placeholder for each agent that has fired no hook. */
+  localEntries(): Entry[] {
+    const {sessionStore, locator} = this.#parts;
+    return [...sessionStore.entries(), ...findUnconnected(sessionStore.sessions(), locator, Date.now())];
+  }
+
+  /** The most urgent first. */
+  rows(): Row[] {
+    const {sessionStore, locator, settings, abilities, otherMachines} = this.#parts;
+    const {machine} = settings;
+    const now = Date.now();
+    const pendingMail = sessionStore.tables.mail.pending();
+    const local = this.localEntries()
+      .filter(entry => isListed(entry, now))
+      .map(entry => {
+        const unreadMail = pendingMail.filter(({box}) => box === entry.key).length;
+        return Object.assign(toRow(entry, locator), {machine, unreadMail}, isSession(entry) && abilities(entry));
+      });
+    return [...local, ...otherMachines.rows()].sort(compareUrgency);
+  }
+
+  counts(): Counts {
+    return this.#parts.otherMachines.addCounts(countRows(this.#parts.sessionStore.entries().map(statusOf)));
+  }
+
+  problems(): string[] {
+    const fault = this.#parts.storageFault();
+    return [
+      fault && `Events cannot be stored (${fault}); they wait in the spool.`,
+      ...this.#parts.settings.problems,
+      readBuildFailure(),
+    ].filter(Boolean);
+  }
+
+  snapshot(): Snapshot {
+    const rows = this.rows();
+    return {rows, counts: countRows(rows), problems: this.problems(), revision: this.#revision};
+  }
+
+  badge(): Badge {
+    const warning =
+      (this.#parts.storageFault() && '(cannot store)') ||
+      (this.#parts.settings.problems.length > 0 && '(config error)') ||
+      (readBuildFailure() && '(update failed)');
+    return {...this.counts(), warning};
+  }
+}

@@ -1,0 +1,216 @@
+import {findAgent, interpret} from '../agents';
+import {reader, text} from '../agents/fields';
+import {isSession, namesOf, ownAgent} from '../core/entries';
+import {messageOf} from '../core/errors';
+import type {AgentEvent} from '../core/event';
+import {closeItem, createItem} from '../core/items';
+import {user} from '../core/mail';
+import {nameSession} from '../core/names';
+import {createPlace, runsIn, withPlace} from '../core/place';
+import type {EventStamp} from '../core/reducer';
+import {reduce} from '../core/reducer';
+import {createSession, isInTurn, type Session, sessionKey, withIdentity, withTurn} from '../core/session';
+import {isTelemetry, type Signal, summarize} from '../core/signal';
+import {excerpt} from '../core/text';
+import {parseObject} from '../protocol/json';
+import type {EventMeaning, StoredEvent} from '../store/events';
+import type {Config} from '../system/config';
+import {readCheckout} from '../system/git';
+import {createId} from '../system/ids';
+import {logChange} from '../system/log';
+import {applyOrigin, noProcessSnapshot, type ProcessSnapshot, takeProcessSnapshot} from './origin';
+import type {SessionStore} from './session-store';
+
+/** An event after its commit. `key` is null if it touched no session; `cause` is that session's just after it. */
+export type Recorded = {id: string; event: AgentEvent; signal: Signal; key: string | null; cause: string};
+
+type Signalled = Pick<Recorded, 'event' | 'signal'>;
+
+type Facts = Pick<
+  AgentEvent,
+  'ts' | 'agent' | 'sessionId' | 'cwd' | 'project' | 'data' | 'isCut' | 'origin' | 'tsSlackMs'
+>;
+
+const clockSlackMs = 60_000;
+
+const readTranscript = reader({transcript_path: text, agent_id: text});
+
+function meaningOf(signal: Signal): EventMeaning {
+  return {telemetry: isTelemetry(signal), summary: excerpt(summarize(signal))};
+}
+
+/** Events commit in batches, so one that its agent cannot read would hold up all the others for good. */
+function signalOf(agent: string, rawEvent: string, data: unknown): Signal {
+  try {
+    return interpret(agent, rawEvent, data);
+  } catch (error) {
+    logChange(`reading ${agent} ${rawEvent}`, `${messageOf(error)}; it is stored as telemetry`);
+    return {kind: 'telemetry'};
+  }
+}
+
+function withSignal(event: AgentEvent): Signalled {
+  return {event, signal: signalOf(event.agent, event.rawEvent, event.data)};
+}
+
+export function parseStored(row: StoredEvent): object {
+  try {
+    return parseObject(Buffer.from(row.payload)).value;
+  } catch {
+    // Another program may have stored anything; the row's event name still says what it was.
+    return {};
+  }
+}
+
+/** Notes where the session is: its folder, checkout, transcript, process and pane. */
+function notePlace(given: Session, facts: Facts, signal: Signal, snapshot: ProcessSnapshot): Session {
+  const {cwd, project, data, origin, ts} = facts;
+  let session = given;
+  // An agent's tools may change folder, but it can be resumed only from the folder that it started in.
+  const hasMoved = cwd !== '' && (signal.kind === 'start' || session.place.processes.length === 0);
+  if (hasMoved) session = withPlace(session, {cwd, project});
+  if (!isTelemetry(signal) || signal.kind === 'prompt' || signal.kind === 'start') {
+    const checkout = readCheckout(cwd);
+    if (checkout.repository || hasMoved) session = withPlace(session, checkout);
+  }
+  const {transcript_path: transcript, agent_id: subagent} = readTranscript(data);
+  if (transcript !== '' && subagent === '') session = withIdentity(session, {transcript});
+  if (!origin || signal.kind === 'end') return session;
+  return applyOrigin(session, findAgent(session.identity.agent), origin, signal, Date.now() - ts, snapshot);
+}
+
+/** Stores events, and applies each to its entry. */
+export class Recorder {
+  readonly #sessionStore: SessionStore;
+  readonly #limits: () => Config['notifyd'];
+  readonly #afterRecord: (recorded: Recorded[]) => void;
+
+  constructor(
+    sessionStore: SessionStore,
+    limits: () => Config['notifyd'],
+    afterRecord: (recorded: Recorded[]) => void,
+  ) {
+    this.#sessionStore = sessionStore;
+    this.#limits = limits;
+    this.#afterRecord = afterRecord;
+  }
+
+  /** For events from hooks, whose processes are read first. */
+  async recordFromHooks(events: AgentEvent[], alongside: () => void): Promise<void> {
+    const signalled = events.map(withSignal);
+    const hookEvents = signalled.flatMap(({event, signal}) => {
+      const {origin} = event;
+      const agent = findAgent(event.agent);
+      const session = this.#sessionStore.session(sessionKey(event.agent, event.sessionId, event.cwd));
+      return agent && origin ? [{session, agent, origin, signal}] : [];
+    });
+    this.#commit(signalled, await takeProcessSnapshot(hookEvents), alongside);
+  }
+
+  record(events: AgentEvent[], alongside: () => void = () => {}): Recorded[] {
+    return this.#commit(events.map(withSignal), noProcessSnapshot, alongside);
+  }
+
+  /** The rows, their sessions, the retention sweep and `alongside` commit together or not at all. */
+  #commit(events: Signalled[], snapshot: ProcessSnapshot, alongside: () => void): Recorded[] {
+    const {tables} = this.#sessionStore;
+    const recorded = this.#sessionStore.transaction(() => {
+      const results = events.map(({event, signal}) => {
+        const id = createId();
+        tables.events.insert(id, event, meaningOf(signal));
+        const key = this.#advance(id, event, signal, snapshot);
+        return {id, event, signal, key, cause: this.#sessionStore.session(key ?? '')?.turn.cause ?? ''};
+      });
+      tables.retention.sweep(events.length, this.#limits(), Date.now());
+      alongside();
+      return results;
+    });
+    this.#afterRecord(recorded);
+    return recorded;
+  }
+
+  /** Reads the rows that agents-in-a-box wrote into sessions and items, leaving their own columns as they are. */
+  adoptForeignRows(): void {
+    const {events} = this.#sessionStore.tables;
+    for (let rows = events.foreign(500); rows.length > 0; rows = events.foreign(500)) {
+      this.#sessionStore.transactionWithoutMirror(() => {
+        for (const row of rows) {
+          const facts = {...row, sessionId: row.session_id, data: parseStored(row), isCut: false, origin: null};
+          const signal = signalOf(row.agent, row.raw_event, facts.data);
+          events.adopt(row.id, meaningOf(signal));
+          const key = this.#advance(row.id, facts, signal, noProcessSnapshot);
+          if (key === null || !(row.read || row.dismissed) || this.#sessionStore.entry(key)?.item?.id !== row.id)
+            continue;
+          this.#sessionStore.update(key, entry => closeItem(entry, row.dismissed ? 'dismissed' : 'read'));
+        }
+      });
+    }
+  }
+
+  #name({project, sessionId}: Facts): string {
+    const isTaken = (name: string): boolean => name === user || name === ownAgent || this.#sessionStore.hasName(name);
+    return nameSession(project, sessionId, isTaken);
+  }
+
+  /** Applies an event to its entry, and returns that entry's key; null if the event is only history. */
+  #advance(id: string, facts: Facts, signal: Signal, snapshot: ProcessSnapshot): string | null {
+    const key = sessionKey(facts.agent, facts.sessionId, facts.cwd);
+    const known = this.#sessionStore.entry(key);
+    const now = Date.now();
+    const lastAt = (isSession(known) ? known.turn.lastEventAt : known?.item.openedAt) ?? 0;
+    // An envelope that was replayed late is history. A hook's file is never late, even if the clock was set back.
+    const isLate = !facts.origin && facts.ts + (facts.tsSlackMs ?? 0) < lastAt && lastAt <= now + clockSlackMs;
+    if (isLate || (!known && signal.kind === 'telemetry')) return null;
+    // An item that opened in the future could never be seen.
+    const stamp = {id, at: Math.min(facts.ts, now), isCut: facts.isCut, cwd: facts.cwd};
+    if (signal.kind === 'message') this.#addMessage(key, facts, signal, stamp);
+    else if (facts.agent !== ownAgent) this.#advanceSession(key, facts, signal, stamp, snapshot);
+    return key;
+  }
+
+  #addMessage(key: string, facts: Facts, signal: Extract<Signal, {kind: 'message'}>, {id, at}: EventStamp): void {
+    const {sessionId, cwd, project, origin} = facts;
+    const earlier = this.#sessionStore.entry(key);
+    this.#sessionStore.put({
+      kind: signal.item,
+      key,
+      id: sessionId,
+      name: earlier ? namesOf(earlier).name : this.#name(facts),
+      place: {...createPlace(cwd, project), ...readCheckout(cwd), reportedPane: origin?.pane ?? null},
+      isSourceGone: false,
+      since: at,
+      item: createItem(id, signal.item, excerpt(signal.summary), at),
+      isMuted: earlier?.isMuted ?? false,
+    });
+  }
+
+  #advanceSession(key: string, facts: Facts, signal: Signal, stamp: EventStamp, snapshot: ProcessSnapshot): void {
+    const {agent, cwd, ts} = facts;
+    const known =
+      this.#sessionStore.session(key) ??
+      withPlace(createSession({...facts, key, name: this.#name(facts)}, ts), readCheckout(cwd));
+    let session = notePlace(known, facts, signal, snapshot);
+    const cause = signal.kind === 'end' && session.turn.state === 'working' && findAgent(agent)?.explainEnd?.(session);
+    if (cause) session = reduce(session, cause, stamp);
+    session = reduce(session, signal, stamp);
+    const lastEventAt = ts > stamp.at + clockSlackMs ? stamp.at : ts;
+    this.#sessionStore.put(withTurn(session, {lastEventAt, lastEventId: stamp.id}));
+    if (signal.kind === 'start' && signal.replaces) this.#replaceOthers(session, ts, snapshot, () => true);
+    if (signal.kind === 'prompt' && signal.replaces)
+      this.#replaceOthers(session, ts, snapshot, other => !isInTurn(other));
+  }
+
+  /** Ends the sessions that this session's process has left, as after `/clear`. */
+  #replaceOthers(session: Session, at: number, {read}: ProcessSnapshot, isLeft: (other: Session) => boolean): void {
+    const {agent} = session.identity;
+    const [process, otherCandidate] = session.place.processes;
+    if (!process || otherCandidate) return;
+    const others = this.#sessionStore
+      .sessions()
+      .filter(other => other.key !== session.key && other.identity.agent === agent && runsIn(other, process))
+      .filter(isLeft);
+    if (others.length === 0 || findAgent(agent)?.roleOf(read(process.pid)?.argv ?? []) === 'embedded') return;
+    for (const other of others)
+      this.#sessionStore.put(reduce(other, {kind: 'end', isReplaced: true}, {id: other.turn.lastEventId, at}));
+  }
+}

@@ -1,0 +1,71 @@
+// Turns entries into the rows that the commands and the inbox show.
+import type {Entry} from '../core/entries';
+import {isSession, namesOf, stateOf} from '../core/entries';
+import {earlierResults} from '../core/results';
+import type {Row} from '../core/rows';
+import {toChoice} from '../core/rows';
+import type {Locator} from './locator';
+
+const goneShownMs = 12 * 3_600_000;
+
+function describeTurn(entry: Entry): Pick<Row, 'since' | 'summary' | 'prompt' | 'cause' | 'lastEventId'> {
+  if (!isSession(entry))
+    return {since: entry.since, summary: entry.item.summary, prompt: '', cause: '', lastEventId: entry.item.id};
+  const {since, summary, prompt, cause, lastEventId} = entry.turn;
+  return {since, summary, prompt, cause, lastEventId};
+}
+
+export function toRow(entry: Entry, locator: Locator): Row {
+  const {kind, key, item, isMuted, place} = entry;
+  const {agent, sessionId, name} = namesOf(entry);
+  const {since, summary, prompt, cause, lastEventId} = describeTurn(entry);
+  const waits = isSession(entry) ? entry.turn.waits : [];
+  const pane = locator.paneOf(entry);
+  return {
+    kind,
+    key,
+    agent,
+    sessionId,
+    name,
+    cwd: place.cwd,
+    project: place.project,
+    repository: place.repository,
+    branch: place.branch,
+    worktree: place.worktree,
+    state: stateOf(entry),
+    since,
+    summary,
+    prompt,
+    cause,
+    earlierResults: isSession(entry) ? earlierResults(entry).length : 0,
+    unreadMail: 0,
+    item,
+    lastEventId,
+    isMuted,
+    machine: '',
+    isRemote: false,
+    isOffline: false,
+    wait: waits.at(-1) ?? null,
+    otherWaits: waits.slice(0, -1).map(wait => wait.summary),
+    canAnswer: false,
+    canPrompt: false,
+    pane: pane && toChoice(pane),
+    isConnected: lastEventId !== '',
+  };
+}
+
+export function isListed(entry: Entry, now: number): boolean {
+  if (entry.item?.closed === null) return true;
+  if (!isSession(entry)) return false;
+  const {state, isReplaced, since} = entry.turn;
+  return state !== 'gone' || (!isReplaced && now - since < goneShownMs);
+}
+
+/** A session with no process or pane to watch may never report its end, so it expires like one that has gone. */
+export function isExpired(entry: Entry, now: number, keptMs: number): boolean {
+  if (entry.item?.closed === null) return false;
+  if (!isSession(entry)) return now - entry.since > keptMs;
+  const {turn, place} = entry;
+  const isWatched = turn.state !== 'gone' && (place.processes.length > 0 || place.wasPaneListed);
+  return !isWatched && now - Math.max(turn.since, turn.lastEventAt) > keptMs;
+}

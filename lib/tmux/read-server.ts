@@ -1,0 +1,139 @@
+import type {Client, Pane} from '../core/panes';
+import {realFolder} from '../system/files';
+import {runTmux, type Server} from './run';
+
+/** One server at one moment. */
+export type ServerSnapshot = {
+  panes: Pane[];
+  clients: Client[];
+  /** What is published now: `@ainb_state` by window id, and the counts. */
+  windowStates: Map<string, string>;
+  published: string;
+  /** A `set-hook -g` of the user's has replaced one of the plugin's hooks. */
+  lacksHooks: boolean;
+};
+
+const paneFields = [
+  'pid',
+  'pane_id',
+  'pane_pid',
+  'pane_index',
+  'pane_current_path',
+  'pane_title',
+  'window_id',
+  'window_index',
+  'window_panes',
+  'session_id',
+  'session_name',
+  'session_last_attached',
+  '@ainb_state',
+  '@ainb_counts',
+  '@ainb_hook_count',
+] as const;
+
+const clientFields = [
+  'pid',
+  'client_name',
+  'client_pid',
+  'client_control_mode',
+  'client_termname',
+  'client_created',
+  'client_activity',
+  'client_flags',
+  'client_prefix',
+  'session_id',
+  'window_id',
+  'pane_id',
+  '@ainb_key_at',
+] as const;
+
+// Paths and titles may hold any character, and tmux versions escape control characters differently.
+const token = Math.random().toString(36).slice(2);
+const separator = `<${token}>`;
+
+/** As tmux/hooks.conf sets them. */
+const ourHook = /^[a-z-]+\[462\]/gm;
+
+function formatFor(kind: string, fields: readonly string[]): string {
+  return [`<${token}:${kind}>`, ...fields.map(field => `#{${field}}`), ''].join(separator);
+}
+
+function parseRecords<Field extends string>(
+  output: string,
+  kind: string,
+  fields: readonly Field[],
+): Record<Field, string>[] {
+  return output
+    .split(`<${token}:${kind}>${separator}`)
+    .slice(1)
+    .map(record => {
+      const values = record.split(separator);
+      return Object.fromEntries(fields.map((field, index) => [field, values[index] ?? ''])) as Record<Field, string>;
+    });
+}
+
+function readPanes(socket: string, records: Record<(typeof paneFields)[number], string>[]): Pane[] {
+  const panes = new Map<string, Pane>();
+  for (const record of records) {
+    const pane = panes.get(record.pane_id) ?? {
+      socket,
+      serverPid: Number(record.pid),
+      id: record.pane_id,
+      pid: Number(record.pane_pid),
+      windowId: record.window_id,
+      index: Number(record.pane_index),
+      siblings: Number(record.window_panes),
+      path: realFolder(record.pane_current_path),
+      title: record.pane_title,
+      placements: [],
+    };
+    pane.placements.push({
+      sessionId: record.session_id,
+      sessionName: record.session_name,
+      windowIndex: Number(record.window_index),
+      lastAttached: Number(record.session_last_attached),
+    });
+    panes.set(pane.id, pane);
+  }
+  return [...panes.values()];
+}
+
+function readClient(socket: string, record: Record<(typeof clientFields)[number], string>): Client {
+  return {
+    socket,
+    name: record.client_name,
+    pid: Number(record.client_pid),
+    isControl: record.client_control_mode === '1',
+    terminal: record.client_termname,
+    sessionId: record.session_id,
+    windowId: record.window_id,
+    pane: {socket, serverPid: Number(record.pid), id: record.pane_id},
+    createdAt: Number(record.client_created) * 1000,
+    activeAt: Number(record.client_activity) * 1000,
+    isFocused: record.client_flags.split(',').includes('focused'),
+    isUsingTmux: record.client_prefix === '1' || record['@ainb_key_at'] === record.client_activity,
+  };
+}
+
+/** Reads all panes and clients in one call. */
+export async function readServer(server: Server): Promise<ServerSnapshot> {
+  const output = await runTmux(
+    server,
+    ['list-panes', '-a', '-F', formatFor('pane', paneFields)],
+    ['list-clients', '-F', formatFor('client', clientFields)],
+    ['show-hooks', '-g'],
+    ['show-hooks', '-gw'],
+  );
+  const records = parseRecords(output, 'pane', paneFields);
+  return {
+    panes: readPanes(server.socket, records),
+    clients: parseRecords(output, 'client', clientFields).map(record => readClient(server.socket, record)),
+    windowStates: new Map(records.map(record => [record.window_id, record['@ainb_state']])),
+    published: records[0]?.['@ainb_counts'] ?? '',
+    lacksHooks: new Set(output.match(ourHook)).size < Number(records[0]?.['@ainb_hook_count'] ?? 0),
+  };
+}
+
+export function capturePane(server: Server, pane: string, inColour: boolean): Promise<string> {
+  return runTmux(server, ['capture-pane', '-p', ...(inColour ? ['-e'] : []), '-t', pane]);
+}

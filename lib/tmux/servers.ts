@@ -1,0 +1,45 @@
+import fs from 'node:fs';
+import {findProgram} from '../system/files';
+import {attempt} from '../system/log';
+import type {Server} from './run';
+
+/** Where the list is kept across restarts. */
+type Values = {get: <T>(name: string, fallback: T) => T; set: (name: string, value: unknown) => void};
+
+/** The tmux servers that loaded the plugin, or that an event or a command came from. */
+export class Servers {
+  readonly #values: Values;
+  readonly #programs: Map<string, string>;
+
+  constructor(values: Values) {
+    this.#values = values;
+    this.#programs = new Map(values.get<[string, string][]>('tmux servers', []));
+  }
+
+  all(): Server[] {
+    return [...this.#programs.keys()].map(socket => this.get(socket));
+  }
+
+  /** An upgrade may have removed the program that was recorded. */
+  get(socket: string): Server {
+    const program = [this.#programs.get(socket), ...this.#programs.values()].find(file => file && fs.existsSync(file));
+    return {socket, program: program ?? findProgram('tmux') ?? 'tmux'};
+  }
+
+  /** Gives true for a server that is new. */
+  add(socket: string, program = ''): boolean {
+    const known = this.#programs.get(socket);
+    if (known !== undefined && (program === '' || program === known)) return false;
+    this.#programs.set(socket, program);
+    this.#save();
+    return known === undefined;
+  }
+
+  remove(socket: string): void {
+    if (this.#programs.delete(socket)) this.#save();
+  }
+
+  #save(): void {
+    void attempt('saving tmux servers', () => this.#values.set('tmux servers', [...this.#programs]));
+  }
+}
