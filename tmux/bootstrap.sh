@@ -9,7 +9,7 @@ sh "$root/tmux/notice.sh"
 export AINB_TMUX
 AINB_TMUX=$(command -v tmux)
 # Progress and failures are lines that start with "ainb:". The daemon's first count replaces the last of them.
-# After a failed update the last good build still gives its version, and then serves.
+# After a failed update the last good build still prints its version, and then serves.
 { "$root/bin/ainb" build || "$root/bin/ainb" --version >/dev/null || echo failed; } 2>&1 | {
   while IFS= read -r line; do
     case $line in ainb:*) show_problem "$line" ;; failed) exit 1 ;; esac

@@ -47,7 +47,7 @@ export type Role = 'agent' | 'shared' | 'embedded';
 export type Viewers = {
   /** The processes that only show sessions, and run none. */
   pids: Set<number>;
-  /** `line` is a process and its ancestors. Gives the pid that shows it, which is its own unless it is in the background. */
+  /** `line` is a process and its ancestors. Returns the pid that shows it, which is its own unless it is in the background. */
   viewerOf: (line: ProcessInfo[]) => number | undefined;
 };
 
@@ -66,7 +66,7 @@ export type AgentDriver = {
   observe: (session: Session, observation: Observation) => Signal | null | Promise<Signal | null>;
   /** Why a wait cannot be answered from the inbox; empty if it can. Without this, none can. */
   answerObstacle?: (session: Session, wait: Wait) => string;
-  /** `data` is the payload that began the wait. Gives false if it is no longer waiting. */
+  /** `data` is the payload that began the wait. Returns false if it is no longer waiting. */
   answer?: (session: Session, wait: Wait, decision: Decision, data: unknown) => Promise<boolean>;
   canPrompt?: (session: Session) => boolean;
   /** Starts a turn through the agent's own mechanism, which leaves a half-typed draft alone. */

@@ -16,7 +16,7 @@ export type Channel = {
   /** It is for an item that has waited with nobody there, and not for a new one. */
   isEscalation?: boolean;
   isOn: (settings: AlertSettings) => boolean;
-  /** Why it cannot work on this machine, and what would mend that. */
+  /** Why it cannot work on this machine, and what would fix that. */
   obstacle?: () => {detail: string; fix: string} | null;
   /** What `doctor` adds about a channel that can be used. With a `fix`, it is a warning. */
   advice?: () => {note: string; fix?: string} | null;

@@ -28,7 +28,7 @@ export class Dispatcher {
     return this.#usable(settings, isEscalation).length > 0;
   }
 
-  /** Gives false if any channel failed. */
+  /** Returns false if any channel failed. */
   async send(alert: Alert, targets: AlertTargets, isEscalation: boolean): Promise<boolean> {
     const usable = this.#usable(targets.settings, isEscalation);
     return (await Promise.all(usable.map(([channel, health]) => this.#sendOn(channel, health, alert, targets)))).every(
@@ -40,7 +40,7 @@ export class Dispatcher {
     const on = [...this.#health].filter(([channel]) => channel.isOn(settings));
     return on.map(([channel, {startedAt, error, tookMs}]) => {
       const name = `alerts: ${channel.name}`;
-      const fix = 'Mend it, or turn it off, under [alerts] in config.toml.';
+      const fix = 'Fix it, or turn it off, under [alerts] in config.toml.';
       const obstacle = channel.obstacle?.();
       const longest = Math.max(tookMs ?? 0, ...[...startedAt].map(({at}) => Date.now() - at));
       if (obstacle) return warn(name, obstacle.detail, obstacle.fix);

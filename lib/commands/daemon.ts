@@ -34,7 +34,7 @@ async function askForPid(): Promise<number | null> {
   return found.status.pid;
 }
 
-/** Gives false if none was running. */
+/** Returns false if none was running. */
 export async function stopDaemon(): Promise<boolean> {
   const {endProcess, findDaemonPid} = await import('../system/daemon-process');
   const pid = (await findDaemonPid()) ?? (await askForPid());

@@ -13,7 +13,7 @@ function printCheck({name, status, detail, fix}: Check): void {
 
 export const doctor = defineCommand({
   usage: 'doctor',
-  summary: 'Check the whole set-up, and say how to mend what is wrong',
+  summary: 'Check the whole set-up, and say how to fix what is wrong',
   flags: {
     ...jsonFlag,
     live: {type: 'boolean', describe: 'Then wait while you prompt a real agent, and print the rows that land'},
@@ -30,7 +30,7 @@ export const doctor = defineCommand({
       const heard =
         events.length > 0
           ? ok('live', `${plural(events.length, 'event')} landed`)
-          : fail('live', 'no event landed', 'Mend the checks above, and restart the agent.');
+          : fail('live', 'no event landed', 'Fix the checks above, and restart the agent.');
       checks.push(heard);
       if (!json) await printEvents(events, 'No events.').then(() => printCheck(heard));
     }

@@ -47,7 +47,7 @@ export class WaitingHooks {
     return this.#held.has(waitId);
   }
 
-  /** Gives false if the hook has gone, as it does on No or Esc in the pane. */
+  /** Returns false if the hook has gone, as it does on No or Esc in the pane. */
   async reply(waitId: string, output: unknown): Promise<boolean> {
     const pipe = this.#held.get(waitId)?.pipe;
     this.#held.delete(waitId);

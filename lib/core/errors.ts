@@ -1,4 +1,4 @@
-/** A failure that the user can mend. It is shown as the cause, then the remedy, with no stack trace. */
+/** A failure that the user can fix. It is shown as the cause, then the remedy, with no stack trace. */
 export class Problem extends Error {
   readonly remedy: string;
   readonly exitCode: number;

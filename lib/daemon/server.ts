@@ -70,7 +70,7 @@ function serve(socket: net.Socket, {onRequest, onEnvelope}: ServerHandlers): voi
     lines.end();
     void Promise.all(answers).then(() => socket.end());
   });
-  // A client may go away at any time; there is nothing to mend.
+  // A client may go away at any time; there is nothing to repair.
   socket.on('error', () => {});
 }
 

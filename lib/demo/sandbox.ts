@@ -47,14 +47,14 @@ export function createSandbox(): Sandbox {
   return {folder, home, ainbHome, socket: path.join(folder, 'tmux.sock'), env, server: undefined};
 }
 
-/** Gives the output. The program is detached, so that Ctrl-C cannot stop it halfway. */
+/** Returns the output. The program is detached, so that Ctrl-C cannot stop it halfway. */
 export async function runIn({home, env}: Sandbox, program: string, ...args: string[]): Promise<string> {
   const child = spawn(program, args, {cwd: home, env, detached: true, stdio: ['ignore', 'pipe', 'pipe']});
   const [stdout, stderr, [code]] = await Promise.all([text(child.stdout), text(child.stderr), once(child, 'exit')]);
   if (code === 0) return stdout.trim();
   throw new Problem(
     `In the demo, ${path.basename(program)} failed: ${stderr.trim() || `exit status ${code}`}`,
-    'Mend that, and run `ainb demo` again.',
+    'Fix that, and run `ainb demo` again.',
   );
 }
 

@@ -29,7 +29,7 @@ async function checkAgent(agent: Agent, heardAt: number | undefined): Promise<Ch
     return [checkCurrent(agent), ...((await agent.check?.()) ?? []), heard];
   } catch (error) {
     return [
-      fail(`${agent.id}: installed`, messageOf(error), `Mend that, then run \`ainb install --${agent.id}\`.`),
+      fail(`${agent.id}: installed`, messageOf(error), `Fix that, then run \`ainb install --${agent.id}\`.`),
       heard,
     ];
   }

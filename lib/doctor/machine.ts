@@ -94,6 +94,6 @@ export function checkSetAside(): Check {
   const names = listSetAside();
   const latest = names.at(-1);
   if (!latest) return ok('set-aside events', 'none');
-  const fix = `Look at them in ${shorten(paths.setAside)}, mend what sent them, and delete them.`;
+  const fix = `Look at them in ${shorten(paths.setAside)}, fix what sent them, and delete them.`;
   return warn('set-aside events', `${names.length}; the latest: ${reasonFor(latest)}`, fix);
 }

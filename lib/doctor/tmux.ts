@@ -6,7 +6,7 @@ import {build} from '../system/build';
 
 const load = `Add the plugin to ~/.tmux.conf and source that file, or run ${quoteForShell(path.join(build.root, 'ainb.tmux'))}.`;
 
-/** Asks the server that the user's own `tmux` would. Gives null on failure. */
+/** Asks the server that the user's own `tmux` would. Returns null on failure. */
 export function tmux(...args: string[]): string | null {
   const {status, stdout} = spawnSync('tmux', ['-u', ...args], {encoding: 'utf8', timeout: 5000});
   return status === 0 ? stdout.replace(/\n$/, '') : null;

@@ -63,7 +63,7 @@ async function ingestFile(name: string, isQuiet: boolean, {recorder, readPositio
   await commit();
 }
 
-/** Gives false if a file must be looked at again. */
+/** Returns false if a file must be looked at again. */
 export async function ingestFallback(sinks: Sinks): Promise<boolean> {
   const stats = fs.statSync(paths.fallback, {throwIfNoEntry: false});
   if (stats?.isDirectory()) {

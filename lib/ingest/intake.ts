@@ -45,7 +45,7 @@ export class Intake {
     });
   }
 
-  /** For a person who is waiting: a backlog must not keep them. Gives false if the drain goes on. */
+  /** For a person who is waiting: a backlog must not keep them. Returns false if the drain goes on. */
   drainBriefly(): Promise<boolean> {
     return new Promise(resolve => {
       const timer = setTimeout(resolve, 100, false);

@@ -33,7 +33,7 @@ async function listInOrder(): Promise<{queue: string[]; isWhole: boolean}> {
   return {queue: order.map(index => names[index] ?? ''), isWhole};
 }
 
-/** Stores the files that are older than `time`, and gives the time of the next. */
+/** Stores the files that are older than `time`, and returns the time of the next. */
 export type TakeBefore = (time: number) => Promise<number>;
 
 /** Moves the spool's files into the database, each exactly once: commit with a read position, and only then unlink. */
@@ -48,7 +48,7 @@ export class Spool {
     this.#readPositions = readPositions;
   }
 
-  /** Gives false if it left files for later. */
+  /** Returns false if it left files for later. */
   async drain(): Promise<boolean> {
     const {queue, isWhole} = await listInOrder();
     let isEmpty = isWhole;

@@ -8,7 +8,7 @@ import {shorten} from '../system/paths';
 /** `after` is null to delete the file. */
 export type FileChange = {path: string; before: Buffer | null; after: Buffer | null; isProgram: boolean};
 
-/** Gives no change if the file is already as wanted. */
+/** Returns no change if the file is already as wanted. */
 export function changeTo(file: string, after: Buffer | null, isProgram = false): FileChange[] {
   const before = readBytes(file) ?? null;
   return (before && after ? before.equals(after) : before === after) ? [] : [{path: file, before, after, isProgram}];

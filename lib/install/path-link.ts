@@ -30,7 +30,7 @@ export function putOnPath(): string {
   return `${rival}To put ainb on your PATH, add this to your shell's profile:\n  export PATH=${quoteForShell(path.dirname(program))}:"$PATH"`;
 }
 
-/** Gives the links that were removed. */
+/** Returns the links that were removed. */
 export function takeOffPath(): string[] {
   const ours = links.filter(link => isOurs(link) && fs.lstatSync(link).isSymbolicLink());
   for (const link of ours) fs.rmSync(link);

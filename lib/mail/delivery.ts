@@ -14,7 +14,7 @@ import {MailRouter, type RouterPorts} from './router';
 export type MailNotice = {event: 'mail'; from: string; kind: string; wake: boolean; addr_kind: string};
 
 export type DeliveryPorts = RouterPorts & {
-  /** Gives false if nobody listens. */
+  /** Returns false if nobody listens. */
   announce: (session: Session, notice: MailNotice) => Promise<boolean>;
   wake: (session: Session, notice: MailNotice) => Promise<void>;
   drain: () => Promise<void>;
@@ -185,7 +185,7 @@ export class MailDelivery {
     });
   }
 
-  /** Gives the time at which to come back. */
+  /** Returns the time at which to come back. */
   async #visit(session: Session, unread: Mail[]): Promise<number> {
     const now = Date.now();
     const verdict = this.judge(session, unread, now);

@@ -37,7 +37,7 @@ export class MailRouter {
     this.#ports = ports;
   }
 
-  /** Gives the time at which it must run again, if nothing else happens first. */
+  /** Returns the time at which it must run again, if nothing else happens first. */
   route(now: number): number {
     let next = Number.POSITIVE_INFINITY;
     const moves = this.#sessionStore.tables.mail.pending().flatMap(mail => {

@@ -18,7 +18,7 @@ export class DaemonClient {
   readonly #pending = new Map<unknown, (reply: Reply | Error) => void>();
   #lastId = 0;
 
-  /** Gives null if no daemon listens. */
+  /** Returns null if no daemon listens. */
   static async connect(): Promise<DaemonClient | null> {
     try {
       const socket = withSocketPath(paths.socket, reachable => net.connect(reachable));

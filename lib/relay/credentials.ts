@@ -19,11 +19,11 @@ function readFile(settings: RelaySettings, key: 'password_file' | 'ca_file'): st
   try {
     return fs.readFileSync(settings[key].replace(/^~/, os.homedir), 'utf8');
   } catch (error) {
-    throw new Problem(`${settings[key]} cannot be read (${codeOf(error)})`, `Mend the file, or relay.${key}.`);
+    throw new Problem(`${settings[key]} cannot be read (${codeOf(error)})`, `Fix the file, or relay.${key}.`);
   }
 }
 
-/** Read for every attempt, so that a mended file needs no restart. */
+/** Read for every attempt, so that a corrected file needs no restart. */
 export function readCredentials(settings: RelaySettings): Credentials {
   const url = new URL(settings.url);
   const isTls = url.protocol === 'rediss:';

@@ -119,7 +119,7 @@ export class Machines {
     this.#touch(machine);
   }
 
-  /** Notices machines that have gone silent, and snoozes that have ended. Gives true if a row changed. */
+  /** Notices machines that have gone silent, and snoozes that have ended. Returns true if a row changed. */
   age(): boolean {
     const now = Date.now();
     const aged = [...this.#all.values()].filter(machine => {

@@ -36,7 +36,7 @@ export class MailTransport {
     this.outbox = new Outbox(sessionStore, settings, settings.heartbeat_secs * 1000, ports);
   }
 
-  /** One batch. Gives true if there may be more. */
+  /** One batch. Returns true if there may be more. */
   async send(streams: Streams): Promise<boolean> {
     const outgoing = this.outbox.takeDue();
     const entries = await Promise.all(outgoing.map(({to, letter}) => this.#post(streams, to, letter)));

@@ -64,7 +64,7 @@ export class Marks {
     for (const mark of this.#pending) if (mark.machine === machine) this.#machines.mark(mark);
   }
 
-  /** Another machine's marks. Gives the ids of those that were for `home`. */
+  /** Another machine's marks. Returns the ids of those that were for `home`. */
   hear(marks: RemoteMark[], home: string): string[] {
     const fresh = marks.filter(({id}) => !this.#seen.includes(id));
     for (const mark of fresh) {

@@ -12,7 +12,7 @@ const mostEntries = '1000';
 /** What is lost with an entry is sent again, so nothing needs to stay for long. */
 const letterLifeMs = 3_600_000;
 
-/** Every Redis command that the relay gives. Each machine is a consumer group of its own. */
+/** Every Redis command that the relay sends. Each machine is a consumer group of its own. */
 export class Streams {
   readonly #home: MachineAddress;
   readonly #writer: RedisConnection;

@@ -54,7 +54,7 @@ export function isCorruption(error: unknown): boolean {
   return /^SQLITE_(CORRUPT|NOTADB)/.test(codeOf(error));
 }
 
-/** Renames a database, with its log, and gives the new name. */
+/** Renames a database, with its log, and returns the new name. */
 export function setDatabaseAside(file: string, now: number): string {
   const kept = `${file}.corrupt-${new Date(now).toISOString().replace(/\D/g, '').slice(0, 17)}`;
   for (const suffix of ['', '-wal', '-shm']) {

@@ -28,7 +28,7 @@ export type EventTable = {
   /** The oldest rows that another program wrote and that `adopt` has not seen. */
   foreign: (limit: number) => StoredEvent[];
   adopt: (id: string, reading: EventMeaning) => void;
-  /** Gives the session ids of the rows that it deleted. */
+  /** Returns the session ids of the rows that it deleted. */
   removeAll: (agent: string, rawEvent: string) => string[];
 };
 

@@ -13,7 +13,7 @@ export function decodeText(bytes: Uint8Array): string {
   }
 }
 
-/** Gives undefined where the file, or a folder above it, does not exist. */
+/** Returns undefined where the file, or a folder above it, does not exist. */
 export function unlessMissing<T>(action: () => T): T | undefined {
   try {
     return action();

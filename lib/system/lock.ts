@@ -3,7 +3,7 @@ import {codeOf} from '../core/errors';
 
 export type Lock = {release: () => void};
 
-/** Takes an exclusive lock that the kernel releases even after `kill -9`. Gives null if another process holds it. */
+/** Takes an exclusive lock that the kernel releases even after `kill -9`. Returns null if another process holds it. */
 export function takeLock(file: string, waitMs: number): Lock | null {
   const database = new Database(file, {timeout: waitMs});
   try {

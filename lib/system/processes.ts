@@ -29,7 +29,7 @@ export function ancestry(pid: number, read: ProcessLookup, most = 64): ProcessIn
   return line;
 }
 
-/** Gives false if there is no such process. */
+/** Returns false if there is no such process. */
 export function signalProcess(pid: number, signal: NodeJS.Signals | 0): boolean {
   try {
     return pid > 0 && process.kill(pid, signal);

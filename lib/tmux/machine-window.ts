@@ -4,7 +4,7 @@ import {runTmux, type Server} from './run';
 
 const option = '@ainb_machine';
 
-/** Runs `argv` in the pane that is kept for a machine, in place of its last connection. Gives the pane's id. */
+/** Runs `argv` in the pane that is kept for a machine, in place of its last connection. Returns the pane's id. */
 export async function openMachineWindow(
   server: Server,
   sessionId: string,

@@ -41,7 +41,7 @@ export async function moveClient(
   await runTmux(from, ['detach-client', '-t', client.name, '-E', `exec ${command}`]);
 }
 
-/** With no client to move, makes the pane current, and gives the command that attaches to it. */
+/** With no client to move, makes the pane current, and returns the command that attaches to it. */
 export async function selectPane(server: Server, pane: Pane): Promise<string> {
   const [place] = rankPlacements(pane, null);
   await runTmux(server, ['select-window', '-t', target(place?.sessionId ?? '', pane)], ['select-pane', '-t', pane.id]);
@@ -60,7 +60,7 @@ export function throughUserShell(argv: string[]): string[] {
   return ['-e', command, '/bin/sh', '-c', script];
 }
 
-/** Gives the new pane's id. */
+/** Returns the new pane's id. */
 export async function openWindow(server: Server, sessionId: string, {name, cwd, argv}: NewWindow): Promise<string> {
   const place = ['-t', `${sessionId}:`, '-n', name.replace(/[^\p{L}\p{N}@_-]/gu, '-'), '-c', escapeFormat(cwd)];
   const output = await runTmux(server, ['new-window', '-dP', '-F', '#{pane_id}', ...place, ...throughUserShell(argv)]);

@@ -26,7 +26,7 @@ export class Servers {
     return {socket, program: program ?? findProgram('tmux') ?? 'tmux'};
   }
 
-  /** Gives true for a server that is new. */
+  /** Returns true for a server that is new. */
   add(socket: string, program = ''): boolean {
     const known = this.#programs.get(socket);
     if (known !== undefined && (program === '' || program === known)) return false;

@@ -37,7 +37,7 @@ const measureAgent = async (t, name, prepare, record) => {
       const sentAt = performance.now();
       await desk.ainb('mail', 'send', 'p/project', `question-${round}`, '--kind', 'ask');
       const request = await until(() => model.requests.find(({text}) => text.includes(`question-${round}`)));
-      record('claude: `ainb mail send` to the model request', request.at - sentAt, 1000);
+      record('claude: `ainb mail send` to the model request', request.at - sentAt);
       await untilCounts(tmux, {unread: 1});
       await agent.untilIdle();
     }
@@ -51,8 +51,7 @@ const measureAgent = async (t, name, prepare, record) => {
 
 export async function measure(t) {
   const results = new Map();
-  const record = (name, time, goal = 2000) =>
-    results.set(name, {name, goal, ours: [...(results.get(name)?.ours ?? []), time]});
+  const record = (name, time) => results.set(name, {name, ours: [...(results.get(name)?.ours ?? []), time]});
   await measureAgent(t, 'claude', prepareClaude, record);
   await measureAgent(t, 'codex', prepareCodex, record);
   return [...results.values()];

@@ -30,7 +30,6 @@ export async function measure(t) {
   return [
     {
       name: '`bin/ainb setup` in a fresh clone to a counted event',
-      goal: 20,
       unit: 's',
       ours: samples.map(({seconds}) => seconds),
     },

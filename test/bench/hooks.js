@@ -55,14 +55,13 @@ export async function measure(t) {
     70,
   );
   return [
-    {name: 'Hook, 1 KB', goal: 1.25, ours: kilobyte.hook, floor: kilobyte.floor},
+    {name: 'Hook, 1 KB', ours: kilobyte.hook, floor: kilobyte.floor},
     {name: 'Hook, 1 KB, back to back from a shell', ours: looped.hook, floor: looped.floor},
-    {name: 'Hook, 1 MB', goal: 1.5, ours: megabyte.hook, floor: megabyte.floor},
-    {name: 'Installed command, per event of a tool call', goal: 1.5, ours: kilobyte.installed, floor: kilobyte.floor},
-    {name: 'Hook start to committed row', goal: 3, ours: kilobyte.row, floor: kilobyte.floor},
+    {name: 'Hook, 1 MB', ours: megabyte.hook, floor: megabyte.floor},
+    {name: 'Installed command, per event of a tool call', ours: kilobyte.installed, floor: kilobyte.floor},
+    {name: 'Hook start to committed row', ours: kilobyte.row, floor: kilobyte.floor},
     {
       name: 'Hook start to badge',
-      goal: 2,
       ours: badge.ours,
       floor: badge.set.map((time, index) => time + badge.floor[index]),
     },

@@ -34,9 +34,9 @@ export async function measure(t) {
   desk.write(path.join(desk.ainbHome, 'config.toml'), '[inbox]\nwarm = false\n');
   const cold = await interleave(40, {floor, popup: () => timePopup(screen)}, 60);
   return [
-    {name: 'prefix+I to a list that answers keys, warm', goal: 1, ours: warm.popup, floor: warm.floor},
-    {name: 'prefix+I to a list that answers keys, cold', goal: 4, ours: cold.popup, floor: cold.floor},
-    {name: 'prefix+a to the pane', goal: 1, ours: warm.next, floor: warm.floor},
-    {name: 'ainb count', goal: 1.5, ours: warm.count, floor: warm.floor},
+    {name: 'prefix+I to a list that answers keys, warm', ours: warm.popup, floor: warm.floor},
+    {name: 'prefix+I to a list that answers keys, cold', ours: cold.popup, floor: cold.floor},
+    {name: 'prefix+a to the pane', ours: warm.next, floor: warm.floor},
+    {name: 'ainb count', ours: warm.count, floor: warm.floor},
   ];
 }

@@ -62,7 +62,5 @@ export async function measure(t) {
     ours.push(await sample(desks[1]));
     floor.push(await sample(desk));
   }
-  return [
-    {name: `Hook to another machine's badge, ${machines} machines of ${sessions} sessions`, goal: 3, ours, floor},
-  ];
+  return [{name: `Hook to another machine's badge, ${machines} machines of ${sessions} sessions`, ours, floor}];
 }

@@ -69,9 +69,9 @@ export async function measure(t) {
   );
   const {floor} = samples;
   return [
-    {name: 'Memory of the daemon', goal: 1.6, ours: samples.daemon, floor, unit: 'MB'},
-    {name: `Memory of all ${ours.length} processes, shared pages once`, goal: 3, ours: samples.all, floor, unit: 'MB'},
+    {name: 'Memory of the daemon', ours: samples.daemon, floor, unit: 'MB'},
+    {name: `Memory of all ${ours.length} processes, shared pages once`, ours: samples.all, floor, unit: 'MB'},
     {name: 'The same, as a plain sum of RSS', ours: samples.resident, floor, unit: 'MB'},
-    {name: 'Idle CPU, 20 idle agents', goal: 0.1, ours: samples.cpu, unit: '%'},
+    {name: 'Idle CPU, 20 idle agents', ours: samples.cpu, unit: '%'},
   ];
 }

@@ -61,18 +61,17 @@ export async function measure(t) {
   const runs = [];
   for (let round = 0; round < 3; round++) runs.push([await drain(t, 20, 10_000), await drain(t, 200, 100_000)]);
   const [small, large] = [await samplersFor(runs[0][0]), await samplersFor(runs[0][1])];
-  const compare = async (name, goal, key, rounds, pause) => ({
+  const compare = async (name, key, rounds, pause) => ({
     name: `${name}, 200 sessions and 100,000 rows`,
-    goal,
     ...(await interleave(rounds, {floor: small[key], ours: large[key]}, pause)),
   });
   const drains = field => ({floor: runs.map(([run]) => run[field]), ours: runs.map(([, run]) => run[field])});
   return [
-    await compare('Insert', 1.5, 'insert', 200, 5),
-    await compare('Popup', 1.5, 'popup', 30, 60),
-    await compare('Filter', 1.5, 'filter', 60, 60),
-    await compare('History search with no match', undefined, 'search', 10, 60),
-    {name: 'Draining 100,000 events', goal: 11, ...drains('time')},
+    await compare('Insert', 'insert', 200, 5),
+    await compare('Popup', 'popup', 30, 60),
+    await compare('Filter', 'filter', 60, 60),
+    await compare('History search with no match', 'search', 10, 60),
+    {name: 'Draining 100,000 events', ...drains('time')},
     {name: 'Peak memory while draining them', ...drains('peak'), unit: 'MB'},
     {name: "An inbox's wait for its rows meanwhile", ours: runs.flatMap(([, run]) => run.waits)},
   ];

@@ -34,7 +34,7 @@ export function sessionsFolder(session: Session): string {
   return path.join(folder ?? configFolder(), 'sessions');
 }
 
-/** Gives null for the moment in which the file is being rewritten in place. */
+/** Returns null for the moment in which the file is being rewritten in place. */
 export function readSessionFile(session: Session, pid: number): SessionFile | null {
   const file = path.join(sessionsFolder(session), `${pid}.json`);
   const bytes = readBytes(file);

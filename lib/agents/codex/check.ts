@@ -21,7 +21,7 @@ function readText(name: string): string {
   return decodeText(readBytes(path.join(configFolder(), name)) ?? new Uint8Array());
 }
 
-/** Only Codex can tell whether a stored hash still fits. Gives null where its shared daemon does not run. */
+/** Only Codex can tell whether a stored hash still fits. Returns null where its shared daemon does not run. */
 async function askCodex(): Promise<HookState[] | null> {
   const server = await connectAppServer(configFolder(), {onMessage: () => {}, onClose: () => {}}).catch(() => null);
   const listed = await server?.call('hooks/list', {cwds: [configFolder()]}).catch(() => null);

@@ -8,7 +8,7 @@ const readEntry = reader({
   payload: shape({type: text, error: shape({message: text}), item: shape({text})}),
 });
 
-/** Gives null while a turn runs, and where the file does not say. */
+/** Returns null while a turn runs, and where the file does not say. */
 export function readTurnEnd(file: string): {at: number; error: string} | null {
   const {timestamp, payload} = readEntry(readLastEntries(file, boundary).at(-1));
   if (payload.type !== 'task_complete' && payload.type !== 'turn_aborted') return null;

@@ -50,7 +50,7 @@ export function decide(state: State, key: string, waitId: string, decision: Deci
   });
 }
 
-/** Gives the request the whole window, from the line that holds `position` on. */
+/** Returns the request the whole window, from the line that holds `position` on. */
 function pageTo(state: State, position: number): Step {
   const expanded = {...state, isExpanded: true, notice: 'Read to the end; then y allows.'};
   const {lines, height} = layOut(expanded).text;

@@ -20,7 +20,7 @@ export function encodeLine(line: Line, hasColour: boolean): string {
   return `${output}\x1b[0m`;
 }
 
-/** Gives the bytes that turn the screen from one frame into the next: only changed lines, and never a clear. */
+/** Returns the bytes that turn the screen from one frame into the next: only changed lines, and never a clear. */
 export function diffFrames(before: string[], after: string[]): string {
   return after.map((line, row) => (line === before[row] ? '' : `\x1b[${row + 1};1H${line}`)).join('');
 }

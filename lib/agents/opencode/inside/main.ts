@@ -12,7 +12,7 @@ type Known = {root?: string; mode: Mode; reply: string; isInTurn: boolean; isBus
 const scriptMs = 3000;
 const passedOn = /^(session\.(created|status|idle|error)|(permission|question)\.(asked|replied|rejected))$/;
 
-/** Gives what the script printed. One that fails, hangs or was uninstalled gives nothing. */
+/** Returns what the script printed. One that fails, hangs or was uninstalled gives nothing. */
 function runScript(name: string, args: string[], input = '', event = ''): Promise<string> {
   return new Promise(resolve => {
     const env = {...process.env, AINB_HOME: home, AINB_AGENT: 'opencode', AINB_EVENT: event};
@@ -54,7 +54,7 @@ class Bridge {
     return known;
   }
 
-  /** Gives the script's output, once all earlier events have been spooled. */
+  /** Returns the script's output, once all earlier events have been spooled. */
   report(id: string, event: string, payload: object, script = 'notify.sh'): Promise<string> {
     this.#queue = this.#queue
       .then(async () => {
