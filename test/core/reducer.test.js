@@ -140,8 +140,10 @@ test('after any interleaving, with duplicates, the items agree with the states',
 test('the count is that of the sessions whose last request or end the user has not dealt with', t => {
   // Each step says by itself whether its session counts afterwards, or leaves that as it was.
   let at = 0;
-  const fire = (...files) => session =>
-    files.reduce((current, file) => reduce(current, signal(file), {id: `e${++at}`, at}), session);
+  const fire =
+    (...files) =>
+    session =>
+      files.reduce((current, file) => reduce(current, signal(file), {id: `e${++at}`, at}), session);
   const steps = {
     asks: [fire('UserPromptSubmit', 'PermissionRequest.Bash'), true],
     ends: [fire('UserPromptSubmit', 'Stop'), true],

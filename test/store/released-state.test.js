@@ -45,8 +45,15 @@ test('its spool is read, and its waits, notes and mail can be dealt with', async
   const {desk, spool} = await restore(t);
   for (const [name, text] of Object.entries(spool)) desk.write(path.join(desk.ainbHome, 'spool', name), text);
   const summaries = async () => (await desk.json('list')).map(({summary}) => summary).sort();
-  const others = ['API Error: Request rejected (429) · mock failure', 'Ended while no daemon ran', 'Ended, then exited'];
-  t.deepEqual(await summaries(), [...others, 'Allow Bash: npm run migrate', 'Backup finished', 'Ship it?', 'Tests pass'].sort());
+  const others = [
+    'API Error: Request rejected (429) · mock failure',
+    'Ended while no daemon ran',
+    'Ended, then exited',
+  ];
+  t.deepEqual(
+    await summaries(),
+    [...others, 'Allow Bash: npm run migrate', 'Backup finished', 'Ship it?', 'Tests pass'].sort(),
+  );
 
   const fields = {session_id: 'asks', cwd: desk.folder('asks'), tool_input: {command: 'npm run migrate'}};
   await desk.hook('claude', payload('claude', 'PostToolUse.Bash', fields));

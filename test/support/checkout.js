@@ -23,7 +23,7 @@ export const makeOrigin = async desk => {
   return {origin, commit};
 };
 
-/** Gives a copy of the plugin the SQLite that this checkout has, which on Node 20 takes minutes to compile. */
+/** Returns a copy of the plugin the SQLite that this checkout has, which on Node 20 takes minutes to compile. */
 export const lendSqlite = folder => {
   const builds = path.join(repo, 'dist.builds');
   for (const name of fs.readdirSync(builds).filter(each => each.startsWith('sqlite-')))

@@ -32,7 +32,7 @@ const settle = async session => {
   return signal ? reduce(session, signal, {id: 'settled', at: now}) : session;
 };
 
-/** Replays a recording through an agent's parser and the reducer. Gives the sessions' states, then the count. */
+/** Replays a recording through an agent's parser and the reducer. Returns the sessions' states, then the count. */
 export const replay = async (agentId, recording) => {
   const sessions = new Map();
   for (const [index, line] of sequence(agentId, recording).entries()) {

@@ -1,5 +1,8 @@
+import fs from 'node:fs';
+import path from 'node:path';
 import test from 'ava';
 import {parseConfig} from '../../dist/system/config.js';
+import {repo} from '../support/repo.js';
 
 const read = text => parseConfig(() => Buffer.from(text));
 
@@ -43,4 +46,13 @@ test('while a line is wrong, what the file does not validly set keeps its last g
   t.like(after('[alerts]\nbell = "no"\ntmux = false'), {alerts: {bell: true, tmux: false}});
   t.like(after('[alerts]\nbel = false'), {alerts: {bell: true}});
   t.like(after('[alerts]\ntmux = true'), {alerts: {bell: false}, inbox: {warm: true}});
+});
+
+test("the manual's table lists every key, and no other", t => {
+  const manual = fs.readFileSync(path.join(repo, 'docs/reference.md'), 'utf8');
+  const listed = [...manual.matchAll(/^\| `(\w+)` +\| `(\w+)` /gm)].map(([, section, key]) => `${section}.${key}`);
+  const known = Object.entries(parseConfig(() => undefined).config).flatMap(([section, keys]) =>
+    Object.keys(keys).map(key => `${section}.${key}`),
+  );
+  t.deepEqual(listed.sort(), known.sort());
 });
