@@ -17,10 +17,8 @@ declare module 'claude-code' {
     'session.state': {status: string; waitingFor?: string};
   };
 
-  export type Register = (
-    on: <Name extends keyof Events>(
-      name: Name,
-      handler: ($: Api, event: Events[Name], next: (event: Events[Name]) => Promise<unknown>) => Promise<unknown>,
-    ) => void,
+  export type On = <Name extends keyof Events>(
+    name: Name,
+    handler: ($: Api, event: Events[Name], next: (event: Events[Name]) => Promise<unknown>) => Promise<unknown>,
   ) => void;
 }

@@ -1,6 +1,6 @@
 // Runs inside Claude Code. It starts turns for mail and for the inbox's replies, without touching the user's draft.
 // It does nothing for a prompt that a person types, so no fault in it can hold one up.
-import type {Api, Register} from 'claude-code';
+import type {Api, On} from 'claude-code';
 import {keepListening, type Line, promptOf} from '../../inside/listen';
 
 /** A shell word, since only a shell can tell this module where ~ is. */
@@ -51,7 +51,8 @@ function listen($: Api): Promise<void> {
   });
 }
 
-export const register: Register = on => {
+// Claude Code refuses the module unless this is a function declaration, and each use of `$` is spelled out in full.
+export function register(on: On): void {
   on('session.start', async ($, event, next) => {
     const result = await next(event);
     isInteractive = event.isInteractive;
@@ -71,4 +72,4 @@ export const register: Register = on => {
     report($).catch(() => {});
     return next(event);
   });
-};
+}
