@@ -127,8 +127,8 @@ test('escape sequences, markup and formats stay text, and wide characters keep t
   const {desk, screen, addAgent} = await startScene(t);
   await (await addAgent('api')).ask('\x1b[2J ^rred %s #(touch pwned) \u202eevil');
   await (await addAgent('日本語')).stop('完了 ✅ 👍 done');
-  const text = await openInbox(screen, '完了');
-  t.true(text.includes('^[[2J ^rred %s #(touch pwned) <U+202E>evil'), text);
+  await openInbox(screen, '完了');
+  await screen.until('^[[2J ^rred %s #(touch pwned) <U+202E>evil');
   const borderOf = word => {
     const line = screen.lines().findIndex(each => each.includes(word));
     return Array.from({length: 120}, (_, column) => screen.cell(column, line).getChars()).lastIndexOf('│');
