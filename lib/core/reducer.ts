@@ -120,7 +120,8 @@ function beginTurn(session: Session, text: string, byPerson: boolean, at: number
   const fresh = {tools: [], activity: null, heldEnd: null, hasEnded: false, hasWaited: waits.length > 0};
   // With its end held, the turn before never left `working`. Its reply must not be taken for this turn's.
   const since = session.turn.heldEnd && session.turn.state === 'working' ? at : session.turn.since;
-  return continueTurn(withTurn(ageBackground(notePrompt(session, text, byPerson)), {...fresh, since}), waits, at);
+  const prompted = ageBackground(notePrompt(session, text, byPerson));
+  return continueTurn(withTurn(prompted, {...fresh, since, promptAt: at}), waits, at);
 }
 
 /** If a tool starts after the turn's end, the turn was not over. This happens when a Stop hook sends the agent back. */

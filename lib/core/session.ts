@@ -111,6 +111,8 @@ export type Turn = {
   state: SessionState;
   /** When it entered that state. */
   since: number;
+  /** When the latest prompt came. Whatever an agent's log has from before then belongs to an earlier turn. */
+  promptAt: number;
   summary: string;
   lastEventAt: number;
   lastEventId: string;
@@ -183,6 +185,7 @@ export function createSession({key, agent, sessionId, name, cwd, project}: NewSe
     turn: {
       state: 'idle',
       since: now,
+      promptAt: 0,
       summary: '',
       lastEventAt: now,
       lastEventId: '',

@@ -1,5 +1,4 @@
 // Whole replies, for scripts. They come from the stored events, which unlike a transcript are there once a turn has ended.
-import {setTimeout as delay} from 'node:timers/promises';
 import {interpret} from '../agents';
 import type {PastTurn} from '../core/conversation';
 import {Problem} from '../core/errors';
@@ -8,39 +7,53 @@ import type {Session} from '../core/session';
 import type {Signal} from '../core/signal';
 import {parseStored} from '../sessions/recorder';
 import type {EventTable, StoredEvent} from '../store/events';
-import {readPage} from './conversation';
-
-const transcriptLagMs = 3000;
+import {waitForReply, waitForWholeReply} from './logged-reply';
 
 function signalOf(event: StoredEvent): Signal {
   return interpret(event.agent, event.raw_event, parseStored(event));
 }
 
-/** An event that was too large to store has only the reply's start. */
-async function findInTranscript(session: Session, start: string): Promise<string> {
-  for (const deadline = Date.now() + transcriptLagMs; Date.now() < deadline; await delay(100)) {
-    const {messages} = await readPage(session, '', start);
-    const reply = messages.findLast(({kind}) => kind === 'reply');
-    if (reply) return reply.text;
+function isEnd({kind}: Signal): boolean {
+  return kind === 'turn-end' || kind === 'end-reminder';
+}
+
+/** The time of the first prompt after the previous turn's end, or else of that end. */
+function findTurnStart(events: EventTable, {identity, place}: Session, end: StoredEvent): number {
+  let beganAt = 0;
+  let isBeforeEnd = false;
+  for (const event of events.ofSession(identity.agent, identity.sessionId, place.cwd)) {
+    const signal = isBeforeEnd ? signalOf(event) : null;
+    if (signal?.kind === 'prompt') beganAt = event.ts;
+    // A subagent's end may look like its parent's, but History does not list it.
+    if (signal && isEnd(signal) && (beganAt > 0 || event.isListed)) return beganAt || event.ts;
+    isBeforeEnd ||= event.id === end.id;
   }
-  throw new Problem('The reply is too large to be stored whole.', 'Read it in the pane.');
+  return beganAt;
 }
 
-/** Copilot's hook has no reply, and its driver finds none if the next prompt follows at once. */
-async function findBefore(session: Session, at: number): Promise<string> {
-  const {messages} = await readPage(session, '', '');
-  const last = messages.findLast(message => message.at !== null && message.at <= at);
-  return last?.kind === 'reply' ? last.text : '';
-}
-
-export async function readReply(events: EventTable, session: Session, eventId: string): Promise<string> {
+/** Empty if the turn has no reply. */
+async function findReply(events: EventTable, session: Session, eventId: string): Promise<string> {
   const event = events.find(eventId);
   const signal = event && signalOf(event);
   if (!signal || !('summary' in signal))
     throw new Problem(`The reply of ${session.identity.name} is no longer stored.`);
-  if (signal.summary === '') return findBefore(session, event.ts);
+  if (signal.summary === '')
+    return waitForReply(session, {beganAt: findTurnStart(events, session, event), endedAt: event.ts});
   const wasCut = event.truncated && /… \[\d+ characters cut\]$/.test(signal.summary);
-  return wasCut ? findInTranscript(session, signal.summary.trim().slice(0, 200)) : signal.summary;
+  if (!wasCut) return signal.summary;
+  const whole = await waitForWholeReply(session, event.ts, signal.summary.trim().slice(0, 200));
+  if (whole === '') throw new Problem('The reply is too large to be stored whole.', 'Read it in the pane.');
+  return whole;
+}
+
+function noReply({identity}: Session): Problem {
+  return new Problem(`${identity.name} ended its turn, but no reply to it was found.`, 'See its pane.');
+}
+
+export async function readReply(events: EventTable, session: Session, eventId: string): Promise<string> {
+  const reply = await findReply(events, session, eventId);
+  if (reply === '') throw noReply(session);
+  return reply;
 }
 
 /** The last turns that ended with a reply, the oldest first, and whether a prompt has come since. */
@@ -60,13 +73,16 @@ export async function readLastTurns(
     else if (signal.kind === 'prompt' && latest && !isPromptFound) {
       latest.prompt = readMarkedPrompt(signal.text)?.text ?? signal.text;
       isPromptFound = true;
-    } else if (event.isListed && (signal.kind === 'turn-end' || signal.kind === 'end-reminder')) {
+    } else if (event.isListed && isEnd(signal)) {
       if (turns.length === count) break;
       turns.unshift({id: event.id, prompt: '', reply: '', at: event.ts});
       isPromptFound = false;
     }
     if (isPromptFound && turns.length === count) break;
   }
-  const whole = turns.map(async ({id, ...turn}) => ({...turn, reply: await readReply(events, session, id)}));
-  return {turns: await Promise.all(whole), isOutdated};
+  const whole = await Promise.all(
+    turns.map(async ({id, ...turn}) => ({...turn, reply: await findReply(events, session, id)})),
+  );
+  if (whole.length > 0 && whole.every(({reply}) => reply === '')) throw noReply(session);
+  return {turns: whole, isOutdated};
 }

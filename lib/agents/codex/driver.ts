@@ -25,6 +25,12 @@ async function readPlanDialog({readScreen}: Observation): Promise<PaneActivity> 
   return planDialog.test(screen) ? 'waiting' : screen.trim() === '' ? null : 'idle';
 }
 
+/** A turn that proposed a plan is followed by a dialog. The rollout tells of the plan only once it has the turn's end. */
+function endSettlesInMs({identity: {transcript}, turn}: Session): number {
+  if (readPlan(transcript)) return 3 * lagMs;
+  return transcript === '' || (readTurnEnd(transcript)?.at ?? 0) >= turn.promptAt ? 0 : lagMs;
+}
+
 export function createCodexDriver({schedule}: DriverContext): AgentDriver {
   const servers = new Map<string, Threads>();
   const planWatch = new PaneWatch(schedule, readPlanDialog);
@@ -119,7 +125,7 @@ export function createCodexDriver({schedule}: DriverContext): AgentDriver {
       (session.place.processes.length > 0 &&
         !(session.turn.state === 'idle' && session.turn.hasEnded && session.turn.prompt !== '')),
     prompt: (session, text) => queuePrompt(session, text, threadsOf(session)),
-    endSettlesInMs: ({identity}) => (readPlan(identity.transcript) ? 3 * lagMs : 0),
+    endSettlesInMs,
     ...steerThrough(threadsOf),
     checks: sessions => [
       ...checkTranscripts('codex: rollout file', sessions, turnBoundary),

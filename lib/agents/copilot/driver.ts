@@ -77,10 +77,9 @@ export function createCopilotDriver({listeners, schedule}: DriverContext): Agent
     if (session.place.processes.length === 0) return isEnding ? turnEnd('') : null;
     const entries = readLog(session);
     if (isEnding) {
-      // Until the log has caught up, its last reply may be that of the turn before.
-      const hasCaughtUp = observation.now - session.turn.lastEventAt >= lagMs;
-      const reply = findReply(entries, hasCaughtUp ? 0 : session.turn.since);
-      if (!reply && !hasCaughtUp) return null;
+      const reply = findReply(entries, session.turn.promptAt);
+      // The count cannot wait for a slow log. Whoever wants the reply then waits for it in reports/logged-reply.ts.
+      if (!reply && observation.now - session.turn.lastEventAt < lagMs) return null;
       logCheck = judgeLog(entries);
       return turnEnd(reply);
     }

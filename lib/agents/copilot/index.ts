@@ -26,7 +26,7 @@ export const copilot: Agent = {
   explainEnd(session) {
     const entries = readLog(session);
     return session.turn.heldEnd?.background
-      ? turnEnd(findReply(entries, session.turn.since))
+      ? turnEnd(findReply(entries, session.turn.promptAt))
       : findTurnEnd(session, entries);
   },
   roleOf(argv) {

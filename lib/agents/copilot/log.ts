@@ -52,7 +52,7 @@ export function mayShowMoreThanLog(session: Session): boolean {
 }
 
 /** The turn's final message; empty while it has not been written. */
-export function findReply(entries: LogEntry[], since = 0): string {
+export function findReply(entries: LogEntry[], since: number): string {
   const last = entries.findLast(({type, agentId}) => agentId === '' && type.endsWith('.message'));
   const isFinal = last?.type === 'assistant.message' && last.data.toolRequests.length === 0;
   return isFinal && last.at >= since ? last.data.content : '';

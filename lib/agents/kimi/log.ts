@@ -49,7 +49,8 @@ export function findEnd(session: Session, now: number): Signal | null {
   );
   const last = entries.at(-1);
   if (!last) return now - session.turn.lastEventAt > lagMs ? turnEnd('') : null;
-  if (last.type !== 'turn.ended' || last.time < session.turn.lastEventAt - lagMs) return null;
+  const {promptAt, lastEventAt} = session.turn;
+  if (last.type !== 'turn.ended' || last.time < Math.max(promptAt, lastEventAt - lagMs)) return null;
   const lastStep = entries.slice(entries.findLastIndex(({event}) => event.type === 'step.begin') + 1);
   return turnEnd(lastStep.map(({event}) => event.part.text).join(''));
 }
