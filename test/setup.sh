@@ -11,6 +11,9 @@ need() {
 
 need tmux tmux
 need git git
+need git-lfs git-lfs
+need git-crypt git-crypt
+need direnv direnv
 need shellcheck shellcheck
 need zsh zsh
 need fish fish
@@ -53,22 +56,8 @@ else
   exit 1
 fi
 
-# is_installed FOLDER PACKAGE: PACKAGE is there, and the lockfile is as it was when it was installed.
-is_installed() {
-  [ -d "$1/node_modules/$2" ] && cmp -s "$1/package-lock.json" "$1/node_modules/.ainb-lock"
-}
-
-# This comes first: it may take SQLite over from a node_modules that npm is about to replace.
-bin/ainb build
-
-if ! is_installed . ava; then
-  echo 'npm will now install the test runner and the linters into node_modules.'
-  # Where node-gyp is not told of Node's headers it downloads them, which fails behind a firewall.
-  prefix=$(node -p 'path.dirname(path.dirname(process.execPath))')
-  [ ! -f "$prefix/include/node/node.h" ] || export npm_config_nodedir="$prefix"
-  JOBS=max npm ci --include=dev --no-audit --no-fund
-  cp package-lock.json node_modules/.ainb-lock
-fi
+# shellcheck source=test/setup-packages.sh
+. test/setup-packages.sh
 if [ "$(uname)" = Linux ] && ! is_installed test/agent-clis @openai/codex; then
   echo 'npm will now install the agent CLIs into test/agent-clis/node_modules.'
   # npm ci refuses this lockfile, which lacks OpenCode's builds for some other platforms.

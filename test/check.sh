@@ -1,0 +1,18 @@
+#!/bin/sh
+# npm run check: the linters, the type checker and the quick tests, which need no tmux or agent. It uses no system
+# package manager.
+set -eu
+cd "$(dirname "$0")/.."
+# shellcheck source=test/setup-packages.sh
+. test/setup-packages.sh
+
+if command -v shellcheck >/dev/null; then sh .ci/lint; else sh .ci/lint --without-shellcheck; fi &
+linting=$!
+
+status=0
+node_modules/.bin/ava \
+  'test/{agents,core,git,inbox/model,inbox/view,protocol,reports,system}/**/*.test.js' \
+  'test/changes/{patch,secrets}.test.js' 'test/install/{hook-groups,toml-*}.test.js' \
+  '!test/agents/{described,settings}.test.js' || status=1
+wait "$linting" || status=1
+exit "$status"
