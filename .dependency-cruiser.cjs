@@ -1,6 +1,6 @@
 // Each folder of lib/ may import only the folders listed for it. docs/architecture.md says what each is for.
 const base = ['core', 'system'];
-const belowSessions = [...base, 'agents', 'store', 'protocol', 'tmux'];
+const belowSessions = [...base, 'agents', 'store', 'protocol', 'tmux', 'git'];
 const mayImport = {
   core: [],
   system: ['core'],
@@ -8,6 +8,7 @@ const mayImport = {
   agents: base,
   store: base,
   tmux: base,
+  git: base,
   protocol: base,
   sessions: belowSessions,
   ingest: [...belowSessions, 'sessions'],

@@ -1,7 +1,7 @@
 // What the scopes `uncommitted` and `branch` compare the working files with.
 import {Problem} from '../core/errors';
-import {emptyTreeOf, listRefs, type Ref, type Repository} from './repository';
-import type {Shadow} from './shadow';
+import {emptyTreeOf, listRefs, type Ref, type Repository} from '../git/repository';
+import type {Shadow} from '../git/shadow';
 
 export type Base = {id: string; against: string};
 

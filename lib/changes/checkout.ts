@@ -1,9 +1,9 @@
 // What has changed in a checkout since one of its commits.
 import type {ChangeCount} from '../core/changes';
+import {readRepository} from '../git/repository';
+import {withShadow} from '../git/shadow';
 import {findBranchPoint, findLastCommit} from './base';
 import {type Comparison, compare} from './compare';
-import {readRepository} from './repository';
-import {withShadow} from './shadow';
 import {listWorkingFiles} from './working-files';
 
 export async function compareWithCommit(

@@ -1,8 +1,8 @@
 // Compares the working files with a commit, or with a shadow's own index.
 import type {FileDiff} from '../core/changes';
-import {joinNames, type Name, showName, splitNames} from './names';
+import {joinNames, type Name, showName, splitNames} from '../git/names';
+import type {Shadow} from '../git/shadow';
 import {parseDiff} from './patch';
-import type {Shadow} from './shadow';
 import type {WorkingFiles} from './working-files';
 
 export type Comparison = {files: Map<Name, FileDiff>; problems: string[]};

@@ -2,8 +2,8 @@ import {isDeepStrictEqual} from 'node:util';
 import type {ChangeCount} from '../core/changes';
 import {messageOf} from '../core/errors';
 import {settleWithin} from '../system/coalesce';
+import {limitTo} from '../system/limit';
 import {logChange} from '../system/log';
-import {limitTo} from './limit';
 
 type Tally = {
   count: ChangeCount | null;

@@ -1,6 +1,6 @@
 // Reads the output of `git diff -z --raw --numstat`, with or without `--patch`.
 import type {FileDiff, Hunk} from '../core/changes';
-import {type Name, quoteName, showName} from './names';
+import {type Name, quoteName, showName} from '../git/names';
 
 /** `isCut`: some of the files' lines were left out. */
 export type ParsedDiff = {files: Map<Name, FileDiff>; isCut: boolean};

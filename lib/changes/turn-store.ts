@@ -2,13 +2,13 @@ import {createHash} from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import {messageOf, Problem} from '../core/errors';
+import {readRepository} from '../git/repository';
+import {removeFolder, Shadow, withShadow} from '../git/shadow';
 import {unlessMissing} from '../system/files';
+import {limitTo} from '../system/limit';
 import {attempt} from '../system/log';
 import {paths} from '../system/paths';
 import type {Comparison} from './compare';
-import {limitTo} from './limit';
-import {readRepository} from './repository';
-import {removeFolder, Shadow, withShadow} from './shadow';
 import {compareWithTurnStart, noteTurnStart, type TurnStart} from './turn';
 
 /** It is written last, so a folder without it is incomplete. With no `start`, `problem` says why. */

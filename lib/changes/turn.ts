@@ -1,7 +1,8 @@
 // The start of a turn is kept as a shadow whose index has the working files as they were then.
+
+import {joinNames, type Name, showName} from '../git/names';
+import type {Shadow} from '../git/shadow';
 import {addNote, type Comparison, compare, withoutLines} from './compare';
-import {joinNames, type Name, showName} from './names';
-import type {Shadow} from './shadow';
 import {inspectFiles, listWorkingFiles, type WorkingFile} from './working-files';
 
 /** What that index cannot say. */

@@ -4,10 +4,10 @@ import fs from 'node:fs/promises';
 import path from 'node:path';
 import {Problem} from '../core/errors';
 import {isWithin} from '../core/panes';
+import {foldersOf, type Name, showName, splitNames, toName} from '../git/names';
+import {largestFileBytes, type Shadow} from '../git/shadow';
 import {realFolder} from '../system/files';
 import {paths} from '../system/paths';
-import {foldersOf, type Name, showName, splitNames, toName} from './names';
-import {largestFileBytes, type Shadow} from './shadow';
 
 export type WorkingFile = {
   name: Name;

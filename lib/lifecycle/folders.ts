@@ -1,9 +1,9 @@
 import {findAgent, isBuiltIn, knownAgents} from '../agents';
 import type {Session} from '../core/session';
 import type {StartFolder} from '../core/snapshot';
+import {findMainFolder, findTop} from '../git/checkout';
 import type {SessionStore} from '../sessions/session-store';
 import {unlessMissing} from '../system/files';
-import {findMainFolder, findTop} from '../system/git';
 import {listInstalledAgents} from '../system/installed-agents';
 import type {TmuxSnapshot} from '../tmux/snapshot';
 

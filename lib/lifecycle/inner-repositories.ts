@@ -1,8 +1,8 @@
 // git removes what it ignores without a look. Yet an ignored folder is a common place for clones and for other worktrees.
 import fs from 'node:fs';
 import path from 'node:path';
-import {findGitFolders} from '../system/git';
-import {git} from './git';
+import {findGitFolders} from '../git/checkout';
+import {git} from '../git/command';
 
 /** The folders at or below this one that have a `.git`. No link is followed. */
 async function* findCheckouts(folder: string): AsyncGenerator<string> {

@@ -2,8 +2,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import {excerpt, plural} from '../core/text';
-import {findGitFolders} from '../system/git';
-import {findCommit, git} from './git';
+import {findGitFolders} from '../git/checkout';
+import {findCommit, git} from '../git/command';
 import {listInnerWork} from './inner-repositories';
 import type {Worktree} from './worktrees';
 

@@ -4,10 +4,10 @@ import os from 'node:os';
 import path from 'node:path';
 import * as v from 'valibot';
 import {Problem} from '../core/errors';
+import {findGitFolders, findMainFolder, findTop} from '../git/checkout';
+import {findCommit, git} from '../git/command';
 import {readBytes, realFolder} from '../system/files';
-import {findGitFolders, findMainFolder, findTop} from '../system/git';
 import {shorten} from '../system/paths';
-import {findCommit, git} from './git';
 
 const markSchema = v.object({
   branch: v.string(),

@@ -14,10 +14,10 @@ import {createSession, isInTurn, type Session, withIdentity, withTurn} from '../
 import {isTelemetry, isToolEvent, type Signal, summarize} from '../core/signal';
 import {asAgentSeesIt} from '../core/stalls';
 import {excerpt} from '../core/text';
+import {readCheckout} from '../git/checkout';
 import {parseObject} from '../protocol/json';
 import type {EventMeaning, StoredEvent} from '../store/events';
 import type {Config} from '../system/config';
-import {readCheckout} from '../system/git';
 import {createId} from '../system/ids';
 import {logChange} from '../system/log';
 import {chooseKey, copiesOf, findLikelyCopy} from './copies';

@@ -6,7 +6,7 @@ import type {AgentProcess} from '../core/panes';
 import {isSamePane, mayRunIn, withPlace} from '../core/place';
 import type {Session} from '../core/session';
 import {createSession, sessionKey, withIdentity, withTurn} from '../core/session';
-import {readCheckout} from '../system/git';
+import {readCheckout} from '../git/checkout';
 import {listInstalledAgents} from '../system/installed-agents';
 import type {Locator} from './locator';
 import {isHeardFrom} from './resumed';

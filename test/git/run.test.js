@@ -1,5 +1,5 @@
 import test from 'ava';
-import {runGit} from '../../dist/changes/run-git.js';
+import {runGit} from '../../dist/git/run.js';
 import {startDesk} from '../support/desk.js';
 
 test("a missing git is named, and a checkout's own program of that name does not stand in", async t => {

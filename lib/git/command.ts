@@ -1,6 +1,6 @@
 // git, for making and removing worktrees. It has the user's settings, as filters such as LFS need, but runs no hook.
 import fs from 'node:fs';
-import {runGit} from '../changes/run-git';
+import {runGit} from './run';
 
 /** A repository can name its hooks in tracked files, as husky does. */
 const withoutHooks = ['-c', 'core.hooksPath=/dev/null', '-c', 'core.fsmonitor=false'];

@@ -2,8 +2,8 @@
 import {createHash} from 'node:crypto';
 import os from 'node:os';
 import path from 'node:path';
-import {findGitFolders} from '../system/git';
-import {runGit} from './run-git';
+import {findGitFolders} from './checkout';
+import {runGit} from './run';
 
 export type Repository = {
   top: string;

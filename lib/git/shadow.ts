@@ -6,7 +6,7 @@ import {createId} from '../system/ids';
 import {expandHome, paths} from '../system/paths';
 import {quoteName, toName} from './names';
 import {hashOf, type Repository} from './repository';
-import {type GitOptions, type GitOutput, runGit} from './run-git';
+import {type GitOptions, type GitOutput, runGit} from './run';
 
 /** A larger file is listed, but is neither read nor copied. */
 export const largestFileBytes = 2 * 1024 * 1024;
