@@ -1,6 +1,6 @@
 // Each folder of lib/ may import only the folders listed for it. docs/architecture.md says what each is for.
 const base = ['core', 'system'];
-const belowSessions = [...base, 'agents', 'store', 'protocol', 'tmux', 'git'];
+const belowSessions = [...base, 'agents', 'store', 'protocol', 'tmux', 'git', 'shell'];
 const mayImport = {
   core: [],
   system: ['core'],
@@ -9,6 +9,8 @@ const mayImport = {
   store: base,
   tmux: base,
   git: base,
+  shell: [...base, 'agents', 'tmux'],
+  archive: [...base, 'git'],
   protocol: base,
   sessions: belowSessions,
   ingest: [...belowSessions, 'sessions'],
@@ -18,7 +20,7 @@ const mayImport = {
   alerts: [...belowSessions, 'sessions'],
   mail: [...belowSessions, 'sessions', 'control'],
   relay: [...belowSessions, 'sessions', 'ingest', 'control', 'mail'],
-  lifecycle: [...belowSessions, 'sessions', 'control', 'changes', 'mail'],
+  lifecycle: [...belowSessions, 'sessions', 'control', 'changes', 'mail', 'archive'],
   daemon: [
     ...belowSessions,
     'sessions',
@@ -29,6 +31,7 @@ const mayImport = {
     'alerts',
     'mail',
     'relay',
+    'archive',
     'lifecycle',
   ],
   install: [...base, 'agents'],

@@ -129,10 +129,7 @@ export function startCommand(rules: LaunchRules, given: string[], prompt: string
   return words.map(word => (word === promptMark ? asWord : word.replaceAll(promptMark, () => prompt)));
 }
 
-/** `resume` is the agent's plain command for that. Its words stay last, where `findResumed` looks for them. */
-export function replayLaunch(launch: Launch, [program = '', ...resume]: string[], mayBypass: boolean): string[] {
-  const variables = Object.entries(launch.variables);
-  const unset = variables.flatMap(([name, value]) => (value === '' ? ['-u', name] : []));
-  const set = variables.flatMap(([name, value]) => (value === '' ? [] : `${name}=${value}`));
-  return ['env', ...unset, ...set, program, ...launch.flags, ...(mayBypass ? launch.bypassFlags : []), ...resume];
+/** The flags that a resumed session gets again. They must come first: `findResumed` looks at the last words. */
+export function flagsToReplay({flags, bypassFlags}: Launch, mayBypass: boolean): string[] {
+  return [...flags, ...(mayBypass ? bypassFlags : [])];
 }

@@ -1,7 +1,8 @@
 // What the scopes `uncommitted` and `branch` compare the working files with.
 import {Problem} from '../core/errors';
-import {emptyTreeOf, listRefs, type Ref, type Repository} from '../git/repository';
+import {emptyTreeOf, listRefs, type Ref, type Repository, readBranchOrigin} from '../git/repository';
 import type {Shadow} from '../git/shadow';
+import {nameBase, readMark, shortenRef, type WorktreeMark} from '../git/worktree-mark';
 
 export type Base = {id: string; against: string};
 
@@ -17,7 +18,7 @@ export function findLastCommit(repository: Repository): Base {
 }
 
 /** The default branch, here and on the remotes. It is the one that a remote's HEAD names, or else has a usual name. */
-async function listDefaultBranches(repository: Repository): Promise<Ref[]> {
+export async function listDefaultBranches(repository: Repository): Promise<Ref[]> {
   const names = [repository.config.get('init.defaultbranch') ?? [], usualDefaults].flat();
   const refs = await listRefs(repository, ['refs/heads', ...['HEAD', ...names].map(name => `refs/remotes/*/${name}`)]);
   const remoteHeads = refs.filter(({name, target}) => name.startsWith('refs/remotes/') && target !== '');
@@ -29,19 +30,66 @@ async function listDefaultBranches(repository: Repository): Promise<Ref[]> {
   return branches.filter(({name}) => branchOf(name) === chosen);
 }
 
+type Cut = Pick<WorktreeMark, 'base' | 'baseCommit'>;
+
+/** For a worktree that the user made, the reflog of its branch says where that began. */
+async function findCutByReflog(repository: Repository): Promise<Cut | null> {
+  const refs = await listRefs(repository, ['refs/heads', 'refs/remotes']);
+  const current = refs.find(({isCurrent}) => isCurrent);
+  const origin = current && (await readBranchOrigin(repository, current.name));
+  if (!origin) return null;
+  const base = refs.find(({name}) => [name, shortenRef(name)].includes(origin.name))?.name ?? '';
+  // A branch that was made from its own copy on a remote has its work there, and no base.
+  return base !== '' && branchOf(base) === branchOf(current.name) ? null : {base, baseCommit: origin.commit};
+}
+
+/** What a linked worktree was cut from; null for the main checkout, or if that is not known. */
+async function findCut(repository: Repository): Promise<Cut | null> {
+  const {gitFolders} = repository;
+  if (gitFolders.own === gitFolders.common) return null;
+  const mark = readMark(gitFolders);
+  return mark && nameBase(mark) !== '' ? mark : findCutByReflog(repository);
+}
+
+/** A base and its upstream, as far as they still exist. */
+export async function listBaseRefs(repository: Repository, base: string): Promise<Ref[]> {
+  const find = async (name = ''): Promise<Ref[]> =>
+    name === '' ? [] : (await listRefs(repository, [name])).filter(ref => ref.name === name);
+  const own = await find(base);
+  return [...own, ...(await find(own[0]?.upstream))];
+}
+
+/** Given several commits, git finds the latest one that HEAD shares with any of them. */
+async function findMergeBase(shadow: Shadow, ids: string[]): Promise<string> {
+  const {bytes} = await shadow.read(['merge-base', shadow.repository.head, ...ids]);
+  return bytes.toString().trim();
+}
+
+/** The commit of the cut still counts after its base has been rebased or deleted, unless git has pruned it. */
+export async function listCutCommit(shadow: Shadow, cut: Cut | null): Promise<string[]> {
+  if (!cut?.baseCommit) return [];
+  const {bytes} = await shadow.read(['rev-parse', '--quiet', '--verify', `${cut.baseCommit}^{commit}`]);
+  return bytes.length > 0 ? [cut.baseCommit] : [];
+}
+
 /** On the default branch itself, that leaves what has not been pushed. */
 export async function findBranchPoint(shadow: Shadow): Promise<Base> {
   const {repository} = shadow;
   if (repository.head === '') return findLastCommit(repository);
-  const defaults = await listDefaultBranches(repository);
-  if (defaults.length === 0)
+  const cut = await findCut(repository);
+  const bases = await listBaseRefs(repository, cut?.base ?? '');
+  const refs = bases.length > 0 ? bases : await listDefaultBranches(repository);
+  const cutCommit = await listCutCommit(shadow, cut);
+  if (refs.length + cutCommit.length === 0)
     throw new Problem('There is no default branch to compare with: no remote names one, and there is no main.');
-  const others = defaults.filter(({isCurrent}) => !isCurrent);
-  if (!others[0]) return findLastCommit(repository);
-  const name = others[0].name.replace(/^refs\/(heads|remotes)\//, '');
-  // Given several, git finds the latest commit that HEAD shares with any of them.
-  const {bytes} = await shadow.read(['merge-base', repository.head, ...others.map(({id}) => id)]);
-  const id = bytes.toString().trim();
+  const others = refs.filter(({isCurrent}) => !isCurrent);
+  if (others.length + cutCommit.length === 0) return findLastCommit(repository);
+  const name = shortenRef(others[0]?.name ?? 'its base');
+  const id = await findMergeBase(shadow, [...others.map(ref => ref.id), ...cutCommit]);
   if (id === '') throw new Problem(`This branch shares no commit with ${name}, or the clone is too shallow to tell.`);
-  return {id, against: `the merge base with ${name} (${abbreviate(id)})`};
+  const isAtCut = bases.length === 0 && (cutCommit.includes(id) || others.length === 0);
+  return {
+    id,
+    against: `${isAtCut ? 'the commit that it was cut from' : `the merge base with ${name}`} (${abbreviate(id)})`,
+  };
 }

@@ -1,25 +1,68 @@
 // What has changed in a checkout since one of its commits.
-import type {ChangeCount} from '../core/changes';
-import {readRepository} from '../git/repository';
+import type {ChangeCount, FileDiff} from '../core/changes';
+import type {Name} from '../git/names';
+import {hidesUntracked, readRepository} from '../git/repository';
 import {withShadow} from '../git/shadow';
+import type {StatusEntry} from '../git/status';
 import {findBranchPoint, findLastCommit} from './base';
-import {type Comparison, compare} from './compare';
+import {type Comparison, compare, createLookup, noteSubmodule, withoutLines} from './compare';
 import {listWorkingFiles} from './working-files';
+
+/** `unsure` counts the files that only a filter can judge. */
+export type CheckoutComparison = Comparison & {against: string; unsure: number};
+
+const untrackedHidden = "Untracked files are left out, as git's status.showUntrackedFiles says.";
+
+/** Why `git status` lists a file that reads as it does in the last commit. */
+function explainEntry({staged, unstaged}: StatusEntry): string {
+  if (staged === 'U') return 'It has a conflict that is not marked as resolved';
+  if (staged === 'D') return 'Its removal is staged, but the file is still there';
+  if (unstaged === 'D') return 'It was added, and then deleted';
+  return staged === '.'
+    ? 'Only its line endings or its stored form differ'
+    : 'A change is staged, but the file is as committed';
+}
+
+function addIndexChanges(files: Map<Name, FileDiff>, entries: StatusEntry[]): void {
+  const isShown = createLookup(files);
+  for (const entry of entries.filter(({name}) => !isShown(name))) {
+    const status = [entry.staged, entry.unstaged].includes('D') ? 'deleted' : 'modified';
+    files.set(entry.name, withoutLines(entry.name, status, explainEntry(entry)));
+  }
+}
 
 export async function compareWithCommit(
   top: string,
   scope: 'uncommitted' | 'branch',
   hasLines = true,
-): Promise<Comparison & {against: string}> {
+): Promise<CheckoutComparison> {
   const repository = await readRepository(top);
+  const untrackedIn = hidesUntracked(repository) ? null : '';
   return withShadow(repository, undefined, async shadow => {
     const {id, against} = scope === 'branch' ? await findBranchPoint(shadow) : findLastCommit(repository);
-    return {...(await compare(shadow, await listWorkingFiles(shadow), {base: id, hasLines})), against};
+    const working = await listWorkingFiles(shadow, {untrackedIn});
+    const {files, problems} = await compare(shadow, working, {base: id, hasLines});
+    for (const [name, inside] of working.inSubmodules)
+      noteSubmodule(
+        files,
+        name,
+        inside.map(file => file.name),
+      );
+    // A file that is changed back to what the base has is no part of the branch.
+    const isSinceHead = id === findLastCommit(repository).id;
+    addIndexChanges(
+      files,
+      working.status.entries.filter(
+        ({name, staged}) => isSinceHead || (staged === 'D' && working.files.some(file => file.name === name)),
+      ),
+    );
+    if (untrackedIn === null) problems.push(untrackedHidden);
+    return {files, problems, against, unsure: working.status.unsure.size};
   });
 }
 
 export async function countUncommitted(top: string): Promise<ChangeCount> {
-  const {files} = await compareWithCommit(top, 'uncommitted', false);
+  const {files, unsure} = await compareWithCommit(top, 'uncommitted', false);
   const sum = (field: 'added' | 'removed'): number => [...files.values()].reduce((all, file) => all + file[field], 0);
-  return {files: files.size, added: sum('added'), removed: sum('removed')};
+  return {files: files.size, added: sum('added'), removed: sum('removed'), ...(unsure > 0 && {unsure})};
 }

@@ -1,8 +1,11 @@
 // Compares the working files with a commit, or with a shadow's own index.
 import type {FileDiff} from '../core/changes';
-import {joinNames, type Name, showName, splitNames} from '../git/names';
+import {listSome, plural} from '../core/text';
+import {findActiveFilters} from '../git/filters';
+import {joinNames, type Name, showName} from '../git/names';
+import {isPartialClone} from '../git/repository';
 import type {Shadow} from '../git/shadow';
-import {parseDiff} from './patch';
+import {type ParsedDiff, parseDiff} from './patch';
 import type {WorkingFiles} from './working-files';
 
 export type Comparison = {files: Map<Name, FileDiff>; problems: string[]};
@@ -13,7 +16,7 @@ export type CompareOptions = {base: string | null; hasLines: boolean};
 const mostPatchBytes = 4 * 1024 * 1024;
 
 // To see whether a submodule's files have changed, git would run there, with that repository's config.
-const diffFlags = ['-z', '--raw', '--numstat', '--find-renames', '--ignore-submodules=dirty'];
+const diffFlags = ['diff', '-z', '--raw', '--ignore-submodules=dirty'];
 
 export function withoutLines(name: Name, status: FileDiff['status'], note: string): FileDiff {
   return {path: showName(name) || './', oldPath: '', status, added: 0, removed: 0, hunks: [], note};
@@ -23,49 +26,74 @@ export function addNote(file: FileDiff | undefined, note: string): void {
   if (file) file.note = [file.note, note].filter(Boolean).join('. ');
 }
 
-/** Has git look at the untracked files too, and at none that has an obstacle. */
-async function prepareIndex(shadow: Shadow, {files}: WorkingFiles): Promise<void> {
+/** Has git look at the untracked files too, and at none that has an obstacle or that it would misjudge. */
+async function prepareIndex(shadow: Shadow, {files, status}: WorkingFiles): Promise<void> {
   const untracked = files.filter(({isTracked, obstacle}) => !isTracked && !obstacle).map(({name}) => name);
+  const conflicted = new Set(status.entries.filter(({unstaged}) => unstaged === 'U').map(({name}) => name));
   const unread = files.filter(({isTracked, obstacle}) => isTracked && obstacle).map(({name}) => name);
-  await shadow.write(['update-index', '--assume-unchanged', '-z', '--stdin'], joinNames(unread));
-  await shadow.write(
-    ['add', '--intent-to-add', '--force', '--pathspec-from-file=-', '--pathspec-file-nul'],
-    joinNames(untracked),
-  );
+  const unseen = [...unread, ...status.masked].filter(name => !conflicted.has(name));
+  await shadow.write(['update-index', '--assume-unchanged', '-z', '--stdin'], joinNames(unseen));
+  const add = ['add', '--intent-to-add', '--force', '--pathspec-from-file=-', '--pathspec-file-nul'];
+  await shadow.write(['-c', 'core.sparsecheckout=false', ...add], joinNames(untracked));
 }
 
-/** Such a file is stored in one form and checked out in another, as with Git LFS. */
-async function noteFilters(shadow: Shadow, files: Map<Name, FileDiff>): Promise<void> {
-  const {config} = shadow.repository;
-  if (files.size === 0 || ![...config.keys()].some(name => name.startsWith('filter.'))) return;
-  const {bytes} = await shadow.read(['check-attr', '-z', '--stdin', 'filter'], {input: joinNames([...files.keys()])});
-  const fields = splitNames(bytes);
-  for (let index = 0; index < fields.length; index += 3) {
-    const [name = '', , filter] = fields.slice(index, index + 3);
-    if (config.has(`filter.${filter}.clean`) || config.has(`filter.${filter}.process`))
-      addNote(files.get(name), `Compared without its filter, ${filter}`);
+/** A partial clone may lack the old contents. The names of the files need none. */
+async function runDiff(shadow: Shadow, {base, hasLines}: CompareOptions): Promise<ParsedDiff & {problem: string}> {
+  const run = async (flags: string[]): Promise<ParsedDiff> => {
+    const args = [...diffFlags, ...flags, ...(base ? [base] : []), '--'];
+    const output = await shadow.read(args, {mostBytes: mostPatchBytes});
+    return parseDiff(output.bytes, output.isCut);
+  };
+  try {
+    const diff = await run(['--numstat', '--find-renames', ...(hasLines ? ['--patch'] : [])]);
+    return {...diff, problem: diff.isCut ? 'The diff is too long to show whole, so its later lines are left out.' : ''};
+  } catch (error) {
+    if (!isPartialClone(shadow.repository) || !/unable to read [\da-f]{40}/.test(String(error))) throw error;
+    const command = `git diff${base ? ` ${base.slice(0, 12)}` : ''}`;
+    const problem = `No lines are shown: this partial clone has not fetched the old files. \`${command}\` fetches them.`;
+    return {...(await run(['--no-renames'])), problem};
   }
 }
 
-export async function compare(
-  shadow: Shadow,
-  working: WorkingFiles,
-  {base, hasLines}: CompareOptions,
-): Promise<Comparison> {
+async function noteFilters(shadow: Shadow, files: Map<Name, FileDiff>): Promise<void> {
+  for (const [name, filter] of await findActiveFilters(shadow, [...files.keys()])) {
+    const file = files.get(name);
+    if (file && filter === 'lfs')
+      files.set(name, {...withoutLines(name, file.status, 'In Git LFS'), oldPath: file.oldPath});
+    else addNote(file, `Compared without its filter, ${filter}`);
+  }
+}
+
+/** Lists a submodule for the changes to its own files. */
+export function noteSubmodule(files: Map<Name, FileDiff>, name: Name, inside: Name[]): void {
+  if (!files.has(name)) files.set(name, withoutLines(name, 'modified', 'A submodule'));
+  const names = inside.map(showName);
+  addNote(files.get(name), `${plural(names.length, 'file')} changed inside: ${listSome(names)}`);
+}
+
+/** Whether the comparison shows a file, under its own name or as the old name of another. */
+export function createLookup(files: Map<Name, FileDiff>): (name: Name) => boolean {
+  const renamed = new Set([...files.values()].map(({oldPath}) => oldPath));
+  return name => files.has(name) || renamed.has(showName(name));
+}
+
+function describeUnsure(unsure: Map<Name, string>): string {
+  if (unsure.size === 0) return '';
+  const filters = listSome([...new Set(unsure.values())]);
+  const names = listSome([...unsure.keys()].map(showName));
+  return `Only the filter ${filters}, which is not run here, can tell whether these changed: ${names}. \`git status\` runs it.`;
+}
+
+export async function compare(shadow: Shadow, working: WorkingFiles, options: CompareOptions): Promise<Comparison> {
   await prepareIndex(shadow, working);
-  const args = ['diff', ...diffFlags, ...(hasLines ? ['--patch'] : []), ...(base ? [base] : []), '--'];
-  const output = await shadow.read(args, {mostBytes: mostPatchBytes});
-  const {files, isCut} = parseDiff(output.bytes, output.isCut);
-  if (hasLines) await noteFilters(shadow, files);
+  const {files, problem} = await runDiff(shadow, options);
+  await noteFilters(shadow, files);
   for (const {name, isTracked, obstacle} of working.files.filter(each => each.obstacle)) {
     const status = files.get(name)?.status === 'added' || !isTracked ? 'added' : 'modified';
     files.set(name, withoutLines(name, status, obstacle));
   }
   for (const folder of working.crowded)
     files.set(folder, withoutLines(folder, 'added', 'Too many untracked files to show'));
-  const problems = [
-    isCut && 'The diff is too long to show whole, so its later lines are left out.',
-    working.crowded.length > 0 && 'There are too many untracked files to show them all.',
-  ];
-  return {files, problems: problems.filter(problem => problem !== false)};
+  const crowds = working.crowded.length > 0 ? 'There are too many untracked files to show them all.' : '';
+  return {files, problems: [problem, describeUnsure(working.status.unsure), crowds].filter(Boolean)};
 }

@@ -62,9 +62,10 @@ export class ChangeService {
     if (!session) return;
     this.#counts.stir(this.#tops.get(session.key) ?? '');
     if (signal.kind !== 'prompt' || (continuesTurn(recorded) && this.#turns.has(session.key))) return;
-    const top = topOf(this.#folderOf(session));
+    const folder = realFolder(this.#folderOf(session));
+    const top = topOf(folder);
     if (top === null) this.#turns.forget(session.key);
-    else this.#turns.begin(session.key, top, event.ts + (event.tsSlackMs ?? 0));
+    else this.#turns.begin(session.key, top, folder, event.ts + (event.tsSlackMs ?? 0));
   }
 
   async refresh(): Promise<void> {
@@ -99,7 +100,10 @@ export class ChangeService {
   }
 
   async #compare(key: string, top: string, scope: DiffScope): Promise<Comparison & Pick<Diff, 'against' | 'folder'>> {
-    if (scope !== 'turn') return {...(await compareWithCommit(top, scope)), folder: top};
+    if (scope !== 'turn') {
+      const {files, problems, against} = await compareWithCommit(top, scope);
+      return {files, problems, against, folder: top};
+    }
     const {files, problems, top: folder} = await this.#turns.compare(key);
     if (folder !== top) problems.push(`The agent has since moved to ${shorten(top)}, which the other scopes show.`);
     return {files, problems, against: 'the start of the latest turn', folder};

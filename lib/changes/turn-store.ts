@@ -12,8 +12,10 @@ import type {Comparison} from './compare';
 import {compareWithTurnStart, noteTurnStart, type TurnStart} from './turn';
 
 /** It is written last, so a folder without it is incomplete. With no `start`, `problem` says why. */
-type Saved = {top: string; promptAt: number; bytes: number; start: TurnStart | null; problem: string};
+type Saved = {format: number; top: string; promptAt: number; bytes: number; start: TurnStart | null; problem: string};
 
+/** A snapshot in any other format is deleted. Those of release 0.2, which have none, may hold copies of secrets. */
+const format = 2;
 const mostBytes = 256 * 1024 * 1024;
 const emptyFolderBytes = 32 * 1024;
 
@@ -23,18 +25,19 @@ const savedFileOf = (id: string): string => path.join(folderOf(id), 'start.json'
 
 async function readSaved(id: string): Promise<Saved | null> {
   try {
-    return JSON.parse(await fs.promises.readFile(savedFileOf(id), 'utf8'));
+    const saved: Saved = JSON.parse(await fs.promises.readFile(savedFileOf(id), 'utf8'));
+    return saved.format === format ? saved : null;
   } catch {
     // The daemon may have been stopped while it wrote the folder.
     return null;
   }
 }
 
-async function save(id: string, top: string, promptAt: number): Promise<Saved> {
-  const saved: Saved = {top, promptAt, bytes: emptyFolderBytes, start: null, problem: ''};
+async function save(id: string, top: string, agentFolder: string, promptAt: number): Promise<Saved> {
+  const saved: Saved = {format, top, promptAt, bytes: emptyFolderBytes, start: null, problem: ''};
   const folder = folderOf(id);
   try {
-    saved.start = await noteTurnStart(await Shadow.create(await readRepository(top), folder), promptAt);
+    saved.start = await noteTurnStart(await Shadow.create(await readRepository(top), folder), agentFolder, promptAt);
     saved.bytes += saved.start.copiedBytes;
     for (const name of await fs.promises.readdir(folder))
       saved.bytes += (await fs.promises.stat(path.join(folder, name))).size;
@@ -65,8 +68,10 @@ export class TurnStore {
     for (const id of ids) this.#held.set(id, {promptAt: 0, bytes: 0});
     for (const id of ids) {
       const saved = await readSaved(id);
-      if (saved && this.#held.get(id)?.promptAt === 0)
-        this.#held.set(id, {promptAt: saved.promptAt, bytes: saved.bytes});
+      // A new turn may have begun meanwhile.
+      if (this.#held.get(id)?.promptAt !== 0) continue;
+      if (saved) this.#held.set(id, {promptAt: saved.promptAt, bytes: saved.bytes});
+      else this.#remove(id);
     }
     this.#sweep();
   }
@@ -75,7 +80,7 @@ export class TurnStore {
     return this.#held.has(idOf(key));
   }
 
-  begin(key: string, top: string, promptAt: number): void {
+  begin(key: string, top: string, agentFolder: string, promptAt: number): void {
     const id = idOf(key);
     const held = {promptAt, bytes: 0};
     this.#held.set(id, held);
@@ -84,7 +89,7 @@ export class TurnStore {
     const replace = async (): Promise<void> => {
       if (this.#held.get(id) !== held) return;
       await removeFolder(folderOf(id));
-      held.bytes = (await save(id, top, promptAt)).bytes;
+      held.bytes = (await save(id, top, agentFolder, promptAt)).bytes;
       this.#sweep();
     };
     void attempt("noting a turn's start", () => this.#enqueue(id, () => this.#limited(replace)));

@@ -1,14 +1,23 @@
 // The start of a turn is kept as a shadow whose index has the working files as they were then.
 
-import {joinNames, type Name, showName} from '../git/names';
-import type {Shadow} from '../git/shadow';
-import {addNote, type Comparison, compare, withoutLines} from './compare';
-import {inspectFiles, listWorkingFiles, type WorkingFile} from './working-files';
+import fs from 'node:fs';
+import {foldersOf, joinNames, type Name, pathOf, showName} from '../git/names';
+import {type Shadow, withShadow} from '../git/shadow';
+import {readIndex} from '../git/status';
+import {addNote, type Comparison, compare, createLookup, noteSubmodule, withoutLines} from './compare';
+import {findPrivateFiles} from './private-files';
+import {defineProject, findUntrackedScope} from './project';
+import {isInAny} from './untracked';
+import {inspectFiles, listWorkingFiles, type WorkingFile, type WorkingFiles} from './working-files';
 
 /** What that index cannot say. */
 export type TurnStart = {
   /** Files that were not copied, each with a stamp that tells whether it has changed. */
   uncopied: [Name, string][];
+  /** The same for the changed files inside each submodule. */
+  inSubmodules: [Name, [Name, string][]][];
+  /** The folder in which untracked files were looked for; null for none. */
+  untrackedIn: Name | null;
   /** Folders with too many untracked files. */
   crowded: Name[];
   /** Files that had changed again before they could be copied. The index has them as they were last staged. */
@@ -28,36 +37,72 @@ function stampOf({stats}: WorkingFile): string {
   return stats?.isDirectory() ? 'folder' : `${stats?.size} ${stats?.mtimeMs}`;
 }
 
-/** No hook waits for this, so a quick agent may be ahead of it. What changed after `promptAt` is the turn's own work. */
-export async function noteTurnStart(shadow: Shadow, promptAt: number): Promise<TurnStart> {
-  const delayMs = Date.now() - promptAt;
-  const {files, crowded} = await listWorkingFiles(shadow);
-  const now = Date.now();
-  const start: TurnStart = {
-    uncopied: [],
-    crowded,
-    overtaken: [],
-    delayMs,
-    copiedBytes: 0,
-  };
-  const copied: Name[] = [];
+function stampAll(files: WorkingFile[]): [Name, string][] {
+  return files.map(file => [file.name, stampOf(file)]);
+}
+
+/** The smallest files first, for as long as there is room. */
+function takeWhatFits(files: WorkingFile[]): WorkingFile[] {
   // A file that has become a folder must leave the index before what that folder holds can enter it.
   const order = (file: WorkingFile): number => (file.stats?.isDirectory() ? 0 : sizeOnDisk(file));
-  for (const file of files.filter(({stats}) => stats).toSorted((a, b) => order(a) - order(b))) {
-    const changedAt = file.stats && !file.stats.isDirectory() ? Math.floor(file.stats.ctimeMs) : 0;
-    if (changedAt > promptAt && changedAt <= now) {
-      if (file.isTracked || (file.stats?.birthtimeMs ?? 0) <= promptAt) start.overtaken.push(file.name);
-    } else if (file.obstacle || start.copiedBytes + sizeOnDisk(file) > mostCopiedBytes) {
-      start.uncopied.push([file.name, stampOf(file)]);
-    } else {
-      copied.push(file.name);
-      start.copiedBytes += sizeOnDisk(file);
-    }
-  }
-  const deleted = files.filter(({stats}) => !stats).map(({name}) => name);
-  await shadow.write(['update-index', '--force-remove', '-z', '--stdin'], joinNames(deleted));
-  await shadow.write(['update-index', '--add', '--remove', '--replace', '-z', '--stdin'], joinNames(copied));
-  return start;
+  let bytes = 0;
+  return files
+    .toSorted((a, b) => order(a) - order(b))
+    .filter(file => {
+      bytes += sizeOnDisk(file);
+      return bytes <= mostCopiedBytes;
+    });
+}
+
+/** Only the project's own work is copied. Of any other file, the snapshot keeps a stamp. */
+async function chooseCopies(
+  shadow: Shadow,
+  files: WorkingFile[],
+  tracked: Set<Name>,
+  folder: string,
+): Promise<WorkingFile[]> {
+  const isInProject = defineProject(shadow.repository, folder, tracked);
+  const fitting = takeWhatFits(files.filter(({name, obstacle}) => !obstacle && isInProject(name)));
+  const privateFiles = await findPrivateFiles(shadow, fitting, tracked);
+  return fitting.filter(({name}) => !privateFiles.has(name));
+}
+
+/**
+ * `folder` is where the agent works. No hook waits for this, so a quick agent may be ahead of it. What changed after
+ * `promptAt` is the turn's own work.
+ */
+export async function noteTurnStart(shadow: Shadow, folder: string, promptAt: number): Promise<TurnStart> {
+  const delayMs = Date.now() - promptAt;
+  const untrackedIn = findUntrackedScope(shadow.repository, folder);
+  const {files, crowded, status, inSubmodules} = await listWorkingFiles(shadow, {untrackedIn});
+  const now = Date.now();
+  const isOvertaken = ({stats}: WorkingFile): boolean => {
+    const changedAt = stats && !stats.isDirectory() ? Math.floor(stats.ctimeMs) : 0;
+    return changedAt > promptAt && changedAt <= now;
+  };
+  const settled = files.filter(file => file.stats && !isOvertaken(file));
+  const copies = new Set(await chooseCopies(shadow, settled, status.tracked, folder));
+  const masked = await inspectFiles(shadow.repository.top, status.masked, true);
+  const namesOf = (some: WorkingFile[]): Name[] => some.map(({name}) => name);
+  const deleted = files.filter(({stats}) => !stats);
+  await shadow.write(['update-index', '--force-remove', '-z', '--stdin'], joinNames(namesOf(deleted)));
+  await shadow.write(
+    ['update-index', '--add', '--remove', '--replace', '-z', '--stdin'],
+    joinNames(namesOf([...copies])),
+  );
+  const wasThere = ({isTracked, stats}: WorkingFile): boolean => isTracked || (stats?.birthtimeMs ?? 0) <= promptAt;
+  return {
+    uncopied: stampAll([...settled.filter(file => !copies.has(file)), ...masked.filter(file => !isOvertaken(file))]),
+    inSubmodules: [...inSubmodules].map(([name, inside]) => [
+      name,
+      stampAll(inside.filter(file => !isOvertaken(file))),
+    ]),
+    untrackedIn,
+    crowded,
+    overtaken: namesOf(files.filter(file => isOvertaken(file) && wasThere(file))),
+    delayMs,
+    copiedBytes: [...copies].reduce((sum, file) => sum + sizeOnDisk(file), 0),
+  };
 }
 
 function describeGaps({crowded, delayMs}: TurnStart): string[] {
@@ -70,17 +115,47 @@ function describeGaps({crowded, delayMs}: TurnStart): string[] {
   ].filter(gap => gap !== false);
 }
 
+function isBehindLink(top: string, name: Name): boolean {
+  return foldersOf(name).some(folder =>
+    fs.lstatSync(pathOf(top, folder.slice(0, -1)), {throwIfNoEntry: false})?.isSymbolicLink(),
+  );
+}
+
+/** Files that the turn has put into the repository's index, and that are not listed as untracked, as ignored ones are not. */
+async function listNewlyTracked(shadow: Shadow, listed: WorkingFiles, start: TurnStart): Promise<WorkingFile[]> {
+  const index = await withShadow(shadow.repository, undefined, readIndex);
+  const known = new Set(listed.files.map(({name}) => name));
+  const isInCrowd = isInAny([...start.crowded, ...listed.crowded]);
+  const names = [...index.keys()].filter(
+    name => !listed.status.tracked.has(name) && !known.has(name) && !isInCrowd(name),
+  );
+  const files = await inspectFiles(shadow.repository.top, names, false);
+  return files.filter(({name, stats}) => stats && !stats.isDirectory() && !isBehindLink(shadow.repository.top, name));
+}
+
+function noteSubmodules(files: Comparison['files'], now: WorkingFiles['inSubmodules'], start: TurnStart): void {
+  const earlier = new Map(start.inSubmodules);
+  for (const submodule of new Set([...earlier.keys(), ...now.keys()])) {
+    const [before, after] = [new Map(earlier.get(submodule)), new Map(stampAll(now.get(submodule) ?? []))];
+    const names = [...new Set([...before.keys(), ...after.keys()])].filter(
+      name => before.get(name) !== after.get(name),
+    );
+    if (names.length > 0) noteSubmodule(files, submodule, names);
+  }
+}
+
 /** `shadow` has a copy of the index that `noteTurnStart` left. */
 export async function compareWithTurnStart(shadow: Shadow, start: TurnStart): Promise<Comparison> {
   const stamps = new Map(start.uncopied);
-  const listed = await listWorkingFiles(shadow, start.crowded);
+  const listed = await listWorkingFiles(shadow, {untrackedIn: start.untrackedIn, skipped: start.crowded});
   const unread = (file: WorkingFile): WorkingFile => (stamps.has(file.name) ? {...file, obstacle: 'Not copied'} : file);
-  const working = {...listed, files: listed.files.map(unread)};
+  const working = {...listed, files: [...listed.files, ...(await listNewlyTracked(shadow, listed, start))].map(unread)};
+  for (const name of stamps.keys()) working.status.unsure.delete(name);
   const {files, problems} = await compare(shadow, working, {base: null, hasLines: true});
-  const renamed = new Set([...files.values()].map(({oldPath}) => oldPath));
+  const isShown = createLookup(files);
   // A new file pushes one that stood in its way out of the index, and git then has nothing to say of that one.
   for (const {name, isTracked, stats} of working.files) {
-    if (isTracked && (!stats || stats.isDirectory()) && !files.has(name) && !renamed.has(showName(name)))
+    if (isTracked && (!stats || stats.isDirectory()) && !isShown(name))
       files.set(name, withoutLines(name, 'deleted', 'A file and a folder changed places'));
   }
   for (const file of await inspectFiles(shadow.repository.top, [...stamps.keys()], false)) {
@@ -88,6 +163,7 @@ export async function compareWithTurnStart(shadow: Shadow, start: TurnStart): Pr
     if (stampOf(file) === stamps.get(file.name)) files.delete(file.name);
     else files.set(file.name, withoutLines(file.name, file.stats ? 'modified' : 'deleted', note));
   }
+  noteSubmodules(files, working.inSubmodules, start);
   for (const name of start.overtaken) addNote(files.get(name), 'May include work from before the turn');
   return {files, problems: [...problems, ...describeGaps(start)]};
 }

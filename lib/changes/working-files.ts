@@ -2,12 +2,11 @@
 import type {Stats} from 'node:fs';
 import fs from 'node:fs/promises';
 import path from 'node:path';
-import {Problem} from '../core/errors';
-import {isWithin} from '../core/panes';
-import {foldersOf, type Name, showName, splitNames, toName} from '../git/names';
-import {largestFileBytes, type Shadow} from '../git/shadow';
-import {realFolder} from '../system/files';
-import {paths} from '../system/paths';
+import {type Name, pathOf, showName} from '../git/names';
+import {hidesUntracked, readRepository} from '../git/repository';
+import {largestFileBytes, type Shadow, withShadow} from '../git/shadow';
+import {readTrackedStatus, type TrackedStatus} from '../git/status';
+import {listUntracked} from './untracked';
 
 export type WorkingFile = {
   name: Name;
@@ -18,45 +17,19 @@ export type WorkingFile = {
   obstacle: string;
 };
 
-/** `crowded` has the folders whose untracked files are too many to look at. */
-export type WorkingFiles = {files: WorkingFile[]; crowded: Name[]};
+export type WorkingFiles = {
+  files: WorkingFile[];
+  /** The folders whose untracked files are too many to look at. */
+  crowded: Name[];
+  status: TrackedStatus;
+  /** The changed files inside each submodule that has any, by their names there. */
+  inSubmodules: Map<Name, WorkingFile[]>;
+};
 
-const mostUntracked = 1000;
-const mostListingBytes = 2 * 1024 * 1024;
-const mostListings = 5;
-const mostExcluded = 100;
+/** Untracked files are looked for in `untrackedIn`, which is empty for all of the checkout, but not in `skipped`. */
+export type Listing = {untrackedIn: Name | null; skipped?: Name[]};
+
 const inspectedAtOnce = 256;
-
-/** Our own folder is left out too. It is inside the checkout where the home folder is one. */
-function untrackedFlags(top: string, excluded: Name[]): string[] {
-  const home = realFolder(paths.home);
-  const folders = excluded.slice(0, mostExcluded).map(showName);
-  if (isWithin(home, top)) folders.push(`${path.relative(top, home)}/`);
-  const patterns = folders.map(folder => `/${folder.replace(/[\\*?[]/g, '\\$&') || '*'}`);
-  return ['--others', '--exclude-standard', ...patterns.map(pattern => `--exclude=${pattern}`)];
-}
-
-/** Keeps the files of the smallest folders, so that a `node_modules` that is not ignored hides no new source file. */
-async function thinOut(shadow: Shadow, untracked: Name[], flags: string[]): Promise<{kept: Name[]; crowded: Name[]}> {
-  if (untracked.length <= mostUntracked) return {kept: untracked, crowded: []};
-  const listing = await shadow.read(['ls-files', '-z', '--directory', ...flags], {mostBytes: mostListingBytes});
-  const newFolders = new Set(splitNames(listing.bytes));
-  const groups = new Map<Name, Name[]>();
-  let newFolder: Name | undefined;
-  for (const name of untracked) {
-    // The names are sorted, so most are in the same folder as the one before.
-    if (!newFolder || !name.startsWith(newFolder)) newFolder = foldersOf(name).find(each => newFolders.has(each));
-    const folder = newFolder ?? name.slice(0, name.lastIndexOf('/') + 1);
-    if (!groups.get(folder)?.push(name)) groups.set(folder, [name]);
-  }
-  const kept: Name[] = [];
-  const crowded: Name[] = [];
-  for (const [folder, names] of [...groups].sort(([, a], [, b]) => a.length - b.length)) {
-    if (kept.length + names.length <= mostUntracked) kept.push(...names);
-    else crowded.push(folder);
-  }
-  return {kept, crowded};
-}
 
 async function findObstacle(file: Buffer, name: Name, stats: Stats | null): Promise<string> {
   if (name.endsWith('/')) return 'Another repository';
@@ -70,7 +43,7 @@ async function findObstacle(file: Buffer, name: Name, stats: Stats | null): Prom
 
 export async function inspectFiles(top: string, names: Name[], isTracked: boolean): Promise<WorkingFile[]> {
   async function inspect(name: Name): Promise<WorkingFile> {
-    const file = Buffer.from(`${toName(top)}/${name}`, 'latin1');
+    const file = pathOf(top, name);
     const stats = await fs.lstat(file).catch(() => null);
     return {name, isTracked, stats, obstacle: await findObstacle(file, name, stats)};
   }
@@ -80,36 +53,48 @@ export async function inspectFiles(top: string, names: Name[], isTracked: boolea
   return files;
 }
 
-/** Where a new link has the name of a folder, that folder's files are gone, whatever the link leads to. */
-function markBehindLinks(modified: WorkingFile[], added: WorkingFile[]): WorkingFile[] {
-  const links = added.filter(({stats}) => stats?.isSymbolicLink()).map(({name}) => `${name}/`);
-  return modified.map(file =>
-    links.some(link => file.name.startsWith(link)) ? {...file, stats: null, obstacle: ''} : file,
-  );
+/** Everything that `git status` would list, staged or not. */
+export function listChanged({files, crowded, status, inSubmodules}: WorkingFiles): Name[] {
+  const names = [...status.entries, ...files].map(({name}) => name);
+  return [...new Set([...names, ...inSubmodules.keys(), ...crowded])];
 }
 
-/** Untracked files in `skipped` are passed over. If the list is too long to read, git is asked again without its crowds. */
-export async function listWorkingFiles(shadow: Shadow, skipped: Name[] = []): Promise<WorkingFiles> {
-  const {top} = shadow.repository;
-  let crowded: Name[] = [];
-  for (let listings = 0; listings < mostListings; listings++) {
-    const excluded = [...skipped, ...crowded];
-    const flags = untrackedFlags(top, excluded);
-    const listing = await shadow.read(['ls-files', '-z', '-t', '--modified', ...flags], {mostBytes: mostListingBytes});
-    const lines = splitNames(listing.bytes);
-    const tagged = (tag: string): Name[] => lines.filter(line => line.startsWith(tag)).map(line => line.slice(2));
-    const isExcluded = new Set(excluded);
-    const untracked = tagged('?').filter(
-      name => isExcluded.size === 0 || !foldersOf(name).some(each => isExcluded.has(each)),
-    );
-    const thinned = await thinOut(shadow, untracked, flags);
-    crowded = [...crowded, ...thinned.crowded];
-    if (listing.isCut && thinned.crowded.length === 0) break;
-    if (listing.isCut) continue;
-    // A file with a conflict is listed once for each side.
-    const modified = await inspectFiles(top, [...new Set(tagged('C'))], true);
-    const added = (await inspectFiles(top, thinned.kept, false)).filter(({stats}) => stats);
-    return {files: [...markBehindLinks(modified, added), ...added], crowded};
+async function listInSubmodule(top: string, countsUntracked: boolean): Promise<WorkingFile[]> {
+  const repository = await readRepository(top);
+  const untrackedIn = countsUntracked && !hidesUntracked(repository) ? '' : null;
+  const working = await withShadow(repository, undefined, shadow => listWorkingFiles(shadow, {untrackedIn}));
+  const nested = [...working.inSubmodules].flatMap(([folder, files]) => files.map(({name}) => `${folder}/${name}`));
+  return inspectFiles(top, [...listChanged(working).filter(name => !working.inSubmodules.has(name)), ...nested], true);
+}
+
+async function listInSubmodules(
+  top: string,
+  {submodules, entries}: TrackedStatus,
+  listsUntracked: boolean,
+): Promise<Map<Name, WorkingFile[]>> {
+  const found = new Map<Name, WorkingFile[]>();
+  const replaced = new Set(entries.filter(({unstaged}) => 'DT'.includes(unstaged)).map(({name}) => name));
+  for (const [name, {countsUntracked}] of submodules) {
+    const folder = path.join(top, showName(name));
+    const isCheckedOut = !replaced.has(name) && (await fs.lstat(path.join(folder, '.git')).catch(() => null));
+    const files = isCheckedOut ? await listInSubmodule(folder, countsUntracked && listsUntracked) : [];
+    if (files.length > 0) found.set(name, files);
   }
-  throw new Problem('Too many files have changed to list them.');
+  return found;
+}
+
+export async function listWorkingFiles(shadow: Shadow, {untrackedIn, skipped = []}: Listing): Promise<WorkingFiles> {
+  const {top} = shadow.repository;
+  const [status, untracked] = await Promise.all([
+    readTrackedStatus(shadow),
+    untrackedIn === null ? {names: [], crowded: []} : listUntracked(shadow, untrackedIn, skipped),
+  ]);
+  const named = (letters: string): Name[] =>
+    status.entries.filter(({unstaged}) => letters.includes(unstaged)).map(({name}) => name);
+  // There may still be something at a deleted file's path: a folder, or a file behind a new link.
+  const deleted = named('D').map(name => ({name, isTracked: true, stats: null, obstacle: ''}));
+  const modified = await inspectFiles(top, named('AMTU'), true);
+  const added = (await inspectFiles(top, untracked.names, false)).filter(({stats}) => stats);
+  const inSubmodules = await listInSubmodules(top, status, untrackedIn !== null);
+  return {files: [...deleted, ...modified, ...added], crowded: untracked.crowded, status, inSubmodules};
 }

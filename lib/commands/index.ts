@@ -21,6 +21,7 @@ const loaders: Record<string, () => Promise<Command | CommandGroup>> = {
   interrupt: async () => (await import('./interrupt')).interrupt,
   rename: async () => (await import('./rename')).rename,
   finish: async () => (await import('./finish')).finish,
+  archive: async () => (await import('./archive')).archive,
   restore: async () => (await import('./restore')).restore,
   read: async () => (await import('./mark')).read,
   dismiss: async () => (await import('./mark')).dismiss,

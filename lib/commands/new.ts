@@ -1,6 +1,7 @@
 import path from 'node:path';
 import {Problem} from '../core/errors';
 import {suggestName} from '../core/names';
+import {oneLine} from '../core/text';
 import {slowRequestMs} from '../protocol/client';
 import {listInstalledAgents} from '../system/installed-agents';
 import {whoAmI} from './mail/identity';
@@ -21,6 +22,11 @@ export const startNew = defineCommand({
     },
     cwd: {type: 'string', requiresArg: true, describe: 'Its folder or repository (default: this folder)'},
     worktree: {type: 'string', describe: 'Make a worktree on this new branch; with no name, one from the prompt'},
+    base: {
+      type: 'string',
+      requiresArg: true,
+      describe: 'Cut that branch from this branch, tag or commit (default: what --cwd has checked out)',
+    },
     name: {type: 'string', requiresArg: true, describe: 'Its name (default: from the branch or the prompt)'},
     machine: {
       type: 'string',
@@ -31,9 +37,10 @@ export const startNew = defineCommand({
   },
   examples: [
     ['ainb new "Fix the login test" --worktree fix-login', 'In a worktree of this repository'],
+    ['ainb new "Backport the fix" --worktree --base origin/1.x', 'From another branch'],
     ['ainb new --agent codex --name review - < task.md', 'Here, with a prompt from a file'],
   ],
-  async run(words, {agent, cwd, worktree, name, machine, json}) {
+  async run(words, {agent, cwd, worktree, base, name, machine, json}) {
     if (machine && !/^(\/|~(\/|$))/.test(cwd ?? ''))
       throw new Problem(
         `--machine needs --cwd, with a folder on ${machine}.`,
@@ -43,10 +50,12 @@ export const startNew = defineCommand({
     const prompt = words.length > 0 ? await readPrompt(words) : '';
     const branch = worktree === '' ? suggestName(name ?? prompt) : (worktree ?? '');
     if (worktree === '' && branch === '') throw new Problem('--worktree needs the name of a branch.', '', 2);
-    const order = {agent, machine, cwd: machine ? cwd : path.resolve(cwd ?? '.'), branch, name, prompt};
+    const order = {agent, machine, cwd: machine ? cwd : path.resolve(cwd ?? '.'), branch, base, name, prompt};
     const row = await ask('start', {...order, who: whoAmI({}), caller: callerOf()}, slowRequestMs);
     if (!row.isRemote && !listInstalledAgents().includes(row.agent) && (await import('../agents')).isBuiltIn(row.agent))
       process.stderr.write(`ainb: it will not report to ainb until you run \`ainb install --${row.agent}\`.\n`);
+    if (branch !== '' && row.base && !json)
+      process.stderr.write(`ainb: ${oneLine(`${branch} is cut from ${row.base}.`)}\n`);
     if (json) printJson(sessionRecord(row));
     else print(row.name);
   },

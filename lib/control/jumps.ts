@@ -10,11 +10,11 @@ import type {Locator} from '../sessions/locator';
 import {toRow} from '../sessions/rows';
 import type {SessionStore} from '../sessions/session-store';
 import type {Tracker} from '../sessions/tracker';
+import {openAgentWindow} from '../shell/agent-pane';
 import {attempt} from '../system/log';
 import {openMachineWindow} from '../tmux/machine-window';
 import type {Caller, Navigator} from '../tmux/navigator';
 import type {Server} from '../tmux/run';
-import {openWindow} from '../tmux/windows';
 import {type Resumer, resumeCommand} from './resume';
 
 export type JumpOptions = {
@@ -171,8 +171,7 @@ export class Jumps {
     const pane = await this.#parts.resumer.resume(entry, mayBypass, program =>
       this.#openPane(
         caller,
-        async (server, tmuxSession) =>
-          (await openWindow(server, tmuxSession, {...program, name: entry.place.project})).id,
+        async (server, tmuxSession) => (await openAgentWindow(server, tmuxSession, entry.place.project, program)).id,
       ),
     );
     return this.#visit(entry, pane, caller);

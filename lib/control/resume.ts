@@ -1,24 +1,22 @@
 // What resuming a session takes, for a jump and for `ainb restore` alike.
+import {createHash} from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import {findAgent} from '../agents';
-import {replayLaunch} from '../agents/launch';
+import {flagsToReplay} from '../agents/launch';
 import {Problem} from '../core/errors';
-import type {AgentProcess, Pane} from '../core/panes';
+import type {AgentProcess} from '../core/panes';
 import type {PaneRef} from '../core/place';
 import type {Session} from '../core/session';
 import {otherCopiesOf} from '../sessions/copies';
 import type {Locator} from '../sessions/locator';
 import {isHeardFrom} from '../sessions/resumed';
-import type {SessionStore} from '../sessions/session-store';
+import {type Change, isSessionChange, type SessionStore} from '../sessions/session-store';
+import {findExit, progressFileOf, readProgress, removeStartFiles} from '../shell/progress';
+import type {AgentCommand} from '../shell/scripts';
 import {realFolder} from '../system/files';
 import type {LiveSettings} from '../system/live-config';
 import {expandHome} from '../system/paths';
-import {readProcess} from '../system/processes';
-import type {Program} from '../tmux/windows';
-
-/** A pane that is not known is looked for among all of them, for this long. */
-const searchedMs = 30_000;
 
 /** The id comes from the agent, and must not be mistaken for an option. */
 export function resumeCommand({identity: {agent, sessionId}}: Session): string[] | undefined {
@@ -28,8 +26,15 @@ export function resumeCommand({identity: {agent, sessionId}}: Session): string[]
 /** In `resumedIn`, from just before its pane is opened. A daemon that dies then never learns which pane that is. */
 const unknownPane: PaneRef = {socket: '', serverPid: 0, id: ''};
 
-function tagOf({identity}: Session): string {
-  return `resume-${identity.sessionId}`;
+function startIdOf({key}: Session): string {
+  return `resume-${createHash('sha256').update(key).digest('hex').slice(0, 16)}`;
+}
+
+/** Removes the files of a resume once its session runs again, or has been forgotten. */
+export function cleanUpResumes(changes: Change[]): void {
+  for (const {before, after} of changes.filter(isSessionChange))
+    if (before?.resumedIn && before.turn.state === 'gone' && after?.turn.state !== 'gone')
+      removeStartFiles(startIdOf(before));
 }
 
 /** Resumes sessions, and never one that runs, or that is on its way back. */
@@ -63,14 +68,16 @@ export class Resumer {
   }
 
   #stillRuns(session: Session, resumedIn: PaneRef & {at: number}): boolean {
+    if (this.#ended.has(resumedIn)) return false;
     const {tmux} = this.#locator;
-    const isTagged = ({pid}: Pane): boolean => !!readProcess(pid)?.argv.includes(tagOf(session));
-    if (resumedIn.id === unknownPane.id)
-      return Math.abs(Date.now() - resumedIn.at) < searchedMs && tmux.panes.some(isTagged);
-    const pane = !this.#ended.has(resumedIn) && tmux.findPane(resumedIn);
-    if (pane && isTagged(pane)) return true;
-    if (pane) this.#ended.add(resumedIn);
-    return false;
+    const id = startIdOf(session);
+    const progress = readProgress(id);
+    const isUnknown = resumedIn.id === unknownPane.id;
+    const pane = isUnknown ? tmux.panes.find(({pid}) => pid === progress.panePid) : tmux.findPane(resumedIn);
+    if (!pane) return false;
+    const hasEnded = !fs.existsSync(progressFileOf(id)) || findExit(id, progress) !== null;
+    if (hasEnded) this.#ended.add(resumedIn);
+    return !hasEnded;
   }
 
   /** An agent that is not on the user's PATH has its path in `start`. */
@@ -93,7 +100,7 @@ export class Resumer {
   }
 
   /** Throws if it cannot be resumed. */
-  programFor(session: Session, mayBypass: boolean): Program {
+  programFor(session: Session, mayBypass: boolean): AgentCommand {
     const {identity, place, turn, launch} = session;
     const {name} = identity;
     const argv = resumeCommand(session);
@@ -108,20 +115,30 @@ export class Resumer {
       throw new Problem(`The folder ${place.cwd} no longer exists.`, 'Restore it, then resume.');
     if (this.isComingBack(session))
       throw new Problem(`${name} is being resumed already.`, 'Give it a moment, or see its pane.');
-    return {cwd: place.cwd, argv: replayLaunch(launch, this.#withPath(session, argv), mayBypass), tag: tagOf(session)};
+    const [program = '', ...words] = this.#withPath(session, argv);
+    const flags = flagsToReplay(launch, mayBypass);
+    const resume = {agent: identity.agent, program, flags, words};
+    return {
+      id: startIdOf(session),
+      cwd: place.cwd,
+      argv: [program, ...flags, ...words],
+      variables: launch.variables,
+      resume,
+    };
   }
 
   /** `open` runs the program in a pane, and returns once tmux has been read again. */
   async resume<Opened extends PaneRef>(
     given: Session,
     mayBypass: boolean,
-    open: (program: Program) => Promise<Opened | undefined>,
+    open: (program: AgentCommand) => Promise<Opened | undefined>,
   ): Promise<Opened> {
     const {key, place, identity} = given;
     const program = this.programFor(this.#sessionStore.session(key) ?? given, mayBypass);
     const at = Date.now();
     this.#opening.add(key);
     try {
+      removeStartFiles(program.id);
       this.#noteResumed(key, {...unknownPane, at});
       const pane = await open(program);
       if (!pane) throw new Problem(`${identity.agent} ended at once.`, `Run it yourself in ${place.cwd} to see why.`);

@@ -1,4 +1,5 @@
-export type ChangeCount = {files: number; added: number; removed: number};
+/** `unsure` counts further files, which only a filter that we do not run can call changed or clean. */
+export type ChangeCount = {files: number; added: number; removed: number; unsure?: number};
 
 /** What the latest turn changed; all that is not committed; or all that differs from the branch's base. */
 export const diffScopes = ['turn', 'uncommitted', 'branch'] as const;

@@ -14,6 +14,8 @@ export type Place = {
   repository: string | null;
   branch: string | null;
   worktree: string | null;
+  /** What its worktree was cut from, if we made that. */
+  base: string | null;
   /** The agent's process. There are several candidates if it cannot be told which, and none for a plain script. */
   processes: ProcessId[];
   /** In a sandbox, `processes` has the pid as the daemon sees it, or is empty if the daemon cannot see in. */
@@ -37,6 +39,7 @@ export function createPlace(cwd: string, project: string): Place {
     repository: null,
     branch: null,
     worktree: null,
+    base: null,
     processes: [],
     hookParent: null,
     isShared: false,

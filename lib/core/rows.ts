@@ -14,6 +14,7 @@ export type PaneChoice = {id: string; socket: string; label: string; path: strin
 export type Extras = Abilities &
   Pick<Session, 'facts' | 'queued' | 'label' | 'isPinned'> &
   Pick<Turn, 'activity'> &
+  Pick<Place, 'base'> &
   Pick<Launch, 'bypassFlags'> & {
     /** The work that is not committed; null outside git, or until it has been counted. */
     changes: ChangeCount | null;
@@ -34,6 +35,7 @@ export const noExtras: Extras = {
   label: '',
   isPinned: false,
   activity: null,
+  base: null,
   changes: null,
   hasConversation: false,
   bypassFlags: [],
@@ -112,6 +114,11 @@ export function titleOf(row: Titled): string {
   const place = row.branch ?? row.worktree;
   const title = chosenName(row) || (row.repository && place ? `${row.repository}/${place}` : row.project || row.name);
   return row.isRemote && !title.endsWith(`@${row.machine}`) ? `${title}@${row.machine}` : title;
+}
+
+/** The end of a short name, which tells apart the rows that have one title. */
+export function tagOf(name: string): string {
+  return /[^-]+(-\d{1,2})?$/.exec(name.replace(/@.*/, ''))?.[0] ?? name;
 }
 
 /** What its row is called, for a message about a session on this machine. */

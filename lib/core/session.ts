@@ -84,12 +84,20 @@ export type Launch = {
  */
 export type Start = {
   id: string;
-  stage: 'opening' | 'setup' | 'running' | 'connected';
+  stage: 'opening' | 'checkout' | 'setup' | 'running' | 'connected';
   /** The key of the session that asked for it; empty for the user. */
   authorKey: string;
   /** The pane that we opened for it, and that pane's first process. */
   pane: (PaneRef & {pid: number}) | null;
+  /** Set only while its worktree is being made, so that one which a killed daemon has left can be cleared away. */
+  making?: PlannedWorktree | undefined;
 };
+
+/** `base` is the full name of a ref, or empty. `madeFolder` is the outermost folder that has to be made. */
+export type PlannedWorktree = Record<
+  'top' | 'repository' | 'branch' | 'base' | 'baseCommit' | 'madeFolder' | 'authorKey',
+  string
+>;
 
 /** Where in tmux a session ran. `position` is the window's and the pane's index; it is empty if the pane was not sure. */
 export type LastPane = {

@@ -22,9 +22,13 @@ export type Snapshot = {
 
 export type HostOffers = {machine: string; installed: string[]; folders: StartFolder[]; userHome: string};
 
-export type StartFolder = {path: string; isRepository: boolean};
+/** `base` is what a new worktree there is cut from, unless the user chooses another. */
+export type StartFolder = {path: string; isRepository: boolean; base: string};
 
-/** What finishing an agent would do, and the work that stands in its way. */
+/** The usual base of a folder, and the branches that could take its place, the latest first. */
+export type BaseOffer = {base: string; branches: string[]};
+
+/** What finishing an agent would do, and the reasons to think again. */
 export type FinishPlan = {title: string; steps: string[]; obstacles: string[]};
 
 export type Detail = {

@@ -38,8 +38,21 @@ export function formatAge(milliseconds: number): string {
   return `${Math.floor(seconds / 86_400)}d`;
 }
 
+export function formatBytes(bytes: number): string {
+  const units = ['KB', 'MB', 'GB', 'TB'];
+  const power = Math.min(Math.max(Math.floor(Math.log10(bytes) / 3), 1), units.length);
+  const amount = bytes / 1000 ** power;
+  return `${amount.toFixed(power > 1 && amount < 10 ? 1 : 0)} ${units[power - 1]}`;
+}
+
 export function plural(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+/** The first few names, and how many more there are. */
+export function listSome(names: string[], most = 5): string {
+  const shown = names.slice(0, most).map(name => excerpt(name, 80));
+  return `${shown.join(', ')}${names.length > most ? `, and ${names.length - most} more` : ''}`;
 }
 
 export function quoteForShell(word: string): string {

@@ -1,6 +1,7 @@
 // What follows a commit, in order, and what follows the few other things that one part must tell another.
 
 import {configureAgents} from '../agents';
+import {cleanUpResumes} from '../control/resume';
 import {cleanUpStarts, followStarts} from '../lifecycle/start-watch';
 import type {Recorded} from '../sessions/recorder';
 import type {Change} from '../sessions/session-store';
@@ -20,6 +21,7 @@ export function afterCommit(parts: Parts, changes: Change[]): void {
     () => parts.reports.follow(changes),
     () => parts.changes.follow(changes),
     () => cleanUpStarts(changes),
+    () => cleanUpResumes(changes),
     () => relay.schedule(),
     () => alerts.follow(changes),
     () => overview.noteCommit(),

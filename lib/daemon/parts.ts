@@ -1,5 +1,6 @@
 import type {Drivers} from '../agents/agent';
 import type {AlertService} from '../alerts/service';
+import type {Archive} from '../archive/archive';
 import type {ChangeService} from '../changes/service';
 import type {Controls} from '../control/controls';
 import type {Jumps} from '../control/jumps';
@@ -57,6 +58,7 @@ export type Parts = {
   jumps: Jumps;
   waiters: Waiters;
   starter: Starter;
+  archive: Archive;
   finisher: Finisher;
   resumer: Resumer;
   restorer: Restorer;

@@ -20,7 +20,7 @@ function configTime(): number | undefined {
   return fs.statSync(paths.config, {throwIfNoEntry: false})?.mtimeMs;
 }
 
-type Used = Uses<'settings' | 'sessionStore' | 'intake' | 'listeners' | 'mail' | 'badge' | 'warmInbox'>;
+type Used = Uses<'settings' | 'sessionStore' | 'intake' | 'listeners' | 'mail' | 'archive' | 'badge' | 'warmInbox'>;
 
 function forgetOldEntries({sessionStore, settings, listeners, mail}: Used): void {
   const keptMs = (settings.config.notifyd.retention_days || 30) * dayMs;
@@ -36,6 +36,8 @@ export function startUpkeep(parts: Used, handlers: {onFilesLost: () => void; onC
   const files = identifyFiles();
   let configAt = configTime();
   let round = 0;
+  const tidyArchive = (): void => void attempt('tidying the archive', () => parts.archive.tidy());
+  tidyArchive();
   setInterval(() => {
     void attempt('upkeep', async () => {
       if (identifyFiles() !== files) return handlers.onFilesLost();
@@ -48,7 +50,10 @@ export function startUpkeep(parts: Used, handlers: {onFilesLost: () => void; onC
       parts.warmInbox.check();
       parts.intake.watch();
       await parts.intake.drain();
-      if (round++ % roundsPerHour === 0) forgetOldEntries(parts);
+      if (round++ % roundsPerHour === 0) {
+        forgetOldEntries(parts);
+        tidyArchive();
+      }
       parts.sessionStore.tables.giveSpaceBack();
     });
   }, everyMs);

@@ -3,6 +3,7 @@
 
 import {configureAgents, createDrivers} from '../agents';
 import {AlertService} from '../alerts/service';
+import {Archive} from '../archive/archive';
 import {ChangeService} from '../changes/service';
 import {Controls} from '../control/controls';
 import {Jumps} from '../control/jumps';
@@ -12,6 +13,7 @@ import {Resumer} from '../control/resume';
 import {Waiters} from '../control/waiters';
 import {WaitingHooks} from '../control/waiting-hooks';
 import {Intake} from '../ingest/intake';
+import * as archivedRows from '../lifecycle/archived-rows';
 import {Finisher} from '../lifecycle/finisher';
 import {RecentFolders} from '../lifecycle/folders';
 import {Restorer} from '../lifecycle/restorer';
@@ -28,6 +30,7 @@ import {Recorder} from '../sessions/recorder';
 import {ScreenWatch} from '../sessions/screen-watch';
 import {SessionStore} from '../sessions/session-store';
 import {Tracker} from '../sessions/tracker';
+import {dayMs} from '../store/retention';
 import type {Tables} from '../store/tables';
 import {LiveSettings} from '../system/live-config';
 import {BadgePublisher} from '../tmux/badge';
@@ -137,11 +140,27 @@ export function wireDaemon(tables: Tables, onFault: (error: unknown) => void): P
   // Starting, finishing and restoring agents.
   const catchUp = (): Promise<void> => drain().then(() => tracker.refresh(true));
   const navigator = new Navigator(locator.tmux, servers);
-  const folders = new RecentFolders(sessionStore, locator.tmux);
+  const folders = new RecentFolders(sessionStore, locator.tmux, settings);
   const starter = new Starter({sessionStore, settings, directory, navigator, mail, folders});
   const resumer = new Resumer(sessionStore, locator, settings);
   const restorer = new Restorer({sessionStore, locator, servers, navigator, resumer, catchUp});
-  const finisher = new Finisher({sessionStore, locator, servers, resumer, restorer, catchUp});
+  const archive = new Archive({
+    keptMs: () => settings.config.worktrees.archive_days * dayMs,
+    hideRows: entry => archivedRows.hideRows(sessionStore, entry),
+    showRows: entry => archivedRows.showRows({sessionStore, directory}, entry),
+  });
+  const startsUnderWay = starter.underWay;
+  const finisher = new Finisher({
+    sessionStore,
+    settings,
+    locator,
+    servers,
+    resumer,
+    restorer,
+    archive,
+    startsUnderWay,
+    catchUp,
+  });
 
   // What the user sees and does.
   const overview: Overview = new Overview({
@@ -207,6 +226,7 @@ export function wireDaemon(tables: Tables, onFault: (error: unknown) => void): P
     jumps,
     waiters: new Waiters(),
     starter,
+    archive,
     finisher,
     resumer,
     restorer,

@@ -1,10 +1,12 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type {Place} from '../core/place';
+import {readReftableHead} from './reftable-head';
+import {nameBase, readMark} from './worktree-mark';
 
-export type Checkout = Pick<Place, 'repository' | 'branch' | 'worktree'>;
+export type Checkout = Pick<Place, 'repository' | 'branch' | 'worktree' | 'base'>;
 
-const outsideGit: Checkout = {repository: null, branch: null, worktree: null};
+const outsideGit: Checkout = {repository: null, branch: null, worktree: null, base: null};
 
 function readFirstLine(file: string): string {
   return fs.readFileSync(file, 'utf8').split('\n')[0]?.trim() ?? '';
@@ -42,10 +44,11 @@ function readCheckoutAt(top: string): Checkout {
   const {own, common} = findGitFolders(top);
   const head = readFirstLine(path.join(own, 'HEAD'));
   const name = head.startsWith('ref: ') ? head.replace(/^ref: (refs\/heads\/)?/, '') : head.slice(0, 7);
-  // A reftable repository keeps only a placeholder in HEAD.
-  const branch = name === '.invalid' ? null : name;
-  if (common === own) return {repository: path.basename(top), branch, worktree: null};
-  return {repository: path.basename(findMainFolder(top), '.git'), branch, worktree: path.basename(top)};
+  const branch = name === '.invalid' ? readReftableHead(top, own) : name;
+  if (common === own) return {...outsideGit, repository: path.basename(top), branch};
+  const mark = readMark({own, common});
+  const repository = path.basename(findMainFolder(top), '.git');
+  return {repository, branch, worktree: path.basename(top), base: (mark && nameBase(mark)) || null};
 }
 
 /** Reads git's files rather than running git, which would cost more than all the rest of an event. */

@@ -11,6 +11,10 @@ export function showName(name: Name): string {
   return Buffer.from(name, 'latin1').toString();
 }
 
+export function pathOf(top: string, name: Name): Buffer {
+  return Buffer.from(`${toName(top)}/${name}`, 'latin1');
+}
+
 /** Reads what git prints with `-z`. A last field that was cut short is dropped. */
 export function splitNames(bytes: Buffer): Name[] {
   return bytes.toString('latin1').split('\0').slice(0, -1);

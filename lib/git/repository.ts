@@ -1,9 +1,10 @@
 // All that git is asked inside the user's own repository: settings and refs. These commands read no working file.
 import {createHash} from 'node:crypto';
-import os from 'node:os';
-import path from 'node:path';
+import {Problem} from '../core/errors';
+import {realFolder} from '../system/files';
+import {shorten} from '../system/paths';
 import {findGitFolders} from './checkout';
-import {runGit} from './run';
+import {runGit, userSettings} from './run';
 
 export type Repository = {
   top: string;
@@ -14,13 +15,10 @@ export type Repository = {
   head: string;
 };
 
-export type Ref = {name: string; id: string; target: string; isCurrent: boolean};
+export type Ref = {name: string; id: string; target: string; upstream: string; isCurrent: boolean};
 
 async function ask(top: string, args: string[]): Promise<string> {
-  const {XDG_CONFIG_HOME} = process.env;
-  // The ceiling keeps git from passing over a broken repository to one further up.
-  const env = {HOME: os.homedir(), XDG_CONFIG_HOME, GIT_CEILING_DIRECTORIES: path.dirname(top)};
-  return (await runGit(top, args, {env})).bytes.toString();
+  return (await runGit(top, args, {env: userSettings(top)})).bytes.toString();
 }
 
 function parseSetting(entry: string): [string, string] {
@@ -28,28 +26,53 @@ function parseSetting(entry: string): [string, string] {
   return [name, value.length > 0 ? value.join('\n') : 'true'];
 }
 
+/** Reads the output of `git config --list -z`. Of several values, the last counts. */
+export function parseConfig(output: string): Map<string, string> {
+  return new Map(output.split('\0').map(parseSetting));
+}
+
+export async function readConfig(folder: string): Promise<Map<string, string>> {
+  return parseConfig(await ask(folder, ['config', '--list', '-z']));
+}
+
 export async function readRepository(top: string): Promise<Repository> {
-  const [config, head] = await Promise.all([
-    ask(top, ['config', '--list', '-z']),
-    ask(top, ['rev-parse', '--quiet', '--verify', 'HEAD']),
+  const [config, output] = await Promise.all([
+    readConfig(top),
+    ask(top, ['rev-parse', '--show-toplevel', '--quiet', '--verify', 'HEAD']),
   ]);
-  return {
-    top,
-    gitFolders: findGitFolders(top),
-    config: new Map(config.split('\0').map(parseSetting)),
-    head: head.trim(),
-  };
+  const [, workTree = '', head = ''] = /^(.*?)\n(?:([\da-f]{40,64})\n)?$/s.exec(output) ?? [];
+  if (realFolder(workTree) !== realFolder(top))
+    throw new Problem(
+      `git's core.worktree puts the files of ${shorten(top)} in ${shorten(workTree)}, which is not read.`,
+    );
+  return {top, gitFolders: findGitFolders(top), config, head};
 }
 
 export async function listRefs({top}: Repository, patterns: string[]): Promise<Ref[]> {
-  const output = await ask(top, ['for-each-ref', '--format=%(refname) %(objectname) %(symref) %(HEAD)', ...patterns]);
-  return output
+  const format = '--format=%(refname) %(objectname) %(symref) %(upstream) %(HEAD)';
+  return (await ask(top, ['for-each-ref', format, ...patterns]))
     .split('\n')
     .filter(Boolean)
     .map(line => {
-      const [name = '', id = '', target = '', mark] = line.split(' ');
-      return {name, id, target, isCurrent: mark === '*'};
+      const [name = '', id = '', target = '', upstream = '', mark] = line.split(' ');
+      return {name, id, target, upstream, isCurrent: mark === '*'};
     });
+}
+
+/** The commit at which a branch was made, and what that was called, for as long as its reflog says. */
+export async function readBranchOrigin({top}: Repository, ref: string): Promise<{commit: string; name: string} | null> {
+  const log = await ask(top, ['log', '--walk-reflogs', '--no-show-signature', '--format=%H %gs', ref, '--']);
+  const [, commit, name = ''] = /^(\w+) branch: Created from (\S+)\n$(?![\s\S])/m.exec(log) ?? [];
+  return commit ? {commit, name} : null;
+}
+
+export function hidesUntracked({config}: Repository): boolean {
+  return /^(no|false|off|0)$/i.test(config.get('status.showuntrackedfiles') ?? '');
+}
+
+/** Such a clone fetches a file's contents only when git first needs them. */
+export function isPartialClone({config}: Repository): boolean {
+  return [...config.keys()].some(name => /^(remote\..+\.promisor|extensions\.partialclone)$/.test(name));
 }
 
 export function hashOf({config}: Repository): 'sha1' | 'sha256' {

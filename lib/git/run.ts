@@ -1,13 +1,18 @@
-import {spawn} from 'node:child_process';
+import {spawn, spawnSync} from 'node:child_process';
+import os from 'node:os';
+import path from 'node:path';
 import {Problem} from '../core/errors';
 import {findProgram} from '../system/files';
 
-/** `umask` is for files that are the user's; the daemon's own would close them to everyone else. */
 export type GitOptions = {
   env: NodeJS.ProcessEnv;
-  input?: Buffer;
+  /** The bytes for git to read, or an open file. */
+  input?: Buffer | number;
+  /** An open file that takes what git prints. */
+  output?: number;
   mostBytes?: number;
   timeoutSecs?: number;
+  /** For files that are the user's. The daemon's own umask would close them to everyone else. */
   umask?: number;
 };
 
@@ -22,6 +27,21 @@ const alwaysSet = {
   GIT_ALLOW_PROTOCOL: '',
 };
 
+/** The environment in which git reads the user's own settings, for the repository whose top is `folder`. */
+export function userSettings(folder: string): NodeJS.ProcessEnv {
+  const {XDG_CONFIG_HOME} = process.env;
+  // The ceiling keeps git from passing over a broken repository to one further up.
+  return {HOME: os.homedir(), XDG_CONFIG_HOME, GIT_CEILING_DIRECTORIES: path.dirname(folder)};
+}
+
+/** For a rare and quick question that cannot wait. The answer is empty if git fails. */
+export function runGitNow(top: string, args: string[]): string {
+  const program = findProgram('git');
+  const options = {env: {...alwaysSet, ...userSettings(top)}, timeout: 1000, killSignal: 'SIGKILL'} as const;
+  const result = program ? spawnSync(program, ['-C', top, ...args], options) : null;
+  return result?.status === 0 ? result.stdout.toString().trim() : '';
+}
+
 function describeFailure(stderr: string): Problem {
   const reason = /^(?:fatal|error): (.*)/m.exec(stderr)?.[1] ?? stderr.trim().split('\n')[0];
   return new Problem(`git failed: ${reason || 'it gave no reason'}`);
@@ -31,7 +51,7 @@ function describeFailure(stderr: string): Problem {
 export function runGit(
   folder: string,
   args: string[],
-  {env, input, mostBytes = 16 * 1024 * 1024, timeoutSecs = 15, umask}: GitOptions,
+  {env, input, output, mostBytes = 16 * 1024 * 1024, timeoutSecs = 15, umask}: GitOptions,
 ): Promise<GitOutput> {
   const program = findProgram('git');
   if (!program) return Promise.reject(new Problem("git is not installed, or is not on the daemon's PATH."));
@@ -39,6 +59,7 @@ export function runGit(
     const ownUmask = umask === undefined ? undefined : process.umask(umask);
     const child = spawn(program, ['--no-pager', '-C', folder, ...args], {
       env: {PATH: process.env.PATH, ...alwaysSet, ...env},
+      stdio: [typeof input === 'number' ? input : 'pipe', output ?? 'pipe', 'pipe'],
     });
     if (ownUmask !== undefined) process.umask(ownUmask);
     const chunks: Buffer[] = [];
@@ -48,16 +69,16 @@ export function runGit(
       child.kill('SIGKILL');
       reject(new Problem(`git took more than ${timeoutSecs} s, and was stopped.`));
     }, timeoutSecs * 1000);
-    child.stdout.on('data', (chunk: Buffer) => {
+    child.stdout?.on('data', (chunk: Buffer) => {
       chunks.push(chunk);
       size += chunk.length;
       if (size > mostBytes) child.kill('SIGKILL');
     });
-    child.stderr.setEncoding('utf8').on('data', (text: string) => {
+    child.stderr?.setEncoding('utf8').on('data', (text: string) => {
       stderr = (stderr + text).slice(-4096);
     });
     // If git stops reading, its exit code says why.
-    child.stdin.on('error', () => {}).end(input);
+    child.stdin?.on('error', () => {}).end(input);
     child.on('error', reject).on('close', code => {
       clearTimeout(timer);
       const isCut = size > mostBytes;

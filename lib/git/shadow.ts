@@ -12,19 +12,24 @@ import {type GitOptions, type GitOutput, runGit} from './run';
 export const largestFileBytes = 2 * 1024 * 1024;
 
 /** The only settings that are taken over. They say what the working files mean, and none names a program. */
-const carriedSettings = ['autocrlf', 'eol', 'filemode', 'symlinks', 'ignorecase', 'precomposeunicode', 'trustctime'];
+const carriedSettings = [
+  ...['autocrlf', 'eol', 'checkroundtripencoding', 'filemode', 'symlinks', 'ignorecase', 'precomposeunicode'],
+  ...['trustctime', 'checkstat', 'sparsecheckout', 'sparsecheckoutcone'],
+]
+  .map(name => `core.${name}`)
+  .concat('sparse.expectfilesoutsideofpatterns', 'merge.renames', 'merge.directoryrenames');
 
 function settingsFor({config}: Repository): string[] {
   const userFolder = path.join(process.env.XDG_CONFIG_HOME || path.join(os.homedir(), '.config'), 'git');
   const userFile = (name: string, usual: string): string =>
     expandHome(config.get(`core.${name}`) ?? path.join(userFolder, usual));
   return [
-    ...carriedSettings.flatMap(name => (config.has(`core.${name}`) ? `${name}=${config.get(`core.${name}`)}` : [])),
-    `excludesfile=${userFile('excludesfile', 'ignore')}`,
-    `attributesfile=${userFile('attributesfile', 'attributes')}`,
-    `bigfilethreshold=${largestFileBytes}`,
-    'safecrlf=false',
-  ].flatMap(setting => ['-c', `core.${setting}`]);
+    ...carriedSettings.flatMap(name => (config.has(name) ? `${name}=${config.get(name)}` : [])),
+    `core.excludesfile=${userFile('excludesfile', 'ignore')}`,
+    `core.attributesfile=${userFile('attributesfile', 'attributes')}`,
+    `core.bigfilethreshold=${largestFileBytes}`,
+    'core.safecrlf=false',
+  ].flatMap(setting => ['-c', setting]);
 }
 
 /** Git rereads a file that is as new as the index, since it may have changed unseen. So a copy must not look newer. */
@@ -47,6 +52,8 @@ async function copyIfThere(from: string, to: string): Promise<void> {
  */
 export class Shadow {
   readonly repository: Repository;
+  /** When the index that was copied had been written; 0 if there was none. */
+  readonly indexWrittenNs: bigint;
   readonly #folder: string;
   readonly #borrowed: string[];
 
@@ -58,19 +65,22 @@ export class Shadow {
       hashOf(repository) === 'sha1' ? '' : 'repositoryformatversion=1\n[extensions]\nobjectformat=sha256\n';
     await Promise.all(['objects', 'refs', 'info'].map(name => fs.mkdir(inFolder(name), {recursive: true})));
     const indexes = (await fs.readdir(source)).filter(name => /^(index|sharedindex\.\w+)$/.test(name));
+    const indexStats = await fs.stat(path.join(source, 'index'), {bigint: true}).catch(() => null);
     await Promise.all([
-      fs.writeFile(inFolder('HEAD'), 'ref: refs/heads/none\n'),
+      fs.writeFile(inFolder('HEAD'), `${repository.head || 'ref: refs/heads/none'}\n`),
+      copyIfThere(path.join(own, 'info/sparse-checkout'), inFolder('info/sparse-checkout')),
       fs.writeFile(inFolder('config'), `[core]\n${format}`),
       ...indexes.map(name => copyIfThere(path.join(source, name), inFolder(name))),
       ...['info/exclude', 'info/attributes', 'shallow'].map(name =>
         copyIfThere(path.join(common, name), inFolder(name)),
       ),
     ]);
-    return new Shadow(repository, folder, source === own ? [common] : [common, source]);
+    return new Shadow(repository, folder, source === own ? [common] : [common, source], indexStats?.mtimeNs ?? 0n);
   }
 
-  private constructor(repository: Repository, folder: string, borrowed: string[]) {
+  private constructor(repository: Repository, folder: string, borrowed: string[], indexWrittenNs: bigint) {
     this.repository = repository;
+    this.indexWrittenNs = indexWrittenNs;
     this.#folder = folder;
     this.#borrowed = borrowed.map(each => path.join(each, 'objects'));
   }

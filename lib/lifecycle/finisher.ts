@@ -1,119 +1,163 @@
-import {setTimeout as delay} from 'node:timers/promises';
+import type {Archive} from '../archive/archive';
+import type {ArchiveEntry} from '../archive/entry';
 import type {Resumer} from '../control/resume';
-import {messageOf, Problem} from '../core/errors';
-import {markRead} from '../core/items';
+import type {Finished} from '../core/archived';
+import {explain, Problem} from '../core/errors';
 import {isWithin, type Pane} from '../core/panes';
-import {isSamePane, mayRunIn} from '../core/place';
+import {isSamePane} from '../core/place';
 import {findDuePrompt} from '../core/prompts';
 import {reduce} from '../core/reducer';
 import {titleOfSession} from '../core/rows';
-import {isInTurn, isStandIn, type Session, withTurn} from '../core/session';
+import {isInTurn, isStandIn, type Session} from '../core/session';
 import type {FinishPlan} from '../core/snapshot';
+import {findGitFolders} from '../git/checkout';
+import {findCommit, openGit} from '../git/command';
+import {readLock} from '../git/worktrees';
 import {showsDialog} from '../sessions/dialog-watch';
-import {hasExited} from '../sessions/exits';
 import type {Locator} from '../sessions/locator';
+import {isListed} from '../sessions/rows';
 import type {SessionStore} from '../sessions/session-store';
 import {realFolder} from '../system/files';
+import {limitTo} from '../system/limit';
+import type {LiveSettings} from '../system/live-config';
 import {shorten} from '../system/paths';
 import type {Servers} from '../tmux/servers';
-import {closePane} from '../tmux/windows';
+import {closeAgent, findOwnPane} from './closing';
+import {listObstacles, planForPane, planForWorktree, refuse, reportOnPane, reportOnWorktree} from './finish-words';
+import {findOccupants, type Occupants} from './occupants';
 import type {Restorer} from './restorer';
-import {listSome, type Survey, surveyWorktree} from './unsaved-work';
-import {deleteBranch, findOwnWorktree, removeWorktree, type Worktree} from './worktrees';
+import {type Survey, surveyWorktree} from './unsaved-work';
+import {adoptHalfMade, findOwnWorktree, type Worktree} from './worktrees';
 
 export type FinishParts = {
   sessionStore: SessionStore;
+  settings: LiveSettings;
   locator: Locator;
   servers: Servers;
   resumer: Resumer;
   restorer: Restorer;
+  archive: Archive;
+  /** The ids of the starts that are still making a worktree or a window. */
+  startsUnderWay: Set<string>;
   catchUp: () => Promise<void>;
 };
 
-type MayRemove = (worktree: Worktree) => boolean;
+export type FinishOrder = {
+  key: string;
+  /** Go on although the worktree has work that is not merged, or programs run in it. */
+  isDiscarding: boolean;
+  /** The command that asks; 0 for the inbox. */
+  callerPid: number;
+  mayRemove: (worktree: Worktree) => boolean;
+};
 
-/** `worktree` is null if there is none to remove; `keptFor` then names whoever still needs one of ours. */
+/** `worktree` is null if there is none to archive; `keptFor` then names whoever still needs one of ours. */
 type Targets = {session: Session; pane: Pane | null; worktree: Worktree | null; keptFor: string};
 
-const exitsWithinMs = 10_000;
-
-function refuse(outcome: string, {top}: Worktree, {obstacles}: Survey): Problem {
-  return new Problem(
-    [`${outcome}, because ${shorten(top)} has:`, ...obstacles.map(line => `- ${line}`)].join('\n'),
-    'Commit and merge that, or discard it, and then finish again.',
-  );
+function checkUnlocked({top}: Worktree): void {
+  const reason = readLock(findGitFolders(top).own);
+  if (reason !== null)
+    throw new Problem(
+      `${shorten(top)} is locked${reason && ` (${reason})`}, so nothing was done.`,
+      'Run `git worktree unlock .` there, and finish again.',
+    );
 }
 
-function describeRemoval({top}: Worktree, {ignored, branches}: Survey): string[] {
-  return [
-    `Remove ${shorten(top)}${ignored.length > 0 ? `, with what git ignores there: ${listSome(ignored)}` : ''}`,
-    ...branches.map(({name, isToGo}) =>
-      isToGo ? `Delete the branch ${name}, which has nothing unmerged` : `Keep the branch ${name}`,
-    ),
-  ];
+async function listKeptBranches({worktree}: ArchiveEntry): Promise<string[]> {
+  if (!worktree) return [];
+  const git = await openGit(worktree.repository);
+  const kept: string[] = [];
+  for (const {name} of worktree.branches) if (await findCommit(git, `refs/heads/${name}`)) kept.push(name);
+  return kept;
 }
 
-/** Closes an agent's pane, and removes its worktree if we made that. It refuses if any work would be lost. */
+/** Ends an agent, and moves its row to the archive, together with its worktree if we made that. */
 export class Finisher {
   readonly #parts: FinishParts;
-  /** One at a time, so that of two agents in one worktree the second removes it. */
-  #last: Promise<unknown> = Promise.resolve();
+  /** One at a time, so that of two agents in one worktree the second archives it. */
+  readonly #inTurn = limitTo(1);
 
   constructor(parts: FinishParts) {
     this.#parts = parts;
   }
 
   async plan(key: string): Promise<FinishPlan> {
-    const {session, pane, worktree, keptFor} = await this.#findTargets(key, () => true);
+    const order = {key, isDiscarding: false, callerPid: 0, mayRemove: () => true};
+    const targets = await this.#findTargets(order);
+    const {session, pane, worktree, keptFor} = targets;
     const survey = worktree && (await surveyWorktree(worktree));
+    const occupants = await this.#findOccupants(targets, order);
     const steps = [
-      ...(pane ? [`Close its pane ${pane.id}`] : []),
-      ...(worktree && survey ? describeRemoval(worktree, survey) : []),
-      ...this.#listOtherPanes(worktree, pane).map(id => `Leave pane ${id} open, in a folder that no longer exists`),
+      ...planForPane(pane, occupants),
+      ...(survey ? planForWorktree(survey, this.#parts.settings.config.worktrees.archive_days) : []),
       ...(keptFor ? [`Keep the worktree, which ${keptFor} is using`] : []),
       ...(pane || worktree ? [] : ['Take it off the list']),
     ];
-    return {title: titleOfSession(session), steps, obstacles: survey?.obstacles ?? []};
+    return {title: titleOfSession(session), steps, obstacles: listObstacles(survey, occupants)};
   }
 
-  finish(key: string, mayRemove: MayRemove): Promise<string> {
-    const result = this.#last.then(() => this.#finish(key, mayRemove));
-    this.#last = result.catch(() => {});
-    return result;
+  finish(order: FinishOrder): Promise<Finished> {
+    return this.#inTurn(() => this.#finish(order));
   }
 
-  async #finish(key: string, mayRemove: MayRemove): Promise<string> {
-    const {worktree: surveyed, session: named} = await this.#findTargets(key, mayRemove);
-    const title = titleOfSession(named);
-    const before = surveyed && (await surveyWorktree(surveyed));
-    if (surveyed && before?.obstacles.length) throw refuse(`${title} was not finished`, surveyed, before);
+  async #finish(order: FinishOrder): Promise<Finished> {
+    const {servers, catchUp} = this.#parts;
+    const named = await this.#findTargets(order);
+    const title = titleOfSession(named.session);
+    const before = named.worktree && (await surveyWorktree(named.worktree));
     // It may have been given a prompt while git ran.
-    const {session, pane, worktree, keptFor} = await this.#findTargets(key, mayRemove);
-    if (pane) await this.#close(session, pane);
-    const done = [...(pane ? ['closed its pane'] : []), ...(keptFor ? [`kept the worktree for ${keptFor}`] : [])];
-    if (worktree) done.push(...(await this.#remove(worktree, title, !!pane)));
-    await this.#parts.catchUp();
-    this.#unlist(key, worktree);
-    return `Finished ${title}${done.length > 0 ? `: ${done.join(', ')}` : ''}.`;
+    const targets = await this.#findTargets(order);
+    const {session, pane, worktree, keptFor} = targets;
+    const occupants = await this.#findOccupants(targets, order);
+    const check = (outcome: string, survey: Survey | null, found: Occupants): void => {
+      const obstacles = order.isDiscarding ? [] : listObstacles(survey, found);
+      if (worktree && obstacles.length > 0) throw refuse(outcome, worktree.top, obstacles);
+    };
+    check(`${title} was not finished`, before, occupants);
+    if (pane) await closeAgent(servers.get(pane.socket), pane, session, occupants);
+    await catchUp();
+    // The agent may have written something as it went, or have left a program running.
+    const survey = worktree && (pane || !before ? await surveyWorktree(worktree) : before);
+    const left = pane ? await this.#findOccupants({...targets, pane: null}, order) : occupants;
+    check(`${title} has ended, but its worktree stays`, survey, left);
+    const entry = await this.#archive(order.key, title, survey);
+    const done = [
+      ...reportOnPane(pane, occupants),
+      ...(keptFor ? [`kept the worktree for ${keptFor}`] : []),
+      ...(entry.worktree ? reportOnWorktree(entry.worktree, await listKeptBranches(entry), left) : []),
+    ];
+    return {text: `Finished ${title}${done.length > 0 ? `: ${done.join(', ')}` : ''}.`, title, entryId: entry.id};
   }
 
-  async #findTargets(key: string, mayRemove: MayRemove): Promise<Targets> {
-    const {sessionStore, resumer, catchUp} = this.#parts;
+  #findOccupants({session, pane, worktree}: Targets, {callerPid}: FinishOrder): Promise<Occupants> {
+    const {panes} = this.#parts.locator.tmux;
+    return findOccupants({session, pane, panes, top: worktree?.top ?? null, callerPid});
+  }
+
+  async #findTargets({key, mayRemove}: FinishOrder): Promise<Targets> {
+    const {sessionStore, locator, resumer, startsUnderWay, catchUp} = this.#parts;
     await catchUp();
     const session = sessionStore.session(key);
-    if (!session) throw new Problem('That session is no longer listed, or has not connected yet.');
+    if (!session || (!isListed(session, Date.now()) && session.turn.isReplaced))
+      throw new Problem(
+        'That session is finished already, or is no longer listed.',
+        '`ainb archive list` shows what was finished.',
+      );
+    const title = titleOfSession(session);
     const isBusy = isInTurn(session) || findDuePrompt(session, Date.now());
     if (isBusy && !isStandIn(session) && !showsDialog(session))
-      throw new Problem(
-        `${titleOfSession(session)} is in the middle of a turn.`,
-        'Wait for it, or interrupt it first.',
-      );
+      throw new Problem(`${title} is in the middle of a turn.`, 'Wait for it, or interrupt it first.');
     if (resumer.isOnItsWay(session))
-      throw new Problem(`${titleOfSession(session)} is being resumed.`, 'Wait for it, or close its pane first.');
-    const pane = this.#findPane(session);
+      throw new Problem(`${title} is being resumed.`, 'Wait for it, or close its pane first.');
+    const making = session.start?.making;
+    if (making && startsUnderWay.has(session.start?.id ?? ''))
+      throw new Problem(`The worktree of ${title} is still being made.`, 'Wait for that.');
+    if (making) await adoptHalfMade(making);
+    const pane = findOwnPane(session, locator);
     const worktree = findOwnWorktree(session.place.cwd);
     if (!worktree) return {session, pane, worktree, keptFor: ''};
     const keptFor = mayRemove(worktree) ? this.#findOtherAgent(worktree, session, pane) : 'whoever started it';
+    if (!keptFor) checkUnlocked(worktree);
     return {session, pane, worktree: keptFor ? null : worktree, keptFor};
   }
 
@@ -131,70 +175,26 @@ export class Finisher {
     return other?.identity.name ?? (unheard ? `the agent in pane ${unheard.pane?.id}` : '');
   }
 
-  #listOtherPanes(worktree: Worktree | null, own: Pane | null): string[] {
-    const inside = this.#parts.locator.tmux.panes.filter(({path}) => worktree && isWithin(path, worktree.top));
-    return inside.filter(pane => !isSamePane(pane, own)).map(({id}) => id);
-  }
-
-  /** Only a pane that is sure to hold this agent is closed. One that it has left may hold anything, unless we opened it. */
-  #findPane(session: Session): Pane | null {
-    const {locator} = this.#parts;
-    const {start, turn, place} = session;
-    const own = locator.tmux.panes.find(pane => isSamePane(pane, start?.pane) && pane.pid === start?.pane?.pid) ?? null;
-    if (isStandIn(session) || turn.state === 'gone') return turn.isReplaced ? null : own;
-    const pane = locator.surePaneOf(session);
-    const isInCharge = locator.agentProcesses.some(
-      process => mayRunIn(session, process) && process.isInCharge && isSamePane(process.pane, pane),
-    );
-    if (pane && (isInCharge || (place.processes.length === 0 && isSamePane(pane, place.reportedPane)))) return pane;
-    throw new Problem(
-      `${titleOfSession(session)} has no pane that is known to be its own, so nothing was closed.`,
-      'Jump to it to pick its pane, or quit it there, and then finish again.',
-    );
-  }
-
-  async #close(session: Session, pane: Pane): Promise<void> {
-    await closePane(this.#parts.servers.get(pane.socket), pane);
-    const isRunning = (): boolean => session.place.processes.length === 1 && !hasExited(session);
-    for (const deadline = Date.now() + exitsWithinMs; session.turn.state !== 'gone' && isRunning(); await delay(25))
-      if (Date.now() > deadline)
-        throw new Problem(
-          `The pane is closed, but process ${session.place.processes[0]?.pid} still runs, so nothing was removed.`,
-          'End it, and finish again.',
-        );
-  }
-
-  /** The agent may have written something as it went, so the worktree is surveyed once more. */
-  async #remove(worktree: Worktree, title: string, isClosed: boolean): Promise<string[]> {
-    const survey = await surveyWorktree(worktree);
-    if (survey.obstacles.length > 0)
-      throw refuse(
-        isClosed ? `The pane of ${title} is closed, but its worktree stays` : `${title} was not finished`,
-        worktree,
-        survey,
-      );
-    await removeWorktree(worktree);
-    const fates = survey.branches.map(({name, isToGo}) =>
-      isToGo
-        ? deleteBranch(worktree).then(
-            () => `deleted the branch ${name}`,
-            error => `kept the branch ${name} (${messageOf(error)})`,
-          )
-        : `kept the branch ${name}`,
-    );
-    return [`removed ${shorten(worktree.top)}`, ...(await Promise.all(fates))];
-  }
-
-  /** A session that is finished has no row, and is not brought back. Nor are the earlier ones in its worktree. */
-  #unlist(key: string, removed: Worktree | null): void {
-    const {sessionStore} = this.#parts;
-    const isOver = (each: Session): boolean =>
-      each.key === key || (!!removed && each.turn.state === 'gone' && isWithin(each.place.cwd, removed.top));
-    sessionStore.transaction(() => {
-      for (const session of sessionStore.sessions().filter(isOver)) {
-        const ended = reduce(session, {kind: 'end', isReplaced: false}, {id: '', at: Date.now()});
-        sessionStore.put({...withTurn(markRead(ended), {isReplaced: true}), lastPane: null});
-      }
-    });
+  /** The earlier sessions in its worktree go with it. */
+  async #archive(key: string, title: string, survey: Survey | null): Promise<ArchiveEntry> {
+    const {sessionStore, archive} = this.#parts;
+    const top = survey?.toArchive.top;
+    const isEarlier = (each: Session): boolean =>
+      !!top &&
+      each.key !== key &&
+      each.turn.state === 'gone' &&
+      isListed(each, Date.now()) &&
+      isWithin(realFolder(each.place.cwd), top);
+    try {
+      const session = sessionStore.session(key);
+      if (!session) throw new Problem('Its session is no longer listed.');
+      const ended = reduce(session, {kind: 'end', isReplaced: false}, {id: '', at: Date.now()});
+      sessionStore.put(ended);
+      const sessions = [ended, ...sessionStore.sessions().filter(isEarlier)];
+      return await archive.add({name: ended.identity.name, title, sessions}, survey?.toArchive ?? null);
+    } catch (error) {
+      const outcome = top ? `${shorten(top)} could not be archived, and is as it was` : `${title} stays listed`;
+      throw new Problem(`${outcome}: ${explain(error)}`, 'Mend that, and finish again.');
+    }
   }
 }

@@ -5,7 +5,9 @@ import {findMainFolder, findTop} from '../git/checkout';
 import type {SessionStore} from '../sessions/session-store';
 import {unlessMissing} from '../system/files';
 import {listInstalledAgents} from '../system/installed-agents';
+import type {LiveSettings} from '../system/live-config';
 import type {TmuxSnapshot} from '../tmux/snapshot';
+import {nameDefaultBase} from './bases';
 
 type Use = {path: string; at: number};
 
@@ -17,11 +19,13 @@ const cachedMs = 30_000;
 export class RecentFolders {
   readonly #sessionStore: SessionStore;
   readonly #tmux: TmuxSnapshot;
+  readonly #settings: LiveSettings;
   readonly #repositories = new Map<string, string | null>();
   #cachedAt = 0;
   #started: Use[];
 
-  constructor(sessionStore: SessionStore, tmux: TmuxSnapshot) {
+  constructor(sessionStore: SessionStore, tmux: TmuxSnapshot, settings: LiveSettings) {
+    this.#settings = settings;
     this.#sessionStore = sessionStore;
     this.#tmux = tmux;
     this.#started = sessionStore.tables.values.get<Use[]>(valueName, []);
@@ -41,7 +45,11 @@ export class RecentFolders {
     const folders = [...recent, ...this.#tmux.panes].flatMap(
       ({path}) => this.#repositoryOf(path) ?? (this.#started.some(each => each.path === path) ? path : []),
     );
-    return [...new Set(folders)].slice(0, mostListed).map(path => ({path, isRepository: !!this.#repositoryOf(path)}));
+    return [...new Set(folders)].slice(0, mostListed).map(path => ({
+      path,
+      isRepository: !!this.#repositoryOf(path),
+      base: nameDefaultBase(this.#settings.config, path),
+    }));
   }
 
   /** The ids of those that have our hooks, or that config.toml describes. */

@@ -11,7 +11,7 @@ import type {Directory} from '../mail/directory';
 import {isListed} from '../sessions/rows';
 import type {SessionStore} from '../sessions/session-store';
 
-type NameParts = {sessionStore: SessionStore; directory: Directory};
+export type NameParts = {sessionStore: SessionStore; directory: Directory};
 
 const longestLabel = 60;
 

@@ -9,11 +9,12 @@ import {chosenName} from '../core/rows';
 import type {Session} from '../core/session';
 import type {Locator} from '../sessions/locator';
 import type {SessionStore} from '../sessions/session-store';
+import {openAgentWindow, reopenWithAgent} from '../shell/agent-pane';
+import type {AgentCommand} from '../shell/scripts';
 import {processes} from '../system/processes';
 import type {Caller, Navigator} from '../tmux/navigator';
 import type {Server} from '../tmux/run';
 import type {Servers} from '../tmux/servers';
-import {openWindow, type Program, replaceShell} from '../tmux/windows';
 
 export type RestoreParts = {
   sessionStore: SessionStore;
@@ -154,10 +155,10 @@ export class Restorer {
     }
     // The user may have begun to use that shell since it was chosen.
     const [reused] = idle ? await listIdle([idle]) : [];
-    const open = async (program: Program): Promise<Pane | undefined> => {
+    const open = async (program: AgentCommand): Promise<Pane | undefined> => {
       const {server, tmuxSession} = this.#findWindowTarget(session, caller);
-      if (reused) await replaceShell(servers.get(reused.socket), reused, program);
-      const opened = reused ?? (await openWindow(server, tmuxSession, {...program, name: windowNameOf(session)}));
+      if (reused) await reopenWithAgent(servers.get(reused.socket), reused, program);
+      const opened = reused ?? (await openAgentWindow(server, tmuxSession, windowNameOf(session), program));
       await catchUp();
       return locator.tmux.findPane(opened);
     };

@@ -8,8 +8,8 @@ import type {Locator} from '../sessions/locator';
 import {type Change, isSessionChange, type SessionStore} from '../sessions/session-store';
 import {listStandIns} from '../sessions/stand-ins';
 import {explainSilence} from '../sessions/unconnected';
+import {findExit, readProgress, removeStartFiles, type Stage} from '../shell/progress';
 import {createId} from '../system/ids';
-import {type Progress, readProgress, removeStartFiles} from './start-script';
 
 /** An agent that has shown no dialog and fired no hook for this long is not working on its prompt. */
 const silentAfterMs = 45_000;
@@ -18,7 +18,7 @@ export const shellStartsWithinMs = 15_000;
 
 const stuckInShell = plainRequest(
   'stall',
-  'Your shell has not started it: it may be asking something, or have run another shell',
+  'Your shell has not started it: it may be asking something, or have run a shell that ainb does not know',
 );
 
 function fail(session: Session, summary: string, at: number): Session {
@@ -26,9 +26,10 @@ function fail(session: Session, summary: string, at: number): Session {
   return reduce(failed, {kind: 'end', isReplaced: false}, {id: '', at});
 }
 
-function describeExit({identity}: Session, {stage, exitCode}: Progress): string {
+function describeExit({identity}: Session, stage: Stage, exitCode: number): string {
   const label = findAgent(identity.agent)?.label;
   if (stage === 'missing') return `${label} was not started, because your shell does not find it`;
+  if (stage === 'checkout') return 'git could not check out the worktree; its window shows why';
   const subject = {opening: 'Your shell', setup: 'The set-up command', running: label}[stage];
   return `${subject} exited with status ${exitCode}; its window shows why`;
 }
@@ -38,23 +39,33 @@ function waitForShell(session: Session, at: number): Session {
   return reduce(session, {kind: 'wait', actor: '', call: '', request: stuckInShell}, {id: createId(), at});
 }
 
-function enterStage(given: Session, start: Start, stage: 'setup' | 'running', at: number): Session {
+const summaries = {
+  opening: 'Starting',
+  checkout: 'Checking out the worktree',
+  setup: 'Running the set-up command',
+  running: 'Starting',
+};
+
+function enterStage(given: Session, start: Start, stage: keyof typeof summaries, at: number): Session {
   const wasStuck = given.turn.waits[0]?.kind === stuckInShell.kind;
   const session = wasStuck ? reduce(given, {kind: 'seen-busy'}, {id: '', at}) : given;
   const staged = {...session, start: {...start, stage}};
-  if (stage === 'setup') return withTurn(staged, {summary: 'Running the set-up command'});
   if (session.turn.state !== 'working') return staged;
-  return withTurn(staged, {summary: 'Starting', since: at, state: session.queued.length > 0 ? 'working' : 'idle'});
+  const state = stage === 'running' && session.queued.length === 0 ? 'idle' : 'working';
+  return withTurn(staged, {summary: summaries[stage], since: at, state});
 }
 
 function advance(session: Session, start: Start, locator: Locator, now: number): Session {
   const {turn, queued} = session;
-  if (!start.pane) return fail(session, 'The daemon stopped as its window was being opened', now);
+  if (!start.pane) return fail(session, 'The daemon stopped before its window was open', now);
   const progress = readProgress(start.id);
-  if (progress.exitCode !== null || progress.stage === 'missing')
-    return fail(session, describeExit(session, progress), now);
-  if (progress.stage === 'opening') return waitForShell(session, now);
-  if (progress.stage !== start.stage) return enterStage(session, start, progress.stage, now);
+  const {stage} = progress;
+  const exitCode = findExit(start.id, progress);
+  if (exitCode === 0 && stage === 'running')
+    return reduce(session, {kind: 'end', isReplaced: false}, {id: '', at: now});
+  if (exitCode !== null || stage === 'missing') return fail(session, describeExit(session, stage, exitCode ?? 0), now);
+  if (stage !== start.stage) return enterStage(session, start, stage, now);
+  if (stage === 'opening') return waitForShell(session, now);
   const isSilent = turn.state === 'working' ? now - turn.since > silentAfterMs : !queued.some(({isHeld}) => !isHeld);
   if (start.stage !== 'running' || turn.state === 'blocked' || !isSilent) return session;
   const process = locator.agentProcesses.find(({pane}) => isSamePane(pane, start.pane));

@@ -11,26 +11,47 @@ import {suggestName} from '../core/names';
 import {withPlace} from '../core/place';
 import {textToSend} from '../core/prompt-author';
 import {createSession, type Session, sessionKey, withTurn} from '../core/session';
-import type {PromptAuthor, QueuedPrompt} from '../core/steering';
+import type {PromptAuthor} from '../core/steering';
+import {quoteForShell} from '../core/text';
 import {findTop, readCheckout} from '../git/checkout';
+import {nameBase} from '../git/worktree-mark';
 import type {Directory} from '../mail/directory';
 import type {Author} from '../mail/sender';
 import type {MailService} from '../mail/service';
 import type {SessionStore} from '../sessions/session-store';
+import {openAgentWindow} from '../shell/agent-pane';
+import {progressFileOf, readProgress} from '../shell/progress';
+import type {Preparation} from '../shell/scripts';
 import {realFolder} from '../system/files';
 import {createId} from '../system/ids';
+import {settingsOfProject} from '../system/launch-settings';
+import {limitTo} from '../system/limit';
 import type {LiveSettings} from '../system/live-config';
 import {expandHome, shorten} from '../system/paths';
 import type {Caller, Navigator} from '../tmux/navigator';
-import {closePane, openWindow} from '../tmux/windows';
+import {closePane} from '../tmux/windows';
 import type {RecentFolders} from './folders';
 import {checkFree, checkLabel, claimName} from './names';
-import {progressFileOf, readProgress, type Setup, writeStartScript} from './start-script';
 import {shellStartsWithinMs} from './start-watch';
-import {discardWorktree, makeWorktree, type Worktree} from './worktrees';
+import {
+  checkOutFiles,
+  discardWorktree,
+  findTwinFolder,
+  planWorktree,
+  registerWorktree,
+  type Worktree,
+} from './worktrees';
 
-/** An empty `agent` is the one that was used last, and an empty `branch` asks for no worktree. */
-export type StartOrder = {agent: string; cwd: string; branch: string; name: string; prompt: string; caller: Caller};
+/** An empty `agent` is the one that was used last, an empty `branch` asks for no worktree, and an empty `base` is the usual one. */
+export type StartOrder = {
+  agent: string;
+  cwd: string;
+  branch: string;
+  base: string;
+  name: string;
+  prompt: string;
+  caller: Caller;
+};
 
 export type StartParts = {
   sessionStore: SessionStore;
@@ -41,12 +62,13 @@ export type StartParts = {
   folders: RecentFolders;
 };
 
-type Plan = StartOrder & {worktree: Worktree | null; authorKey: string; author: PromptAuthor | undefined};
+type Plan = StartOrder & {id: string; authorKey: string; author: PromptAuthor | undefined};
 
 /** Linux takes no longer argument. */
 const longestPromptBytes = 120_000;
 
-function checkOrder({cwd, prompt, name}: StartOrder): void {
+function checkOrder({cwd, prompt, name, branch, base}: StartOrder): void {
+  if (base !== '' && branch === '') throw new Problem('A base is for a new worktree.', 'Add --worktree.', 2);
   if (!path.isAbsolute(cwd) || !fs.statSync(cwd, {throwIfNoEntry: false})?.isDirectory())
     throw new Problem(`There is no folder ${shorten(cwd)}.`, 'Give one that exists.');
   if (prompt !== '') checkText(prompt);
@@ -55,16 +77,17 @@ function checkOrder({cwd, prompt, name}: StartOrder): void {
   checkLabel(name);
 }
 
-/** The same folder below the worktree, unless git does not track it. */
-function folderIn({top}: Worktree, cwd: string): string {
-  const folder = path.join(top, path.relative(findTop(cwd) ?? cwd, cwd));
-  return fs.existsSync(folder) ? folder : top;
+function setupCommand(setup: string, {top, repository, branch}: Worktree): string {
+  const variables = `AINB_REPOSITORY=${quoteForShell(repository)} AINB_BRANCH=${quoteForShell(branch)}`;
+  return `cd ${quoteForShell(top)} && ${variables} exec /bin/sh -c ${quoteForShell(setup)}`;
 }
 
+/** It waits for the worktree's files too, so that a script finds them there, unless they take long. */
 async function isProgramMissing(id: string): Promise<boolean> {
   for (const deadline = Date.now() + shellStartsWithinMs; Date.now() < deadline; await delay(10)) {
     const {stage, exitCode} = readProgress(id);
-    if (stage !== 'opening' || exitCode !== null || !fs.existsSync(progressFileOf(id))) return stage === 'missing';
+    const isOnItsWay = (stage === 'opening' || stage === 'checkout') && exitCode === null;
+    if (!isOnItsWay || !fs.existsSync(progressFileOf(id))) return stage === 'missing';
   }
   return false;
 }
@@ -74,15 +97,17 @@ export class Starter {
   readonly #parts: StartParts;
   /** The ids of the starts whose callers still wait to hear how they went. */
   readonly underWay = new Set<string>();
+  /** Of two starts that want one branch, the first gets both the branch and its name. */
+  readonly #inTurn = limitTo(1);
 
   constructor(parts: StartParts) {
     this.#parts = parts;
   }
 
-  /** `author` is null for the user. Returns the stand-in. */
-  async start(given: StartOrder, author: Author | null): Promise<Session> {
-    const {settings, navigator, folders} = this.#parts;
-    const order = {...given, cwd: realFolder(expandHome(given.cwd)), name: given.name.trim()};
+  /** `author` is null for the user. Returns the key of the stand-in. */
+  async start(given: StartOrder, author: Author | null): Promise<string> {
+    const {sessionStore, settings, navigator, folders} = this.#parts;
+    const order = {...given, cwd: realFolder(expandHome(given.cwd)), name: given.name.trim(), base: given.base.trim()};
     const agent = this.#chooseAgent(order.agent);
     checkOrder(order);
     if (order.prompt !== '' && !canTakeFirstPrompt(agent.launch, this.#commandOf(agent)))
@@ -92,23 +117,30 @@ export class Starter {
       );
     navigator.findWindowTarget(order.caller);
     if (order.name !== '') checkFree(this.#parts, order.name);
+    // The last good folder would stand in, and the worktree would not be where the user is about to look for it.
+    const badFolder = order.branch !== '' && settings.problems.find(problem => problem.includes(' worktrees.folder '));
+    if (badFolder) throw new Problem(badFolder, 'Fix that line. Nothing was started.');
     const admitted = author?.admit('new-agent', order.prompt);
-    const authorKey = author?.key ?? '';
+    const plan = {...order, id: createId(), authorKey: author?.key ?? '', author: admitted?.author};
+    const key = sessionKey(agent.id, '', plan.id);
     let worktree: Worktree | null = null;
+    this.underWay.add(plan.id);
     try {
-      if (order.branch !== '') worktree = await makeWorktree({...order, authorKey}, settings.config.worktrees.folder);
-      const standIn = await this.#open(agent, {
-        ...order,
-        worktree,
-        authorKey,
-        author: admitted?.author,
-      });
+      if (order.branch === '') sessionStore.put(this.#createStandIn(agent, plan, null));
+      else worktree = await this.#inTurn(() => this.#registerWorktree(agent, plan));
+      await this.#open(agent, plan, key, worktree ? await this.#fillWorktree(key, plan, worktree) : []);
       folders.remember(order.cwd);
-      return standIn;
+      return key;
     } catch (error) {
       admitted?.withdraw();
-      if (worktree) await discardWorktree(worktree);
+      try {
+        if (worktree) await discardWorktree(worktree);
+      } finally {
+        if (sessionStore.session(key)) sessionStore.remove(key);
+      }
       throw error;
+    } finally {
+      this.underWay.delete(plan.id);
     }
   }
 
@@ -126,58 +158,78 @@ export class Starter {
     return this.#parts.settings.config.agents[id]?.start ?? start ?? [program];
   }
 
-  #createStandIn(agent: KnownAgent, id: string, plan: Plan, queued: QueuedPrompt[]): Session {
-    const {name, branch, prompt, worktree, authorKey} = plan;
-    const cwd = worktree ? folderIn(worktree, plan.cwd) : plan.cwd;
+  #createStandIn(agent: KnownAgent, plan: Plan, worktree: Worktree | null): Session {
+    const {id, name, branch, prompt, author, authorKey} = plan;
+    const cwd = worktree?.top ?? plan.cwd;
     const project = path.basename(cwd);
     const wanted = name || branch || suggestName(prompt) || `${project}-${agent.id}`;
     const names = {agent: agent.id, sessionId: '', name: claimName(this.#parts, wanted, name !== '')};
     const session = createSession({...names, key: sessionKey(agent.id, '', id), cwd, project}, Date.now());
-    const placed = withTurn(withPlace(session, readCheckout(cwd)), {state: 'working', summary: 'Starting'});
+    const checkout = worktree
+      ? {repository: path.basename(worktree.repository, '.git'), branch, worktree: project, base: nameBase(worktree)}
+      : readCheckout(cwd);
+    const placed = withTurn(withPlace(session, checkout), {state: 'working', summary: 'Starting'});
     // Beside others in the same checkout, a row would have no name of its own.
     const label = name || (worktree ? '' : names.name);
-    return {...placed, label, queued, start: {id, stage: 'opening', authorKey, pane: null}};
+    const first = createPrompt(prompt, {author, way: 'start'});
+    const queued = prompt === '' ? [] : [{...first, sentAt: first.queuedAt}];
+    return {
+      ...placed,
+      label,
+      queued,
+      start: {id, stage: 'opening', authorKey, pane: null, making: worktree ?? undefined},
+    };
   }
 
-  async #open(agent: KnownAgent, plan: Plan): Promise<Session> {
-    const {sessionStore, settings, navigator, mail} = this.#parts;
-    const {worktrees} = settings.config;
-    const {worktree, author} = plan;
-    const id = createId();
-    const prompt = createPrompt(plan.prompt, {author, way: 'start'});
-    const queued = plan.prompt === '' ? [] : [{...prompt, sentAt: prompt.queuedAt}];
-    const argv = startCommand(
-      agent.launch,
-      [...this.#commandOf(agent), ...(agent.launch.addedFlags?.(id) ?? [])],
-      plan.prompt && textToSend(prompt),
-    );
-    const setup: Setup | null = worktree && worktrees.setup !== '' ? {command: worktrees.setup, worktree} : null;
-    const {server, tmuxSession} = navigator.findWindowTarget(plan.caller);
-    const standIn = this.#createStandIn(agent, id, plan, queued);
-    const {key, place, identity} = standIn;
-    sessionStore.put(standIn);
-    this.underWay.add(id);
-    try {
-      if (author) mail.delivery.noteForeignPrompt(key, author);
-      const pane = await openWindow(server, tmuxSession, {
-        name: identity.name,
-        cwd: place.cwd,
-        argv: writeStartScript(id, place.cwd, argv, setup),
-        failureFile: progressFileOf(id),
-      });
-      const {pid: _, ...reportedPane} = pane;
-      const stored = sessionStore.session(key) ?? standIn;
-      const start = stored.start && {...stored.start, pane};
-      sessionStore.put(withPlace({...stored, start}, {reportedPane, wasPaneListed: true}));
-      if (!(await isProgramMissing(id))) return standIn;
-      await closePane(server, pane);
-      const remedy = `Install ${agent.label}, or give its path as start = ["…"] under [agents.${agent.id}] in config.toml.`;
-      throw new Problem(`Your shell does not find ${argv[0]}.`, remedy);
-    } catch (error) {
-      sessionStore.remove(key);
-      throw error;
-    } finally {
-      this.underWay.delete(id);
-    }
+  /** The stand-in is stored first. Whenever the daemon is killed, a row then knows of the worktree and has the prompt. */
+  async #registerWorktree(agent: KnownAgent, plan: Plan): Promise<Worktree> {
+    const {sessionStore, settings} = this.#parts;
+    const worktree = await planWorktree(plan, settings.config);
+    sessionStore.put(this.#createStandIn(agent, plan, worktree));
+    await registerWorktree(worktree, findTop(plan.cwd) ?? plan.cwd);
+    return worktree;
+  }
+
+  /** Returns what is left to do in the agent's window. */
+  async #fillWorktree(key: string, plan: Plan, worktree: Worktree): Promise<Preparation[]> {
+    const {sessionStore, settings} = this.#parts;
+    const {projects, worktrees} = settings.config;
+    const source = findTop(plan.cwd) ?? plan.cwd;
+    const checkout = await checkOutFiles(worktree, source);
+    const cwd = await findTwinFolder(worktree, source, plan.cwd);
+    sessionStore.update(key, standIn => withPlace(standIn, {cwd, project: path.basename(cwd)}));
+    const setup = settingsOfProject(projects, worktree.repository)?.setup ?? worktrees.setup;
+    const preparations: Preparation[] = [
+      {stage: 'checkout', command: checkout},
+      {stage: 'setup', command: setup && setupCommand(setup, worktree)},
+    ];
+    return preparations.filter(({command}) => command !== '');
+  }
+
+  async #open(agent: KnownAgent, {id, author, caller}: Plan, key: string, preparations: Preparation[]): Promise<void> {
+    const {sessionStore, navigator, mail} = this.#parts;
+    const standIn = sessionStore.session(key);
+    if (!standIn) throw new Problem('Its row was taken away before it had started.');
+    const [first] = standIn.queued.filter(({way}) => way === 'start');
+    const command = [...this.#commandOf(agent), ...(agent.launch.addedFlags?.(id) ?? [])];
+    const argv = startCommand(agent.launch, command, first ? textToSend(first) : '');
+    const {server, tmuxSession} = navigator.findWindowTarget(caller);
+    if (author) mail.delivery.noteForeignPrompt(key, author);
+    const {cwd} = standIn.place;
+    const pane = await openAgentWindow(server, tmuxSession, standIn.identity.name, {
+      id,
+      cwd,
+      argv,
+      variables: {AINB_START: id},
+      preparations,
+    });
+    const {pid: _, ...reportedPane} = pane;
+    const stored = sessionStore.session(key) ?? standIn;
+    const start = stored.start && {...stored.start, pane, making: undefined};
+    sessionStore.put(withPlace({...stored, start}, {reportedPane, wasPaneListed: true}));
+    if (!(await isProgramMissing(id))) return;
+    await closePane(server, pane);
+    const remedy = `Install ${agent.label}, or give its path as start = ["…"] under [agents.${agent.id}] in config.toml.`;
+    throw new Problem(`Your shell does not find ${argv[0]}.`, remedy);
   }
 }

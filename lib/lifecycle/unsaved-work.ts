@@ -1,24 +1,23 @@
-// What would be lost if a worktree were removed.
+// The work in a worktree that has reached no other branch. The archive keeps all of it, so this is only a reminder.
 import fs from 'node:fs';
 import path from 'node:path';
-import {excerpt, plural} from '../core/text';
-import {findGitFolders} from '../git/checkout';
-import {findCommit, git} from '../git/command';
-import {listInnerWork} from './inner-repositories';
+import type {WorktreeToArchive} from '../archive/moves';
+import {listIgnoredFolders, pickRebuilt} from '../archive/rebuilt';
+import {listBaseRefs, listCutCommit, listDefaultBranches} from '../changes/base';
+import {listChanged, listWorkingFiles} from '../changes/working-files';
+import {listSome, plural} from '../core/text';
+import {openGit} from '../git/command';
+import {listUnmerged} from '../git/merged';
+import {type Name, pathOf, showName, splitNames} from '../git/names';
+import {listRefs, readRepository} from '../git/repository';
+import {type Shadow, withShadow} from '../git/shadow';
+import {findInnerWork} from './inner-repositories';
 import type {Worktree} from './worktrees';
 
-export type Survey = {
-  /** A line for each kind of work that exists only here. */
-  obstacles: string[];
-  /** Files that git ignores, such as node_modules. They go with the folder. */
-  ignored: string[];
-  /** The branch that we made, which goes if another holds all of it, and any other that is checked out there. */
-  branches: {name: string; isToGo: boolean}[];
-};
+/** `reminders` has a line for each kind of work that exists only here. */
+export type Survey = {reminders: string[]; toArchive: WorktreeToArchive};
 
-const namesShown = 5;
-
-/** By their files in git's folder. They may hold changes that were stashed for their duration. */
+/** By their files in git's folder. */
 const operations = {
   'rebase-merge': 'A rebase',
   'rebase-apply': 'A rebase',
@@ -28,91 +27,106 @@ const operations = {
   REVERT_HEAD: 'A revert',
 };
 
-export function listSome(names: string[]): string {
-  const rest = names.length > namesShown ? `, and ${names.length - namesShown} more` : '';
-  return `${names
-    .slice(0, namesShown)
-    .map(name => excerpt(name, 80))
-    .join(', ')}${rest}`;
-}
-
 function describe(noun: string, names: string[]): string[] {
   return names.length === 0 ? [] : [`${plural(names.length, noun)}: ${listSome(names)}`];
 }
 
 /** `git status` is silent about files that it was told to assume unchanged, or to skip. */
-async function listHiddenChanges(top: string, entries: string[]): Promise<string[]> {
-  const changed: string[] = [];
-  for (const entry of entries) {
+async function listHiddenChanges(shadow: Shadow): Promise<Name[]> {
+  const {bytes} = await shadow.read(['ls-files', '-z', '-v', '--stage'], {mostBytes: Number.POSITIVE_INFINITY});
+  const changed: Name[] = [];
+  for (const entry of splitNames(bytes)) {
     const [, id, name = ''] = /^[a-zS] \d+ (\w+) \d\t(.*)$/s.exec(entry) ?? [];
-    const isThere = id && fs.lstatSync(path.join(top, name), {throwIfNoEntry: false})?.isFile();
-    if (isThere && (await git(top, 'hash-object', '--', name)) !== id) changed.push(name);
+    const isThere = id && (await fs.promises.lstat(pathOf(shadow.repository.top, name)).catch(() => null))?.isFile();
+    const hashed = isThere && (await shadow.read(['hash-object', '--', showName(name)]));
+    if (hashed && hashed.bytes.toString().trim() !== id) changed.push(name);
   }
   return changed;
 }
 
-async function readStatus(top: string): Promise<Record<'changed' | 'untracked' | 'ignored' | 'submodules', string[]>> {
-  const flags = ['--untracked-files=normal', '--ignored=traditional', '--ignore-submodules=none', '--no-renames'];
-  const entries = (await git(top, 'status', '--porcelain', '-z', ...flags)).split('\0').filter(Boolean);
-  const named = (pattern: RegExp): string[] => entries.filter(each => pattern.test(each)).map(each => each.slice(3));
-  const tracked = (await git(top, 'ls-files', '-z', '-v', '--stage')).split('\0');
-  return {
-    changed: [...named(/^[^?!]/), ...(await listHiddenChanges(top, tracked))],
-    untracked: named(/^\?/),
-    ignored: named(/^!/),
-    submodules: tracked.flatMap(entry => /^. 160000 \w+ \d\t(.*)$/s.exec(entry)?.[1] ?? []),
-  };
+async function describeFiles(shadow: Shadow): Promise<string[]> {
+  // It has no index until its files have been checked out.
+  if (shadow.indexWrittenNs === 0n) return [];
+  const [working, hidden] = await Promise.all([listWorkingFiles(shadow, {untrackedIn: ''}), listHiddenChanges(shadow)]);
+  const untracked = new Set([
+    ...working.files.flatMap(({name, isTracked}) => (isTracked ? [] : name)),
+    ...working.crowded,
+  ]);
+  const changed = [...listChanged(working).filter(name => !untracked.has(name)), ...hidden];
+  const unsure = [...working.status.unsure.keys()].map(showName);
+  return [
+    ...describe('uncommitted file', [...new Set(changed)].map(showName)),
+    ...describe(
+      'untracked file',
+      [...untracked].map(name => showName(name) || './'),
+    ),
+    ...(unsure.length > 0
+      ? [`Filtered files that may have changed, as \`git status\` can tell: ${listSome(unsure)}`]
+      : []),
+  ];
 }
 
-/** After a squash or a rebase the commits differ, but merging them again would change nothing. This needs git 2.38. */
-async function isAbsorbed({top, base}: Worktree, commit: string): Promise<boolean> {
-  const upstream = base && (await git(top, 'for-each-ref', '--format=%(upstream)', base));
-  for (const target of [base, upstream].filter(Boolean)) {
-    const merged = await git(top, 'merge-tree', '--write-tree', target, commit).catch(() => '');
-    if (merged === '' || merged !== (await git(top, 'rev-parse', `${target}^{tree}`))) continue;
-    // Commits that are empty, or that undo each other, change nothing without ever having been merged.
-    if ((await git(top, 'diff', '--no-ext-diff', '--name-only', `${target}...${commit}`, '--')) !== '') return true;
-  }
-  return false;
-}
-
-/** The subjects of the commits that only the `own` branches have. With `countsPushed`, a copy on a remote is another. */
-async function listUnmerged(
+/** The agent may have renamed its branch, or left it for another or for none. */
+async function surveyCommits(
+  shadow: Shadow,
   worktree: Worktree,
-  commit: string,
-  own: string[],
-  countsPushed: boolean,
-): Promise<string[]> {
-  const exclude = (prefix: string): string[] => own.map(name => `--exclude=${prefix}${name}`);
-  const others = [...exclude(''), '--branches', ...(countsPushed ? [] : exclude('*/')), '--remotes'];
-  const log = await git(worktree.top, 'log', '--no-show-signature', '--format=%h %s', commit, '--not', ...others, '--');
-  return log === '' || (await isAbsorbed(worktree, commit)) ? [] : log.split('\n');
+): Promise<{unmerged: string[]; branches: WorktreeToArchive['branches']}> {
+  const {repository} = shadow;
+  const [refs, bases, defaults, cut] = await Promise.all([
+    listRefs(repository, ['refs/heads', 'refs/remotes']),
+    listBaseRefs(repository, worktree.base),
+    listDefaultBranches(repository),
+    listCutCommit(shadow, worktree),
+  ]);
+  const targets = [...bases, ...defaults];
+  const made = refs.find(({name}) => name === `refs/heads/${worktree.branch}`);
+  const current = refs.find(({isCurrent}) => isCurrent);
+  const own = [made, targets.some(({name}) => name === current?.name) ? undefined : current];
+  const holders = refs.filter(ref => !own.includes(ref));
+  const idsOf = (some: {id: string}[]): string[] => some.map(({id}) => id);
+  const findUnmerged = (tip: string, among: typeof refs): Promise<string[]> =>
+    listUnmerged(shadow, tip, [...idsOf(among), ...cut], idsOf(targets.filter(({name}) => name !== made?.name)));
+  const ofBranch = made ? await findUnmerged(made.id, holders) : [];
+  const ofHead =
+    repository.head !== '' && repository.head !== made?.id ? await findUnmerged(repository.head, holders) : [];
+  // A branch that is pushed, and not merged yet, stays for its pull request.
+  const unpushed = holders.filter(
+    ({name}) => !name.startsWith('refs/remotes/') || !name.endsWith(`/${worktree.branch}`),
+  );
+  const isOnlyPushed =
+    !!made &&
+    ofBranch.length === 0 &&
+    unpushed.length < holders.length &&
+    (await findUnmerged(made.id, unpushed)).length > 0;
+  const branches = [...new Set([made ?? [], current ?? []].flat())].map(ref => ({
+    name: ref.name.replace('refs/heads/', ''),
+    isTaken: ref === made && !isOnlyPushed,
+    isCheckedOut: ref === current,
+  }));
+  return {unmerged: [...new Set([...ofHead, ...ofBranch])], branches};
 }
 
 export async function surveyWorktree(worktree: Worktree): Promise<Survey> {
-  const {top, branch, base} = worktree;
-  const {changed, untracked, ignored, submodules} = await readStatus(top);
-  // The agent may have renamed its branch, or left it for another or for none.
-  const [head, tip] = [await findCommit(top, 'HEAD'), await findCommit(top, `refs/heads/${branch}`)];
-  const current = await git(top, 'branch', '--show-current');
-  const isOther = current !== '' && current !== branch && `refs/heads/${current}` !== base;
-  const names = [...(tip ? [branch] : []), ...(isOther ? [current] : [])];
-  const unmerged = new Set<string>();
-  for (const commit of new Set([head, tip].filter(Boolean)))
-    for (const line of await listUnmerged(worktree, commit, names, true)) unmerged.add(line);
-  const {own} = findGitFolders(top);
-  const has = (name: string): boolean => fs.existsSync(path.join(own, name));
-  const unfinished = Object.entries(operations).find(([file]) => has(file))?.[1];
-  const hasSubmodules = has('modules') || submodules.some(name => fs.existsSync(path.join(top, name, '.git')));
-  const obstacles = [
-    ...describe('uncommitted file', changed),
-    ...describe('untracked file', untracked),
-    ...describe('unmerged commit', [...unmerged]),
-    ...(unfinished ? [`${unfinished} that is not finished`] : []),
-    ...describe('ignored checkout', await listInnerWork(top, ignored)),
-    ...(hasSubmodules ? ['Submodules, whose own commits may exist nowhere else'] : []),
-    ...(has('locked') ? ['A lock, from `git worktree lock`'] : []),
+  const {top, madeFolder, branch} = worktree;
+  const [repository, git] = await Promise.all([readRepository(top), openGit(top)]);
+  const [[files, {unmerged, branches}], ignored] = await Promise.all([
+    withShadow(repository, undefined, shadow => Promise.all([describeFiles(shadow), surveyCommits(shadow, worktree)])),
+    listIgnoredFolders(git),
+  ]);
+  const rebuilt = pickRebuilt(top, ignored);
+  const kept = ignored.filter(
+    folder => !rebuilt.some(each => `${each}/`.startsWith(`${folder}/`) || folder.startsWith(`${each}/`)),
+  );
+  const inner = await findInnerWork(git, worktree, kept);
+  const unfinished = Object.entries(operations).find(([file]) =>
+    fs.existsSync(path.join(repository.gitFolders.own, file)),
+  );
+  const reminders = [
+    ...files,
+    ...describe('unmerged commit', unmerged),
+    ...(unfinished ? [`${unfinished[1]} that is not finished`] : []),
+    ...describe('inner checkout', inner.reminders),
   ];
-  const isMerged = tip !== '' && (await listUnmerged(worktree, tip, [branch], false)).length === 0;
-  return {obstacles, ignored, branches: names.map(name => ({name, isToGo: name === branch && isMerged}))};
+  const place = {top, repository: worktree.repository, madeFolder, branch};
+  return {reminders, toArchive: {...place, branches, rebuilt, innerWorktrees: inner.worktrees}};
 }

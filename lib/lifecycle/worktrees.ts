@@ -1,119 +1,139 @@
-// The worktrees that we make. Each is marked in git's own folder for it, so the mark goes whenever the worktree does.
+// Makes the worktrees that agents are started in.
 import fs from 'node:fs';
-import os from 'node:os';
 import path from 'node:path';
-import * as v from 'valibot';
 import {Problem} from '../core/errors';
+import type {PlannedWorktree} from '../core/session';
+import {quoteForShell} from '../core/text';
 import {findGitFolders, findMainFolder, findTop} from '../git/checkout';
-import {findCommit, git} from '../git/command';
-import {readBytes, realFolder} from '../system/files';
+import {findCommit, flagsWithoutHooks, type Git, openGit} from '../git/command';
+import {readConfig} from '../git/repository';
+import {readMark, writeMark} from '../git/worktree-mark';
+import {listCheckedOut} from '../git/worktrees';
+import {shellFile} from '../shell/scripts';
+import type {Config} from '../system/config';
+import {realFolder, unlessMissing} from '../system/files';
+import {findOutermostMissing, makeParents, removeEmptyParents} from '../system/folders';
+import {fillFolder} from '../system/launch-settings';
 import {shorten} from '../system/paths';
+import {configuredBase, resolveBase} from './bases';
 
-const markSchema = v.object({
-  branch: v.string(),
-  /** The ref of the branch that it was made from, if any. */
-  base: v.string(),
-  /** The outermost folder that we made for it. */
-  madeFolder: v.string(),
-  /** The key of the session that asked for it; empty for the user. */
-  authorKey: v.string(),
-});
+export type Worktree = PlannedWorktree;
 
-export type Worktree = v.InferOutput<typeof markSchema> & {top: string; repository: string};
-
-function markOf(top: string): string {
-  return path.join(findGitFolders(top).own, 'ainb.json');
-}
+export type WorktreeOrder = {cwd: string; branch: string; base: string; authorKey: string};
 
 /** Returns null unless the folder is in a worktree that we made. */
 export function findOwnWorktree(cwd: string): Worktree | null {
   const top = fs.existsSync(cwd) && findTop(realFolder(cwd));
-  const mark = top && readBytes(markOf(top));
-  return mark ? {...v.parse(markSchema, JSON.parse(mark.toString())), top, repository: findMainFolder(top)} : null;
+  const mark = top && readMark(findGitFolders(top));
+  return top && mark ? {...mark, top, repository: findMainFolder(top)} : null;
 }
 
-function placeFor(pattern: string, repository: string, branch: string): string {
-  const names: Record<string, string> = {
-    '{repository}': path.basename(repository, '.git'),
-    '{branch}': branch.replaceAll('/', '-'),
-  };
-  const filled = pattern.replace(/^~(?=\/)|\{repository\}|\{branch\}/g, part => names[part] ?? os.homedir());
-  return path.resolve(repository, filled);
-}
-
-function findOutermostMissing(folder: string): string {
-  return fs.existsSync(path.dirname(folder)) ? folder : findOutermostMissing(path.dirname(folder));
-}
-
-async function checkBranch(checkout: string, branch: string): Promise<void> {
+async function checkBranch(git: Git, branch: string): Promise<void> {
   const ref = `refs/heads/${branch}`;
-  const isValid =
-    !/^(-|@$|HEAD$)|\0/.test(branch) && (await git(checkout, 'check-ref-format', '--normalize', ref)) === ref;
+  const isValid = !/^(-|@$|HEAD$)|\0/.test(branch) && (await git(['check-ref-format', '--normalize', ref])) === ref;
   if (!isValid)
     throw new Problem(
       `"${branch}" cannot name a branch.`,
       'Use letters, digits, dashes and slashes, and no dash at the start.',
       2,
     );
-  if (await findCommit(checkout, ref))
-    throw new Problem(`The branch ${branch} exists already.`, 'Choose another name.');
+  if (await findCommit(git, ref)) throw new Problem(`The branch ${branch} exists already.`, 'Choose another name.');
 }
 
-/** Makes a worktree on a new branch, from the commit that `cwd` has checked out. If that fails, nothing is left. */
-export async function makeWorktree(
-  {cwd, branch, authorKey}: {cwd: string; branch: string; authorKey: string},
-  folderPattern: string,
-): Promise<Worktree> {
+function choosePlace(pattern: string, checkout: string, branch: string): Pick<Worktree, 'top' | 'madeFolder'> {
+  const repository = findMainFolder(checkout);
+  const wanted = path.resolve(repository, fillFolder(pattern, path.basename(repository, '.git'), branch));
+  if (unlessMissing(() => fs.lstatSync(wanted)))
+    throw new Problem(`The folder ${shorten(wanted)} exists already.`, 'Choose another name for the branch.');
+  const missing = findOutermostMissing(wanted);
+  const parent = realFolder(path.dirname(missing));
+  const refuse = (cause: string): Problem =>
+    new Problem(
+      `The worktree cannot go to ${shorten(wanted)}: ${cause}.`,
+      'Change folder under [worktrees] in config.toml.',
+    );
+  if (!fs.statSync(parent).isDirectory()) throw refuse(`${shorten(parent)} is not a folder`);
+  if (parent.split('/').includes('.git')) throw refuse("that is inside git's own folder");
+  const madeFolder = path.join(parent, path.basename(missing));
+  return {top: path.join(madeFolder, path.relative(missing, wanted)), madeFolder};
+}
+
+/** Checks the order, and changes nothing. */
+export async function planWorktree({cwd, branch, base, authorKey}: WorktreeOrder, config: Config): Promise<Worktree> {
   const checkout = findTop(cwd);
   if (!checkout)
     throw new Problem(
       `${shorten(cwd)} is not in a git repository.`,
       'Choose one that is, or start without a worktree.',
     );
-  await checkBranch(checkout, branch);
-  const commit = await findCommit(checkout, 'HEAD');
-  if (!commit) throw new Problem(`${shorten(checkout)} has no commit yet.`, 'Make one, or start without a worktree.');
-  const repository = findMainFolder(checkout);
-  const top = placeFor(folderPattern, repository, branch);
-  if (fs.lstatSync(top, {throwIfNoEntry: false}))
-    throw new Problem(`The folder ${shorten(top)} exists already.`, 'Choose another name for the branch.');
-  const base = await git(checkout, 'symbolic-ref', '--quiet', 'HEAD');
-  const mark = {branch, base, madeFolder: findOutermostMissing(top), authorKey};
-  await git(checkout, 'branch', '--no-track', '--', branch, commit);
+  const git = await openGit(checkout);
+  await checkBranch(git, branch);
+  const cut = await resolveBase(git, checkout, base || configuredBase(config, checkout));
+  const place = choosePlace(config.worktrees.folder, checkout, branch);
+  return {...cut, ...place, branch, authorKey, repository: findMainFolder(checkout)};
+}
+
+/** git-crypt looks for its key in the worktree's own git folder, and not in the one that all worktrees share. */
+function shareKeys({own, common}: {own: string; common: string}): void {
+  if (fs.existsSync(path.join(common, 'git-crypt'))) fs.symlinkSync('../../git-crypt', path.join(own, 'git-crypt'));
+}
+
+/** Makes the branch, and a worktree with no files in it. If that fails, nothing is left. */
+export async function registerWorktree(worktree: Worktree, checkout: string): Promise<void> {
+  const {top, branch, baseCommit} = worktree;
+  const git = await openGit(checkout);
+  await git(['branch', '--no-track', '--', branch, baseCommit]);
   try {
-    await git(checkout, 'worktree', 'add', '--quiet', '--', top, branch);
-    fs.writeFileSync(markOf(top), JSON.stringify(mark));
+    await git(['worktree', 'add', '--quiet', '--no-checkout', '--', top, branch]);
+    const folders = findGitFolders(top);
+    writeMark(folders.own, worktree);
+    shareKeys(folders);
   } catch (error) {
-    await discardWorktree({...mark, top, repository});
+    await discardWorktree(worktree);
     throw error;
   }
-  return {...mark, top: realFolder(top), repository};
 }
 
-function removeEmptyParents({top, madeFolder}: Worktree): void {
-  const outermost = path.join(realFolder(path.dirname(madeFolder)), path.basename(madeFolder));
-  for (
-    let folder = realFolder(path.dirname(top));
-    `${folder}/`.startsWith(`${outermost}/`);
-    folder = path.dirname(folder)
-  )
-    if (fs.existsSync(folder) && fs.readdirSync(folder).length === 0) fs.rmdirSync(folder);
+/**
+ * The daemon runs no filter and fetches nothing, and it lacks the user's PATH and logins. So where the files need any
+ * of that, this returns a command that completes them in the agent's window. Otherwise it returns nothing.
+ */
+export async function checkOutFiles({top}: Worktree, checkout: string): Promise<string> {
+  const git = await openGit(top);
+  const isCheckedOut = await git(['reset', '--quiet', '--hard', '--no-recurse-submodules']).then(
+    () => true,
+    () => false,
+  );
+  if (isCheckedOut && !fs.existsSync(path.join(top, '.gitmodules'))) return '';
+  const words = ['/bin/sh', shellFile('checkout.sh'), checkout, ...flagsWithoutHooks(await readConfig(top))];
+  return `cd ${quoteForShell(top)} && exec ${words.map(quoteForShell).join(' ')}`;
 }
 
-export async function deleteBranch({repository, branch}: Worktree): Promise<void> {
-  await git(repository, 'branch', '--quiet', '-D', '--', branch);
-}
-
-/** git itself refuses once more if there is anything uncommitted. */
-export async function removeWorktree(worktree: Worktree): Promise<void> {
-  await git(worktree.repository, 'worktree', 'remove', '--', worktree.top);
-  removeEmptyParents(worktree);
+/** The folder of the worktree that answers to `cwd` in its checkout, unless the base has no such folder. */
+export async function findTwinFolder({top, baseCommit}: Worktree, checkout: string, cwd: string): Promise<string> {
+  const below = path.relative(checkout, cwd);
+  const entry =
+    below && (await (await openGit(top))(['--literal-pathspecs', 'ls-tree', '-d', baseCommit, '--', below]));
+  const folder = entry ? path.join(top, below) : top;
+  makeParents(path.join(folder, 'file'), top);
+  return folder;
 }
 
 /** For one in which nothing has run. */
-export async function discardWorktree(worktree: Worktree): Promise<void> {
-  if (fs.existsSync(path.join(worktree.top, '.git')))
-    await git(worktree.repository, 'worktree', 'remove', '--force', '--', worktree.top);
-  removeEmptyParents(worktree);
-  await deleteBranch(worktree);
+export async function discardWorktree({top, repository, branch, madeFolder}: Worktree): Promise<void> {
+  const git = await openGit(repository);
+  if (fs.existsSync(path.join(top, '.git'))) await git(['worktree', 'remove', '--force', '--', top]);
+  removeEmptyParents(top, madeFolder);
+  await git(['branch', '--quiet', '-D', '--', branch]);
+}
+
+/** For a start that a killed daemon left. A worktree that it had made becomes ours, and a bare branch is removed. */
+export async function adoptHalfMade(worktree: Worktree): Promise<void> {
+  const {top, repository, branch, baseCommit} = worktree;
+  if (!fs.existsSync(repository)) return;
+  const git = await openGit(repository);
+  const holder = (await listCheckedOut(git)).get(branch);
+  if (holder === top && fs.existsSync(top) && !findOwnWorktree(top)) writeMark(findGitFolders(top).own, worktree);
+  if (!holder && (await findCommit(git, `refs/heads/${branch}`)) === baseCommit)
+    await git(['branch', '--quiet', '-D', '--', branch]);
 }

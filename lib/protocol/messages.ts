@@ -1,5 +1,6 @@
 // Beside envelopes, the socket takes {"id", "request", "params"} lines, and answers {"id", "result"} or {"id", "error"}.
 import * as v from 'valibot';
+import type {Archived, Finished, Unarchived} from '../core/archived';
 import {type Diff, diffScopes} from '../core/changes';
 import type {Check} from '../core/check';
 import type {ConversationPage, PastTurn} from '../core/conversation';
@@ -7,7 +8,7 @@ import type {PastEvent} from '../core/event';
 import {type Contact, type Mail, mailKinds, type Outcome} from '../core/mail';
 import type {Restored} from '../core/restored';
 import type {JumpOutcome, Row} from '../core/rows';
-import type {Detail, FinishPlan, Snapshot} from '../core/snapshot';
+import type {BaseOffer, Detail, FinishPlan, Snapshot} from '../core/snapshot';
 import {busyChoices, longestPrompt} from '../core/steering';
 import {sessionStates} from '../core/waiting';
 import type {Build} from '../system/build';
@@ -69,11 +70,17 @@ export const requestSchemas = {
     agent: text,
     cwd: text,
     branch: text,
+    base: text,
     name: text,
     prompt: v.optional(prompt, ''),
   }),
+  bases: v.object({machine: text, cwd: text}),
   'plan-finish': v.object({id: text}),
-  finish: v.object({who, id: text}),
+  finish: v.object({who, id: text, isDiscarding: flag}),
+  'archive-list': v.object({machine: text}),
+  'archive-restore': v.object({who, id: text, machine: text}),
+  /** Null is every entry. */
+  'archive-purge': v.object({who, id: v.nullable(v.string()), machine: text}),
   restore: v.object({who, caller, isDryRun: flag, bypass: flag}),
   'forget-lost': v.object({who}),
   'send-prompt': v.object({who, id: text, text: prompt, isNow: flag, at: v.optional(v.number())}),
@@ -161,10 +168,14 @@ export type Results = {
   'edit-queued': string;
   interrupt: string;
   'continue-after-limit': string;
-  finish: string;
   'stop-turn': string;
   start: Row;
+  bases: BaseOffer;
   'plan-finish': FinishPlan;
+  finish: Finished;
+  'archive-list': Archived[];
+  'archive-restore': Unarchived;
+  'archive-purge': Archived[];
   restore: Restored[];
   'forget-lost': number;
   /** For these two, null means "not yet": ask again. */
@@ -183,7 +194,8 @@ export type Results = {
   screen: string;
   /** The names of the sessions that still wait, for `read`. */
   mark: string[];
-  undo: {label: string; key: string};
+  /** `text` says what came back, if that needs more words than `label`. */
+  undo: {label: string; key: string; text?: string};
   rename: null;
   pin: null;
   copy: null;

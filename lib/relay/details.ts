@@ -78,7 +78,8 @@ const fields = {
   label: line,
   isPinned: flag,
   activity: v.nullable(v.object({text: line, since: time})),
-  changes: v.nullable(v.object({files: count, added: count, removed: count})),
+  base: v.nullable(line),
+  changes: v.nullable(v.object({files: count, added: count, removed: count, unsure: v.exactOptional(count)})),
   hasConversation: flag,
 };
 

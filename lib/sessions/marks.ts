@@ -1,12 +1,14 @@
+import type {Finished, Unarchived} from '../core/archived';
 import type {Entry} from '../core/entries';
 import {namesOf} from '../core/entries';
-import {Problem} from '../core/errors';
+import {explain, Problem} from '../core/errors';
 import type {Mark} from '../core/items';
 import {applyMark, openItem} from '../core/items';
 import type {Row} from '../core/rows';
 import {isRow} from '../core/rows';
 import type {UndoEntry} from '../core/undo';
 import {inverseOf} from '../core/undo';
+import {attempt} from '../system/log';
 import {findEntry} from './lookup';
 import type {SessionStore} from './session-store';
 
@@ -37,7 +39,7 @@ export class MarkService {
       if (undoLabel !== '') {
         const key = (marked.length === 1 && marked[0]?.key) || '';
         const inverses = marked.flatMap(each => inverseOf(each, mark));
-        this.#saveUndo([...this.#readUndo().slice(1 - undoDepth), {label: undoLabel, key, inverses}]);
+        this.#pushUndo({label: undoLabel, key, inverses});
       }
       this.#apply(marked, mark, until);
     });
@@ -45,10 +47,27 @@ export class MarkService {
     return marked.filter(({key}) => open.has(key)).map(nameOf);
   }
 
-  undo(): Pick<UndoEntry, 'label' | 'key'> {
+  /** The agent is finished even if the database cannot store this just now. */
+  noteFinish({title, entryId}: Finished): void {
+    void attempt('noting a finish', () =>
+      this.#pushUndo({label: `Finished ${title}`, key: '', inverses: [], archiveId: entryId}),
+    );
+  }
+
+  /** A finish that cannot be undone leaves the history all the same, or it would block the way to earlier marks. */
+  async undo(
+    restore: (archiveId: string) => Promise<Unarchived>,
+  ): Promise<Pick<UndoEntry, 'label' | 'key'> & {text?: string}> {
     const history = this.#readUndo();
     const last = history.pop();
     if (!last) throw new Problem('There is nothing to undo.');
+    if (last.archiveId) {
+      this.#saveUndo(history);
+      const {key, text} = await restore(last.archiveId).catch(error => {
+        throw new Problem(explain(error), `The command for that is \`ainb archive restore ${last.archiveId}\`.`);
+      });
+      return {label: last.label, key, text};
+    }
     const known = this.#all();
     const steps = last.inverses.flatMap(inverse => {
       const target = known.find(({key, item}) => key === inverse.id || item?.id === inverse.id);
@@ -73,6 +92,10 @@ export class MarkService {
 
   #readUndo(): UndoEntry[] {
     return this.#sessionStore.tables.values.get<UndoEntry[]>(undoValue, []);
+  }
+
+  #pushUndo(entry: UndoEntry): void {
+    this.#saveUndo([...this.#readUndo().slice(1 - undoDepth), entry]);
   }
 
   #saveUndo(history: UndoEntry[]): void {

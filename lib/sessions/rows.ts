@@ -26,6 +26,7 @@ function describeExtras(entry: Entry): Extras {
     queued,
     label,
     isPinned,
+    base: entry.place.base,
     isStandIn: isStandIn(entry),
     bypassFlags: entry.launch.bypassFlags,
     activity: turn.state === 'working' ? turn.activity : null,

@@ -1,5 +1,5 @@
 import {type Entry, isSession} from '../core/entries';
-import {createSession} from '../core/session';
+import {createSession, type Session} from '../core/session';
 import type {SqliteDatabase} from './database';
 
 export type EntryTable = {
@@ -9,8 +9,7 @@ export type EntryTable = {
 };
 
 /** A field that was added after the session was stored gets its default. */
-function withDefaults(stored: Entry): Entry {
-  if (!isSession(stored)) return stored;
+export function withDefaults(stored: Session): Session {
   const blank = createSession({key: stored.key, ...stored.identity, ...stored.place}, stored.turn.since);
   return {
     ...blank,
@@ -26,7 +25,11 @@ export function entryTable(database: SqliteDatabase): EntryTable {
   const save = database.prepare('INSERT OR REPLACE INTO ainb_sessions (key, open_item, session) VALUES (?, ?, ?)');
   const remove = database.prepare('DELETE FROM ainb_sessions WHERE key = ?');
   return {
-    all: () => all.all().map(json => withDefaults(JSON.parse(json))),
+    all: () =>
+      all
+        .all()
+        .map((json): Entry => JSON.parse(json))
+        .map(entry => (isSession(entry) ? withDefaults(entry) : entry)),
     save(entry) {
       save.run(entry.key, entry.item?.closed === null ? entry.item.id : null, JSON.stringify(entry));
     },

@@ -7,7 +7,7 @@ import {agentName, agentSettings, type Description, screenStates} from './agent-
 import {alertSettings} from './alert-settings';
 import {lineOf, readKeyLines} from './config-lines';
 import {decodeText, readBytes} from './files';
-import {worktreeSettings} from './launch-settings';
+import {expandProjectPath, type ProjectSettings, projectSettings, worktreeSettings} from './launch-settings';
 import {type MachineSettings, machineSettings} from './machine-settings';
 import {paths, shorten} from './paths';
 import {relayName, relaySettings} from './relay-settings';
@@ -35,10 +35,11 @@ const sections = {
 };
 
 type Sections = {[Name in keyof typeof sections]: v.InferOutput<(typeof sections)[Name]>};
-/** `agents` is by the agent's id, and `machines` by name. */
+/** `agents` is by the agent's id, `machines` by name, and `projects` by path. */
 export type Config = Sections & {
   agents: Record<string, Description>;
   machines: Record<string, MachineSettings>;
+  projects: Record<string, ProjectSettings>;
 };
 export type LoadedConfig = {config: Config; problems: string[]};
 
@@ -179,6 +180,22 @@ function readMachines(given: unknown, standIn: unknown, report: Report): Config[
   return machines;
 }
 
+/** As with agents, a table that has no key like ours may be another program's. */
+function readProjects(given: unknown, standIn: unknown, report: Report): Config['projects'] {
+  const earlier = isTable(standIn) ? standIn : {};
+  const isOurs = (table: unknown): boolean =>
+    isTable(table) && Object.keys(table).some(key => nearMatches(key, Object.keys(projectSettings.entries)).length > 0);
+  const projects: Config['projects'] = {};
+  for (const [written, table] of Object.entries({...earlier, ...(isTable(given) && given)})) {
+    const section = `projects.${written}`;
+    if (!isOurs(table)) continue;
+    if (expandProjectPath(written).startsWith('/'))
+      projects[written] = readSection(section, projectSettings, table, earlier[written], report);
+    else report(section, '', `a project is named by its path, from / or ~, as in [projects."~/code/${written}"]`);
+  }
+  return projects;
+}
+
 /** `standIn` gives the value of each key that the document does not validly set. */
 function readDocument(document: Table, standIn: Table, report: Report): Config {
   reportStrays(document, report);
@@ -195,6 +212,7 @@ function readDocument(document: Table, standIn: Table, report: Report): Config {
     worktrees: read('worktrees'),
     agents: readAgents(document.agents, standIn.agents, report),
     machines: readMachines(document.machines, standIn.machines, report),
+    projects: readProjects(document.projects, standIn.projects, report),
   };
 }
 
@@ -224,7 +242,11 @@ export function parseConfig(read: () => Uint8Array | undefined, lastGood: unknow
   const kept = readDocument(document, isTable(lastGood) ? lastGood : {}, () => {});
   // The user may have meant to keep more than before, so nothing is deleted until the file is right.
   return {
-    config: {...kept, notifyd: {...kept.notifyd, retention_days: 0, max_rows: 0, telemetry_megabytes: 0}},
+    config: {
+      ...kept,
+      notifyd: {...kept.notifyd, retention_days: 0, max_rows: 0, telemetry_megabytes: 0},
+      worktrees: {...kept.worktrees, archive_days: 0},
+    },
     problems,
   };
 }

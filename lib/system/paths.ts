@@ -21,6 +21,7 @@ export const paths = {
   calls: inHome('calls.fifo'),
   replies: inHome('replies'),
   flags: inHome('flags'),
+  archive: inHome('archive'),
   starts: inHome('starts'),
   turnStarts: inHome('changes/turns'),
   gitScratch: inHome('changes/scratch'),

@@ -36,9 +36,8 @@ function readOne(pid: number): ProcessInfo[] {
   if (fields[0] === 'Z') return [];
   const argv = readArguments(pid);
   const isOnlyForked = (Number(fields[6]) & onlyForkedFlag) !== 0;
-  return [
-    {pid, parent: Number(fields[1]), started: fields[19] ?? '', argv, isSuspended: fields[0] === 'T', isOnlyForked},
-  ];
+  const family = {parent: Number(fields[1]), group: Number(fields[2]), foregroundGroup: Number(fields[5])};
+  return [{pid, ...family, started: fields[19] ?? '', argv, isSuspended: fields[0] === 'T', isOnlyForked}];
 }
 
 function read(pids: number[] = listPids()): ProcessInfo[] {

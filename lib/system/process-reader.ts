@@ -2,6 +2,9 @@ import type {ProcessId} from '../core/place';
 
 export type ProcessInfo = ProcessId & {
   parent: number;
+  /** Its process group, which is a shell's job, and the group that has its terminal just now. */
+  group: number;
+  foregroundGroup: number;
   argv: string[];
   isSuspended: boolean;
   /** It has run no program of its own yet, so it still has its parent's arguments. Only /proc tells this. */

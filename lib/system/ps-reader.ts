@@ -10,8 +10,8 @@ const options = {
   timeout: 5000,
   maxBuffer: 1 << 26,
 } as const;
-const columns = ['pid=', 'ppid=', 'stat=', 'lstart=', 'args='].flatMap(column => ['-o', column]);
-const psLine = /^ *(\d+) +(\d+) +([^Z\s]\S*) +((?:\S+ +){4}\d{4}) +(.+)$/gm;
+const columns = ['pid=', 'ppid=', 'pgid=', 'tpgid=', 'stat=', 'lstart=', 'args='].flatMap(column => ['-o', column]);
+const psLine = /^ *(\d+) +(\d+) +(\d+) +(-?\d+) +([^Z\s]\S*) +((?:\S+ +){4}\d{4}) +(.+)$/gm;
 const mostWordsInPath = 12;
 const lsofEscapes: Record<string, string> = {b: '\b', f: '\f', n: '\n', r: '\r', t: '\t', '\\': '\\'};
 
@@ -47,13 +47,17 @@ export function splitArguments(line: string): string[] {
 }
 
 function parseProcesses(output: string): ProcessInfo[] {
-  return [...output.matchAll(psLine)].map(([, pid, parent, state = '', started = '', line = '']) => ({
-    pid: Number(pid),
-    parent: Number(parent),
-    started: started.replace(/ +/g, ' '),
-    argv: splitArguments(line),
-    isSuspended: state.startsWith('T'),
-  }));
+  return [...output.matchAll(psLine)].map(
+    ([, pid, parent, group, foreground, state = '', started = '', line = '']) => ({
+      pid: Number(pid),
+      parent: Number(parent),
+      group: Number(group),
+      foregroundGroup: Number(foreground),
+      started: started.replace(/ +/g, ' '),
+      argv: splitArguments(line),
+      isSuspended: state.startsWith('T'),
+    }),
+  );
 }
 
 function psArguments(pids: number[] | undefined): string[] {

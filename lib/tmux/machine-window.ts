@@ -17,7 +17,11 @@ export async function openMachineWindow(
     await runTmux(server, ['respawn-pane', '-k', '-t', kept, ...throughUserShell(argv)]);
     return kept;
   }
-  const {id} = await openWindow(server, sessionId, {name: `@${machine}`, cwd: os.homedir(), argv});
+  const {id} = await openWindow(server, sessionId, {
+    name: `@${machine}`,
+    cwd: os.homedir(),
+    argv: throughUserShell(argv),
+  });
   await runTmux(server, ['set-option', '-p', '-t', id, option, machine]);
   return id;
 }

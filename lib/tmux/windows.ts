@@ -3,17 +3,9 @@ import type {PaneRef} from '../core/place';
 import {quoteForShell} from '../core/text';
 import {escapeFormat, runTmux, type Server} from './run';
 
-export type Program = {
-  cwd: string;
-  argv: string[];
-  /** If the program fails while this file exists, its exit status is added to it. */
-  failureFile?: string;
-  /** A word among the arguments of the pane's first process, until the program has ended. */
-  tag?: string;
-};
+export type Program = {cwd: string; argv: string[]};
 
 const waitForEnter = `exec /bin/sh -c 'printf "\\nPress Enter to close."; read -r _'`;
-const afterFailure = `{ code=$?; [ ! -f "$1" ] || echo "$code" >>"$1"; ${waitForEnter}; }`;
 
 /** It runs as a job. No shell is there in which to type `fg` after Ctrl-Z, so that follows at once. csh takes -l only alone. */
 const runAsJob = [
@@ -23,36 +15,37 @@ const runAsJob = [
   'carry_on',
 ].join('; ');
 
-function wrap(argv: string[], ending: string, tag = 'sh'): string[] {
+/** A command that runs a program through the user's interactive shell, which has their PATH and keys. If it fails, the pane stays to show why. */
+export function throughUserShell(argv: string[]): string[] {
   const command = `AINB_COMMAND=PATH=$PATH:$AINB_PATH; unset AINB_COMMAND AINB_PATH; exec ${argv.map(quoteForShell).join(' ')}`;
   // bash 3.2 notices that a job has stopped only if it is interactive.
-  return ['-e', command, '/bin/sh', '-ic', `${runAsJob} ${ending}`, tag];
+  return ['-e', command, '/bin/sh', '-ic', `${runAsJob} || ${waitForEnter}`];
 }
 
-/**
- * The last arguments of a tmux command that runs a program through the user's interactive shell, which has their PATH
- * and keys. If it fails, the pane stays to show why.
- */
-export function throughUserShell(argv: string[], failureFile = '', tag?: string): string[] {
-  return [...wrap(argv, `|| ${afterFailure}`, tag), failureFile];
+/** What tmux gives a window that the user opens with a key. One that we open would get the daemon's PATH. */
+export async function readWindowDefaults(
+  server: Server,
+  target: string,
+): Promise<{defaultCommand: string; searchPath: string}> {
+  const output = await runTmux(server, ['display-message', '-p', '-t', target, '#{PATH}\n#{default-command}']);
+  const [searchPath = '', ...lines] = output.split('\n');
+  return {defaultCommand: lines.join(' '), searchPath};
 }
 
 export async function openWindow(
   server: Server,
   tmuxSession: string,
-  {name, cwd, argv, failureFile, tag}: Program & {name: string},
+  {name, cwd, argv}: Program & {name: string},
 ): Promise<PaneRef & {pid: number}> {
   const place = ['-t', `${tmuxSession}:`, '-n', name.replace(/[^\p{L}\p{N}@_-]/gu, '-'), '-c', escapeFormat(cwd)];
-  const create = ['new-window', '-dP', '-F', '#{pid} #{pane_id} #{pane_pid}', ...place];
-  const output = await runTmux(server, [...create, ...throughUserShell(argv, failureFile, tag)]);
+  const output = await runTmux(server, ['new-window', '-dP', '-F', '#{pid} #{pane_id} #{pane_pid}', ...place, ...argv]);
   const [serverPid, id = '', pid] = output.trim().split(' ');
   return {socket: server.socket, serverPid: Number(serverPid), id, pid: Number(pid)};
 }
 
-/** Puts a program in the place of a pane's idle shell, with nothing typed. A new shell follows when it ends. */
-export async function replaceShell(server: Server, {id}: PaneRef, {cwd, argv, tag}: Program): Promise<void> {
-  const program = wrap(argv, `; unset AINB_COMMAND; exec "\${SHELL:-sh}" -l`, tag);
-  await runTmux(server, ['respawn-pane', '-k', '-t', id, '-c', escapeFormat(cwd), ...program]);
+/** Puts a program in the place of a pane's idle shell, with nothing typed. */
+export async function replaceShell(server: Server, {id}: PaneRef, {cwd, argv}: Program): Promise<void> {
+  await runTmux(server, ['respawn-pane', '-k', '-t', id, '-c', escapeFormat(cwd), ...argv]);
 }
 
 /** It is no failure if the pane has just closed by itself. */

@@ -5,7 +5,7 @@ import test from 'ava';
 import fc from 'fast-check';
 import {describeAgent} from '../../dist/agents/described/index.js';
 import {agents, configureAgents, findAgent, findDescriptionProblems} from '../../dist/agents/index.js';
-import {readFlags, replayLaunch, startCommand} from '../../dist/agents/launch.js';
+import {flagsToReplay, readFlags, startCommand} from '../../dist/agents/launch.js';
 import {findAgentProcesses} from '../../dist/agents/processes.js';
 import {repo} from '../support/repo.js';
 
@@ -62,14 +62,6 @@ test("codex: a folder's name is no subcommand", t => {
   t.true(findAgent('codex').isScripted({args: ['-C', 'api', 'exec', 'go']}));
 });
 
-test('a variable that the session did not have is unset, in case the shell has it now', t => {
-  const launch = {variables: {CLAUDE_CONFIG_DIR: '', ANTHROPIC_MODEL: 'm'}, flags: [], bypassFlags: []};
-  t.is(
-    replayLaunch(launch, ['claude', '--resume', 'a'], false).join(' '),
-    'env -u CLAUDE_CONFIG_DIR ANTHROPIC_MODEL=m claude --resume a',
-  );
-});
-
 test('whatever the arguments were, the command that resumes without asking bypasses nothing', t => {
   for (const {launch: rules, resume} of agents) {
     const names = rules.flags.flatMap(rule => rule.names.split(' '));
@@ -85,7 +77,7 @@ test('whatever the arguments were, the command that resumes without asking bypas
     fc.assert(
       fc.property(fc.array(word, {maxLength: 12}), args => {
         const stored = readFlags(rules, args);
-        const [, , ...replayed] = replayLaunch({...stored, variables: {}}, resume('id'), false);
+        const replayed = [...flagsToReplay(stored, false), ...resume('id').slice(1)];
         t.deepEqual(readFlags(rules, replayed), {flags: stored.flags, bypassFlags: [], omittedFlags: []});
         t.false(replayed.includes('--token'));
       }),

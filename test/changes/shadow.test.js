@@ -52,16 +52,16 @@ test('git runs nothing that a config names, heeds no setting for diffs, and writ
   desk.write('ignored', '*.swp\n');
   desk.write('shop/.git/info/exclude', 'private\n');
   // The repository already has the object for the copy.
-  shop.write({copy: 'stored\n', 'a.swp': '', private: '', 'library/code': 'six\n'});
+  shop.write({copy: 'stored\n', 'a.swp': '', private: '', 'library/code': 'seven\n'});
   const before = describeTree(path.join(shop.top, '.git'));
 
   const agent = await startSessionIn(desk, path.join(shop.top, 'src'));
   await agent.beginTurn();
-  shop.write({'src/é': 'a\nb\n', stored: 'edited\n'});
-  const edits = ['modified src/é +b', 'modified stored -stored +edited (Compared without its filter, own)'];
+  shop.write({'src/é': 'a\nb\n', stored: 'changed\n'});
+  const edits = ['modified src/é +b', 'modified stored -stored +changed (Compared without its filter, own)'];
   const earlier = [
     'added copy +stored',
-    `modified library -Subproject commit ${pinned} +Subproject commit ${moved} (A submodule)`,
+    `modified library -Subproject commit ${pinned} +Subproject commit ${moved} (A submodule. 1 file changed inside: code)`,
   ];
   for (const scope of diffScopes) {
     const diff = await agent.diff(scope);
@@ -75,7 +75,7 @@ test('git runs nothing that a config names, heeds no setting for diffs, and writ
   t.true(fs.existsSync(mark));
 });
 
-test('a partial clone fetches nothing', async t => {
+test('a partial clone fetches nothing, lists its files, and says why they have no lines', async t => {
   const desk = await startDesk(t);
   const {mark, program} = makeWitness(desk);
   const origin = makeRepository(desk, 'origin', {a: 'on main\n'});
@@ -87,7 +87,12 @@ test('a partial clone fetches nothing', async t => {
   shop.git('remote', 'set-head', 'origin', 'main');
   shop.git('config', 'remote.origin.uploadpack', program);
   const agent = await startSessionIn(desk, shop.top);
-  t.regex((await agent.diff('branch')).problem, /^git failed: unable to read/);
+  const diff = await agent.diff('branch');
+  t.deepEqual(outline(diff), ['modified a']);
+  t.regex(
+    diff.problem,
+    /^No lines are shown: this partial clone has not fetched the old files\. `git diff \w+` fetches them/,
+  );
   t.false(fs.existsSync(mark));
 });
 

@@ -1,22 +1,19 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import test from 'ava';
+import {startFinishing} from '../support/archive.js';
 import {scriptAgent} from '../support/events.js';
 import {makeRepository, openCheckout} from '../support/git.js';
-import {listWindows, startWithProgram} from '../support/lifecycle.js';
+import {listWindows, useShell} from '../support/lifecycle.js';
+import {until} from '../support/poll.js';
+import {isAlive} from '../support/processes.js';
 import {request} from '../support/socket.js';
 
-const setUp = async (t, options) => {
-  const scene = await startWithProgram(t, options);
-  const {desk, shop} = scene;
-  const start = async branch =>
-    openCheckout(desk, (await request(desk, 'start', {who: {}, caller: {}, cwd: shop.top, branch})).cwd);
-  const branches = () => shop.git('branch', '--format=%(refname:short)').split('\n');
-  return {...scene, start, branches, finish: id => request(desk, 'finish', {who: {}, id})};
-};
+const readPid = async (desk, name) =>
+  until(() => fs.existsSync(path.join(desk.home, name)) && Number(fs.readFileSync(path.join(desk.home, name), 'utf8')));
 
-test.serial('it refuses while any work would be lost, and says what that is', async t => {
-  const {desk, tmux, shop, start, finish, branches, ainb} = await setUp(t);
+test('it refuses while there is work that is not merged, and says what that is', async t => {
+  const {desk, tmux, shop, start, finish, discard, branches, ainb} = await startFinishing(t);
   const work = await start('work');
   const refuses = message => t.throwsAsync(finish('work'), {message});
   shop.git('config', 'status.showUntrackedFiles', 'no');
@@ -27,7 +24,7 @@ test.serial('it refuses while any work would be lost, and says what that is', as
       'ainb: shop/work was not finished, because ~/shop.worktrees/work has:',
       '- 1 uncommitted file: README.md',
       '- 1 untracked file: -new^[[2J.txt',
-      'Commit and merge that, or discard it, and then finish again.\n',
+      'Deal with that and finish again, or add --discard: the archive keeps the work, and those programs go on.\n',
     ].join('\n'),
   });
   work.commit();
@@ -43,58 +40,77 @@ test.serial('it refuses while any work would be lost, and says what that is', as
   work.write({'README.md': 'hidden'});
   await refuses(/1 uncommitted file: README.md/);
   work.write({'README.md': 'changed', 'cache/built': ''});
-  shop.git('worktree', 'lock', work.top);
-  await refuses(/A lock/);
+  shop.git('worktree', 'lock', '--reason', 'mine', work.top);
+  await t.throwsAsync(discard('work'), {message: /is locked \(mine\), so nothing was done/});
   shop.git('worktree', 'unlock', work.top);
   t.is((await listWindows(tmux)).length, 2);
 
-  t.regex((await request(desk, 'plan-finish', {id: 'work'})).steps[1], /git ignores there: cache\//);
+  const {steps} = await request(desk, 'plan-finish', {id: 'work'});
+  t.is(steps[1], 'Archive ~/shop.worktrees/work and the branch work, for 14 days');
   const results = await Promise.allSettled([finish('work'), finish('work')]);
-  t.regex(
-    results.find(({value}) => /removed/.test(value)).value,
-    /closed its pane, removed .*, deleted the branch work/,
-  );
+  t.deepEqual(results.map(({value, reason}) => value ?? reason.message).sort(), [
+    'Finished shop/work: closed its pane, archived ~/shop.worktrees/work and the branch work.',
+    'That session is finished already, or is no longer listed.',
+  ]);
   t.deepEqual([branches(), (await listWindows(tmux)).length, await desk.json('sessions')], [['main'], 1, []]);
   t.false(fs.existsSync(path.dirname(work.top)));
+  t.is(shop.git('worktree', 'list').split('\n').length, 1);
 });
 
-test.serial(
-  'squashed work counts as merged, pushed work keeps its branch, and a submodule is never removed',
-  async t => {
-    const {desk, shop, start, finish, branches} = await setUp(t);
-    const [squashed, pushed, nested] = [await start('squashed'), await start('pushed'), await start('nested')];
-    squashed.commit({'a.txt': 'one'});
-    squashed.commit({'a.txt': 'two'});
-    shop.git('merge', '-q', '--squash', 'squashed');
-    shop.commit({'b.txt': ''});
-    t.regex(await finish('squashed'), /deleted the branch/);
-    await start('squashed');
-    t.regex(await finish('squashed'), /closed its pane, removed/);
+test('a squash counts as merged until the branch takes something back, and pushed work keeps its branch', async t => {
+  const {desk, shop, start, finish, branches} = await startFinishing(t);
+  const [squashed, taken, pushed] = [await start('squashed'), await start('taken'), await start('pushed')];
+  squashed.commit({'a.txt': 'one'});
+  squashed.commit({'a.txt': 'two'});
+  shop.git('merge', '-q', '--squash', 'squashed');
+  shop.commit({'b.txt': ''});
+  shop.commit({'a.txt': 'three'});
+  t.regex(await finish('squashed'), /and the branch squashed/);
+  await start('squashed');
+  t.regex(await finish('squashed'), /closed its pane, archived/);
 
-    const remote = makeRepository(desk, 'remote', {'c.txt': ''});
-    shop.git('remote', 'add', 'origin', remote.top);
-    pushed.commit({'d.txt': ''});
-    pushed.commit({'d.txt': null});
-    await t.throwsAsync(finish('pushed'), {message: /2 unmerged commits/});
-    pushed.git('push', '-q', 'origin', 'pushed');
-    t.regex(await finish('pushed'), /removed .*, kept the branch pushed/);
+  taken.commit({'c.txt': 'good', 'd.txt': 'bad'});
+  shop.git('merge', '-q', '--squash', 'taken');
+  shop.commit();
+  taken.commit({'d.txt': null});
+  await t.throwsAsync(finish('taken'), {message: /1 unmerged commit/});
 
-    nested.git('submodule', 'add', '-q', remote.top, 'inner');
-    nested.commit();
-    shop.git('merge', '-q', 'nested');
-    await t.throwsAsync(finish('nested'), {message: /Submodules/});
-    t.deepEqual(branches(), ['main', 'nested', 'pushed']);
-  },
-);
+  shop.git('remote', 'add', 'origin', makeRepository(desk, 'remote', {'c.txt': ''}).top);
+  pushed.commit({'e.txt': ''});
+  pushed.commit({'e.txt': null});
+  await t.throwsAsync(finish('pushed'), {message: /2 unmerged commits/});
+  pushed.git('push', '-q', 'origin', 'pushed');
+  t.regex(await finish('pushed'), /archived \S+, kept the branch pushed/);
+  t.deepEqual(branches(), ['main', 'pushed', 'taken']);
+});
 
-test.serial('it refuses for work in an ignored checkout, in a rebase, or on a branch that the agent chose', async t => {
-  const {desk, tmux, shop, start, finish, branches} = await setUp(t);
+test('a worktree that holds nothing is finished: with a clean submodule, or after its base has gone', async t => {
+  const {desk, shop, start, finish} = await startFinishing(t);
+  shop.git('submodule', 'add', '-q', makeRepository(desk, 'library', {code: 'one'}).top, 'library');
+  shop.commit();
+  const [, busy] = [await start('clean'), await start('busy')];
+  t.regex(await finish('clean'), /archived/);
+  openCheckout(desk, path.join(busy.top, 'library')).commit({code: 'two'});
+  busy.commit();
+  shop.git('merge', '-q', 'busy');
+  await t.throwsAsync(finish('busy'), {message: /1 inner checkout: library \(a submodule, not pushed\)$/});
+
+  shop.git('checkout', '-qb', 'feature');
+  shop.commit({'feature.txt': ''});
+  await start('on-feature');
+  shop.git('checkout', '-q', 'main');
+  shop.git('branch', '-qD', 'feature');
+  t.regex(await finish('on-feature'), /archived/);
+});
+
+test('it refuses for work in an ignored checkout, in a rebase, or on a branch that the agent chose', async t => {
+  const {desk, shop, start, finish, branches} = await startFinishing(t);
   const remote = makeRepository(desk, 'remote', {'c.txt': ''});
   shop.git('remote', 'add', 'origin', remote.top);
   const work = await start('work');
   const refuses = message => t.throwsAsync(finish('work'), {message});
   work.git('worktree', 'add', '-q', '-b', 'mine', 'cache/deep/mine');
-  await refuses(/1 ignored checkout: cache\/deep\/mine \(a worktree\)/);
+  await refuses(/1 inner checkout: cache\/deep\/mine \(a worktree\)/);
   work.git('worktree', 'remove', 'cache/deep/mine');
   work.git('clone', '-q', remote.top, 'cache/lib');
   const clone = openCheckout(desk, path.join(work.top, 'cache/lib'));
@@ -115,26 +131,93 @@ test.serial('it refuses for work in an ignored checkout, in a rebase, or on a br
   work.git('rebase', '--quit');
   work.git('checkout', '-q', 'chosen');
 
-  const pane = await tmux.newPane({cwd: work.top});
-  t.regex((await request(desk, 'plan-finish', {id: 'work'})).steps.at(-1), new RegExp(`Leave pane ${pane} open`));
-  t.regex(await finish('work'), /removed .*, deleted the branch work, kept the branch chosen/);
+  t.regex(await finish('work'), /archived .* and the branch work, kept the branch chosen/);
   t.deepEqual(branches(), ['chosen', 'main', 'mine']);
 });
 
-test.serial('an agent removes only the worktrees that it has made', async t => {
-  const {desk, tmux, shop, start} = await setUp(t);
+test("programs in the worktree are named first, and nothing of the user's is ended", async t => {
+  const program = 'sh -c \'trap "" HUP; echo $$ >~/server; exec sleep 601\' &\necho $$ >~/agent; exec sleep 600';
+  const {desk, tmux, start, finish, discard} = await startFinishing(t, {program});
+  await useShell(desk, tmux, 'bash');
+  const served = await start('served');
+  const server = await readPid(desk, 'server');
+  const shell = await tmux.newPane({cwd: served.top});
+  await t.throwsAsync(finish('served'), {
+    message: new RegExp(
+      `^shop/served was not finished.*\\n- 1 program still running there: bash \\(pid \\d+, pane ${shell}\\)$`,
+    ),
+  });
+  await tmux.run('kill-pane', '-t', shell);
+  await until(async () => (await request(desk, 'plan-finish', {id: 'served'})).obstacles.length === 0);
+  await t.throwsAsync(finish('served'), {
+    message: new RegExp(`has ended, but its worktree stays.*\\n.*sleep 601 \\(pid ${server}\\)`),
+  });
+  t.regex(await discard('served'), new RegExp(`archived .*, left running: sleep 601 \\(pid ${server}\\)`));
+  t.true(isAlive(server));
+
+  desk.write('agent.sh', '#!/bin/sh\necho $$ >~/second; exec sleep 600\n');
+  await start('shared');
+  const [agent, [{pane}]] = [await readPid(desk, 'second'), await desk.json('sessions')];
+  await tmux.keys(pane, 'C-z');
+  await tmux.untilPane(pane, 'Stopped');
+  await tmux.keys(pane, "sh -c 'echo $$ >~/editor; exec sleep 602'", 'Enter');
+  const editor = await readPid(desk, 'editor');
+  await tmux.keys(pane, 'C-z');
+  await tmux.untilPane(pane, /Stopped[\s\S]*Stopped/);
+  await tmux.keys(pane, 'fg %1', 'Enter');
+  const named = `sleep 602 (pid ${editor}, suspended, pane ${pane})`;
+  const firstStep = async () => (await request(desk, 'plan-finish', {id: 'shared'})).steps[0];
+  await until(async () => (await firstStep()) === `End the agent, and leave its pane open for ${named}`);
+  t.true((await t.throwsAsync(finish('shared'))).message.includes(named));
+  t.true((await discard('shared')).includes(`left its pane open for ${named}`));
+  t.deepEqual([isAlive(agent), isAlive(editor)], [false, true]);
+});
+
+test('the shell in which the command is typed is named, and is no reason to refuse', async t => {
+  const {desk, tmux, start} = await startFinishing(t);
+  const pane = await tmux.newPane({cwd: (await start('work')).top});
+  await tmux.keys(pane, `${desk.ainbHome}/bin/ainb finish work | cat`, 'Enter');
+  t.regex(await tmux.untilPane(pane, 'brings it back'), /Finished shop\/work: .*left running: sh \(pid/);
+  await tmux.keys(pane, 'git status', 'Enter');
+  await tmux.untilPane(pane, /not a git repository: .*ainb archive restore work-\w+/);
+});
+
+test("a row's name works, and a name that could mean two is refused", async t => {
+  const {desk, ainb, start} = await startFinishing(t);
+  const billing = makeRepository(desk, 'billing', {a: ''});
+  const [theirs, ours] = [await start('fix-tests', {cwd: billing.top}), await start('fix-tests')];
+  t.like(await ainb('finish', 'fix-tests'), {
+    code: 1,
+    stderr:
+      'ainb: "fix-tests" could mean billing/fix-tests or shop/fix-tests, so nothing was done.\nGive one of those names.\n',
+  });
+  t.regex((await ainb('finish', 'shop/fix-tests')).stdout, /^Finished shop\/fix-tests/);
+  t.deepEqual([fs.existsSync(theirs.top), fs.existsSync(ours.top)], [true, false]);
+  t.regex((await ainb('finish', 'fix-tests')).stdout, /^Finished billing\/fix-tests/);
+  t.regex(
+    (await ainb('archive', 'restore', 'fix-tests')).stderr,
+    /fits several entries.*billing\/fix-tests.*shop\/fix-tests/,
+  );
+  t.regex((await ainb('archive', 'restore', 'Shop/Fix-Tests')).stdout, /^Restored shop\/fix-tests in /);
+});
+
+test('an agent archives only the worktrees that it has made, and neither discards, restores nor purges', async t => {
+  const {desk, tmux, shop, start} = await startFinishing(t);
   await scriptAgent(desk, {id: 'lead'}).start();
   const asLead = (name, params) => request(desk, name, {who: {sid: 'lead'}, caller: {}, ...params});
   const users = await start('users');
   await tmux.run('kill-window', '-t', 'users');
   await asLead('start', {cwd: users.top, name: 'helper'});
-  t.regex(await asLead('finish', {id: 'helper'}), /closed its pane, kept the worktree for whoever started it/);
+  t.regex((await asLead('finish', {id: 'helper'})).text, /closed its pane, kept the worktree for whoever started it/);
   await asLead('start', {cwd: shop.top, branch: 'own'});
-  t.regex(await asLead('finish', {id: 'own'}), /closed its pane, removed/);
+  await t.throwsAsync(asLead('finish', {id: 'own', isDiscarding: true}), {message: 'An agent may not discard work.'});
+  t.regex((await asLead('finish', {id: 'own'})).text, /closed its pane, archived/);
+  for (const name of ['archive-restore', 'archive-purge'])
+    await t.throwsAsync(asLead(name, {id: 'own'}), {message: /^An agent may not/});
 });
 
-test.serial("it leaves a running turn, a worktree that another agent is in, and one of the user's own", async t => {
-  const {desk, tmux, shop, start, finish} = await setUp(t);
+test("it leaves a running turn, a worktree that another agent is in, and one of the user's own", async t => {
+  const {desk, tmux, shop, start, finish, archived} = await startFinishing(t);
   const addAgent = async (id, cwd) => {
     const agent = scriptAgent(desk, {id, cwd, pane: await tmux.newPane({cwd})});
     await agent.prompt();
@@ -145,7 +228,7 @@ test.serial("it leaves a running turn, a worktree that another agent is in, and 
   await t.throwsAsync(finish('guest'), {message: /middle of a turn/});
   t.regex(await finish('shared'), /closed its pane, kept the worktree for api-gues/);
   await guest.stop();
-  t.regex(await finish('guest'), /closed its pane, removed/);
+  t.regex(await finish('guest'), /closed its pane, archived/);
 
   const own = path.join(desk.home, 'own');
   shop.git('worktree', 'add', '-q', own);
@@ -157,4 +240,7 @@ test.serial("it leaves a running turn, a worktree that another agent is in, and 
   await (await addAgent('left', shop.top)).end();
   t.is(await finish('left'), 'Finished shop/main.');
   t.is((await listWindows(tmux)).length, 2);
+  t.like(await archived(), [{title: 'shop/shared'}, undefined]);
+  t.like(await request(desk, 'undo'), {text: 'Restored shop/main.'});
+  t.like(await desk.json('sessions'), [{session_id: 'left', state: 'gone'}, undefined]);
 });

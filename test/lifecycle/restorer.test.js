@@ -96,7 +96,7 @@ test.serial(
     t.regex((await desk.ainb('wait', 'slow-id', '--timeout', '0.1')).stderr, /slow-slow is working/);
     t.regex((await desk.ainb('finish', 'slow-id')).stderr, /is being resumed/);
     await tmux.keys(pane, 'Enter');
-    await tmux.untilPane(pane, 'Press Enter to close');
+    await tmux.untilPane(pane, 'your shell does not find claude');
     await eventually(t, offered, ['slow-slow']);
 
     desk.write('.profile', '');

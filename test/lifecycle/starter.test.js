@@ -89,7 +89,7 @@ test.serial('a set-up or an agent that fails is counted, keeps its prompt and wi
   ]);
   await tmux.untilPane(rows[0].pane, 'no luck');
   t.like(await ainb('wait', 'first', '--until', 'done'), {code: 1});
-  t.regex((await ainb('finish', 'first')).stdout, /closed its pane, removed/);
+  t.regex((await ainb('finish', 'first')).stdout, /closed its pane, archived/);
   t.like(await ainb('new', '--name', 'second'), {stdout: 'second\n'});
 });
 

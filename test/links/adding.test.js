@@ -97,7 +97,7 @@ test.serial('a password, a changed key and another release each get a line in th
     mode: 0o700,
   });
   await expectLine('fail', /devbox runs another release of ainb,/);
-  far.write(launcher, `#!/bin/sh\necho 'ainb-link {"protocol": 2, "version": "9.0.0"}'; exec cat`);
+  far.write(launcher, `#!/bin/sh\necho 'ainb-link {"protocol": 99, "version": "9.0.0"}'; exec cat`);
   await expectLine('fail', /devbox runs another release of ainb \(9.0.0\)/);
 
   const known = fs.readFileSync(knownHosts, 'utf8');

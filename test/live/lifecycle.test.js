@@ -91,7 +91,7 @@ for (const [name, {prepare, config, asksFirst, takesPrompts = true}] of Object.e
       t.true((await agent.turn()).text.includes('The first reply.'));
       t.is(await run('wait', 'fix-it', '--until', 'done'), 'fix-it done');
 
-      t.regex(await run('finish', 'fix-it'), /closed its pane, removed ~\/shop.worktrees\/fix-it, deleted the branch/);
+      t.regex(await run('finish', 'fix-it'), /closed its pane, archived ~\/shop.worktrees\/fix-it and the branch/);
       t.deepEqual([await desk.json('sessions'), await desk.count(), (await listWindows(tmux)).length], [[], 0, 1]);
       t.false(fs.existsSync(path.dirname(top)));
     },

@@ -32,6 +32,7 @@ class Desk {
     this.home = makeFolder(this.root, homeName);
     this.bin = makeFolder(this.root, 'bin');
     if (tmuxPath) this.link('tmux', path.resolve(tmuxPath));
+    if (process.env.AINB_TEST_GIT) this.link('git', path.resolve(process.env.AINB_TEST_GIT));
     const folders = [this.bin, path.dirname(process.execPath), findTmuxFolder(), '/usr/bin', '/bin'];
     this.env = {
       HOME: this.home,

@@ -56,3 +56,13 @@ export const startRestorable = async t => {
   const resumed = () => (fs.existsSync(file) ? fs.readFileSync(file, 'utf8').trim().split('\n').sort() : []);
   return {desk, tmux, addAgent, resumed};
 };
+
+/** Makes it the shell of new windows, with tmux's own default command: a login shell. */
+export const useShell = async (desk, tmux, shell) => {
+  // zsh would offer to write this, and fish would read every manual page.
+  fs.appendFileSync(path.join(desk.home, '.zshrc'), '');
+  desk.folder('.local/share/fish/generated_completions');
+  desk.folder('.cache/fish/generated_completions');
+  await tmux.run('set', '-g', 'default-shell', (await desk.run('sh', ['-c', `command -v ${shell}`])).stdout.trim());
+  await tmux.run('set', '-gu', 'default-command');
+};

@@ -40,6 +40,7 @@ export function sessionRecord(row: Row): Record<string, unknown> {
     cost_usd: facts.costUsd,
     limit: facts.limit && {percent: facts.limit.percent, resets_at: facts.limit.resetsAt},
     changes: row.changes,
+    git: {base: row.base},
     pinned: row.isPinned,
   };
 }

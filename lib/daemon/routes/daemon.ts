@@ -1,6 +1,7 @@
 // Requests about the daemon itself: its status, the tmux servers that it serves, and `ainb doctor`'s checks.
 
 import {probeEvent} from '../../agents/own';
+import {checkArchive} from '../../archive/checks';
 import {messageKey, ownAgent} from '../../core/entries';
 import {checkAgents} from '../../sessions/checks';
 import {build} from '../../system/build';
@@ -18,6 +19,7 @@ type Used = Uses<
   | 'relay'
   | 'overview'
   | 'alerts'
+  | 'archive'
   | 'badge'
   | 'warmInbox'
   | 'catchUp'
@@ -54,6 +56,7 @@ export function daemonRoutes(parts: Used): Routes<'status' | 'register' | 'check
       await parts.catchUp();
       return [
         ...(await checkAgents(sessionStore.sessions(), locator, drivers)),
+        await checkArchive(parts.archive),
         ...(await alerts.checks()),
         ...(await relay.checks()),
       ];

@@ -3,9 +3,10 @@
 import {Problem} from '../../core/errors';
 import type {Uses} from '../parts';
 import type {Peer} from '../server';
+import {restoreEntry} from './archive';
 import type {Routes} from './route';
 
-type Used = Uses<'intake' | 'controls' | 'queue' | 'relay' | 'marks' | 'subscribers'>;
+type Used = Uses<'sessionStore' | 'archive' | 'intake' | 'controls' | 'queue' | 'relay' | 'marks' | 'subscribers'>;
 
 export function requireUser({speaksForUser}: Peer): void {
   if (!speaksForUser)
@@ -13,6 +14,8 @@ export function requireUser({speaksForUser}: Peer): void {
 }
 
 export function inboxRoutes({
+  sessionStore,
+  archive,
   intake,
   controls,
   queue,
@@ -72,7 +75,7 @@ export function inboxRoutes({
 
     async undo() {
       await intake.drainBriefly();
-      return marks.undo();
+      return marks.undo(entryId => restoreEntry({sessionStore, archive, relay}, entryId));
     },
   };
 }

@@ -4,6 +4,7 @@ import type {Checked, RequestName} from '../../protocol/messages';
 import {requestSchemas} from '../../protocol/messages';
 import type {Parts} from '../parts';
 import type {Peer, ServerHandlers} from '../server';
+import {archiveRoutes} from './archive';
 import {daemonRoutes} from './daemon';
 import {inboxRoutes} from './inbox';
 import {jumpRoutes} from './jumps';
@@ -41,6 +42,7 @@ export function routeRequests(parts: Parts): ServerHandlers['onRequest'] {
     ...labelRoutes(parts),
     ...jumpRoutes(parts),
     ...lifecycleRoutes(parts),
+    ...archiveRoutes(parts),
     ...scriptRoutes(parts),
     ...mailRoutes(parts),
     ...linkRoutes(parts, (name, params, peer) => answer(here, name, params, peer)),

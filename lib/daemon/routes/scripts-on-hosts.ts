@@ -3,23 +3,25 @@
 import type {Entry} from '../../core/entries';
 import {Problem} from '../../core/errors';
 import {isRow, type Row} from '../../core/rows';
-import {nearMatches} from '../../core/text';
 import type {Who} from '../../mail/accounts';
 import type {Checked, Params, RequestName, Results} from '../../protocol/messages';
 import {LinkFailure} from '../../relay/link/failures';
 import type {Host} from '../../relay/link/host';
 import type {Place} from '../../relay/link/transport';
-import {findEntry} from '../../sessions/lookup';
+import {checkMeansOne, findEntry} from '../../sessions/lookup';
 import type {Uses} from '../parts';
 import type {Peer} from '../server';
 import type {Routes} from './route';
-import {isAgent} from './targets';
+import {findHost, isAgent, requireHost} from './targets';
 
-type Used = Uses<'sessionStore' | 'directory' | 'accounts' | 'mail' | 'overview' | 'relay' | 'waiters' | 'catchUp'>;
+type Used = Uses<
+  'sessionStore' | 'directory' | 'accounts' | 'mail' | 'overview' | 'relay' | 'marks' | 'waiters' | 'catchUp'
+>;
 type Target = Place & {row: Row};
 type States = Results['await-state'];
 type Names =
   | 'start'
+  | 'bases'
   | 'plan-finish'
   | 'finish'
   | 'send-prompt'
@@ -67,11 +69,11 @@ export function scriptRoutesOnHosts(parts: Used, here: Routes<RequestName>): Rou
 
   function byId<Name extends 'plan-finish' | 'finish' | 'send-prompt' | 'last-turns' | 'stop-turn' | 'give-name'>(
     name: Name,
-    there: (target: Target, params: Checked<Name>) => Promise<Results[Name]>,
+    there: (target: Target, params: Checked<Name>, peer: Peer) => Promise<Results[Name]>,
   ): (params: Checked<Name>, peer: Peer) => Promise<Results[Name]> {
     return async (params, peer) => {
       const [target] = await findTargets([params.id]);
-      return target ? there(target, params) : here[name](params, peer);
+      return target ? there(target, params, peer) : here[name](params, peer);
     };
   }
 
@@ -99,20 +101,6 @@ export function scriptRoutesOnHosts(parts: Used, here: Routes<RequestName>): Rou
     return result;
   }
 
-  function findHost(machine: string): Host {
-    const host = hosts.get(machine.toLowerCase());
-    if (host) return host;
-    const [near] = nearMatches(
-      machine,
-      hosts.all().map(({name}) => name),
-    );
-    throw new Problem(
-      `No linked machine is called "${machine}".`,
-      near ? `Did you mean ${near}?` : 'See `ainb machine list`.',
-      2,
-    );
-  }
-
   function findRow({name: machine}: Host, name: string): Row | undefined {
     return hosts.machines.rowsOf(machine).find(({key}) => key === `${name}@${machine}`);
   }
@@ -133,8 +121,8 @@ export function scriptRoutesOnHosts(parts: Used, here: Routes<RequestName>): Rou
   return {
     async start(params, peer) {
       const {who, machine, caller: _, ...order} = params;
-      if (machine === '' || machine.toLowerCase() === relay.ownName) return here.start(params, peer);
-      const host = findHost(machine);
+      const host = findHost(parts, machine);
+      if (!host) return here.start(params, peer);
       await catchUp();
       const {name} = await onBehalfOf(who, {to: 'new-agent', text: order.prompt}, afar =>
         host.call('start', {...order, who: afar, caller: {}}),
@@ -150,9 +138,16 @@ export function scriptRoutesOnHosts(parts: Used, here: Routes<RequestName>): Rou
       return {...plan, title: `${plan.title}@${host.name}`};
     }),
 
-    finish: byId('finish', ({host, key}, {who}) =>
-      onBehalfOf(who, null, afar => host.call('finish', {who: afar, id: key})),
-    ),
+    bases: (params, peer) =>
+      findHost(parts, params.machine)?.call('bases', {cwd: params.cwd}) ?? here.bases(params, peer),
+
+    finish: byId('finish', async ({host, key}, {who, id, isDiscarding}, peer) => {
+      if (!peer.speaksForUser) checkMeansOne(overview.rows(), id);
+      const done = await onBehalfOf(who, null, afar => host.call('finish', {who: afar, id: key, isDiscarding}));
+      const finished = {...done, title: `${done.title}@${host.name}`, entryId: `${done.entryId}@${host.name}`};
+      if (!isAgent(await accounts.whoIs(who))) parts.marks.noteFinish(finished);
+      return finished;
+    }),
 
     'stop-turn': byId('stop-turn', ({host, key}, {who}) =>
       onBehalfOf(who, null, afar => host.call('stop-turn', {who: afar, id: key})),
@@ -179,7 +174,7 @@ export function scriptRoutesOnHosts(parts: Used, here: Routes<RequestName>): Rou
     'await-reply'(params, peer) {
       const [, machine, key] = /^([\w-]+) (.*)$/s.exec(params.key) ?? [];
       if (!machine) return here['await-reply'](params, peer);
-      const host = findHost(machine);
+      const host = requireHost(parts, machine);
       return patiently(host, mostAskedMs, () => host.call('await-reply', {...params, key}));
     },
 

@@ -4,8 +4,10 @@ import {isSession} from '../../core/entries';
 import {Problem} from '../../core/errors';
 import {isRow} from '../../core/rows';
 import {type Session, scriptAgent} from '../../core/session';
+import {nearMatches} from '../../core/text';
 import type {Who} from '../../mail/accounts';
 import type {Author} from '../../mail/sender';
+import type {Host} from '../../relay/link/host';
 import {findEntry} from '../../sessions/lookup';
 import type {Uses} from '../parts';
 import type {Peer} from '../server';
@@ -27,6 +29,27 @@ export function findTarget(parts: TargetParts, id: string): Session {
   if (found.identity.isPlaceholder)
     throw new Problem(`${found.identity.name} has fired no hook yet.`, found.turn.summary);
   return findLatest(parts, found.key);
+}
+
+/** Null for this machine, which an empty name means too. */
+export function findHost({relay}: Uses<'relay'>, machine: string): Host | null {
+  if (machine === '' || machine.toLowerCase() === relay.ownName) return null;
+  return requireHost({relay}, machine);
+}
+
+export function requireHost({relay}: Uses<'relay'>, machine: string): Host {
+  const {hosts} = relay.links;
+  const host = hosts.get(machine.toLowerCase());
+  if (host) return host;
+  const [near] = nearMatches(
+    machine,
+    hosts.all().map(({name}) => name),
+  );
+  throw new Problem(
+    `No linked machine is called "${machine}".`,
+    near ? `Did you mean ${near}?` : 'See `ainb machine list`.',
+    2,
+  );
 }
 
 export function isAgent(author: Session | null): author is Session {

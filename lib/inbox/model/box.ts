@@ -9,7 +9,7 @@ import {editField, insert, moveRow, replaceText} from './field';
 import {keyFor} from './keys';
 import {submitAnswer, tickedLabels} from './questions';
 import {rowByKey} from './selection';
-import {branchBox, promptBox, startEffect, startingNotice, submitFolder} from './starting';
+import {branchBox, promptBox, startEffect, startingNotice, stepThroughBases, submitFolder} from './starting';
 import {type Box, browse, type Effect, type Key, type State, type Step, say, show, step} from './state';
 import {waitingPrompts} from './steering';
 import {snoozeItem} from './triage';
@@ -55,6 +55,8 @@ function submit(state: State, box: Box): Step {
       return send(state, box, {...purpose, body: text});
     case 'start-folder':
       return submitFolder(state, text, purpose.machine);
+    case 'start-base':
+      return show(state, promptBox(state, {...purpose.order, base: text}));
     case 'start-prompt':
       if (purpose.order.hasWorktree) return show(state, branchBox(purpose.order, text));
       return send({...state, notice: startingNotice}, box, startEffect(purpose.order, text, ''));
@@ -109,6 +111,7 @@ export function pressInBox(state: State, box: Box, key: Key): Step {
     case 'DOWN':
     case 'CTRL_N': {
       const distance = name === 'UP' || name === 'CTRL_P' ? -1 : 1;
+      if (box.purpose.kind === 'start-base') return stepThroughBases(state, box, box.purpose.order, distance);
       const moved = isTall(box) && moveRow(box, distance, boxWidth(state));
       return moved ? show(state, moved) : recall(state, box, -distance);
     }

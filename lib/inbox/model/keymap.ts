@@ -163,7 +163,7 @@ export const bindings: Record<Action, Binding> = {
     run: state => snooze(state, false),
   },
   finish: {
-    help: "Close the agent's pane, and remove the worktree made for it; it asks first",
+    help: "Close the agent's pane, and archive the worktree made for it; it asks first",
     hint: state => canFinish(selectedRow(state)) && 'finish',
     run: askToFinish,
   },
@@ -200,7 +200,7 @@ export const bindings: Record<Action, Binding> = {
     run: toggleMute,
   },
   undo: {
-    help: 'Undo a dismiss, snooze, mark or mute',
+    help: 'Undo a dismiss, snooze, mark, mute or finish',
     hint: () => 'undo',
     isMinor: true,
     run: state => step(state, {kind: 'undo'}),

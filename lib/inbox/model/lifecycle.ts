@@ -22,13 +22,16 @@ export function askToFinish(state: State): Step {
 export function confirmFinish(state: State, key: string, {title, steps, obstacles}: FinishPlan): Step {
   // git took a moment, in which the user has gone on to something else.
   if (state.mode.kind !== 'browse' || state.held || selectedRow(state)?.key !== key) return step(state);
-  if (obstacles.length > 0) {
-    const advice = `Commit and merge that, or discard it. In the list, ${keyFor(state, 'diff')} shows the changes.`;
-    const lines = ['Its worktree has work that would be lost:', '', ...obstacles.map(line => `- ${line}`), '', advice];
-    return show(state, {kind: 'page', title: `${title} cannot be finished yet`, lines, scroll: 0});
-  }
-  const choices: Choice[] = [{label: ['Finish it', ...steps].join('\n'), effect: {kind: 'finish', key}}];
-  return show(state, {kind: 'choose', title: `Finish ${title}?`, choices, cursor: 0});
+  const isDiscarding = obstacles.length > 0;
+  const finish: Choice = {
+    label: [isDiscarding ? 'Discard it' : 'Finish it', ...steps, `${keyFor(state, 'undo')} brings it back`].join('\n'),
+    effect: {kind: 'finish', key, isDiscarding},
+  };
+  if (!isDiscarding) return show(state, {kind: 'choose', title: `Finish ${title}?`, choices: [finish], cursor: 0});
+  // Enter finishes any other agent, so here it must not discard.
+  const choices: Choice[] = [{label: 'Leave it as it is', opens: {kind: 'browse'}}, finish];
+  const question = [`Finish ${title}? Its worktree has:`, ...obstacles.map(line => `- ${line}`)].join('\n');
+  return show(state, {kind: 'choose', title: question, choices, cursor: 0});
 }
 
 export function lostRows({snapshot}: State): Row[] {

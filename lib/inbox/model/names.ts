@@ -1,6 +1,6 @@
 // One name for an agent, in every view.
 import type {PastEvent} from '../../core/event';
-import {type Row, titleOf} from '../../core/rows';
+import {type Row, tagOf, titleOf} from '../../core/rows';
 import type {State} from './state';
 
 const namesByRows = new WeakMap<Row[], Map<string, string>>();
@@ -14,8 +14,7 @@ function nameAll(rows: Row[]): Map<string, string> {
     rows.map(row => {
       const title = titleOf(row);
       const isShared = isRunning(row) && (counts.get(title) ?? 0) > 1;
-      const tag = /[^-]+(-\d{1,2})?$/.exec(row.name.replace(/@.*/, ''))?.[0] ?? row.name;
-      return [row.key, isShared ? `${title} ${tag}` : title];
+      return [row.key, isShared ? `${title} ${tagOf(row.name)}` : title];
     }),
   );
 }

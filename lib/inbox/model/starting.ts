@@ -1,8 +1,9 @@
-// The steps of `N`: a machine if there are several, a repository, an agent, a worktree or none, a prompt, and the branch's name.
+// The steps of `N`: a machine if there are several, a repository, an agent, a worktree and its base or none, a prompt, and the branch's name.
 import {suggestName} from '../../core/names';
-import type {HostOffers, StartFolder} from '../../core/snapshot';
+import type {BaseOffer, HostOffers, StartFolder} from '../../core/snapshot';
 import {shortenPath} from '../view/paths';
 import {afterPrompt, startDraftKey} from './drafts';
+import {replaceText} from './field';
 import {keyFor} from './keys';
 import {
   type Box,
@@ -16,6 +17,7 @@ import {
   type Step,
   say,
   show,
+  step,
 } from './state';
 
 function menu(title: string, choices: Choice[]): Mode {
@@ -34,20 +36,60 @@ function describeFolder(path: string, {machine, userHome}: Site): string {
   return `${machine ? `${machine}:` : ''}${shortenPath(path, {settings: {userHome}})}`;
 }
 
-export function promptBox(state: State, order: StartOrder): Box {
-  const folder = `${order.cwd.split('/').at(-1)}${order.machine ? ` on ${order.machine}` : ''}`;
-  const label = `First prompt for ${order.agent}, in ${order.hasWorktree ? 'a new worktree of ' : ''}${folder}`;
-  return createBox(label, {kind: 'start-prompt', order}, state.drafts.unsent[startDraftKey]);
+function fromBase({base}: StartOrder): string {
+  return base && ` from ${base}`;
 }
 
-function chooseWorktree(state: State, site: Site, {path: cwd, isRepository}: StartFolder, agent: string): Mode {
+function promptLabel(order: StartOrder): string {
+  const folder = `${order.cwd.split('/').at(-1)}${order.machine ? ` on ${order.machine}` : ''}`;
+  return `First prompt for ${order.agent}, in ${order.hasWorktree ? 'a new worktree of ' : ''}${folder}${fromBase(order)}`;
+}
+
+export function promptBox(state: State, order: StartOrder): Box {
+  return createBox(promptLabel(order), {kind: 'start-prompt', order}, state.drafts.unsent[startDraftKey]);
+}
+
+function chooseWorktree(state: State, site: Site, {path: cwd, isRepository, base}: StartFolder, agent: string): Mode {
   const order = {cwd, agent, ...(site.machine && {machine: site.machine})};
-  const inPlace = promptBox(state, {...order, hasWorktree: false});
+  const inPlace = promptBox(state, {...order, hasWorktree: false, base: ''});
   if (!isRepository) return inPlace;
+  const inWorktree = {...order, hasWorktree: true, base};
   return menu(`Where should ${agent} work?`, [
-    {label: 'In a new worktree, on a new branch', opens: promptBox(state, {...order, hasWorktree: true})},
+    {label: `In a new worktree, on a new branch${fromBase(inWorktree)}`, opens: promptBox(state, inWorktree)},
     {label: `In ${describeFolder(cwd, site)} itself`, opens: inPlace},
+    {
+      label: 'In a new worktree, from another base',
+      opens: createBox('Base (down lists branches)', {kind: 'start-base', order: inWorktree}),
+    },
   ]);
+}
+
+/** The new agent that the open box is about. */
+export function openOrder({mode}: State): StartOrder | null {
+  return mode.kind === 'compose' && 'order' in mode.purpose ? mode.purpose.order : null;
+}
+
+export function placeOfOrder({machine = '', cwd}: StartOrder): string {
+  return `${machine}:${cwd}`;
+}
+
+/** The base of a folder that was typed is known only now. */
+export function takeBases(given: State, of: string, offer: BaseOffer): Step {
+  const state = {...given, bases: {...offer, of}};
+  const {mode} = state;
+  if (mode.kind !== 'compose' || mode.purpose.kind !== 'start-prompt') return step(state);
+  const {order} = mode.purpose;
+  if (order.base !== '' || !order.hasWorktree || placeOfOrder(order) !== of) return step(state);
+  const known = {...order, base: offer.base};
+  return show(state, {...mode, label: promptLabel(known), purpose: {kind: 'start-prompt', order: known}});
+}
+
+/** Puts the next or the previous branch into the box that asks for a base. */
+export function stepThroughBases(state: State, box: Box, order: StartOrder, distance: number): Step {
+  const branches = state.bases?.of === placeOfOrder(order) ? state.bases.branches : [];
+  const position = branches.indexOf(box.text);
+  const next = branches.at(position === -1 ? Math.min(distance, 0) : (position + distance) % branches.length);
+  return next === undefined ? step(state) : show(state, replaceText(box, next));
 }
 
 function chooseAgent(state: State, site: Site, folder: StartFolder): Mode {
@@ -86,11 +128,11 @@ export function submitFolder(state: State, text: string, machine: string | undef
   const path = text.replace(/^~(?=\/|$)/, () => site.userHome).replace(/(?<=.)\/+$/, '');
   if (!path.startsWith('/')) return say(state, 'Give the whole path, from / or ~.');
   // Only the daemon can tell, and it does so before anything is made.
-  return show(state, chooseAgent(state, site, {path, isRepository: true}));
+  return show(state, chooseAgent(state, site, {path, isRepository: true, base: ''}));
 }
 
 export function branchBox(order: StartOrder, prompt: string): Box {
-  return createBox('New branch', {kind: 'start-branch', order, prompt}, suggestName(prompt));
+  return createBox(`New branch${fromBase(order)}`, {kind: 'start-branch', order, prompt}, suggestName(prompt));
 }
 
 export function startEffect({hasWorktree: _, ...place}: StartOrder, prompt: string, branch: string): Effect {

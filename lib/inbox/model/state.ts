@@ -6,7 +6,7 @@ import type {Mark} from '../../core/items';
 import type {Mail} from '../../core/mail';
 import type {JumpOutcome, PaneChoice} from '../../core/rows';
 import type {Decision, Question} from '../../core/signal';
-import type {Detail, FinishPlan, Snapshot} from '../../core/snapshot';
+import type {BaseOffer, Detail, FinishPlan, Snapshot} from '../../core/snapshot';
 import type {IfBusy} from '../../core/steering';
 import type {Piece} from '../view/cells';
 
@@ -30,8 +30,9 @@ export type Effect =
   | {kind: 'prompt'; key: string; text: string; ifBusy: IfBusy}
   | {kind: 'edit-queued'; key: string; id: string; text: string}
   | {kind: 'interrupt'; key: string; turnId: string}
-  | {kind: 'continue-after-limit' | 'plan-finish' | 'finish'; key: string}
-  | {kind: 'start'; machine?: string; cwd: string; agent: string; prompt: string; branch: string}
+  | {kind: 'continue-after-limit' | 'plan-finish'; key: string}
+  | {kind: 'finish'; key: string; isDiscarding: boolean}
+  | {kind: 'start'; machine?: string; cwd: string; agent: string; prompt: string; branch: string; base: string}
   | {kind: 'restore'; bypass: boolean}
   | {kind: 'forget-lost'}
   | {kind: 'rename'; key: string; label: string}
@@ -63,8 +64,8 @@ export type Questionnaire = {
   answers: Record<string, string[]>;
 };
 
-/** What has been chosen for a new agent, before its prompt. `machine` names a linked host. */
-export type StartOrder = {machine?: string; cwd: string; agent: string; hasWorktree: boolean};
+/** What has been chosen for a new agent, before its prompt. `machine` names a linked host. `base` is empty until it is known. */
+export type StartOrder = {machine?: string; cwd: string; agent: string; hasWorktree: boolean; base: string};
 
 export type Purpose =
   | {kind: 'deny'; key: string; waitId: string}
@@ -76,6 +77,7 @@ export type Purpose =
   | {kind: 'rename'; key: string}
   | {kind: 'snooze'; id: string}
   | {kind: 'start-folder'; machine?: string}
+  | {kind: 'start-base'; order: StartOrder}
   | {kind: 'start-prompt'; order: StartOrder}
   | {kind: 'start-branch'; order: StartOrder; prompt: string}
   | {kind: 'mail'; to: string; replyTo: string}
@@ -175,6 +177,7 @@ export type State = {
   saidBefore: {of: string; text: string} | null;
   diff: (Diff & {of: string}) | null;
   conversation: (ConversationPage & {of: string}) | null;
+  bases: (BaseOffer & {of: string}) | null;
   drafts: Drafts;
   scroll: number;
   isExpanded: boolean;
@@ -202,7 +205,9 @@ export type Input = {now: number} & (
   /** All that the terminal has sent has been read, and the held key's time has come. */
   | {kind: 'quiet'}
   | {kind: 'marked'; label: string}
-  | {kind: 'undone'; label: string; key: string}
+  | {kind: 'undone'; label: string; key: string; text?: string}
+  | {kind: 'finished'; text: string}
+  | {kind: 'bases'; of: string; offer: BaseOffer}
   | {kind: 'snapshot'; snapshot: Snapshot}
   | {kind: 'offline'; reason: string}
   | {kind: 'mail'; mails: Mail[]}
@@ -249,6 +254,7 @@ export function createState(settings: Settings, size: Size, now: number): State 
     saidBefore: null,
     diff: null,
     conversation: null,
+    bases: null,
     drafts: {unsent: {}, sent: []},
     scroll: 0,
     isExpanded: false,

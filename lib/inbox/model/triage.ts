@@ -70,9 +70,9 @@ export function toggleMute(state: State): Step {
   return markWithUndo(state, row.isMuted ? 'unmute' : 'mute', [row.key], label);
 }
 
-export function afterUndo(state: State, label: string, key: string): Step {
+export function afterUndo(state: State, key: string, notice: string): Step {
   const isShown = state.tab === 'agents' && shownRows(state).some(row => row.key === key);
-  return say(isShown ? select(state, key) : state, `Undone: ${label}.`);
+  return say(isShown ? select(state, key) : state, notice);
 }
 
 export function cycleAgent(state: State): Step {

@@ -11,7 +11,7 @@ import {keyFor} from './keys';
 import {confirmFinish} from './lifecycle';
 import {jump, moveBy, scrollBy, showTab} from './navigation';
 import {keepSelection, selectAt, selectedIndex, shownRequest} from './selection';
-import {afterStart} from './starting';
+import {afterStart, takeBases} from './starting';
 import {type Choice, type Input, type Key, type State, type Step, say, show, step, tabs, viewerOf} from './state';
 import {groupThreads} from './threads';
 import {afterUndo} from './triage';
@@ -95,7 +95,11 @@ function route(state: State, input: Input): Step {
     case 'marked':
       return say(state, `${input.label}. ${keyFor(state, 'undo')} undoes it.`);
     case 'undone':
-      return afterUndo(state, input.label, input.key);
+      return afterUndo(state, input.key, input.text ?? `Undone: ${input.label}.`);
+    case 'finished':
+      return say(state, `${input.text} ${keyFor(state, 'undo')} brings it back.`);
+    case 'bases':
+      return takeBases(state, input.of, input.offer);
     case 'click':
       return click({...state, notice: ''}, input.column, input.row);
     case 'wheel':

@@ -40,7 +40,7 @@ export async function perform(
       await client.request('mark', effect);
       return effect.undoLabel ? {kind: 'marked', label: effect.undoLabel, now: Date.now()} : null;
     case 'undo':
-      return {kind: 'undone', ...(await client.request('undo', {})), now: Date.now()};
+      return {kind: 'undone', ...(await client.request('undo', {}, slowRequestMs)), now: Date.now()};
     case 'answer':
       return {kind: 'notice', text: await client.request('answer', effect), now: Date.now()};
     case 'prompt':
@@ -60,12 +60,11 @@ export async function perform(
         plan: await client.request('plan-finish', {id: effect.key}),
         now: Date.now(),
       };
-    case 'finish':
-      return {
-        kind: 'notice',
-        text: await client.request('finish', {who: {}, id: effect.key}, slowRequestMs),
-        now: Date.now(),
-      };
+    case 'finish': {
+      const {key: id, isDiscarding} = effect;
+      const {text} = await client.request('finish', {who: {}, id, isDiscarding}, slowRequestMs);
+      return {kind: 'finished', text, now: Date.now()};
+    }
     case 'restore': {
       const results = await client.request('restore', {who: {}, caller, bypass: effect.bypass});
       if (results.every(({problem, leftOut}) => problem === '' && leftOut.length === 0))

@@ -3,6 +3,7 @@ import {explain} from '../../core/errors';
 import type {DaemonClient} from '../../protocol/client';
 import {wantedOlder} from '../model/conversation';
 import {rowByKey, selectedRow} from '../model/selection';
+import {openOrder, placeOfOrder} from '../model/starting';
 import {type ConversationViewer, type DiffViewer, type Input, type State, viewerOf} from '../model/state';
 import {conversationName} from '../view/conversation';
 import {diffName} from '../view/diff';
@@ -10,6 +11,7 @@ import {diffName} from '../view/diff';
 type Want = {signature: string; fetch: (client: DaemonClient) => Promise<Input>};
 
 const previewEveryMs = 500;
+const basesEveryMs = 30_000;
 const transcriptEveryMs = 2000;
 /** Reading a pane or a transcript takes the processor from the frame that answers a key, so that frame goes first. */
 const afterFrameMs = 20;
@@ -63,8 +65,16 @@ function wantsOf(state: State): Record<string, Want | false> {
   const query = {text: state.filter, agent: state.agent, all: state.showsAll, limit: state.historyLimit};
   const viewer = viewerOf(state);
   if (viewer) return viewer.kind === 'diff' ? {diff: wantDiff(viewer)} : conversationWants(state, viewer);
+  const order = openOrder(state);
   const waitId = row?.hasConversation && row.wait?.id;
   return {
+    bases: !!order?.hasWorktree && {
+      signature: `${placeOfOrder(order)} ${Math.floor(state.now / basesEveryMs)}`,
+      async fetch(client) {
+        const offer = await client.request('bases', order);
+        return {kind: 'bases', of: placeOfOrder(order), offer, now: Date.now()};
+      },
+    },
     mail: state.tab === 'mail' && {
       signature: `${state.snapshot?.revision}`,
       fetch: async client => ({kind: 'mail', mails: await client.request('mail-log', {limit: 500}), now: Date.now()}),

@@ -19,7 +19,7 @@ export function formatMoment(time: number, now: number): string {
   return formatTime(now).startsWith(`${day} `) ? clock : `${day} ${clock}`;
 }
 
-export function describeFacts({facts, changes}: Row, now: number): string[] {
+export function describeFacts({facts, changes, base}: Row, now: number): string[] {
   const {model, contextPercent, costUsd, limit} = facts;
   const resetsAt = limit?.resetsAt;
   const reset = resetsAt ? `, resets ${formatMoment(resetsAt, now)} (in ${formatAge(resetsAt - now)})` : '';
@@ -30,5 +30,7 @@ export function describeFacts({facts, changes}: Row, now: number): string[] {
     // After its reset, the figure is no longer true.
     limit && (resetsAt ?? now) >= now && `limit ${Math.round(limit.percent)}%${reset}`,
     !!changes?.files && `${plural(changes.files, 'file')} +${changes.added} -${changes.removed}`,
+    !!changes?.unsure && `${plural(changes.unsure, 'filtered file')} may have changed`,
+    base && `from ${base}`,
   ].filter(fact => typeof fact === 'string');
 }

@@ -54,8 +54,10 @@ function placeOf(row: Row, name: string, width: number): string {
 
 /** A request needs the room more, unless there is plenty. */
 function changesOf({changes, wait}: Row, width: number): Line {
-  if (!changes?.files || (wait && width < 120)) return [];
-  return [span(' '), ...(width < narrow ? countLines(changes) : countChanges(changes))];
+  if (!changes || (wait && width < 120)) return [];
+  const counts = width < narrow ? countLines(changes) : countChanges(changes);
+  const unsure = changes.unsure ? [span(` ${changes.unsure} unsure`, styles.dim)] : [];
+  return [...(changes.files > 0 ? [span(' '), ...counts] : []), ...unsure];
 }
 
 function rowCells(row: Row, state: State): Cells {

@@ -56,6 +56,20 @@ const file = v.object({
 });
 
 const message = v.object({kind: v.picklist(['prompt', 'reply', 'tool']), text, at: v.nullable(time), cause: line});
+const archived = v.array(
+  v.object({
+    id: line,
+    name: line,
+    title: line,
+    branch: line,
+    folder: line,
+    files: line,
+    dropped: cutList(line, 1000),
+    bytes: count,
+    finishedAt: time,
+    expiresAt: v.nullable(v.pipe(v.number(), v.finite())),
+  }),
+);
 const panes = cutList(paneChoice, 50);
 
 /** These change nothing, so it does no harm if one arrives late. */
@@ -71,6 +85,8 @@ export const readings = {
   conversation: v.object({messages: v.array(message), before: v.nullable(text), problem: line}),
   'said-before': text,
   diff: v.object({scope: v.picklist(diffScopes), against: line, folder: text, files: v.array(file), problem: line}),
+  bases: v.object({base: line, branches: cutList(line, 50)}),
+  'archive-list': archived,
   'plan-finish': v.object({title: line, steps: cutList(line, 50), obstacles: cutList(line, 50)}),
   'last-turns': v.object({
     turns: v.array(v.object({prompt: text, reply: text, at: time})),
@@ -93,7 +109,9 @@ export const actions = {
   rename: nothing,
   pin: nothing,
   start: v.object({name: line}),
-  finish: line,
+  finish: v.object({text: line, title: line, entryId: line}),
+  'archive-restore': v.object({text: line, name: line}),
+  'archive-purge': archived,
   'send-prompt': v.nullable(v.object({key: text, name: line, promptId: line, isQueued: flag, notice: line})),
   'stop-turn': line,
   'give-name': nothing,

@@ -20,7 +20,7 @@ export const greeting = v.object({
 const about = v.object({
   type: v.literal('about'),
   installed: cutList(v.pipe(v.string(), v.regex(/^[\w.-]{1,60}$/)), 50),
-  folders: cutList(v.object({path: cutText(4096), isRepository: v.boolean()}), 20),
+  folders: cutList(v.object({path: cutText(4096), isRepository: v.boolean(), base: line}), 20),
   userHome: cutText(4096),
   redisRun: line,
   storageFault: v.optional(line, ''),

@@ -1,0 +1,78 @@
+// The tracked files that `git status` would list in the user's own shell, found without running what the repository names.
+import {type FilterVerdict, judgeFiltered} from './filters';
+import {type Name, splitNames} from './names';
+import type {Shadow} from './shadow';
+import {listIgnoreRules} from './submodules';
+
+/** The letters are those of `git status --short`, with `.` for no change. A conflict has `U` on both sides. */
+export type StatusEntry = {name: Name; staged: string; unstaged: string; hasModeChanged: boolean};
+
+export type TrackedStatus = {
+  entries: StatusEntry[];
+  /** Their bytes differ from the index, yet git calls the working file unchanged, or may do so. */
+  masked: Name[];
+  /** Files that only their filter can judge, with that filter's name. */
+  unsure: Map<Name, string>;
+  /** Every name in the index. */
+  tracked: Set<Name>;
+  /** The submodules whose own files count, and whether their untracked files do too. */
+  submodules: Map<Name, {countsUntracked: boolean}>;
+};
+
+const mostListingBytes = 256 * 1024 * 1024;
+
+function parseEntry(line: string): StatusEntry[] {
+  const ordinary = /^1 (.)(.) \S+ \d+ (\d+) (\d+) \w+ \w+ (.*)$/s.exec(line);
+  if (ordinary) {
+    const [, staged = '', unstaged = '', indexMode, workingMode, name = ''] = ordinary;
+    return [{name, staged, unstaged, hasModeChanged: indexMode !== workingMode}];
+  }
+  const conflicted = /^u (?:\S+ ){9}(.*)$/s.exec(line)?.[1];
+  return conflicted ? [{name: conflicted, staged: 'U', unstaged: 'U', hasModeChanged: false}] : [];
+}
+
+/** The mode and the object of each name in the index. */
+export async function readIndex(shadow: Shadow): Promise<Map<Name, {mode: string; id: string}>> {
+  const {bytes} = await shadow.read(['ls-files', '-z', '--stage'], {mostBytes: mostListingBytes});
+  return new Map(
+    splitNames(bytes).map(line => {
+      const tab = line.indexOf('\t');
+      return [line.slice(tab + 1), {mode: line.slice(0, 6), id: line.slice(7, tab - 2)}];
+    }),
+  );
+}
+
+async function readEntries(shadow: Shadow): Promise<StatusEntry[]> {
+  // To see whether a submodule's files have changed, git would run there, with that repository's config.
+  const flags = ['--untracked-files=no', '--no-renames', '--ignore-submodules=dirty'];
+  const {bytes} = await shadow.read(['status', '--porcelain=v2', '-z', ...flags], {mostBytes: mostListingBytes});
+  return splitNames(bytes).flatMap(parseEntry);
+}
+
+export async function readTrackedStatus(shadow: Shadow): Promise<TrackedStatus> {
+  const [found, index] = await Promise.all([readEntries(shadow), readIndex(shadow)]);
+  const entries = new Map(found.map(entry => [entry.name, entry]));
+  const gitlinks = [...index].flatMap(([name, {mode}]) => (mode === '160000' ? name : []));
+  const [verdicts, rules] = await Promise.all([
+    judgeFiltered(shadow, entries, index),
+    listIgnoreRules(shadow, gitlinks),
+  ]);
+  const judged = (wanted: FilterVerdict['verdict']): [Name, string][] =>
+    [...verdicts].flatMap(([name, {verdict, filter}]): [Name, string][] =>
+      verdict === wanted ? [[name, filter]] : [],
+    );
+  const ignored = gitlinks.filter(name => rules.get(name) === 'all' && entries.get(name)?.unstaged !== 'U');
+  const masked = [...[...judged('clean'), ...judged('unsure')].map(([name]) => name), ...ignored];
+  const setUnstaged = (name: Name, unstaged: string): void =>
+    void entries.set(name, {name, staged: '.', hasModeChanged: false, ...entries.get(name), unstaged});
+  for (const [name] of judged('changed')) setUnstaged(name, 'M');
+  for (const name of masked) setUnstaged(name, '.');
+  const looked = gitlinks.filter(name => !['all', 'dirty'].includes(rules.get(name) ?? ''));
+  return {
+    entries: [...entries.values()].filter(({staged, unstaged}) => staged !== '.' || unstaged !== '.'),
+    masked,
+    unsure: new Map(judged('unsure')),
+    tracked: new Set(index.keys()),
+    submodules: new Map(looked.map(name => [name, {countsUntracked: rules.get(name) !== 'untracked'}])),
+  };
+}

@@ -1,0 +1,108 @@
+// Whose processes share an agent's pane and its worktree. Finishing ends only the agent's own.
+import path from 'node:path';
+import {findAgent, findOwner} from '../agents';
+import {isShell} from '../agents/programs';
+import {isWithin, type Pane} from '../core/panes';
+import {mayRunIn} from '../core/place';
+import type {Session} from '../core/session';
+import {excerpt} from '../core/text';
+import {build} from '../system/build';
+import {paths} from '../system/paths';
+import type {ProcessInfo} from '../system/process-reader';
+import {ancestry, lookupIn, type ProcessLookup, processes} from '../system/processes';
+
+export type Occupants = {
+  /** The agent's job in its pane, and all that this has started. */
+  agent: ProcessInfo[];
+  /** What else the pane holds, apart from its shell. With any of these, the pane stays open. */
+  paneMates: ProcessInfo[];
+  /** The others that work in the worktree, or that have one of its files as an argument. */
+  inFolder: ProcessInfo[];
+  /** Those of them that belong to the command which asks, such as the shell that it was typed in. */
+  callers: ProcessInfo[];
+  describe: (info: ProcessInfo) => string;
+};
+
+/** `pane` is the agent's own, and `top` the worktree that is to go. `callerPid` is 0 for the inbox. */
+export type Scene = {session: Session; pane: Pane | null; panes: Pane[]; top: string | null; callerPid: number};
+
+function isBelow(info: ProcessInfo, pids: number[], read: ProcessLookup): boolean {
+  return ancestry(info.pid, read).some(({pid}) => pids.includes(pid));
+}
+
+/** Where the agent's process is not known, it is whatever has the pane's terminal. */
+function findAgentJob({session, pane}: Scene, inPane: ProcessInfo[]): ProcessInfo[] {
+  if (session.turn.state === 'gone') return [];
+  const known = inPane.filter(info => mayRunIn(session, info));
+  const agents = known.length > 0 ? known : inPane.filter(({argv}) => findOwner(argv)?.id === session.identity.agent);
+  const foreground = inPane.find(({pid}) => pid === pane?.pid)?.foregroundGroup;
+  const groups = agents.length > 0 ? agents.map(({group}) => group) : [foreground];
+  return inPane.filter(({group}) => groups.includes(group));
+}
+
+/** A shell's copy of itself, as a prompt's theme may keep one. */
+function isSubshell({parent, argv, isSuspended}: ProcessInfo, read: ProcessLookup): boolean {
+  return isShell(argv) && !isSuspended && `${read(parent)?.argv}` === `${argv}`;
+}
+
+/** Our own scripts, tmux, and a server that many of the agent's sessions share may be anywhere, and need no folder. */
+function isService(info: ProcessInfo, {session}: Scene, read: ProcessLookup): boolean {
+  const program = session.place.isShared && findAgent(session.identity.agent)?.program;
+  const isShared = ({argv}: ProcessInfo): boolean => {
+    const role = findOwner(argv)?.roleOf(argv);
+    return role === 'shared' || (!role && !!program && path.basename(argv[0] ?? '').startsWith(program));
+  };
+  const isOurs = ({argv}: ProcessInfo): boolean =>
+    argv
+      .slice(0, 2)
+      .some(word => [paths.hooks, build.folder, `${build.root}/hooks`].some(folder => isWithin(word, folder)));
+  const isServer = /^(tmux|ainb-(daemon|inbox))\b/.test(path.basename(info.argv[0] ?? ''));
+  return isServer || isOurs(info) || ancestry(info.pid, read).some(isShared);
+}
+
+/** The command's ancestors, and the other commands of its pipeline. */
+function isWithCaller(info: ProcessInfo, callerPid: number, read: ProcessLookup): boolean {
+  const line = ancestry(callerPid, read);
+  const [caller] = line;
+  const isJob = !!caller && read(caller.group)?.parent === caller.parent;
+  return line.some(({pid}) => pid === info.pid) || (isJob && info.group === caller.group);
+}
+
+async function findInFolder(candidates: ProcessInfo[], top: string): Promise<ProcessInfo[]> {
+  const folders = await processes.foldersOf(candidates.map(({pid}) => pid));
+  return candidates.filter(({pid, argv}) => [folders.get(pid) ?? '', ...argv].some(file => isWithin(file, top)));
+}
+
+export async function findOccupants(scene: Scene): Promise<Occupants> {
+  const {pane, panes, top, callerPid} = scene;
+  const all = await processes.scan();
+  const read = lookupIn(all);
+  const inPane = pane ? all.filter(info => isBelow(info, [pane.pid], read)) : [];
+  const job = findAgentJob(scene, inPane);
+  // A shell at its prompt is in the foreground itself, and its jobs are the user's.
+  const roots = job.filter(info => !(info.pid === pane?.pid && isShell(info.argv) && !mayRunIn(scene.session, info)));
+  const agent = inPane.filter(info =>
+    isBelow(
+      info,
+      roots.map(({pid}) => pid),
+      read,
+    ),
+  );
+  const aboveAgent = new Set([pane?.pid, ...roots.flatMap(({pid}) => ancestry(pid, read).map(each => each.pid))]);
+  const isPaneShell = (info: ProcessInfo): boolean => aboveAgent.has(info.pid) && isShell(info.argv);
+  const others = all.filter(info => !agent.includes(info) && !isSubshell(info, read) && !isService(info, scene, read));
+  const paneMates = others.filter(info => inPane.includes(info) && !isPaneShell(info));
+  const staying = others.filter(info => paneMates.length > 0 || !inPane.includes(info));
+  const inFolder = top === null ? [] : await findInFolder(staying, top);
+  const describe = (info: ProcessInfo): string => {
+    const [program = '', ...args] = info.argv;
+    const command =
+      isShell(info.argv) && args.every((word, index) => /^-[a-z-]*[^c]$/.test(word) || args[index - 1] === '--rcfile')
+        ? []
+        : args;
+    const holder = panes.find(({pid}) => isBelow(info, [pid], read));
+    const facts = [`pid ${info.pid}`, info.isSuspended && 'suspended', holder && `pane ${holder.id}`].filter(Boolean);
+    return `${excerpt([path.basename(program).replace(/^-/, ''), ...command].join(' '), 40)} (${facts.join(', ')})`;
+  };
+  return {agent, paneMates, inFolder, callers: inFolder.filter(info => isWithCaller(info, callerPid, read)), describe};
+}
