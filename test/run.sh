@@ -34,10 +34,10 @@ case ${1-} in
     # The first start installs from the package registry.
     if [ "$*" = first-start ]; then node test/bench/index.js "$@"; else offline node test/bench/index.js "$@"; fi
     ;;
-  soak) check offline env AINB_SOAK=1 $ava --timeout=30m 'test/faults/*.test.js' ;;
+  soak) check offline env AINB_SOAK=1 $ava --timeout=30m 'test/faults/*.test.js' test/archive/round-trip.test.js test/changes/agreement.test.js ;;
   test/packaging/*) check $ava "$@" ;;
   '')
-    check offline $ava 'test/**/*.test.js' '!test/{live,packaging,faults,links,phone,newer-agents}/**'
+    check offline $ava 'test/**/*.test.js' '!test/{live,packaging,faults,links,phone,newer-agents,other-git}/**'
     if [ "$(uname)" = Linux ]; then
       check offline $ava 'test/{faults,links,live}/*.test.js'
       # These install from the package registry.

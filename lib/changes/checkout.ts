@@ -6,7 +6,7 @@ import {withShadow} from '../git/shadow';
 import type {StatusEntry} from '../git/status';
 import {findBranchPoint, findLastCommit} from './base';
 import {type Comparison, compare, createLookup, noteSubmodule, withoutLines} from './compare';
-import {listWorkingFiles} from './working-files';
+import {listChanged, listWorkingFiles, type WorkingFiles} from './working-files';
 
 /** `unsure` counts the files that only a filter can judge. */
 export type CheckoutComparison = Comparison & {against: string; unsure: number};
@@ -23,12 +23,21 @@ function explainEntry({staged, unstaged}: StatusEntry): string {
     : 'A change is staged, but the file is as committed';
 }
 
-function addIndexChanges(files: Map<Name, FileDiff>, entries: StatusEntry[]): void {
+/** Makes the list that of `git status`, which also looks at the index, and trusts its flags more than `git diff` does. */
+function matchStatus(files: Map<Name, FileDiff>, working: WorkingFiles): void {
+  const changed = new Set(listChanged(working));
+  for (const name of files.keys()) if (!changed.has(name)) files.delete(name);
   const isShown = createLookup(files);
-  for (const entry of entries.filter(({name}) => !isShown(name))) {
+  for (const entry of working.status.entries.filter(({name}) => !isShown(name))) {
     const status = [entry.staged, entry.unstaged].includes('D') ? 'deleted' : 'modified';
     files.set(entry.name, withoutLines(entry.name, status, explainEntry(entry)));
   }
+}
+
+/** To git, an untracked file that the base has too is deleted, however it reads. */
+function addNoLongerTracked(files: Map<Name, FileDiff>, working: WorkingFiles): void {
+  for (const {name} of working.files.filter(file => !file.isTracked && !files.has(file.name)))
+    files.set(name, withoutLines(name, 'deleted', 'It is no longer tracked, but the file is still there'));
 }
 
 export async function compareWithCommit(
@@ -48,14 +57,8 @@ export async function compareWithCommit(
         name,
         inside.map(file => file.name),
       );
-    // A file that is changed back to what the base has is no part of the branch.
-    const isSinceHead = id === findLastCommit(repository).id;
-    addIndexChanges(
-      files,
-      working.status.entries.filter(
-        ({name, staged}) => isSinceHead || (staged === 'D' && working.files.some(file => file.name === name)),
-      ),
-    );
+    if (id === findLastCommit(repository).id) matchStatus(files, working);
+    else addNoLongerTracked(files, working);
     if (untrackedIn === null) problems.push(untrackedHidden);
     return {files, problems, against, unsure: working.status.unsure.size};
   });

@@ -6,6 +6,8 @@ import type {Shadow} from './shadow';
 /** Each file that differs, with its mode and object before and after. */
 type Delta = Map<Name, {before: string; after: string}>;
 
+type Commit = {id: string; tree: string; summary: string};
+
 type Step = {parent: string; delta: Delta};
 
 const mostOutputBytes = 128 * 1024 * 1024;
@@ -48,38 +50,60 @@ async function tryMerge(shadow: Shadow, commit: string, tip: string): Promise<De
   return (tree && parseSteps(await run(shadow, ['diff-tree', ...rawFlags, commit, tree]))[0]?.delta) || new Map();
 }
 
-/** Whether the first of the steps, or the first few together, did to the `touched` files just what `wanted` does. */
-function addsUpTo(steps: Step[], wanted: Delta, touched: Set<Name>): boolean {
+/** The last step by which the steps from `first` on have done to the `touched` files just what `wanted` does; or -1. */
+function findLastMatch(steps: Step[], first: number, wanted: Delta, touched: Set<Name>): number {
   const sum: Delta = new Map();
-  return steps.some(({delta}) => {
+  let lastMatch = -1;
+  for (const [offset, {delta}] of steps.slice(first).entries()) {
     for (const [name, {before, after}] of delta) {
       const original = sum.get(name)?.before ?? before;
       if (original === after) sum.delete(name);
       else if (touched.has(name) || wanted.has(name)) sum.set(name, {before: original, after});
     }
-    return sum.size === wanted.size && [...wanted].every(([name, {after}]) => sum.get(name)?.after === after);
-  });
+    const isMatch = sum.size === wanted.size && [...wanted].every(([name, {after}]) => sum.get(name)?.after === after);
+    if (isMatch) lastMatch = first + offset;
+  }
+  return lastMatch;
 }
 
 /**
- * A squash leaves no trace but its result. So this looks for the place in the target's history where merging the
- * branch, as it is now, gives what the target then got. What the target did afterwards makes no difference.
+ * A squash leaves no trace but its result. So this looks for a place in the target's history where merging `commit`
+ * gives what the target then got. It returns the last step at which the target still had that, or -1.
  */
-async function wasSquashed(shadow: Shadow, commits: string[], tip: string, target: string): Promise<boolean> {
-  const history = ['log', '--first-parent', '-m', '--reverse', '--format=%P', ...rawFlags, `${tip}..${target}`, '--'];
-  const steps = parseSteps(await run(shadow, history));
-  if (steps.length === 0) return false;
-  const touched = await listTouched(shadow, commits, tip, target);
+async function findLanding(shadow: Shadow, commit: string, steps: Step[], touched: Set<Name>): Promise<number> {
   const overlapOf = ({delta}: Step): number => [...delta.keys()].filter(name => touched.has(name)).length;
   const likeliest = steps
     .map((step, index) => ({index, overlap: overlapOf(step), parent: step.parent}))
     .filter(({overlap, parent}) => overlap > 0 && parent !== '')
     .sort((a, b) => b.overlap - a.overlap || b.index - a.index);
   for (const {index, parent} of likeliest.slice(0, mostMerges)) {
-    const wanted = await tryMerge(shadow, parent, tip);
-    if (wanted.size > 0 && addsUpTo(steps.slice(index), wanted, touched)) return true;
+    const wanted = await tryMerge(shadow, parent, commit);
+    const landing = wanted.size > 0 ? findLastMatch(steps, index, wanted, touched) : -1;
+    if (landing !== -1) return landing;
   }
-  return false;
+  return -1;
+}
+
+/** `commits` are the branch's own, the newest first. What the target did after the squash makes no difference. */
+async function wasSquashed(shadow: Shadow, commits: Commit[], tip: string, target: string): Promise<boolean> {
+  const history = ['log', '--first-parent', '-m', '--reverse', '--format=%P', ...rawFlags, `${tip}..${target}`, '--'];
+  const steps = parseSteps(await run(shadow, history));
+  if (steps.length === 0) return false;
+  const touched = await listTouched(
+    shadow,
+    commits.map(({id}) => id),
+    tip,
+    target,
+  );
+  const landing = await findLanding(shadow, tip, steps, touched);
+  if (landing === -1) return false;
+  // The branch may have gone back to a state that landed once, and so have taken back what landed after that.
+  const takenBack = commits.slice(
+    1,
+    commits.findLastIndex(({tree}) => tree === commits[0]?.tree),
+  );
+  for (const {id} of takenBack) if ((await findLanding(shadow, id, steps, touched)) > landing) return false;
+  return true;
 }
 
 /**
@@ -92,9 +116,16 @@ export async function listUnmerged(
   holders: string[],
   targets: string[],
 ): Promise<string[]> {
-  const log = await run(shadow, ['log', '--format=%H %h %s', '--stdin'], [tip, ...holders.map(id => `^${id}`)]);
-  const left = new Map(splitLines(log.toString()).map(line => [line.replace(/ .*/s, ''), line.replace(/^\w+ /, '')]));
-  const commits = [...left.keys()];
+  const log = await run(
+    shadow,
+    ['log', '--topo-order', '--format=%H %T %h %s', '--stdin'],
+    [tip, ...holders.map(id => `^${id}`)],
+  );
+  const commits = splitLines(log.toString()).map((line): Commit => {
+    const [id = '', tree = '', ...words] = line.split(' ');
+    return {id, tree, summary: words.join(' ')};
+  });
+  const left = new Map(commits.map(({id, summary}) => [id, summary]));
   for (const target of new Set(targets)) {
     if (left.size === 0) break;
     const cherries = await run(shadow, ['cherry', target, tip]).catch(() => '');

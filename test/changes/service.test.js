@@ -3,6 +3,7 @@ import path from 'node:path';
 import test from 'ava';
 import {startDesk} from '../support/desk.js';
 import {makeRepository, openCheckout, outline, requestDiff, startSessionIn} from '../support/git.js';
+import {eventually} from '../support/poll.js';
 
 const numbered = (count, word = 'line') => Array.from({length: count}, (_, index) => `${word} ${index + 1}\n`).join('');
 
@@ -260,4 +261,64 @@ test('where there can be no diff, the answer says why', async t => {
   fs.rmSync(agent.cwd, {recursive: true});
   t.is(await problem(), 'The folder ~/plain no longer exists.');
   t.regex((await requestDiff(desk, 'claude', 'unknown', 'turn')).problem, /only for a connected agent/);
+});
+
+test('a turn lists an edit outside a sparse cone or inside a submodule, and an ignored file that was added by force', async t => {
+  const desk = await startDesk(t);
+  const shop = makeRepository(desk, 'shop', {'in/a': 'a\n', 'out/b': 'b\n', '.gitignore': '*.log\n'});
+  shop.git('submodule', '-q', 'add', makeRepository(desk, 'library', {code: 'one\n', old: ''}).top, 'in/library');
+  shop.commit();
+  shop.git('sparse-checkout', 'set', '--cone', 'in');
+  shop.write({'in/library/old': 'before the turn'});
+  const agent = await startSessionIn(desk, shop.top);
+  await agent.beginTurn();
+  shop.write({'out/b': 'edited\n', 'in/library/code': 'edited\n', 'in/debug.log': 'kept\n'});
+  shop.git('add', '-f', 'in/debug.log');
+  t.deepEqual(outline(await agent.diff('turn')), [
+    'added in/debug.log +kept',
+    'modified in/library (A submodule. 1 file changed inside: code)',
+    'modified out/b -b +edited',
+  ]);
+});
+
+test('where only a filter can tell whether a file has changed, the diff and the row say so', async t => {
+  const desk = await startDesk(t);
+  const shop = makeRepository(desk, 'shop');
+  shop.git('config', 'filter.upper.clean', 'tr a-z A-Z');
+  shop.commit({'.gitattributes': '*.txt filter=upper\n', 'same-size.txt': 'one\n', 'longer.txt': 'one\n'});
+  const agent = await startSessionIn(desk, shop.top);
+  shop.write({'same-size.txt': 'two\n', 'longer.txt': 'three\n'});
+  const {files, problem} = await agent.diff('uncommitted');
+  t.deepEqual(
+    files.map(file => file.path),
+    ['longer.txt'],
+  );
+  t.is(
+    problem,
+    'Only the filter upper, which is not run here, can tell whether these changed: same-size.txt. `git status` runs it.',
+  );
+  await eventually(t, async () => (await desk.json('sessions'))[0].changes, {
+    files: 1,
+    added: 1,
+    removed: 1,
+    unsure: 1,
+  });
+});
+
+test('in a worktree that the user made, Branch compares with what it was cut from', async t => {
+  const desk = await startDesk(t);
+  const shop = makeRepository(desk, 'shop', {a: 'a\n'});
+  shop.git('checkout', '-qb', 'feature');
+  shop.commit({feature: ''});
+  for (const [name, base, against] of [
+    ['named', ['feature'], /^the merge base with feature /],
+    ['plain', [], /^the commit that it was cut from /],
+  ]) {
+    shop.git('worktree', 'add', '-q', '-b', name, `../${name}`, ...base);
+    const work = openCheckout(desk, path.join(desk.home, name));
+    work.commit({own: 'own\n'});
+    const diff = await (await startSessionIn(desk, work.top)).diff('branch');
+    t.deepEqual(outline(diff), ['added own +own']);
+    t.regex(diff.against, against);
+  }
 });

@@ -1,21 +1,15 @@
-import {execFileSync, spawn} from 'node:child_process';
+import {spawn} from 'node:child_process';
 import {once} from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
 import test from 'ava';
 import {startDesk} from '../support/desk.js';
 import {noAutostart, rowCount, scriptAgent} from '../support/events.js';
+import {mount} from '../support/faults.js';
 import {eventually, until} from '../support/poll.js';
 
 const silent = {stdout: '', stderr: '', code: 0};
 const fault = async desk => (await desk.json('daemon', 'status')).problems.join();
-
-const mount = (desk, folder, ...args) => {
-  execFileSync('mount', [...args, folder]);
-  const unmount = () => execFileSync('umount', ['-l', folder], {stdio: 'ignore'});
-  desk.onClose(unmount);
-  return unmount;
-};
 
 test('on a full disk the hook exits 0, and what was accepted is stored once there is room', async t => {
   const desk = await startDesk(t, {env: noAutostart});

@@ -202,7 +202,7 @@ test.serial(
     t.regex((await start('devbox', '--cwd', '~/none', 'hello')).stderr, /On devbox: There is no folder ~\/none/);
     t.like(await start('devbox', '--cwd', '~/shop', '--worktree', 'one', '--', 'a $(b)'), {
       stdout: 'one@devbox\n',
-      stderr: '',
+      stderr: 'ainb: one is cut from main.\n',
     });
     const top = path.join(far.desk.home, 'shop.worktrees/one');
     await eventually(
@@ -214,9 +214,13 @@ test.serial(
       files: [{path: 'prompt.txt'}],
     });
     t.regex((await near.desk.ainb('finish', 'one@devbox')).stderr, /On devbox: .*prompt.txt/s);
-    fs.rmSync(`${top}/prompt.txt`);
-    t.regex(await succeed(near.desk, 'finish', 'one@devbox'), /closed its pane, removed/);
-    t.deepEqual(await near.desk.json('sessions'), []);
+    t.regex(await succeed(near.desk, 'finish', 'shop/one@devbox', '--discard'), /closed its pane, archived/);
+    t.deepEqual([await near.desk.json('sessions'), await near.desk.json('archive', 'list')], [[], []]);
+    t.like(await near.desk.json('archive', 'list', '--machine', 'devbox'), [{title: 'shop/one', folder: top}]);
+    t.like(await request(near.desk, 'undo'), {key: 'one@devbox'});
+    t.true(fs.existsSync(`${top}/prompt.txt`));
+    await succeed(near.desk, 'finish', 'one@devbox', '--discard');
+    t.regex(await succeed(near.desk, 'archive', 'purge', 'one@devbox'), /^Deleted 1 worktree/);
 
     const lead = scriptAgent(near.desk, {id: 'lead', project: 'api'});
     const asAgent = {env: {CLAUDE_CODE_SESSION_ID: 'lead'}};
@@ -227,7 +231,7 @@ test.serial(
     await openInbox(near.screen);
     await pressUntil(near.screen, 'N', 'devbox:~/shop');
     await pressUntil(near.screen, 'Enter', 'Where should claude work?');
-    await pressUntil(near.screen, 'Enter', 'a new worktree of shop on devbox');
+    await pressUntil(near.screen, 'Enter', 'a new worktree of shop on devbox from main');
     await near.screen.pressAlone('add search', 'Enter');
     await near.screen.until('New branch');
     await near.screen.pressAlone('Enter');

@@ -14,6 +14,7 @@ const check = (seed, numRuns, property) =>
     seed: Number(process.env.AINB_SEED ?? seed),
     numRuns,
     endOnFailure: true,
+    includeErrorInReport: true,
   });
 
 const listed = ({files}) => [...new Set(files.flatMap(file => [file.path, file.oldPath]).filter(Boolean))].sort();
@@ -54,8 +55,9 @@ export const checkAgreement = (desk, layout, {seed, numRuns}) => {
       const [uncommitted, branch] = [await agent.diff('uncommitted'), await agent.diff('branch')];
       const isSure = name =>
         !/can tell whether these changed: (.*)\. /.exec(uncommitted.problem)?.[1].split(', ').includes(name);
+      assert.doesNotMatch(uncommitted.problem + branch.problem, /git failed/);
       const status = statusOf(checkout);
-      assert.deepEqual(listed(uncommitted).filter(isSure), status.all.filter(isSure), uncommitted.problem);
+      assert.deepEqual(listed(uncommitted).filter(isSure), status.all.filter(isSure));
       assert.deepEqual(
         listed(uncommitted).filter(name => !status.all.includes(name)),
         [],
@@ -74,7 +76,6 @@ export const checkAgreement = (desk, layout, {seed, numRuns}) => {
         assert.deepEqual(
           {missing, extra: listed(branch).filter(name => ![...since, ...status.all].includes(name))},
           {missing: [], extra: []},
-          branch.problem,
         );
       }
       assert.doesNotMatch((await agent.diff('turn')).problem, /git failed/);
