@@ -16,12 +16,14 @@ export function readLock(ownGitFolder: string): string | null {
   return readBytes(path.join(ownGitFolder, 'locked'))?.toString().trim() ?? null;
 }
 
-/** A worktree's `top` may no longer exist. */
+/** The worktree's `top` may no longer exist. */
+export function readRegistered(own: string): Registered {
+  const dotGit = readBytes(path.join(own, 'gitdir'))?.toString().replace(/\n$/, '') ?? '';
+  return {own, top: realFolder(path.dirname(path.resolve(own, dotGit))), lock: readLock(own)};
+}
+
 export function listRegistered(commonGitFolder: string): Registered[] {
-  return listFolders(path.join(commonGitFolder, 'worktrees')).map(own => {
-    const dotGit = readBytes(path.join(own, 'gitdir'))?.toString().replace(/\n$/, '') ?? '';
-    return {own, top: realFolder(path.dirname(path.resolve(own, dotGit))), lock: readLock(own)};
-  });
+  return listFolders(path.join(commonGitFolder, 'worktrees')).map(readRegistered);
 }
 
 /** The folder in which each branch is checked out, by the branch's name. */

@@ -48,7 +48,7 @@ export async function closeAgent(
   server: Server,
   pane: Pane,
   session: Session,
-  {agent, paneMates}: Occupants,
+  {agent, inPane, paneMates}: Occupants,
 ): Promise<void> {
   const isTop = ({parent}: {parent: number}): boolean => !agent.some(({pid}) => pid === parent);
   if (paneMates.length === 0) await closePane(server, pane);
@@ -65,6 +65,9 @@ export async function closeAgent(
       `The agent's process ${survivor} still runs, so nothing was archived.`,
       'End it, and finish again.',
     );
-  const closing = paneMates.length === 0 ? [pane.pid] : [];
-  await untilExited([...agent.map(({pid}) => pid), ...closing], helpersExitWithinMs);
+  const ending = paneMates.length === 0 ? inPane : agent;
+  await untilExited(
+    ending.map(({pid}) => pid),
+    helpersExitWithinMs,
+  );
 }

@@ -14,6 +14,8 @@ import {ancestry, lookupIn, type ProcessLookup, processes} from '../system/proce
 export type Occupants = {
   /** The agent's job in its pane, and all that this has started. */
   agent: ProcessInfo[];
+  /** Every process of the pane. */
+  inPane: ProcessInfo[];
   /** What else the pane holds, apart from its shell. With any of these, the pane stays open. */
   paneMates: ProcessInfo[];
   /** The others that work in the worktree, or that have one of its files as an argument. */
@@ -25,6 +27,8 @@ export type Occupants = {
 
 /** `pane` is the agent's own, and `top` the worktree that is to go. `callerPid` is 0 for the inbox. */
 export type Scene = {session: Session; pane: Pane | null; panes: Pane[]; top: string | null; callerPid: number};
+
+const ownFolders = [paths.hooks, build.folder, ...['dist', 'hooks', 'tmux'].map(name => path.join(build.root, name))];
 
 function isBelow(info: ProcessInfo, pids: number[], read: ProcessLookup): boolean {
   return ancestry(info.pid, read).some(({pid}) => pids.includes(pid));
@@ -47,17 +51,14 @@ function isSubshell({parent, argv, isSuspended}: ProcessInfo, read: ProcessLooku
 
 /** Our own scripts, tmux, and a server that many of the agent's sessions share may be anywhere, and need no folder. */
 function isService(info: ProcessInfo, {session}: Scene, read: ProcessLookup): boolean {
-  const program = session.place.isShared && findAgent(session.identity.agent)?.program;
-  const isShared = ({argv}: ProcessInfo): boolean => {
-    const role = findOwner(argv)?.roleOf(argv);
-    return role === 'shared' || (!role && !!program && path.basename(argv[0] ?? '').startsWith(program));
-  };
+  const program = findAgent(session.identity.agent)?.program;
+  const isAgentsServer = ({argv}: ProcessInfo): boolean =>
+    (!!findOwner(argv) || (!!program && path.basename(argv[0] ?? '') === program)) &&
+    findOwner(argv)?.roleOf(argv) !== 'agent';
   const isOurs = ({argv}: ProcessInfo): boolean =>
-    argv
-      .slice(0, 2)
-      .some(word => [paths.hooks, build.folder, `${build.root}/hooks`].some(folder => isWithin(word, folder)));
+    argv.slice(0, 2).some(word => ownFolders.some(folder => isWithin(word, folder)));
   const isServer = /^(tmux|ainb-(daemon|inbox))\b/.test(path.basename(info.argv[0] ?? ''));
-  return isServer || isOurs(info) || ancestry(info.pid, read).some(isShared);
+  return isServer || isOurs(info) || ancestry(info.pid, read).some(isAgentsServer);
 }
 
 /** The command's ancestors, and the other commands of its pipeline. */
@@ -104,5 +105,12 @@ export async function findOccupants(scene: Scene): Promise<Occupants> {
     const facts = [`pid ${info.pid}`, info.isSuspended && 'suspended', holder && `pane ${holder.id}`].filter(Boolean);
     return `${excerpt([path.basename(program).replace(/^-/, ''), ...command].join(' '), 40)} (${facts.join(', ')})`;
   };
-  return {agent, paneMates, inFolder, callers: inFolder.filter(info => isWithCaller(info, callerPid, read)), describe};
+  return {
+    agent,
+    inPane,
+    paneMates,
+    inFolder,
+    callers: inFolder.filter(info => isWithCaller(info, callerPid, read)),
+    describe,
+  };
 }

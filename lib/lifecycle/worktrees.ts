@@ -8,7 +8,7 @@ import {findGitFolders, findMainFolder, findTop} from '../git/checkout';
 import {findCommit, flagsWithoutHooks, type Git, openGit} from '../git/command';
 import {readConfig} from '../git/repository';
 import {readMark, writeMark} from '../git/worktree-mark';
-import {listCheckedOut} from '../git/worktrees';
+import {listCheckedOut, readRegistered} from '../git/worktrees';
 import {shellFile} from '../shell/scripts';
 import type {Config} from '../system/config';
 import {realFolder, unlessMissing} from '../system/files';
@@ -21,11 +21,13 @@ export type Worktree = PlannedWorktree;
 
 export type WorktreeOrder = {cwd: string; branch: string; base: string; authorKey: string};
 
-/** Returns null unless the folder is in a worktree that we made. */
+/** Returns null unless the folder is in a worktree that we made. A copy of one has the mark too, but git does not list it. */
 export function findOwnWorktree(cwd: string): Worktree | null {
   const top = fs.existsSync(cwd) && findTop(realFolder(cwd));
-  const mark = top && readMark(findGitFolders(top));
-  return top && mark ? {...mark, top, repository: findMainFolder(top)} : null;
+  if (!top) return null;
+  const folders = findGitFolders(top);
+  const mark = readMark(folders);
+  return mark && readRegistered(folders.own).top === top ? {...mark, top, repository: findMainFolder(top)} : null;
 }
 
 async function checkBranch(git: Git, branch: string): Promise<void> {

@@ -67,7 +67,8 @@ for (const [name, {prepare, folder, flags, bypass, secret = [], script, piped}] 
     const [{name: session}] = await desk.json('sessions');
     const resumedAs = async pane => {
       await tmux.untilPane(pane, 'remember-me', {timeout: 60_000});
-      return listDescendants(Number(await tmux.format('#{pane_pid}', pane)))[0].command;
+      const commands = listDescendants(Number(await tmux.format('#{pane_pid}', pane))).map(({command}) => command);
+      return commands.join('\n');
     };
     const close = async pane => {
       await tmux.run('kill-pane', '-t', pane);

@@ -87,7 +87,7 @@ test.serial(
     await screen.pressAlone('F');
     screen.press(...'ix the login bug');
     await screen.pressAlone('Enter');
-    await screen.until('New branch: fix-login-bug');
+    await screen.until('New branch from main: fix-login-bug');
     await screen.pressAlone('Enter');
     await screen.until(/> . shop\/fix-login-bug.*Trust this repository/);
     await untilCounts(tmux, {unread: 1, blocked: 1});
@@ -122,7 +122,7 @@ test.serial(
     await screen.until('1 untracked file: notes.txt');
     fs.rmSync(notes);
     await screen.pressAlone('q', 'F');
-    await screen.until('Delete the branch fix-login-bug');
+    await screen.until('and the branch fix-login-bug');
     await screen.pressAlone('Enter');
     await screen.until('Finished shop/fix-login-bug');
     t.is((await listWindows(tmux)).length, 1);

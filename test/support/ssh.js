@@ -152,7 +152,7 @@ export const details = {
     isPinned: false,
   },
   facts: {title: null, isTitleChosen: false, model: null, contextPercent: null, costUsd: null, limit: null},
-  ...{activity: null, changes: null, hasConversation: false},
+  ...{activity: null, base: null, changes: null, hasConversation: false},
 };
 
 /** What a host sends of one row. */
