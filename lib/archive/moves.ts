@@ -68,8 +68,11 @@ export async function moveIn(
   shelve(id, worktree, 'files', worktree.top);
 }
 
-/** Returns the branches that are missing. It throws if anything else has taken the worktree's place. */
-async function checkPlaceIsFree(git: Git, {top, commonFolder, branches}: SavedWorktree): Promise<SavedBranch[]> {
+/** A worktree that was on another branch than its own, such as main, comes back at `detachAt` if that has gone on. */
+type BranchPlan = {missing: SavedBranch[]; detachAt: string};
+
+/** It throws if anything else has taken the worktree's place. */
+async function checkPlaceIsFree(git: Git, {top, commonFolder, branch, branches}: SavedWorktree): Promise<BranchPlan> {
   if (unlessMissing(() => fs.lstatSync(top)))
     throw new Problem(
       `The folder ${shorten(top)} is taken.`,
@@ -81,26 +84,27 @@ async function checkPlaceIsFree(git: Git, {top, commonFolder, branches}: SavedWo
       'Run `git worktree prune`, and restore again.',
     );
   const checkedOut = await listCheckedOut(git);
-  const missing: SavedBranch[] = [];
+  const plan: BranchPlan = {missing: [], detachAt: ''};
   for (const saved of branches) {
     const {name} = saved;
     const present = await readBranch(git, name);
-    // A branch that stayed in the repository, and that the worktree was not on, may have gone its own way.
-    if (present && !saved.isTaken && !saved.isCheckedOut) continue;
     const user = checkedOut.get(name);
-    if (user)
+    const isAsSaved = present?.tip === saved.tip && (!saved.isTaken || isSameBranch(saved, present));
+    if (!present && !user) plan.missing.push(saved);
+    else if ((isAsSaved && !user) || (!saved.isTaken && !saved.isCheckedOut)) continue;
+    else if (name !== branch) plan.detachAt = saved.tip;
+    else if (user)
       throw new Problem(
         `The branch ${name} is taken: it is checked out in ${shorten(user)}.`,
         'Switch to another there, and restore again.',
       );
-    if (!present) missing.push(saved);
-    else if (present.tip !== saved.tip || (saved.isTaken && !isSameBranch(saved, present)))
+    else
       throw new Problem(
         `The branch ${name} is taken: it is not the one that was finished, or has moved since.`,
         'Rename it with `git branch -m`, and restore again.',
       );
   }
-  return missing;
+  return plan;
 }
 
 /** Leaves the entry at the stage `moving`, unless it is refused before anything has changed. */
@@ -116,7 +120,7 @@ export async function moveOut({id, worktree}: ArchiveEntry): Promise<void> {
       `Move it back, or take the files from ${shorten(files)}.`,
     );
   const git = await openGit(repository);
-  const missing = await checkPlaceIsFree(git, worktree);
+  const {missing, detachAt} = await checkPlaceIsFree(git, worktree);
   setStage(id, 'moving');
   await unpackObjects(git, id);
   for (const branch of missing) await recreateBranch(git, branch);
@@ -124,6 +128,8 @@ export async function moveOut({id, worktree}: ArchiveEntry): Promise<void> {
   const freeName = numberIfTaken(gitName, name => fs.existsSync(path.join(registry, name)));
   makeParents(path.join(registry, freeName), commonFolder);
   fs.renameSync(gitFolder, path.join(registry, freeName));
+  if (detachAt)
+    await git(['update-ref', '--no-deref', 'HEAD', detachAt], {env: {GIT_DIR: path.join(registry, freeName)}});
   mendLinks(worktree, files, freeName);
   makeParents(top, repository);
   fs.renameSync(files, top);

@@ -72,14 +72,27 @@ export async function listCutCommit(shadow: Shadow, cut: Cut | null): Promise<st
   return bytes.length > 0 ? [cut.baseCommit] : [];
 }
 
+/** A branch that was stacked on another is rebased onto the default branch once that other has landed. */
+async function chooseBases(shadow: Shadow, bases: Ref[], cutCommit: string | undefined): Promise<Ref[]> {
+  if (bases.length === 0) return listDefaultBranches(shadow.repository);
+  if (!cutCommit || (await findMergeBase(shadow, [cutCommit])) === cutCommit) return bases;
+  const defaults = await listDefaultBranches(shadow.repository);
+  const forkOf = (refs: Ref[]): Promise<string> =>
+    findMergeBase(
+      shadow,
+      refs.map(({id}) => id),
+    );
+  return (await forkOf([...bases, ...defaults])) === (await forkOf(bases)) ? bases : defaults;
+}
+
 /** On the default branch itself, that leaves what has not been pushed. */
 export async function findBranchPoint(shadow: Shadow): Promise<Base> {
   const {repository} = shadow;
   if (repository.head === '') return findLastCommit(repository);
   const cut = await findCut(repository);
   const bases = await listBaseRefs(repository, cut?.base ?? '');
-  const refs = bases.length > 0 ? bases : await listDefaultBranches(repository);
   const cutCommit = await listCutCommit(shadow, cut);
+  const refs = await chooseBases(shadow, bases, cutCommit[0]);
   if (refs.length + cutCommit.length === 0)
     throw new Problem('There is no default branch to compare with: no remote names one, and there is no main.');
   const others = refs.filter(({isCurrent}) => !isCurrent);
@@ -87,7 +100,7 @@ export async function findBranchPoint(shadow: Shadow): Promise<Base> {
   const name = shortenRef(others[0]?.name ?? 'its base');
   const id = await findMergeBase(shadow, [...others.map(ref => ref.id), ...cutCommit]);
   if (id === '') throw new Problem(`This branch shares no commit with ${name}, or the clone is too shallow to tell.`);
-  const isAtCut = bases.length === 0 && (cutCommit.includes(id) || others.length === 0);
+  const isAtCut = refs !== bases && (cutCommit.includes(id) || others.length === 0);
   return {
     id,
     against: `${isAtCut ? 'the commit that it was cut from' : `the merge base with ${name}`} (${abbreviate(id)})`,

@@ -3,7 +3,7 @@ import fs from 'node:fs/promises';
 import {findFilters} from '../git/filters';
 import {type Name, pathOf, showName, splitNames, toName} from '../git/names';
 import type {Shadow} from '../git/shadow';
-import {hasSecretName, holdsSecret} from './secrets';
+import {hasSecretName, holdsKey, holdsLogin} from './secrets';
 import type {WorkingFile} from './working-files';
 
 /** git-secret, BlackBox, age and the like keep the encrypted file beside the plain one. */
@@ -29,6 +29,16 @@ async function findEncryptedInIndex(shadow: Shadow, names: Name[]): Promise<Name
   return found;
 }
 
+/** A login that is committed, such as a test's, is the project's own. So of a tracked file, only the new lines count. */
+async function holdsSecret(shadow: Shadow, name: Name, isTracked: boolean): Promise<boolean> {
+  const text = await fs.readFile(pathOf(shadow.repository.top, name), 'latin1').catch(() => null);
+  if (text === null || holdsKey(text)) return true;
+  if (!holdsLogin(name, text)) return false;
+  if (!isTracked) return true;
+  const {bytes} = await shadow.read(['diff', '--text', '--unified=0', '--', showName(name)]);
+  return holdsLogin(name, bytes.toString('latin1').replace(/^(?!\+| \+).*\n/gm, ''));
+}
+
 /** `files` must be small enough to read. */
 export async function findPrivateFiles(shadow: Shadow, files: WorkingFile[], tracked: Set<Name>): Promise<Set<Name>> {
   const {top} = shadow.repository;
@@ -48,10 +58,7 @@ export async function findPrivateFiles(shadow: Shadow, files: WorkingFile[], tra
   for (const {name, isTracked, stats} of plain) {
     const wasClosed = !isTracked && isClosedToOthers(stats?.mode) && !isClosedToOthers(topStats.mode);
     if (found.has(name) || wasClosed || hasSecretName(name) || hasEncryptedTwin(name, tracked)) found.add(name);
-    else {
-      const text = await fs.readFile(pathOf(top, name), 'latin1').catch(() => null);
-      if (text === null || holdsSecret(name, text, isTracked)) found.add(name);
-    }
+    else if (await holdsSecret(shadow, name, isTracked)) found.add(name);
   }
   return found;
 }

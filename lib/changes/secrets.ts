@@ -22,14 +22,26 @@ const keyForms = [
   /\b(gh[pousr]_|github_pat_|glpat-|xox[abeprs]-|sk-|[rs]k_live_|npm_|hf_|pypi-)[\w-]{20}/,
 ];
 
-const secretWord = '(passw(or)?d|passphrase|secret|token|(api|access|private)[_-]?key)';
-const loginInUrl = /:\/\/[^\s/:@]{1,100}:[^\s/@$<{]{3,200}@/;
-const quotedSetting = new RegExp(`${secretWord}\\w{0,30}["']?[ \\t]{0,8}[:=][ \\t]{0,8}["'][^\\s"'$<{]{8}`, 'i');
-/** In source code, what follows the sign without quotes is an expression. */
-const bareSetting = new RegExp(
-  `${secretWord}\\w{0,30}[ \\t]{0,8}[:=][ \\t]{0,8}[^\\s"'$<{]{4}|\\bBearer [\\w.-]{12}`,
-  'i',
-);
+const loginInUrl = /:\/\/[^\s/:@]{0,100}:[^\s/@$<{]{3,200}@|\bBearer [\w.-]{12}/;
+
+/** Any value counts after a word of the first kind. After `key`, which names much else, it must be long and have a digit. */
+const settingForms = [
+  {
+    word: '(passw(or)?d|passphrase|[_.-](pass|pwd)\\b|\\bpwd\\b|secret|token|(api|access|private)[_-]?key)',
+    value: '[^\\s"\'$<{]{4}',
+  },
+  {word: '(key|auth|credentials?)', value: '(?=[\\w+/=.-]{0,60}\\d)[\\w+/=.-]{16}'},
+];
+
+/** `between` is what joins a setting's name to its value. */
+function settingsWith(between: string): RegExp[] {
+  return settingForms.map(({word, value}) => new RegExp(`${word}[\\w-]{0,30}${between}${value}`, 'i'));
+}
+
+/** As in `"token": "…"`, `'password' => '…'` and `define('DB_PASSWORD', '…')`. */
+const quotedSettings = settingsWith(`(["']?[ \\t]{0,8}(:|=>?|:=)|["'],)[ \\t]{0,8}["']`);
+/** As in `DB_PASS=…`, `token: …` and `<password>…`. In source code, such a value is an expression. */
+const bareSettings = settingsWith('[ \\t]{0,8}[:=>][ \\t]{0,8}');
 
 export function hasSecretName(name: Name): boolean {
   const base = name.slice(name.lastIndexOf('/') + 1);
@@ -37,8 +49,14 @@ export function hasSecretName(name: Name): boolean {
   return secretFolder.test(name) || secretNames.some(pattern => pattern.test(base));
 }
 
-/** What a tracked file holds is mostly in the repository already, so there only a key's own form counts. */
-export function holdsSecret(name: Name, text: string, isTracked: boolean): boolean {
-  const settings = isTracked ? [] : [loginInUrl, quotedSetting, ...(sourceCode.test(name) ? [] : [bareSetting])];
-  return [...keyForms, ...settings].some(pattern => pattern.test(text));
+/** A key or a token, by its own form. */
+export function holdsKey(text: string): boolean {
+  return keyForms.some(pattern => pattern.test(text));
+}
+
+/** A password or the like, by what it is called. */
+export function holdsLogin(name: Name, text: string): boolean {
+  return [loginInUrl, ...quotedSettings, ...(sourceCode.test(name) ? [] : bareSettings)].some(pattern =>
+    pattern.test(text),
+  );
 }

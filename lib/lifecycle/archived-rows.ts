@@ -6,6 +6,7 @@ import type {ArchiveEntry} from '../archive/entry';
 import type {Unarchived} from '../core/archived';
 import {markRead} from '../core/items';
 import {withIdentity, withTurn} from '../core/session';
+import {readCheckout} from '../git/checkout';
 import {isListed} from '../sessions/rows';
 import type {SessionStore} from '../sessions/session-store';
 import {withDefaults} from '../store/sessions';
@@ -41,5 +42,9 @@ export async function unarchive(archive: Archive, sessionStore: SessionStore, gi
   const {title, name, worktree, sessions} = await archive.restore(given);
   const key = sessions[0]?.key ?? '';
   const missing = worktree?.dropped.filter(folder => !fs.existsSync(path.join(worktree.top, folder))) ?? [];
-  return {text: reportRestore(title, worktree, missing), key, name: sessionStore.session(key)?.identity.name ?? name};
+  return {
+    text: reportRestore(title, worktree, missing, readCheckout(worktree?.top ?? '').branch),
+    key,
+    name: sessionStore.session(key)?.identity.name ?? name,
+  };
 }

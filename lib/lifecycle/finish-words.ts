@@ -70,7 +70,15 @@ export function reportOnWorktree(
   ];
 }
 
-export function reportRestore(title: string, worktree: SavedWorktree | null, missing: string[]): string {
+/** `missing` are the dropped folders, and `branch` is what the worktree has checked out now. */
+export function reportRestore(
+  title: string,
+  worktree: SavedWorktree | null,
+  missing: string[],
+  branch: string | null,
+): string {
+  const left = worktree?.branches.find(({name, isCheckedOut}) => isCheckedOut && name !== branch);
+  const detached = left ? ` It is at its old commit and on no branch, since ${left.name} has moved or is in use.` : '';
   const without = missing.length > 0 ? ` Install or build again what was dropped: ${nameFolders(missing)}.` : '';
-  return `Restored ${title}${worktree ? ` in ${shorten(worktree.top)}` : ''}.${without}`;
+  return `Restored ${title}${worktree ? ` in ${shorten(worktree.top)}` : ''}.${detached}${without}`;
 }

@@ -37,7 +37,9 @@ async function findCheckouts(folders: string[]): Promise<string[]> {
 
 async function listUnpushed(checkout: string): Promise<string[]> {
   const git = await openGit(checkout);
-  return splitLines(await git(['rev-list', '--exclude=refs/tags/*', '--all', '--not', '--remotes', '--tags']));
+  return splitLines(
+    await git(['rev-list', '--ignore-missing', '--all', '--not', '--remotes', '--tags', 'FETCH_HEAD', '--']),
+  );
 }
 
 /** A clone that a build has made, and that nobody has changed, holds no work. */

@@ -4,8 +4,9 @@ import {findAgent, findOwner} from '../agents';
 import {isShell} from '../agents/programs';
 import {isWithin, type Pane} from '../core/panes';
 import {mayRunIn} from '../core/place';
-import type {Session} from '../core/session';
+import {isStandIn, type Session} from '../core/session';
 import {excerpt} from '../core/text';
+import {readProgress} from '../shell/progress';
 import {build} from '../system/build';
 import {paths} from '../system/paths';
 import type {ProcessInfo} from '../system/process-reader';
@@ -34,13 +35,27 @@ function isBelow(info: ProcessInfo, pids: number[], read: ProcessLookup): boolea
   return ancestry(info.pid, read).some(({pid}) => pids.includes(pid));
 }
 
-/** Where the agent's process is not known, it is whatever has the pane's terminal. */
+/** A shell that reads commands from its terminal, and runs no script. */
+function isInteractive({argv}: ProcessInfo): boolean {
+  const args = argv.slice(1);
+  const isFlag = (word: string, index: number): boolean =>
+    /^(-[a-bd-zC]+|--[a-z-]+)$/.test(word) || ['--rcfile', '-C'].includes(args[index - 1] ?? '');
+  return isShell(argv) && args.every(isFlag);
+}
+
+/** For an agent whose process is not known. Before it has run, and once it was suspended, the terminal may be the user's. */
+function guessGroup(session: Session, foreground: number | undefined): number | null | undefined {
+  if (!session.start || !isStandIn(session)) return foreground;
+  const {stage, exitCode, job} = readProgress(session.start.id);
+  return job ?? (stage !== 'opening' && exitCode === null ? foreground : null);
+}
+
 function findAgentJob({session, pane}: Scene, inPane: ProcessInfo[]): ProcessInfo[] {
   if (session.turn.state === 'gone') return [];
   const known = inPane.filter(info => mayRunIn(session, info));
   const agents = known.length > 0 ? known : inPane.filter(({argv}) => findOwner(argv)?.id === session.identity.agent);
   const foreground = inPane.find(({pid}) => pid === pane?.pid)?.foregroundGroup;
-  const groups = agents.length > 0 ? agents.map(({group}) => group) : [foreground];
+  const groups = agents.length > 0 ? agents.map(({group}) => group) : [guessGroup(session, foreground)];
   return inPane.filter(({group}) => groups.includes(group));
 }
 
@@ -81,7 +96,7 @@ export async function findOccupants(scene: Scene): Promise<Occupants> {
   const inPane = pane ? all.filter(info => isBelow(info, [pane.pid], read)) : [];
   const job = findAgentJob(scene, inPane);
   // A shell at its prompt is in the foreground itself, and its jobs are the user's.
-  const roots = job.filter(info => !(info.pid === pane?.pid && isShell(info.argv) && !mayRunIn(scene.session, info)));
+  const roots = job.filter(info => !isInteractive(info) || mayRunIn(scene.session, info));
   const agent = inPane.filter(info =>
     isBelow(
       info,
@@ -90,17 +105,15 @@ export async function findOccupants(scene: Scene): Promise<Occupants> {
     ),
   );
   const aboveAgent = new Set([pane?.pid, ...roots.flatMap(({pid}) => ancestry(pid, read).map(each => each.pid))]);
-  const isPaneShell = (info: ProcessInfo): boolean => aboveAgent.has(info.pid) && isShell(info.argv);
+  const isPaneShell = (info: ProcessInfo): boolean =>
+    (aboveAgent.has(info.pid) && isShell(info.argv)) || (isInteractive(info) && !info.isSuspended);
   const others = all.filter(info => !agent.includes(info) && !isSubshell(info, read) && !isService(info, scene, read));
   const paneMates = others.filter(info => inPane.includes(info) && !isPaneShell(info));
   const staying = others.filter(info => paneMates.length > 0 || !inPane.includes(info));
   const inFolder = top === null ? [] : await findInFolder(staying, top);
   const describe = (info: ProcessInfo): string => {
     const [program = '', ...args] = info.argv;
-    const command =
-      isShell(info.argv) && args.every((word, index) => /^-[a-z-]*[^c]$/.test(word) || args[index - 1] === '--rcfile')
-        ? []
-        : args;
+    const command = isInteractive(info) ? [] : args;
     const holder = panes.find(({pid}) => isBelow(info, [pid], read));
     const facts = [`pid ${info.pid}`, info.isSuspended && 'suspended', holder && `pane ${holder.id}`].filter(Boolean);
     return `${excerpt([path.basename(program).replace(/^-/, ''), ...command].join(' '), 40)} (${facts.join(', ')})`;

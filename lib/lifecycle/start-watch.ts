@@ -18,7 +18,7 @@ export const shellStartsWithinMs = 15_000;
 
 const stuckInShell = plainRequest(
   'stall',
-  'Your shell has not started it: it may be asking something, or have run a shell that ainb does not know',
+  'Your shell has not started it: it may be asking something, or have run another shell',
 );
 
 function fail(session: Session, summary: string, at: number): Session {

@@ -7,6 +7,7 @@ import {listBaseRefs, listCutCommit, listDefaultBranches} from '../changes/base'
 import {listChanged, listWorkingFiles} from '../changes/working-files';
 import {listSome, plural} from '../core/text';
 import {openGit} from '../git/command';
+import {findActiveFilters} from '../git/filters';
 import {listUnmerged} from '../git/merged';
 import {type Name, pathOf, showName, splitNames} from '../git/names';
 import {listRefs, readRepository} from '../git/repository';
@@ -41,7 +42,9 @@ async function listHiddenChanges(shadow: Shadow): Promise<Name[]> {
     const hashed = isThere && (await shadow.read(['hash-object', '--', showName(name)]));
     if (hashed && hashed.bytes.toString().trim() !== id) changed.push(name);
   }
-  return changed;
+  // Without its filter, a file never matches the index.
+  const filtered = await findActiveFilters(shadow, changed);
+  return changed.filter(name => !filtered.has(name));
 }
 
 async function describeFiles(shadow: Shadow): Promise<string[]> {
@@ -73,7 +76,7 @@ async function surveyCommits(
 ): Promise<{unmerged: string[]; branches: WorktreeToArchive['branches']}> {
   const {repository} = shadow;
   const [refs, bases, defaults, cut] = await Promise.all([
-    listRefs(repository, ['refs/heads', 'refs/remotes']),
+    listRefs(repository, ['refs/heads', 'refs/remotes', 'refs/tags']),
     listBaseRefs(repository, worktree.base),
     listDefaultBranches(repository),
     listCutCommit(shadow, worktree),
@@ -84,8 +87,11 @@ async function surveyCommits(
   const own = [made, targets.some(({name}) => name === current?.name) ? undefined : current];
   const holders = refs.filter(ref => !own.includes(ref));
   const idsOf = (some: {id: string}[]): string[] => some.map(({id}) => id);
+  const targetIds = idsOf(targets.filter(({name}) => name !== made?.name));
+  // The base may have been squashed or rebased since the cut. If it was only deleted, its commits are now this branch's.
+  const isCutMerged = cut[0] && (await listUnmerged(shadow, cut[0], idsOf(holders), targetIds)).length === 0;
   const findUnmerged = (tip: string, among: typeof refs): Promise<string[]> =>
-    listUnmerged(shadow, tip, [...idsOf(among), ...cut], idsOf(targets.filter(({name}) => name !== made?.name)));
+    listUnmerged(shadow, tip, [...idsOf(among), ...(isCutMerged ? cut : [])], targetIds);
   const ofBranch = made ? await findUnmerged(made.id, holders) : [];
   const ofHead =
     repository.head !== '' && repository.head !== made?.id ? await findUnmerged(repository.head, holders) : [];

@@ -17,6 +17,8 @@ export type Progress = {
   /** The pane's first process, and the shell that runs the agent; 0 until they have said so. */
   panePid: number;
   shellPid: number;
+  /** The agent's process group. It is noted only if the agent is suspended. */
+  job: number | null;
 };
 
 /** A shell gives 128 and the signal for a job that was suspended. Those signals are 17 to 22 on Linux and macOS. */
@@ -39,6 +41,8 @@ export function readProgress(id: string): Progress {
     exitCode: numberAfter('exit'),
     panePid: numberAfter('pane') ?? 0,
     shellPid: numberAfter('shell') ?? 0,
+    // zsh puts the job's number and a mark before it.
+    job: Number(/^job (?:\[\d+\][ +-]*)?(\d+)/m.exec(lines.join('\n'))?.[1]) || null,
   };
 }
 

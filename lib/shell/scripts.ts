@@ -25,6 +25,9 @@ export type AgentCommand = {
   resume?: ResumeOrder;
 };
 
+/** `first` is for the shell that prepares a worktree, and `agent` for the one that runs the agent. */
+type Script = 'first' | 'agent';
+
 const plainName = /^\w[\w.+-]*$/;
 
 export function shellFile(name: string): string {
@@ -41,8 +44,14 @@ function note(dialect: Dialect, {id}: AgentCommand, text: string): string {
   return `command test ! -f ${file} || command echo ${text} >>${file}`;
 }
 
-function removeScripts(dialect: Dialect, command: AgentCommand, script: string): string {
-  return `command rm -f ${quoteAllIn(dialect, [fileOf(command, `${script}.sh`), fileOf(command, `${script}.fish`)])}`;
+/**
+ * Start-up files may run a second shell, which then runs the script. When that one ends, the first reads the script too,
+ * and finds only `rest` there.
+ */
+function replaceScripts(dialect: Dialect, command: AgentCommand, script: Script): string {
+  const rest = script === 'first' ? 'exit' : 'true';
+  const files = ['sh', 'fish'].map(ending => quoteIn(dialect, fileOf(command, `${script}.${ending}`)));
+  return [`command rm -f ${files.join(' ')}`, ...files.map(file => `command echo ${rest} >${file}`)].join('; ');
 }
 
 /** A command that takes the user's definition of the program as its last argument, and prints code for the shell. */
@@ -53,6 +62,7 @@ function askForFlags(dialect: Dialect, resume: ResumeOrder): string {
 
 function runInSh(command: AgentCommand): string[] {
   const [program = '', ...args] = command.argv;
+  const progress = quoteIn('sh', progressFileOf(command.id));
   const name = plainName.test(program) ? program : quoteIn('sh', program);
   const variables = Object.entries(command.variables);
   const squareFlags = (resume: ResumeOrder): string[] => [
@@ -76,6 +86,7 @@ function runInSh(command: AgentCommand): string[] {
     // Such a shell has no prompt at which to type fg.
     'while [ -n "${ainb_has_no_prompt-}" ] && [ "$ainb_status" -gt 128 ] && kill -0 %+ 2>/dev/null; do fg >/dev/null; ainb_status=$?; done',
     '[ -n "$ainb_trap" ] || trap - INT',
+    `[ "$ainb_status" -le 128 ] || [ ! -f ${progress} ] || { printf 'job '; jobs -p %+; echo; } >>${progress} 2>/dev/null`,
     note('sh', command, '"exit $ainb_status"'),
     ...variables.flatMap(([variable]) => [
       `if [ -n "$ainb_had_${variable}" ]; then export ${variable}="$ainb_old_${variable}"; else unset ${variable}; fi`,
@@ -108,7 +119,7 @@ function runInFish(command: AgentCommand): string[] {
     'set -l code $status',
     'status job-control interactive',
     // fish has no status for a job that was suspended, so this notes the one that other shells give.
-    'jobs --query; and jobs; and set code 148',
+    `if jobs --query; jobs; set code 148; ${note('fish', command, 'job (jobs --last --group | command tail -n 1)')}; end`,
     note('fish', command, '"exit $code"'),
     ...variables.map(
       ([variable]) =>
@@ -118,9 +129,9 @@ function runInFish(command: AgentCommand): string[] {
 }
 
 /** `lines` run in the agent's folder, if the shell finds the agent's program. */
-function shScript(command: AgentCommand, script: string, lines: string[]): string[] {
+function shScript(command: AgentCommand, script: Script, lines: string[]): string[] {
   return [
-    removeScripts('sh', command, script),
+    replaceScripts('sh', command, script),
     `ainb_folder=${quoteIn('sh', command.cwd)} ainb_program=${quoteIn('sh', command.argv[0] ?? '')}`,
     `if ! . ${quoteIn('sh', shellFile('enter.sh'))}; then ${note('sh', command, 'exit 1')}`,
     `elif ! command -v -- "$ainb_program" >/dev/null; then ${note('sh', command, 'missing')}`,
@@ -132,9 +143,9 @@ function shScript(command: AgentCommand, script: string, lines: string[]): strin
   ];
 }
 
-function fishScript(command: AgentCommand, script: string, lines: string[]): string[] {
+function fishScript(command: AgentCommand, script: Script, lines: string[]): string[] {
   return [
-    removeScripts('fish', command, script),
+    replaceScripts('fish', command, script),
     `set -g ainb_folder ${quoteIn('fish', command.cwd)}`,
     `set -g ainb_program ${quoteIn('fish', command.argv[0] ?? '')}`,
     `if not source ${quoteIn('fish', shellFile('enter.fish'))}; ${note('fish', command, 'exit 1')}`,
@@ -151,7 +162,10 @@ function fishScript(command: AgentCommand, script: string, lines: string[]): str
 function prepareScript(command: AgentCommand, preparations: Preparation[]): string[] {
   return [
     "trap '' TSTP",
-    ...preparations.flatMap(each => [note('sh', command, each.stage), `(${each.command}) || exit`]),
+    ...preparations.flatMap(each => [
+      note('sh', command, each.stage),
+      `(${each.command}) || { status=$?; ${note('sh', command, '"exit $status"')}; exit; }`,
+    ]),
     note('sh', command, 'opening'),
     'rm -f "$0"',
   ];

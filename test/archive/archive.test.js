@@ -120,6 +120,20 @@ test('a restore onto a folder or a branch that is taken, or of an unknown name, 
   t.deepEqual((await desk.json('sessions')).map(({branch}) => branch).sort(), ['second', 'work']);
 });
 
+test('a worktree that was on main comes back at its old commit, once main has gone on', async t => {
+  const {shop, start, finish, restore} = await startFinishing(t);
+  const work = await start('work');
+  shop.git('checkout', '-q', '--detach');
+  work.git('checkout', '-q', 'main');
+  const commit = work.git('rev-parse', 'HEAD');
+  await finish('work');
+  shop.git('checkout', '-q', 'main');
+  shop.commit({later: ''});
+  t.regex(await restore('work'), /It is at its old commit and on no branch, since main has moved or is in use/);
+  t.deepEqual([work.git('rev-parse', 'HEAD'), work.git('status', '--porcelain')], [commit, '']);
+  t.is(shop.git('branch', '--show-current'), 'main');
+});
+
 test('a worktree inside an archived one is not pruned meanwhile', async t => {
   const {desk, shop, start, discard, restore} = await startFinishing(t);
   const work = await start('work');

@@ -50,7 +50,8 @@ test('no key, no credential and no plain text of what the repository encrypts is
   const shop = makeRepository(desk, 'shop', {
     'vars.yml': '$ANSIBLE_VAULT;1.1;AES256\n0123\n',
     'prod.cfg.gpg': '\0',
-    code: 'a\n',
+    code: 'password = "committed"\n',
+    'database.yml': 'url: none\n',
   });
   shop.git('crypt', 'init');
   shop.commit({'.gitattributes': 'private/** filter=git-crypt\n', 'private/plan': 'old', 'private/same': 'COPY_same'});
@@ -62,7 +63,8 @@ test('no key, no credential and no plain text of what the repository encrypts is
     '.env': 'COPY_env',
     deploy: `-----BEGIN RSA ${'PRIVATE'} KEY-----\nCOPY_key`,
     closed: 'COPY_closed',
-    code: 'COPY_code\n',
+    code: 'password = "committed"\nCOPY_code\n',
+    'database.yml': 'url: postgres://app:COPY_login@db/app\n',
     'draft.md': 'COPY_draft\n',
   });
   fs.chmodSync(path.join(shop.top, 'closed'), 0o600);

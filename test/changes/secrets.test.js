@@ -1,5 +1,5 @@
 import test from 'ava';
-import {hasSecretName, holdsSecret} from '../../dist/changes/secrets.js';
+import {hasSecretName, holdsKey, holdsLogin} from '../../dist/changes/secrets.js';
 
 test('keys and credentials are known by their names, and source code is not taken for them', t => {
   const secrets = [
@@ -27,14 +27,27 @@ test('keys and credentials are known by their names, and source code is not take
 });
 
 test('they are known by their contents too, whatever the file is called', t => {
-  const anywhere = [
-    `-----BEGIN OPENSSH ${'PRIVATE'} KEY-----`,
-    `key = ${'AKIA'}IOSFODNN7EXAMPLE`,
-    `ghp_${'a'.repeat(36)}`,
+  const keys = [`-----BEGIN OPENSSH ${'PRIVATE'} KEY-----`, `key = ${'AKIA'}IOSFODNN7EXAMPLE`, `ghp_${'a'.repeat(36)}`];
+  for (const text of keys) t.true(holdsKey(text), text);
+  const long = 'LS0tLS1CRUdJTiBF1QyBQUkl';
+  const inCode = [
+    'postgres://app:hunter2@db/app',
+    'redis://:hunter2@db',
+    "define('DB_PASSWORD', 'hunter2')",
+    "'password' => 'hunter2'",
+    '{"apiKey": "0123456789"}',
   ];
-  for (const text of anywhere) t.true(holdsSecret('notes.md', text, true), text);
-  const untracked = ['postgres://app:hunter2@db/app', 'DB_PASSWORD=hunter2', '{"apiKey": "0123456789"}'];
-  for (const text of untracked)
-    t.deepEqual([holdsSecret('local.cfg', text, false), holdsSecret('local.cfg', text, true)], [true, false], text);
-  t.false(holdsSecret('login.ts', 'const password = readPassword(form); // task-list-with-a-long-name-in-it', false));
+  for (const text of inCode) t.true(holdsLogin('config.php', text), text);
+  const inSettings = [
+    'export DB_PASS=hunter2',
+    '<password>hunter2</password>',
+    `OPENAI_KEY=${long}`,
+    `a=b;AccountKey=${long}`,
+    `client-key-data: ${long}`,
+  ];
+  for (const text of inSettings) t.true(holdsLogin('local.cfg', text), text);
+  const harmless =
+    'const password = readPassword(form); // task-list-with-a-long-name-in-it\nconst key = "sort-by-the-name-of-it";';
+  t.false(holdsKey(harmless) || holdsLogin('login.ts', harmless));
+  t.false(holdsLogin('ci.yml', 'key: name\npassword: ${DB_PASSWORD}\nbypass: true'));
 });

@@ -84,7 +84,7 @@ test('a squash counts as merged until the branch takes something back, and pushe
   t.deepEqual(branches(), ['main', 'pushed', 'taken']);
 });
 
-test('a worktree that holds nothing is finished: with a clean submodule, or after its base has gone', async t => {
+test('a worktree that holds nothing is finished: with a clean submodule, or after its base was squashed', async t => {
   const {desk, shop, start, finish} = await startFinishing(t);
   shop.git('submodule', 'add', '-q', makeRepository(desk, 'library', {code: 'one'}).top, 'library');
   shop.commit();
@@ -99,7 +99,11 @@ test('a worktree that holds nothing is finished: with a clean submodule, or afte
   shop.commit({'feature.txt': ''});
   await start('on-feature');
   shop.git('checkout', '-q', 'main');
+  const feature = shop.git('rev-parse', 'feature');
   shop.git('branch', '-qD', 'feature');
+  await t.throwsAsync(finish('on-feature'), {message: /1 unmerged commit/});
+  shop.git('merge', '-q', '--squash', feature);
+  shop.commit({'more.txt': ''});
   t.regex(await finish('on-feature'), /archived/);
 });
 

@@ -65,7 +65,11 @@ for (const [shell, {file, direnv, status}] of Object.entries(shells)) {
     await tmux.untilPane(pane.id, /stopped|suspended/i);
     await tmux.keys(pane.id, 'echo "at $PWD, with $AINB_START."', 'Enter');
     await tmux.untilPane(pane.id, `at ${shop.top}, with .`);
-    t.like(await desk.json('sessions'), [{state: 'working'}]);
+    const [{state, name}] = await desk.json('sessions');
+    t.deepEqual(
+      [state, (await request(desk, 'plan-finish', {id: name})).steps],
+      ['working', [`Close its pane ${pane.id}`]],
+    );
     await tmux.keys(pane.id, `fg; echo "status ${status}"`, 'Enter');
     await tmux.untilPane(pane.id, 'continued');
     await tmux.keys(pane.id, '0', 'Enter');
@@ -129,6 +133,19 @@ test("a function, fish's abbreviation, the default command's shell, and one that
     await start();
     t.is(await nextRun(), `shop|||unset|${flag}`, `${command}${profile}`);
   }
+});
+
+test('a second shell that a start-up file runs prepares the worktree and runs the agent, and does not hold up finishing', async t => {
+  const {desk, tmux, nextRun, start} = await startWithClaude(t, 'bash');
+  desk.write('.bash_profile', 'zsh');
+  writeConfig(desk, "[worktrees]\nsetup = 'echo set-up >>~/runs'");
+  await succeed(desk, 'machine', 'list');
+  const {pane} = await start({branch: 'work'});
+  t.deepEqual([await nextRun(), await nextRun()], ['set-up', 'work|||unset|']);
+  await tmux.untilPane(pane.id, 'ready');
+  await tmux.keys(pane.id, '0', 'Enter');
+  await desk.ainb('wait', 'work', '--until', 'gone');
+  t.regex(await succeed(desk, 'finish', 'work'), /closed its pane, archived/);
 });
 
 test('sh has no prompt while the agent runs, so Ctrl-Z does not stop that, and a shell follows it', async t => {

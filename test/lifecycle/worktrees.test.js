@@ -26,7 +26,9 @@ test('a new worktree has its LFS files, its encrypted files and its submodules, 
   shop.git('crypt', 'init');
   for (const name of ['library', 'unused']) shop.git('submodule', '-q', 'add', library.top, `vendor/${name} x`);
   shop.git('submodule', '-q', 'update', '--init', '--recursive');
-  openCheckout(desk, path.join(shop.top, 'vendor/library x')).commit({code: 'not pushed\n'});
+  const submodule = openCheckout(desk, path.join(shop.top, 'vendor/library x'));
+  submodule.git('crypt', 'init');
+  submodule.commit({code: 'not pushed\n', '.gitattributes': 'code filter=git-crypt\n'});
   shop.commit({'.gitattributes': '*.bin filter=lfs\n*.key filter=git-crypt\n', 'a.bin': 'large', 'z.key': 'plain'});
   shop.git('submodule', '-q', 'deinit', '-f', 'vendor/unused x');
   desk.write('shop/.git/hooks/post-checkout', '#!/bin/sh\ntouch ~/hooked', {mode: 0o755});
@@ -87,7 +89,13 @@ test('the base is shown, can be chosen, and is what Branch compares with', async
   t.deepEqual(outline(diff), ['added own +own']);
   t.regex(diff.against, /^the merge base with feature /);
   shop.git('checkout', '-q', 'main');
+  const feature = shop.git('rev-parse', 'feature');
   shop.git('branch', '-qD', 'feature');
+  t.deepEqual(outline(await diffOf(desk, 'usual', 'branch')), ['added own +own']);
+  shop.git('branch', 'feature', feature);
+  shop.git('merge', '-q', '--squash', 'feature');
+  shop.commit({'on-main': ''});
+  shop.git('-C', '../shop.worktrees/usual', 'rebase', '-q', '--onto', 'main', 'feature');
   t.deepEqual(outline(await diffOf(desk, 'usual', 'branch')), ['added own +own']);
 
   t.like(JSON.parse((await ainb('new', '--worktree', 'tagged', '--base', 'v1', '--json')).stdout), {git: {base: 'v1'}});
@@ -100,7 +108,7 @@ test('the base is shown, can be chosen, and is what Branch compares with', async
     [['--base', 'main'], /A base is for a new worktree/],
   ])
     t.regex((await ainb('new', ...args)).stderr, message);
-  t.deepEqual(branches(), ['configured', 'main', 'tagged', 'usual']);
+  t.deepEqual(branches(), ['configured', 'feature', 'main', 'tagged', 'usual']);
 });
 
 test('$HOME in the folder is filled in, and any other folder that cannot be meant is refused with its line', async t => {

@@ -19,7 +19,8 @@ unset ainb_login
 # bash has job control, and has loaded the history, only once its start-up files have ended.
 ainb_prompt_command=$(declare -p PROMPT_COMMAND 2>/dev/null)
 if unset PROMPT_COMMAND 2>/dev/null; then
-  PROMPT_COMMAND='unset PROMPT_COMMAND; eval "$ainb_prompt_command"; unset ainb_prompt_command; . "$AINB_SCRIPT.sh"'
+  PROMPT_COMMAND='unset PROMPT_COMMAND; eval "$ainb_prompt_command"; unset ainb_prompt_command
+    [ ! -f "$AINB_SCRIPT.sh" ] || . "$AINB_SCRIPT.sh"'
 else
   # The system has made it read-only.
   set -m

@@ -7,21 +7,34 @@ shift
 
 git "$@" reset --quiet --hard --no-recurse-submodules
 
+# share_filters FROM TO: a clone lacks the filters that were set up in the original, and git-crypt's key. Without its
+# index, the clone's files are all written again, this time through those filters.
+share_filters() {
+  settings=$(git -C "$1" config --local --name-only --get-regexp '^filter\.') || return 0
+  printf '%s\n' "$settings" | while IFS= read -r setting; do
+    git -C "$2" config "$setting" "$(git -C "$1" config --local "$setting")"
+  done
+  from=$(git -C "$1" rev-parse --absolute-git-dir) to=$(git -C "$2" rev-parse --absolute-git-dir)
+  [ ! -d "$from/git-crypt" ] || ln -s "$from/git-crypt" "$to/git-crypt"
+  rm -f "$to/index"
+}
+
 # Each submodule that SOURCE has is cloned from there, which needs no network. One that SOURCE has left out stays out.
-tab=$(printf '\t')
 setting_of() { git config --file .gitmodules "submodule.$name.$1"; }
 exec 3<&0
 git config --file .gitmodules --name-only --get-regexp '^submodule\..*\.path$' 2>/dev/null | while IFS= read -r key; do
   name=${key#submodule.}
   name=${name%.path}
   path=$(setting_of path)
-  case $(git --literal-pathspecs ls-files --stage -- "$path") in 160000*"$tab"*) ;; *) continue ;; esac
+  # One that is outside a sparse checkout's cone has another letter.
+  case $(git --literal-pathspecs ls-files -t --stage -- "$path") in 'H 160000 '*) ;; *) continue ;; esac
   if [ -e "$source/$path/.git" ]; then
     # This is not `git clone`, so that git keeps the submodule's history with the rest of the worktree's.
     git "$@" -c protocol.file.allow=always -c "submodule.$name.url=$source/$path" -c "submodule.$name.active=true" \
       --literal-pathspecs submodule --quiet update --checkout -- "$path" <&3 || :
     git -C "$path" --git-dir=.git "$@" fetch --quiet --prune --no-recurse-submodules "$source/$path" '+refs/remotes/*:refs/remotes/*' <&3
     if url=$(git -C "$source/$path" config remote.origin.url); then git -C "$path" config remote.origin.url "$url"; fi
+    share_filters "$source/$path" "$path"
   elif [ -d "$source/$path" ]; then
     continue
   fi
