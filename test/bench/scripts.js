@@ -44,11 +44,11 @@ export async function measure(t) {
   const ainb = (...args) => timeRun(desk, path.join(repo, 'bin/ainb'), args);
   const starts = await interleave(10, {
     floor: () => nodeStart(desk),
-    start: () => ainb('new', '--cwd', shop.top, '--worktree', 'work', '--name', 'work'),
+    start: () => ainb('new', '--cwd', shop.top, '--worktree', 'work', '--name', 'work', '--json'),
     finish: () => ainb('finish', 'work'),
   });
   const finishWith = (folder, count) => async () => {
-    await ainb('new', '--cwd', shop.top, '--worktree', 'work', '--name', 'work');
+    await ainb('new', '--cwd', shop.top, '--worktree', 'work', '--name', 'work', '--json');
     fillFolder(path.join(desk.home, 'shop.worktrees/work', folder), count);
     const took = await ainb('finish', 'work');
     // This returns once the files are deleted, so that deleting them slows down no other sample.
