@@ -145,7 +145,7 @@ export function wireDaemon(tables: Tables, onFault: (error: unknown) => void): P
   const resumer = new Resumer(sessionStore, locator, settings);
   const restorer = new Restorer({sessionStore, locator, servers, navigator, resumer, catchUp});
   const archive = new Archive({
-    keptMs: () => settings.config.worktrees.archive_days * dayMs,
+    keptMs: () => (settings.mayBeSaving ? 0 : settings.config.worktrees.archive_days * dayMs),
     hideRows: entry => archivedRows.hideRows(sessionStore, entry),
     showRows: entry => archivedRows.showRows({sessionStore, directory}, entry),
   });

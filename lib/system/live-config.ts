@@ -27,7 +27,7 @@ function recall(): unknown {
 }
 
 /** Keeps a copy of the last config that had no problem. That copy is used while the file is broken, even after a restart. */
-function loadLiveConfig(): LoadedConfig {
+function loadLiveConfig(): LoadedConfig & {isBlank: boolean} {
   let isBlank = false;
   const loaded = parseConfig(() => {
     const bytes = readBytes(paths.config);
@@ -39,12 +39,12 @@ function loadLiveConfig(): LoadedConfig {
   if (isBlank)
     forgetting = setTimeout(() => attempt(topic, () => fs.rmSync(paths.lastGoodConfig, {force: true})), savingMs);
   else if (loaded.problems.length === 0) void attempt(topic, () => remember(loaded.config));
-  return loaded;
+  return {...loaded, isBlank};
 }
 
 /** The daemon's settings, as config.toml was when last read. */
 export class LiveSettings {
-  #loaded: LoadedConfig = loadLiveConfig();
+  #loaded: LoadedConfig & {isBlank: boolean} = loadLiveConfig();
 
   get config(): Config {
     return this.#loaded.config;
@@ -52,6 +52,11 @@ export class LiveSettings {
 
   get problems(): string[] {
     return this.#loaded.problems;
+  }
+
+  /** The file has only just become empty, so the defaults may be standing in for a moment. */
+  get mayBeSaving(): boolean {
+    return this.#loaded.isBlank && fs.existsSync(paths.lastGoodConfig);
   }
 
   /** This machine's name. */

@@ -159,10 +159,10 @@ test('entries expire, but not while the config is broken, and purge deletes one 
   };
   for (const name of ['one', 'two', 'three', 'old']) await start(name).then(() => finish(name));
   const [{id}] = await archived();
+  await desk.ainb('daemon', 'stop');
   const record = path.join(desk.ainbHome, 'archive', id, 'archived.json');
   desk.write(record, {...JSON.parse(fs.readFileSync(record, 'utf8')), finishedAt: Date.now() - 15 * 86_400_000});
   const damaged = desk.write(path.join(desk.ainbHome, 'archive/damaged/archived.json'), '{');
-  await desk.ainb('daemon', 'stop');
   for (const text of ['archive_days = 0', 'archive_days = 16', 'archive_days = "1"'])
     t.deepEqual(await listWith(text), ['three', 'two', 'one', 'old']);
   t.deepEqual(await listWith(''), ['three', 'two', 'one']);
