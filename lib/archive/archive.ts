@@ -1,4 +1,3 @@
-import fs from 'node:fs';
 import path from 'node:path';
 import type {Archived} from '../core/archived';
 import {explain, Problem} from '../core/errors';
@@ -6,7 +5,17 @@ import {nearMatches} from '../core/text';
 import {measureTrees, removeTree} from '../system/folders';
 import {limitTo} from '../system/limit';
 import {attempt} from '../system/log';
-import {type ArchiveEntry, createEntryId, folderOf, listEntryIds, readEntry, setStage, stageOf} from './entry';
+import {
+  type ArchiveEntry,
+  createEntryId,
+  folderOf,
+  isUnreadable,
+  listEntryIds,
+  readEntry,
+  type SavedWorktree,
+  setStage,
+  stageOf,
+} from './entry';
 import {deleteDropped, deleteEntry, moveIn, moveOut, settle, type WorktreeToArchive} from './moves';
 import {findShelved, listShelves} from './shelves';
 
@@ -19,6 +28,12 @@ export type ArchivePorts = {
 };
 
 export type NewEntry = Pick<ArchiveEntry, 'name' | 'title' | 'sessions'>;
+
+type EntryWithWorktree = ArchiveEntry & {worktree: SavedWorktree};
+
+function hasWorktree(entry: ArchiveEntry): entry is EntryWithWorktree {
+  return entry.worktree !== null;
+}
 
 function namesOf({name, title, worktree}: ArchiveEntry): string[] {
   const repository = worktree && path.basename(worktree.repository, '.git');
@@ -76,7 +91,7 @@ export class Archive {
   async list(): Promise<Archived[]> {
     await this.tidy();
     const listed: Archived[] = [];
-    for (const entry of this.#entries().filter(({worktree}) => worktree)) listed.push(await this.#describe(entry));
+    for (const entry of this.#entries().filter(hasWorktree)) listed.push(await this.#describe(entry));
     return listed;
   }
 
@@ -85,19 +100,12 @@ export class Archive {
     const purged = await this.#inTurn(async () => {
       await this.#tidy();
       const entries = name === null ? this.#entries() : [this.#find(name)];
-      const described = await Promise.all(entries.filter(({worktree}) => worktree).map(each => this.#describe(each)));
+      const described = await Promise.all(entries.filter(hasWorktree).map(each => this.#describe(each)));
       for (const {id} of entries) setStage(id, 'deleting');
       return {entries, described};
     });
     for (const entry of purged.entries) await this.#inBackground(() => deleteEntry(entry));
     return purged.described;
-  }
-
-  /** The folders that hold something, and whose record cannot be read. They are never deleted. */
-  listUnreadable(): string[] {
-    return listEntryIds()
-      .filter(id => !readEntry(id) && (stageOf(id) || fs.existsSync(path.join(folderOf(id), 'files'))))
-      .map(folderOf);
   }
 
   /** Completes what a stopped daemon left half done, and deletes what has expired. */
@@ -116,7 +124,7 @@ export class Archive {
     return attempt(`the archive's entry ${id}`, async () => {
       const entry = readEntry(id);
       const stage = stageOf(id);
-      if (!entry) return this.listUnreadable().includes(folderOf(id)) || removeTree(folderOf(id));
+      if (!entry) return isUnreadable(id) || removeTree(folderOf(id));
       if (stage === 'deleting') return this.#delete(entry);
       if (stage === 'moving') {
         if (!(await settle(entry))) return this.#bringBack(entry);
@@ -156,7 +164,7 @@ export class Archive {
     const name = given.toLowerCase();
     const all = this.#entries();
     const named = all.filter(entry => namesOf(entry).some(each => each.toLowerCase() === name));
-    const withFiles = named.filter(({worktree}) => worktree);
+    const withFiles = named.filter(hasWorktree);
     // Bare rows are not listed, so the user could not pick among them, and gets the latest.
     const fitting = withFiles.length > 0 ? withFiles : named.slice(0, 1);
     const found = all.find(({id}) => id === name) ?? (fitting.length === 1 ? fitting[0] : undefined);
@@ -173,13 +181,12 @@ export class Archive {
     );
   }
 
-  async #describe(entry: ArchiveEntry): Promise<Archived> {
+  async #describe(entry: EntryWithWorktree): Promise<Archived> {
     const {id, name, title, finishedAt, worktree} = entry;
-    const measure = (): Promise<number> => measureTrees(worktree ? listShelves(id, worktree) : [folderOf(id)]);
-    const bytes = this.#sizes.get(id) ?? (await this.#inBackground(measure));
+    const bytes = this.#sizes.get(id) ?? (await this.#inBackground(() => measureTrees(listShelves(id, worktree))));
     this.#sizes.set(id, bytes);
-    const {top: folder = '', branch = '', dropped = []} = worktree ?? {};
-    const files = (worktree && findShelved(id, worktree, 'files')) ?? '';
+    const {top: folder, branch, dropped} = worktree;
+    const files = findShelved(id, worktree, 'files') ?? '';
     return {id, name, title, folder, branch, files, dropped, bytes, finishedAt, expiresAt: this.#expiryOf(entry)};
   }
 }

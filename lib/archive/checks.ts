@@ -2,6 +2,7 @@ import {type Check, ok, warn} from '../core/check';
 import {formatBytes, listSome, plural} from '../core/text';
 import {paths, shorten} from '../system/paths';
 import type {Archive} from './archive';
+import {folderOf, isUnreadable, listEntryIds} from './entry';
 
 export async function checkArchive(archive: Archive): Promise<Check> {
   const entries = await archive.list();
@@ -10,7 +11,7 @@ export async function checkArchive(archive: Archive): Promise<Check> {
     entries.length === 0
       ? 'empty'
       : `${plural(entries.length, 'worktree')}, ${formatBytes(bytes)}, listed in ${shorten(paths.archive)}`;
-  const unreadable = archive.listUnreadable().map(shorten);
+  const unreadable = listEntryIds().filter(isUnreadable).map(folderOf).map(shorten);
   if (unreadable.length === 0) return ok('archive', held);
   return warn(
     'archive',

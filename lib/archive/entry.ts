@@ -103,3 +103,8 @@ export function readEntry(id: string): ArchiveEntry | null {
   );
   return result.success && result.output.id === id ? result.output : null;
 }
+
+/** It holds something, and its record cannot be read. Such a folder is never deleted. */
+export function isUnreadable(id: string): boolean {
+  return !readEntry(id) && (!!stageOf(id) || fs.existsSync(path.join(folderOf(id), 'files')));
+}

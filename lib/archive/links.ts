@@ -1,6 +1,7 @@
 // What ties a worktree to its repository: the `.git` files in it, and git's folder for it.
 import fs from 'node:fs';
 import path from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
 import {listRegistered, readLock} from '../git/worktrees';
 import type {SavedWorktree} from './entry';
 
@@ -10,9 +11,7 @@ const innerReason = (id: string): string => `it is inside a worktree that ainb h
 /** git prunes its folder for a worktree that is missing, unless that is locked. */
 export function lockWhileMoving(id: string, ownGitFolder: string): void {
   // A lock that is half written would not be known for ours.
-  const written = path.join(ownGitFolder, 'ainb-lock');
-  fs.writeFileSync(written, movingReason(id));
-  fs.renameSync(written, path.join(ownGitFolder, 'locked'));
+  writeFileAtomic.sync(path.join(ownGitFolder, 'locked'), movingReason(id));
 }
 
 /** git's folder for the worktree, while that is in the repository and being moved. */

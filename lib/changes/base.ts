@@ -2,7 +2,7 @@
 import {Problem} from '../core/errors';
 import {emptyTreeOf, listRefs, type Ref, type Repository, readBranchOrigin} from '../git/repository';
 import type {Shadow} from '../git/shadow';
-import {nameBase, readMark, shortenRef, type WorktreeMark} from '../git/worktree-mark';
+import {type Cut, nameBase, readMark, shortenRef} from '../git/worktree-mark';
 
 export type Base = {id: string; against: string};
 
@@ -29,8 +29,6 @@ export async function listDefaultBranches(repository: Repository): Promise<Ref[]
     : names.find(name => branches.some(branch => branchOf(branch.name) === name));
   return branches.filter(({name}) => branchOf(name) === chosen);
 }
-
-type Cut = Pick<WorktreeMark, 'base' | 'baseCommit'>;
 
 /** For a worktree that the user made, the reflog of its branch says where that began. */
 async function findCutByReflog(repository: Repository): Promise<Cut | null> {

@@ -1,10 +1,10 @@
-import readline from 'node:readline/promises';
 import type {Archived} from '../core/archived';
 import {Problem} from '../core/errors';
 import {formatAge, formatBytes, plural} from '../core/text';
 import {slowRequestMs} from '../protocol/client';
 import {whoAmI} from './mail/identity';
 import {type CommandGroup, defineCommand, jsonFlag} from './support/command';
+import {confirm} from './support/confirm';
 import {ask} from './support/connect';
 import {print, printJson, printTable} from './support/output';
 
@@ -59,14 +59,6 @@ const restore = defineCommand({
   },
 });
 
-async function confirm(question: string): Promise<boolean> {
-  const terminal = readline.createInterface({input: process.stdin, output: process.stderr});
-  const closed = new Promise<string>(resolve => terminal.once('close', () => resolve('')));
-  const answer = await Promise.race([terminal.question(question).catch(() => ''), closed]);
-  terminal.close();
-  return /^y(es)?$/i.test(answer.trim());
-}
-
 const purge = defineCommand({
   usage: 'purge [name]',
   summary: 'Delete one entry of the archive for good, or all of them',
@@ -78,7 +70,7 @@ const purge = defineCommand({
   async run([id], {machine, yes}) {
     const all =
       id === undefined && !yes && process.stdin.isTTY ? await ask('archive-list', {machine}, slowRequestMs) : [];
-    if (all.length > 0 && !(await confirm(`Delete ${summarize(all)} for good? [y/N] `)))
+    if (all.length > 0 && !(await confirm(`Delete ${summarize(all)} for good?`, process.stderr)))
       throw new Problem('Nothing was deleted.');
     const purged = await ask('archive-purge', {who: whoAmI({}), id: id ?? null, machine}, slowRequestMs);
     print(`Deleted ${summarize(purged)}.`);

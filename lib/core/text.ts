@@ -49,10 +49,12 @@ export function plural(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }
 
+const mostNamed = 5;
+
 /** The first few names, and how many more there are. */
-export function listSome(names: string[], most = 5): string {
-  const shown = names.slice(0, most).map(name => excerpt(name, 80));
-  return `${shown.join(', ')}${names.length > most ? `, and ${names.length - most} more` : ''}`;
+export function listSome(names: string[]): string {
+  const shown = names.slice(0, mostNamed).map(name => excerpt(name, 80));
+  return `${shown.join(', ')}${names.length > mostNamed ? `, and ${names.length - mostNamed} more` : ''}`;
 }
 
 export function quoteForShell(word: string): string {

@@ -35,7 +35,11 @@ function flagsWithoutFilters(config: Map<string, string>): string[] {
 }
 
 export async function openGit(folder: string): Promise<Git> {
-  const config = await readConfig(folder);
+  return openGitWith(folder, await readConfig(folder));
+}
+
+/** For a caller that has just read the folder's config. */
+export function openGitWith(folder: string, config: Map<string, string>): Git {
   const flags = [...flagsWithoutHooks(config), ...flagsWithoutFilters(config)];
   // New files get the permissions that the checkout has.
   const umask = ~fs.statSync(folder).mode & 0o777;

@@ -5,13 +5,12 @@ import fs from 'node:fs/promises';
 import {judgeLfsFiles} from './lfs';
 import {joinNames, type Name, pathOf, splitNames} from './names';
 import type {Repository} from './repository';
-import type {Shadow} from './shadow';
+import {mostListingBytes, type Shadow} from './shadow';
 
 export type FilterVerdict = {filter: string; verdict: 'clean' | 'changed' | 'unsure'};
 
 type NotedStats = {changedNs: bigint; modifiedNs: bigint; size: bigint};
 
-const mostListingBytes = 256 * 1024 * 1024;
 const secondNs = 1_000_000_000n;
 
 /** The filter that the attributes give each file, for those that have one. It need not be set up. */

@@ -11,6 +11,9 @@ import {type GitOptions, type GitOutput, runGit} from './run';
 /** A larger file is listed, but is neither read nor copied. */
 export const largestFileBytes = 2 * 1024 * 1024;
 
+/** The most that is read of a list of all tracked files. */
+export const mostListingBytes = 256 * 1024 * 1024;
+
 /** The only settings that are taken over. They say what the working files mean, and none names a program. */
 const carriedSettings = [
   ...['autocrlf', 'eol', 'checkroundtripencoding', 'filemode', 'symlinks', 'ignorecase', 'precomposeunicode'],

@@ -1,7 +1,7 @@
 // The tracked files that `git status` would list in the user's own shell, found without running what the repository names.
 import {type FilterVerdict, judgeFiltered} from './filters';
 import {type Name, splitNames} from './names';
-import type {Shadow} from './shadow';
+import {mostListingBytes, type Shadow} from './shadow';
 import {listIgnoreRules} from './submodules';
 
 /** The letters are those of `git status --short`, with `.` for no change. A conflict has `U` on both sides. */
@@ -18,8 +18,6 @@ export type TrackedStatus = {
   /** The submodules whose own files count, and whether their untracked files do too. */
   submodules: Map<Name, {countsUntracked: boolean}>;
 };
-
-const mostListingBytes = 256 * 1024 * 1024;
 
 function parseEntry(line: string): StatusEntry[] {
   const ordinary = /^1 (.)(.) \S+ \d+ (\d+) (\d+) \w+ \w+ (.*)$/s.exec(line);

@@ -4,7 +4,7 @@ import path from 'node:path';
 import * as v from 'valibot';
 import {readBytes} from '../system/files';
 
-export const markSchema = v.object({
+const markSchema = v.object({
   branch: v.string(),
   /** The full name of the ref that the branch was cut from; empty if it was cut from a bare commit. */
   base: v.pipe(v.string(), v.regex(/^(refs\/[^\s*?[]+)?$/)),
@@ -17,6 +17,9 @@ export const markSchema = v.object({
 });
 
 export type WorktreeMark = v.InferOutput<typeof markSchema>;
+
+/** What a worktree's branch was cut from. */
+export type Cut = Pick<WorktreeMark, 'base' | 'baseCommit'>;
 
 const storedMark = v.pipe(v.string(), v.parseJson(), markSchema);
 
@@ -36,6 +39,6 @@ export function shortenRef(ref: string): string {
 }
 
 /** The base as the user would write it; empty if it is not known. */
-export function nameBase({base, baseCommit}: Pick<WorktreeMark, 'base' | 'baseCommit'>): string {
+export function nameBase({base, baseCommit}: Cut): string {
   return shortenRef(base) || baseCommit.slice(0, 7);
 }

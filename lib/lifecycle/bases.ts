@@ -4,7 +4,7 @@ import type {BaseOffer} from '../core/snapshot';
 import {nearMatches} from '../core/text';
 import {findMainFolder, findTop, readCheckout} from '../git/checkout';
 import {findCommit, type Git, openGit, splitLines} from '../git/command';
-import {shortenRef, type WorktreeMark} from '../git/worktree-mark';
+import {type Cut, shortenRef} from '../git/worktree-mark';
 import type {Config} from '../system/config';
 import {settingsOfProject} from '../system/launch-settings';
 import {shorten} from '../system/paths';
@@ -37,11 +37,7 @@ export async function offerBases(config: Config, cwd: string): Promise<BaseOffer
 }
 
 /** An empty `wanted` is what `checkout` has checked out. Of a branch and a tag with one name, the branch is meant. */
-export async function resolveBase(
-  git: Git,
-  checkout: string,
-  wanted: string,
-): Promise<Pick<WorktreeMark, 'base' | 'baseCommit'>> {
+export async function resolveBase(git: Git, checkout: string, wanted: string): Promise<Cut> {
   const names = wanted === '' ? ['HEAD'] : /^-|\p{Cc}/u.test(wanted) ? [] : [`refs/heads/${wanted}`, wanted];
   for (const name of names) {
     const baseCommit = await findCommit(git, name);

@@ -11,6 +11,7 @@ import type {Locator} from '../sessions/locator';
 import type {SessionStore} from '../sessions/session-store';
 import {openAgentWindow, reopenWithAgent} from '../shell/agent-pane';
 import type {AgentCommand} from '../shell/scripts';
+import {limitTo} from '../system/limit';
 import {processes} from '../system/processes';
 import type {Caller, Navigator} from '../tmux/navigator';
 import type {Server} from '../tmux/run';
@@ -51,7 +52,7 @@ function windowNameOf(session: Session): string {
 export class Restorer {
   readonly #parts: RestoreParts;
   /** One at a time, so that two never choose the same pane. */
-  #last: Promise<unknown> = Promise.resolve();
+  readonly #inTurn = limitTo(1);
 
   constructor(parts: RestoreParts) {
     this.#parts = parts;
@@ -67,9 +68,7 @@ export class Restorer {
   }
 
   restore(options: RestoreOptions): Promise<Restored[]> {
-    const result = this.#last.then(() => this.#restoreAll(options));
-    this.#last = result.catch(() => {});
-    return result;
+    return this.#inTurn(() => this.#restoreAll(options));
   }
 
   /** They stay listed for a while like any that has gone, and can be resumed one by one. */

@@ -6,7 +6,7 @@ import {listIgnoredFolders, pickRebuilt} from '../archive/rebuilt';
 import {listBaseRefs, listCutCommit, listDefaultBranches} from '../changes/base';
 import {listChanged, listWorkingFiles} from '../changes/working-files';
 import {listSome, plural} from '../core/text';
-import {openGit} from '../git/command';
+import {openGitWith} from '../git/command';
 import {findActiveFilters} from '../git/filters';
 import {listUnmerged} from '../git/merged';
 import {type Name, pathOf, showName, splitNames} from '../git/names';
@@ -114,7 +114,8 @@ async function surveyCommits(
 
 export async function surveyWorktree(worktree: Worktree): Promise<Survey> {
   const {top, madeFolder, branch} = worktree;
-  const [repository, git] = await Promise.all([readRepository(top), openGit(top)]);
+  const repository = await readRepository(top);
+  const git = openGitWith(top, repository.config);
   const [[files, {unmerged, branches}], ignored] = await Promise.all([
     withShadow(repository, undefined, shadow => Promise.all([describeFiles(shadow), surveyCommits(shadow, worktree)])),
     listIgnoredFolders(git),

@@ -30,7 +30,7 @@ async function readBackTo(session: Session, time: number): Promise<Message[]> {
 }
 
 /** A reply may be stamped a little after the hook that ended its turn, so the turn reaches up to the next prompt. */
-export function findReplyOfTurn(messages: Message[], {beganAt, endedAt}: TurnTimes): string {
+function findReplyOfTurn(messages: Message[], {beganAt, endedAt}: TurnTimes): string {
   const lastBeforeEnd = messages.findLastIndex(({at}) => at !== null && at <= endedAt);
   const nextPrompt = messages.findIndex(({kind}, index) => kind === 'prompt' && index > lastBeforeEnd);
   const last = (nextPrompt === -1 ? messages : messages.slice(0, nextPrompt)).at(-1);

@@ -2,12 +2,12 @@
 import {spawnSync} from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
-import {createInterface} from 'node:readline/promises';
 import {Problem} from '../../core/errors';
 import {firstContactCommand, setupCommand} from '../../relay/link/commands';
 import {LinkConnection} from '../../relay/link/connection';
 import {LinkFailure, type Target} from '../../relay/link/failures';
 import {build} from '../../system/build';
+import {confirm} from '../support/confirm';
 import {print} from '../support/output';
 
 const pluginFiles = [
@@ -34,13 +34,6 @@ async function probe(target: Target): Promise<LinkFailure | null> {
   } finally {
     connection.close();
   }
-}
-
-async function confirm(question: string): Promise<boolean> {
-  const terminal = createInterface({input: process.stdin, output: process.stdout});
-  const answer = await terminal.question(`${question} [y/N] `).catch(() => '');
-  terminal.close();
-  return /^y(es)?$/i.test(answer.trim());
 }
 
 function setUp(target: Target): void {
@@ -73,7 +66,10 @@ export async function reach(target: Target, isSetupWanted: boolean): Promise<voi
   }
   const canLogIn = !failure || failure.kind === 'missing' || failure.kind === 'release' || failure.kind === 'broken';
   const question = `${failure?.message} Copy it to ~/.agents-in-a-box/plugin there, and connect the agents that it finds?`;
-  if (canLogIn && (isSetupWanted || (failure?.kind === 'missing' && canAsk && (await confirm(question))))) {
+  if (
+    canLogIn &&
+    (isSetupWanted || (failure?.kind === 'missing' && canAsk && (await confirm(question, process.stdout))))
+  ) {
     setUp(target);
     failure = await probe(target);
   }
