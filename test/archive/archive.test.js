@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import test from 'ava';
-import {letGitForget, startFinishing} from '../support/archive.js';
+import {describeWorktree, letGitForget, startFinishing} from '../support/archive.js';
 import {scriptAgent} from '../support/events.js';
 import {openCheckout} from '../support/git.js';
 import {succeed} from '../support/lifecycle.js';
@@ -176,4 +176,19 @@ test('entries expire, but not while the config is broken, and purge deletes one 
     (await request(desk, 'checks', {})).find(({name}) => name === 'archive'),
     {status: 'warn'},
   );
+});
+
+test('a worktree that release 0.2 made is checked, archived and restored', async t => {
+  const {shop, start, finish, discard, restore} = await startFinishing(t);
+  const work = await start('work');
+  const mark = {branch: 'work', base: 'refs/heads/main', madeFolder: path.dirname(work.top), authorKey: ''};
+  fs.writeFileSync(path.join(shop.top, '.git/worktrees/work/ainb.json'), JSON.stringify(mark));
+  work.commit({mine: 'mine'});
+  const before = describeWorktree(work, 'work');
+
+  await t.throwsAsync(finish('work'), {message: /1 unmerged commit/});
+  await discard('work');
+  t.false(fs.existsSync(work.top));
+  await restore('work');
+  t.deepEqual(describeWorktree(work, 'work'), before);
 });
