@@ -1,6 +1,22 @@
 // Controls, line and paragraph separators, and the format characters that reorder or hide text.
-// The zero-width joiner stays: emoji need it.
-const unsafe = /(?![\n\u200d])[\p{Cc}\p{Cf}\p{Cs}\p{Zl}\p{Zp}]/gu;
+// The zero-width joiner stays, since emoji and Sinhala need it. So do the Arabic and Syriac signs that span a number or a word.
+const unsafe = /(?!\u200d|[\n\u0600-\u0605\u06dd\u070f\u0890\u0891\u08e2])[\p{Cc}\p{Cf}\p{Cs}\p{Zl}\p{Zp}]/gu;
+/** The zero-width space, the non-joiner and the Mongolian vowel separator. */
+const separators = '\u200b\u200c\u180e';
+/** The scripts that are written with those: Hebrew, Arabic, and those of South and Southeast Asia and Mongolia. */
+const needsSeparators =
+  /[\u0590-\u061b]|[\u061d-\u109f]|[\u1780-\u180d]|[\u180f-\u18af]|[\ufb1d-\ufdff]|[\ufe70-\ufefc]/;
+/** The flags of England, Scotland and Wales. In any other order, their tag characters could carry a hidden text. */
+const taggedFlag =
+  /\u{1f3f4}\u{e0067}\u{e0062}(?:\u{e0065}\u{e006e}\u{e0067}|\u{e0073}\u{e0063}\u{e0074}|\u{e0077}\u{e006c}\u{e0073})\u{e007f}/u;
+/** How far such a flag reaches on either side of the place of one of its tags. */
+const reach = 12;
+
+/** Whether a format character is part of the writing around it. Anywhere else it would only make two texts look the same. */
+function isWriting(character: string, at: number, text: string): boolean {
+  if (separators.includes(character)) return needsSeparators.test(text.charAt(at - 1) + text.charAt(at + 1));
+  return character.length === 2 && taggedFlag.test(text.slice(Math.max(0, at - reach), at + reach));
+}
 
 function spell(character: string): string {
   const code = character.codePointAt(0) ?? 0;
@@ -11,7 +27,16 @@ function spell(character: string): string {
 
 /** Spells out whatever a terminal would obey. Line feeds stay. */
 export function visible(text: string): string {
-  return text.replace(unsafe, spell);
+  return visibleBetween('', text, '');
+}
+
+/** A part of a text, as `visible` gives it within the whole. */
+export function visibleBetween(before: string, part: string, after: string): string {
+  const start = before.slice(-reach);
+  const around = start + part + after.slice(0, reach);
+  return part.replace(unsafe, (character: string, at: number) =>
+    isWriting(character, start.length + at, around) ? character : spell(character),
+  );
 }
 
 /** As `visible`, but it keeps tabs, and takes CRLF for a line feed. */

@@ -1,5 +1,5 @@
 // Editing text, with readline's keys.
-import {visible} from '../../core/text';
+import {visibleBetween} from '../../core/text';
 import {graphemes, takeWidth, textOf, widthOf, wrap} from '../view/cells';
 import type {Field, Key} from './state';
 
@@ -14,13 +14,14 @@ const right: Motion = ({text, cursor}) => cursor + (graphemes(text.slice(cursor,
 const lineStart: Motion = ({text, cursor}) => text.slice(0, cursor).lastIndexOf('\n') + 1;
 const lineEnd: Motion = ({text, cursor}) => `${text}\n`.indexOf('\n', cursor);
 const wordRight: Motion = ({text, cursor}) =>
-  cursor + (/^[^\p{L}\p{N}]*[\p{L}\p{N}\p{M}]*/u.exec(text.slice(cursor))?.[0].length ?? 0);
+  cursor + (/^[^\p{L}\p{N}]*(?:[\p{L}\p{N}\p{M}]|\p{Join_Control})*/u.exec(text.slice(cursor))?.[0].length ?? 0);
 
 function backOver(pattern: RegExp): Motion {
   return ({text, cursor}) => cursor - (pattern.exec([...text.slice(0, cursor)].reverse().join(''))?.[0].length ?? 0);
 }
 
-const wordLeft = backOver(/^[^\p{L}\p{N}]*[\p{L}\p{N}\p{M}]*/u);
+// Read backwards, marks come before their letter. Those of an emoji before the word are no part of it.
+const wordLeft = backOver(/^[^\p{L}\p{N}]*(?:[\p{M}\p{Join_Control}]*[\p{L}\p{N}])*/u);
 
 const moves: Record<string, Motion> = {
   LEFT: left,
@@ -87,7 +88,7 @@ export function layOutField({text, cursor}: Field, width: number): FieldRows {
     next++;
     return lines;
   });
-  const place = visible(text.slice(0, cursor)).length;
+  const place = visibleBetween('', text.slice(0, cursor), text.slice(cursor)).length;
   const row = rows.findLastIndex(({start}) => start <= place);
   return {rows, row, offset: place - (rows[row]?.start ?? 0)};
 }
@@ -104,7 +105,7 @@ export function moveRow<Edited extends Field>(field: Edited, distance: 1 | -1, w
   let cursor = 0;
   let drawn = 0;
   for (const character of field.text) {
-    drawn += visible(character).length;
+    drawn += visibleBetween(field.text.slice(0, cursor), character, field.text.slice(cursor + character.length)).length;
     if (drawn > place) break;
     cursor += character.length;
   }
