@@ -1,8 +1,13 @@
 import xterm from '@xterm/headless';
-import stringWidth from 'string-width';
+import {eastAsianWidth} from 'get-east-asian-width';
 
-const wcwidth = codePoint =>
-  codePoint < 0x7f ? Number(codePoint >= 0x20) : stringWidth(String.fromCodePoint(codePoint));
+const takesNoCell = /(?![\u00ad\u0600-\u0605\u06dd])[\p{Cc}\p{Mn}\p{Me}\p{Cf}\u1160-\u11ff]/u;
+
+/** As the C library measures, so that this terminal agrees with the tmux inside it. */
+const wcwidth = codePoint => {
+  if (codePoint < 0x7f) return Number(codePoint >= 0x20);
+  return takesNoCell.test(String.fromCodePoint(codePoint)) ? 0 : eastAsianWidth(codePoint);
+};
 
 // xterm.js knows only Unicode 6, where emoji take one cell.
 const currentWidths = {

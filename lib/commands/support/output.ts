@@ -19,15 +19,15 @@ export function printJson(value: unknown, indent = 2): void {
 
 export async function printTable(headings: string[], rows: string[][], whenEmpty: string): Promise<void> {
   if (rows.length === 0) return print(whenEmpty);
-  const {default: width} = await import('string-width');
+  const {widthOf} = await import('../../inbox/view/width');
   const table = [headings, ...rows].map(cells => cells.map(oneLine));
   const widths = headings.map((_, column) =>
-    table.reduce((most, cells) => Math.max(most, width(cells[column] ?? '')), 0),
+    table.reduce((most, cells) => Math.max(most, widthOf(cells[column] ?? '')), 0),
   );
   for (const cells of table) {
     print(
       cells
-        .map((cell, column) => cell + ' '.repeat((widths[column] ?? 0) - width(cell)))
+        .map((cell, column) => cell + ' '.repeat((widths[column] ?? 0) - widthOf(cell)))
         .join('  ')
         .trimEnd(),
     );

@@ -1,28 +1,69 @@
-import {graphemes, isNarrow, type Line, lineWidth, widthOf} from '../view/cells';
+import {type Line, lineWidth, textOf} from '../view/cells';
+import {isSimple} from '../view/width';
 
 const colour = /\b[345]8;(?:5;\d+|2;\d+;\d+;\d+)|\b(?:[349][0-7]|10[0-7])\b/g;
+
+const saveCursor = '\x1b7';
+const restoreCursor = '\x1b8';
+/** tmux 3.3 puts whatever is written after a zero-width joiner into the cell before it, and drops it if that is full. */
+const looseJoiner = /\u200d(?=[ -~]|$)/g;
+/** A blank for it to take instead. Any other terminal writes over that blank. */
+const closedJoiner = `\u200d${saveCursor} ${restoreCursor}`;
 
 function encodeStyle(style: string): string {
   return `\x1b[${['0', ...style.split(';').filter(Boolean)].join(';')}m`;
 }
 
-/** Terminals disagree on the width of emoji, so the column is set anew after each. */
-export function encodeLine(line: Line, hasColour: boolean): string {
+function toColumn(column: number): string {
+  return `\x1b[${column + 1}G`;
+}
+
+/** Splits a line before each padding. */
+function runsOf(line: Line): Line[] {
+  const runs: Line[] = [[]];
+  for (const part of line) {
+    if (part.isPadding) runs.push([]);
+    runs.at(-1)?.push(part);
+  }
+  return runs;
+}
+
+/**
+ * Each run of text is written unbroken, so that tmux joins its characters as it does in a pane. A run may take fewer cells
+ * than it was given. So blanks go first, to leave nothing of the last frame, and the column is set anew at the padding.
+ */
+function paint(line: Line, hasColour: boolean, savesCursor: boolean): string {
   let column = 0;
   let output = '';
   let lastStyle: string | undefined;
-  for (const {text, style} of line) {
-    if (text === '') continue;
+  let isSaved = false;
+  const write = (text: string, style: string): void => {
+    if (text === '') return;
     if (style !== lastStyle) output += encodeStyle(hasColour ? style : style.replace(colour, ''));
     lastStyle = style;
-    for (const piece of isNarrow(text) ? [text] : graphemes(text)) {
-      const width = widthOf(piece);
-      column += width;
-      // Blanks go first, in case the terminal draws it narrower.
-      output += isNarrow(piece) ? piece : `${' '.repeat(width)}\x1b[${column - width + 1}G${piece}\x1b[${column + 1}G`;
+    output += text;
+  };
+  const runs = runsOf(line);
+  for (const [index, run] of runs.entries()) {
+    const width = lineWidth(run);
+    const isExact = isSimple(textOf(run));
+    if (!isExact) write(' '.repeat(width) + toColumn(column), runs[index + 1]?.[0]?.style ?? '');
+    for (const {text, style, isCursor} of run) {
+      if (isCursor && savesCursor) {
+        output += saveCursor;
+        isSaved = true;
+      }
+      // A terminal saves only one place.
+      write(isExact || isSaved ? text : text.replace(looseJoiner, closedJoiner), style);
     }
+    column += width;
+    if (!isExact) output += toColumn(column);
   }
   return `${output}\x1b[0m`;
+}
+
+export function encodeLine(line: Line, hasColour: boolean): string {
+  return paint(line, hasColour, false);
 }
 
 /** Returns the bytes that turn the screen from one frame into the next: only changed lines, and never a clear. */
@@ -39,5 +80,7 @@ export function placeCursor(lines: Line[]): string {
     0,
     line.findIndex(({isCursor}) => isCursor),
   );
-  return `\x1b[${row + 1};${lineWidth(before) + 1}H\x1b[?25h`;
+  if (isSimple(textOf(before))) return `\x1b[${row + 1};${lineWidth(before) + 1}H\x1b[?25h`;
+  // Only the terminal knows where this text ends, so the line is painted again to find out. No box has a colour.
+  return `\x1b[${row + 1};1H${paint(line, false, true)}${restoreCursor}\x1b[0m\x1b[?25h`;
 }

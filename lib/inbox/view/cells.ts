@@ -1,11 +1,14 @@
 // Text laid out in terminal cells. All text enters the screen through `span`, so none of it can act as a command.
-import {visible} from '../../core/text';
+import {visible, visibleBetween} from '../../core/text';
+import {isNarrow, isSimple, widthOf} from './width';
+
+export {widthOf};
 
 /** Says which part of a text that must be read a span shows; see drawn.ts. Places are comparable only within one `layout`. */
 export type Piece = {name: string; from: number; to: number; total: number; layout: number};
 
 /** `style` holds SGR parameters, such as `1;33`. Only the terminal's own 16 colours are named, so any theme works. */
-export type Span = {text: string; style: string; piece?: Piece; isCursor?: boolean};
+export type Span = {text: string; style: string; piece?: Piece; isCursor?: boolean; isPadding?: boolean};
 export type Line = Span[];
 
 export const styles = {
@@ -22,38 +25,41 @@ export const styles = {
 };
 
 const printableAscii = /^[ -~]*$/;
-// Latin, Greek and Cyrillic letters and the symbols that we draw with; measuring them the general way would cost most of a frame.
-const narrow =
-  /^[ -~\u00a0-\u00ac\u00ae-\u024f\u0391-\u03ce\u0400-\u045f\u2010-\u2027\u2190-\u2193\u2500-\u257f✓✗○●•]*$/;
-// Chinese characters, kana and Hangul syllables, which take two cells and join no other.
-const wide = /[\u3001-\u3002\u3041-\u3096\u30a1-\u30fa\u4e00-\u9fff\uac00-\ud7a3\uff01-\uff5e]/g;
-let stringWidth: ((text: string) => number) | undefined;
 let segmenter: Intl.Segmenter | undefined;
 
 export function span(text: string, style = ''): Span {
   return {text: printableAscii.test(text) ? text : visible(text).replaceAll('\n', ' '), style};
 }
 
+/** As `span`, for the parts of one text. */
+export function spans(parts: Line): Line {
+  return parts.map(({text, style}, index) => ({
+    text: visibleBetween(parts[index - 1]?.text ?? '', text, parts[index + 1]?.text ?? '').replaceAll('\n', ' '),
+    style,
+  }));
+}
+
+/** Blanks that end a column. They also take up whatever room the terminal did not need for the text before them. */
+export function padding(width: number): Span {
+  return {text: ' '.repeat(Math.max(0, width)), style: '', isPadding: true};
+}
+
 /** The terminal's own cursor goes here, and with it an input method's candidates. */
 export const cursor: Span = {text: '', style: '', isCursor: true};
 
-export function widthOf(text: string): number {
-  if (narrow.test(text)) return text.length;
-  const spaced = text.replace(wide, '  ');
-  if (narrow.test(spaced)) return spaced.length;
-  // Loading it takes longer than starting Node, so it waits for the first text that needs it.
-  stringWidth ??= (require('string-width') as typeof import('string-width')).default;
-  return stringWidth(text);
-}
-
-export function isNarrow(text: string): boolean {
-  return narrow.test(text);
-}
-
 function* eachGrapheme(text: string): Generator<string> {
-  if (isNarrow(text.replace(wide, ''))) return yield* text;
+  if (isSimple(text)) return yield* text;
   segmenter ??= new Intl.Segmenter();
-  for (const {segment} of segmenter.segment(text)) yield segment;
+  let last = '';
+  for (const {segment} of segmenter.segment(text)) {
+    // tmux puts what follows a zero-width joiner into the same cell, as in a Sinhala conjunct.
+    if (last === '' || (last.endsWith('\u200d') && !printableAscii.test(segment))) last += segment;
+    else {
+      yield last;
+      last = segment;
+    }
+  }
+  yield last;
 }
 
 export function graphemes(text: string): string[] {
@@ -64,18 +70,27 @@ export function lineWidth(line: Line): number {
   return line.reduce((sum, {text}) => sum + widthOf(text), 0);
 }
 
+function takeFitting(pieces: Iterable<string>, width: number): string {
+  let taken = '';
+  let used = 0;
+  for (const piece of pieces) {
+    used += widthOf(piece);
+    if (used > width) break;
+    taken += piece;
+  }
+  return taken;
+}
+
 /** The longest start of `text` that fits in `width` cells. */
 export function takeWidth(text: string, width: number): string {
   const start = text.slice(0, Math.max(0, width) * 16);
   if (isNarrow(start)) return start.slice(0, Math.max(0, width));
-  let taken = '';
-  let used = 0;
-  for (const grapheme of eachGrapheme(start)) {
-    used += widthOf(grapheme);
-    if (used > width) break;
-    taken += grapheme;
-  }
-  return taken;
+  return takeFitting(eachGrapheme(start.replace(/[\ud800-\udbff]$/, '')), width);
+}
+
+/** As `takeWidth`, but it takes something: a grapheme that is wider than a whole line is split. */
+function takeLine(text: string, width: number): string {
+  return takeWidth(text, width) || takeFitting(text, width) || ([...text.slice(0, 2)][0] ?? '');
 }
 
 /** Cuts or pads a line to exactly `width` cells. */
@@ -91,7 +106,7 @@ export function fitTo(line: Line, width: number, ellipsis = ''): Line {
     fitted.push(taken === text ? part : {text: taken + mark, style});
     if (taken !== text) break;
   }
-  return [...fitted, {text: ' '.repeat(Math.max(0, room)), style: ''}];
+  return [...fitted, padding(room)];
 }
 
 /** Breaks at spaces where it can, and loses no character. */
@@ -102,7 +117,7 @@ export function wrap(text: string, width: number, style = ''): Line[] {
       const lines: Line[] = [];
       let rest = paragraph;
       do {
-        let taken = takeWidth(rest, width) || rest.slice(0, 2);
+        let taken = takeLine(rest, width);
         const space = taken.lastIndexOf(' ');
         if (taken.length < rest.length && space > width / 2) taken = taken.slice(0, space + 1);
         lines.push([{text: taken, style}]);
@@ -132,9 +147,9 @@ export function wrapStyled(parts: Line, width: number): Line[] {
   for (const {text, style} of parts)
     for (const [index, piece] of text.split('\n').entries()) {
       if (index > 0) paragraphs.push([]);
-      paragraphs.at(-1)?.push(span(piece, style));
+      paragraphs.at(-1)?.push({text: piece, style});
     }
-  return paragraphs.flatMap(paragraph => {
+  return paragraphs.map(spans).flatMap(paragraph => {
     let end = 0;
     return wrap(textOf(paragraph), width).map(line => {
       const start = end;

@@ -2,7 +2,7 @@
 // address, and HTML, backslashes, a list's numbers and the marks in a path stay as they were written.
 import type {MarkedToken, Token, Tokens} from 'marked';
 import {isEmphasis} from '../../core/reply-lines';
-import {indent, type Line, lineWidth, span, styles, textOf, widthOf, wrap, wrapStyled} from './cells';
+import {indent, type Line, lineWidth, padding, span, styles, textOf, widthOf, wrap, wrapStyled} from './cells';
 import type {Glyphs} from './glyphs';
 import {parseMarkdown} from './markdown-parser';
 
@@ -71,7 +71,7 @@ function fitColumns(wanted: number[], room: number): number[] | null {
 function align(line: Line, width: number, side: Tokens.Table['align'][number] | undefined): Line {
   const gap = Math.max(0, width - lineWidth(line));
   const before = side === 'right' ? gap : side === 'center' ? Math.floor(gap / 2) : 0;
-  return [span(' '.repeat(before)), ...line, span(' '.repeat(gap - before))];
+  return [span(' '.repeat(before)), ...line, padding(gap - before)];
 }
 
 function table(token: Tokens.Table, width: number, glyphs: Glyphs): Line[] {

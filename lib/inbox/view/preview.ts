@@ -1,4 +1,4 @@
-import {type Line, span} from './cells';
+import {type Line, spans, widthOf} from './cells';
 
 /** What is in force: one entry for the foreground, one for the background, and one for each attribute. */
 type Pen = Map<string, string>;
@@ -24,18 +24,31 @@ function applySgr(pen: Pen, parameters: string): void {
   }
 }
 
+/** A newer tmux captures a tab as it was written, where an older one has the blanks up to the next stop. */
+function expandTabs(line: Line): Line {
+  let column = 0;
+  const expand = (piece: string): string => {
+    const drawn = piece === '\t' ? ' '.repeat(8 - (column % 8)) : piece;
+    column += widthOf(drawn);
+    return drawn;
+  };
+  if (!line.some(({text}) => text.includes('\t'))) return line;
+  return line.map(({text, style}) => ({text: text.replace(/\t|[^\t]+/g, expand), style}));
+}
+
 /** Reads a pane as tmux captured it, down to its last line with text. Only colours and attributes are kept. */
 export function parseScreen(capture: string): Line[] {
   const pen: Pen = new Map();
   // biome-ignore lint/suspicious/noControlCharactersInRegex: links and character-set shifts
   const rows = capture.replace(/\x1b\][^\x07\x1b\n]*(?:\x1b\\|\x07)|[\x0e\x0f]/g, '').split('\n');
-  const lines = rows.map(row =>
+  const styled = rows.map(row =>
     // biome-ignore lint/suspicious/noControlCharactersInRegex: SGR sequences
     row.split(/\x1b\[([\d;:]*)m/).flatMap((part, index): Line => {
       if (index % 2 === 1) applySgr(pen, part);
-      return index % 2 === 1 || part === '' ? [] : [span(part, [...pen.values()].join(';'))];
+      return index % 2 === 1 || part === '' ? [] : [{text: part, style: [...pen.values()].join(';')}];
     }),
   );
+  const lines = styled.map(expandTabs).map(spans);
   const isBlank = (line: Line | undefined): boolean => !line?.some(({text}) => text.trim() !== '');
   // Full-screen agents leave a gulf between their output and their prompt.
   return lines

@@ -1,9 +1,9 @@
 import test from 'ava';
 import fc from 'fast-check';
-import stringWidth from 'string-width';
 import {wantedOlder} from '../../../dist/inbox/model/conversation.js';
 import {conversationName} from '../../../dist/inbox/view/conversation.js';
 import {diffName} from '../../../dist/inbox/view/diff.js';
+import {widthOf} from '../../../dist/inbox/view/width.js';
 import {Inbox, row} from '../../support/inbox.js';
 
 const api = row('api', 'done', {repository: 'api', branch: 'main', hasConversation: true});
@@ -93,7 +93,7 @@ test('whatever the text, keys and size, both fill the window, hold no control ch
       for (const inbox of [diff, talk]) {
         const lines = inbox.type(pressed, [50]).wait(2000).lines();
         t.deepEqual(
-          lines.map(line => stringWidth(line)),
+          lines.map(line => widthOf(line)),
           Array(window.rows).fill(window.columns),
         );
         t.notRegex(lines.join(''), /[\p{Cc}\p{Bidi_Control}]/u);

@@ -1,8 +1,8 @@
 import test from 'ava';
 import fc from 'fast-check';
-import stringWidth from 'string-width';
 import {glyphsOf} from '../../../dist/inbox/view/glyphs.js';
 import {renderMarkdown} from '../../../dist/inbox/view/markdown.js';
+import {widthOf} from '../../../dist/inbox/view/width.js';
 
 const draw = (text, width = 40) => renderMarkdown(text, width, glyphsOf({settings: {}}));
 const plain = (text, width) =>
@@ -88,7 +88,7 @@ test('any markdown fits its width, keeps every word, and holds no control charac
     fc.property(text, fc.integer({min: 12, max: 100}), (parts, width) => {
       const lines = plain(parts.join(''), width);
       t.deepEqual(
-        lines.filter(line => stringWidth(line) > width),
+        lines.filter(line => widthOf(line) > width),
         [],
       );
       t.notRegex(lines.join(''), /[\p{Cc}\p{Bidi_Control}]/u);

@@ -1,6 +1,5 @@
 import test from 'ava';
 import fc from 'fast-check';
-import stringWidth from 'string-width';
 import {defaultKeys} from '../../../dist/core/inbox-keys.js';
 import {bindings} from '../../../dist/inbox/model/keymap.js';
 import {encodeLine} from '../../../dist/inbox/terminal/paint.js';
@@ -53,7 +52,7 @@ test('whatever the text, keys and size, a frame fills its window exactly and hol
           .press(...pressed);
         const lines = inbox.lines();
         t.deepEqual(
-          view(inbox.state).map(line => line.reduce((sum, span) => sum + stringWidth(span.text), 0)),
+          view(inbox.state).map(line => line.reduce((sum, span) => sum + widthOf(span.text), 0)),
           Array(rows).fill(columns),
         );
         t.notRegex(lines.join(''), /[\p{Cc}\p{Bidi_Control}]/u);
@@ -119,7 +118,8 @@ test('the quick ways to measure text agree with the general ones', t => {
   t.deepEqual(
     texts.filter(
       text =>
-        widthOf(text) !== stringWidth(text) ||
+        // A zero-width space sends a text the general way.
+        widthOf(text) !== widthOf(`${text}\u200b`) ||
         graphemes(text).length !== [...new Intl.Segmenter().segment(text)].length,
     ),
     [],
