@@ -27,6 +27,28 @@ export function withSent(drafts: Drafts, text: string): Drafts {
   return {...drafts, sent: [...drafts.sent.filter(other => other !== text), text].slice(-promptsKept)};
 }
 
+/**
+ * Applies one inbox's edit, from `before` to `after`, to the `stored` drafts. A draft that another inbox has written
+ * meanwhile moves to the history if there is text to take its place, and otherwise stays.
+ */
+function mergeDraft(stored: Drafts, key: string, before: Drafts, after: Drafts): Drafts {
+  const [theirs = '', former = '', text = ''] = [stored, before, after].map(({unsent}) => unsent[key]);
+  if (theirs === former || theirs === text || theirs.trim() === '') return withDraft(stored, key, text);
+  if (text.trim() === '') return stored;
+  // The other inbox did the same with this one's draft. Two that type in turns must not fill the history with beginnings.
+  const isOutgrown = (each: string): boolean => each === former && text.includes(each) && !before.sent.includes(each);
+  return withDraft(withSent({...stored, sent: stored.sent.filter(each => !isOutgrown(each))}, theirs), key, text);
+}
+
+/** Applies only what differs between `before` and `after`, since another inbox may have changed `stored` meanwhile. */
+export function mergeDrafts(stored: Drafts, before: Drafts, after: Drafts): Drafts {
+  const drafts = Object.keys({...before.unsent, ...after.unsent})
+    .filter(key => before.unsent[key] !== after.unsent[key])
+    .reduce((all, key) => mergeDraft(all, key, before, after), stored);
+  const isNew = (text: string): boolean => text === after.sent.at(-1) || !before.sent.includes(text);
+  return after.sent === before.sent ? drafts : after.sent.filter(isNew).reduce(withSent, drafts);
+}
+
 /** A draft stays until the daemon has taken it, so nothing that goes wrong before then can lose it. */
 export function afterPrompt(state: State, key: string, text: string): State {
   const {mode} = state;

@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import {paths} from '../../system/paths';
-import {withDraft, withSent} from '../model/drafts';
+import {mergeDrafts} from '../model/drafts';
 import type {Drafts} from '../model/state';
 
 const file = path.join(paths.home, 'drafts.json');
@@ -24,13 +24,8 @@ export function readDraftsVersion(): string {
   return `${stats?.ino} ${stats?.mtimeMs}`;
 }
 
-/** Stores only what differs between `before` and `after`, since another inbox may have stored drafts meanwhile. */
 export function saveDrafts(before: Drafts, after: Drafts): void {
-  let drafts = readDrafts();
-  for (const key of Object.keys({...before.unsent, ...after.unsent}))
-    if (before.unsent[key] !== after.unsent[key]) drafts = withDraft(drafts, key, after.unsent[key] ?? '');
-  const isNew = (text: string): boolean => text === after.sent.at(-1) || !before.sent.includes(text);
-  if (after.sent !== before.sent) drafts = after.sent.filter(isNew).reduce(withSent, drafts);
+  const drafts = mergeDrafts(readDrafts(), before, after);
   const writeFileAtomic = require('write-file-atomic') as typeof import('write-file-atomic');
   writeFileAtomic.sync(file, JSON.stringify(drafts), {mode: 0o600, fsync: false});
 }
