@@ -1,6 +1,7 @@
 // What is stored of how an agent was started. Only listed flags and variables are, since any other may hold a secret.
 import {Problem} from '../core/errors';
 import type {Launch} from '../core/session';
+import {withLeadIn} from '../core/slash-command';
 import {expandHome} from '../system/paths';
 
 /** `bypass`: the flag lets the agent act without asking. `omit`: its value may hold a secret. */
@@ -24,6 +25,8 @@ export type LaunchRules = {
   flags: FlagRule[];
   /** The arguments that give a new session its first prompt, with `{prompt}` in its place; null if there are none. */
   firstPrompt: string[] | null;
+  /** It takes even a path at the start of its first prompt for a slash command. */
+  needsLeadIn?: boolean;
 };
 
 export function bypassUnless(...safe: string[]): (values: string[]) => Verdict {
@@ -120,7 +123,8 @@ function leaveOutPrompt({flags, addedFlags}: LaunchRules, command: string[]): st
 }
 
 /** `given` may say where the prompt goes, and otherwise it goes last. With no prompt, those words are left out. */
-export function startCommand(rules: LaunchRules, given: string[], prompt: string): string[] {
+export function startCommand(rules: LaunchRules, given: string[], text: string): string[] {
+  const prompt = rules.needsLeadIn ? withLeadIn(text) : text;
   const command = given.map(expandHome);
   if (prompt === '') return leaveOutPrompt(rules, command);
   // As a word of its own, "update" would be a subcommand and "-x" a flag, but not with a space in front.

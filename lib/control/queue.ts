@@ -5,6 +5,7 @@ import {afterResetMs, continuationText, findLimitReset} from '../core/limits';
 import {findDuePrompt} from '../core/prompts';
 import {titleOfSession} from '../core/rows';
 import {isInTurn, type Session} from '../core/session';
+import {isSlashCommand} from '../core/slash-command';
 import {holdAll, holdUntimed, type IfBusy, isOnItsWay, type QueuedPrompt} from '../core/steering';
 import {formatTime} from '../core/time';
 import type {Recorded} from '../sessions/recorder';
@@ -16,7 +17,11 @@ const mostQueued = 20;
 
 export function checkText(text: string): void {
   if (text.trim() === '') throw new Problem('The prompt is blank, so nothing was sent.');
-  if (text.startsWith('/')) throw new Problem('A slash command works only in the pane, so nothing was sent.');
+  if (isSlashCommand(text))
+    throw new Problem(
+      'A slash command works only in the pane, so nothing was sent.',
+      'If it is text, put a word first, or the path in `backticks`.',
+    );
 }
 
 function movesQueue({before, after}: Change<Session>): boolean {

@@ -6,6 +6,7 @@ import {readMarkedPrompt, textToSend} from './prompt-author';
 import {allResults, withResults} from './results';
 import type {Session, Turn} from './session';
 import {isInTurn, withTurn} from './session';
+import {withLeadIn} from './slash-command';
 import {holdUntimed, isOnItsWay, type QueuedPrompt} from './steering';
 import {excerpt} from './text';
 
@@ -60,7 +61,7 @@ export function findSent(queued: QueuedPrompt[], text: string): QueuedPrompt | u
   const startOf = (whole: string): string => squeeze(whole).slice(0, comparedLength);
   return (
     sent.find(each => isOnItsWay(each) && squeeze(text).includes(startOf(textToSend(each)))) ??
-    sent.find(each => startOf(textToSend(each)) === startOf(text))
+    sent.find(each => startOf(withLeadIn(textToSend(each))) === startOf(withLeadIn(text)))
   );
 }
 

@@ -49,8 +49,8 @@ for (const [name, {prepare, config, asksFirst, takesPrompts = true}] of Object.e
       if (takesPrompts) {
         model.on('second', {text: 'The second reply.', hold: true});
         model.on('third', {text: 'The third reply.'});
-        const second = run('prompt', 'fix-it', 'second', '--wait');
-        await untilModelGets(model, /second$/m);
+        const second = run('prompt', 'fix-it', '/tmp/shot.png comes second', '--wait');
+        await untilModelGets(model, /\/tmp\/shot.png comes second$/m);
         const third = run('prompt', 'fix-it', '--wait', '--', '-third');
         await until(async () => (await desk.json('sessions'))[0].queued.length === 1);
         model.release();
@@ -60,8 +60,8 @@ for (const [name, {prepare, config, asksFirst, takesPrompts = true}] of Object.e
         model.on('fifth', {text: 'The fifth reply.'});
         const fourth = run('prompt', 'fix-it', 'fourth', '--wait');
         await untilModelGets(model, 'fourth');
-        const fifth = run('prompt', 'fix-it', 'fifth', '--now', '--wait');
-        await steer(desk).untilRow(({queued, prompt}) => queued.length > 0 || prompt === 'fifth');
+        const fifth = run('prompt', 'fix-it', '/tmp/fifth', '--now', '--wait');
+        await steer(desk).untilRow(({queued, prompt}) => queued.length > 0 || prompt.endsWith('/tmp/fifth'));
         model.release();
         t.is(await fifth, 'The fifth reply.');
         // Some agents end the turn first, and others carry it on.
@@ -97,6 +97,13 @@ for (const [name, {prepare, config, asksFirst, takesPrompts = true}] of Object.e
     },
   );
 }
+
+test.serial('gemini: a first prompt that starts with a path reaches the model', async t => {
+  const {desk, model, shop} = await startInRepository(t, prepareGemini, 'gemini');
+  await succeed(desk, 'new', '--agent', 'gemini', '--name', 'one', '/tmp/shot.png shows the bug', {cwd: shop.top});
+  await untilModelGets(model, '/tmp/shot.png shows the bug');
+  t.is(await succeed(desk, 'wait', 'one'), 'one done');
+});
 
 test.serial('codex: two that are restored in one folder keep their panes at their next prompt', async t => {
   const {desk, tmux, shop, findIn} = await startInRepository(t, prepareCodex, 'codex');

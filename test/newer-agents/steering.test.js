@@ -25,7 +25,7 @@ const wakeAndRestore = async (t, {desk, tmux, model, run, agent, inbox, findIn})
   await agent.untilIdle();
   await agent.type('half a draft');
   model.on('second', {text: 'The second reply.'});
-  t.is(await run('prompt', 'one', 'second', '--wait'), 'The second reply.');
+  t.is(await run('prompt', 'one', '/tmp/shot.png comes second', '--wait'), 'The second reply.');
   t.regex(await run('mail', 'send', 'one', 'wake-up', '--kind', 'ask'), /^delivered/);
   await untilModelGets(model, /(>|&gt;) wake-up/);
   await inbox.untilRow(({state, cause}) => state === 'done' && cause.startsWith('Woken by mail'));

@@ -3,6 +3,7 @@ import {bypassIfPlain, bypassUnless, type LaunchRules} from '../launch';
 export const launch: LaunchRules = {
   variables: ['GEMINI_CLI_HOME', 'GEMINI_MODEL'],
   firstPrompt: ['--prompt-interactive={prompt}'],
+  needsLeadIn: true,
   flags: [
     {names: '-s --sandbox --screen-reader'},
     {names: '-m --model -e --extensions --include-directories --allowed-mcp-server-names', takes: 'value'},

@@ -2,6 +2,7 @@
 // It does nothing for a prompt that a person types, so no fault in it can hold one up.
 import type {Api, On, ToolUse} from 'claude-code';
 import {readMarkedPrompt} from '../../../core/prompt-author';
+import {withLeadIn} from '../../../core/slash-command';
 import {keepListening, type Line, obey, takePrompt} from '../../inside/listen';
 import type {Outcome} from '../../plugin-commands';
 import {registerUsage} from './usage';
@@ -36,9 +37,12 @@ async function reportSource($: Api, source: string): Promise<void> {
   await $.process.run(['/bin/sh', '-c', script, 'sh', JSON.stringify(event)], {timeoutMs: 2000});
 }
 
-/** Claude Code lets the user's words justify an action, so another agent's must not pass for them. */
+/**
+ * Claude Code lets the user's words justify an action, so another agent's must not pass for them. From a module, it
+ * takes no text that starts with a slash.
+ */
 function submission(text: string, isPrompt: boolean): {text: string; asUser?: true} {
-  return isPrompt && !readMarkedPrompt(text) ? {text, asUser: true} : {text};
+  return isPrompt && !readMarkedPrompt(text) ? {text: withLeadIn(text), asUser: true} : {text};
 }
 
 function steer($: Api, {text = ''}: Line): Promise<Outcome> {
