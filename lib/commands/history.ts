@@ -19,6 +19,7 @@ export function printEvents(events: PastEvent[], whenEmpty: string): Promise<voi
 
 export const history = defineCommand({
   usage: 'history [query…]',
+  endsIn: 'text',
   summary: 'List past events, the newest first',
   flags: {
     ...jsonFlag,

@@ -13,6 +13,7 @@ import {readPrompt} from './support/text';
 
 export const startNew = defineCommand({
   usage: 'new [prompt…]',
+  endsIn: 'text',
   summary: 'Start an agent in a new window, and print its name; the prompt - is read from stdin',
   flags: {
     agent: {

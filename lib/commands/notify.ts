@@ -20,6 +20,7 @@ async function addNote(event: 'Note' | 'Run', payload: {message: string; [field:
 
 export const notify = defineCommand({
   usage: 'notify <text…>',
+  endsIn: 'text',
   summary: 'Put a note in the inbox, which leads to this pane',
   examples: [['make release; ainb notify "The release is built"', 'From any script']],
   async run(words) {
@@ -63,6 +64,7 @@ async function runThrough(program: string, args: string[]): Promise<Ending> {
 
 export const run = defineCommand({
   usage: 'run -- <command…>',
+  endsIn: 'command',
   summary: 'Run a command as it is, and put a note in the inbox when it ends',
   examples: [['ainb run -- npm test', 'Its streams, signals and exit status pass through']],
   async run(command) {

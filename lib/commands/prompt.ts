@@ -7,8 +7,13 @@ import {ask, askPatiently} from './support/connect';
 import {print, printJson, printReply} from './support/output';
 import {readPrompt} from './support/text';
 
+function recordOf({name, promptId, isQueued}: Sent): {name: string; id: string; queued: boolean} {
+  return {name, id: promptId, queued: isQueued};
+}
+
 export const prompt = defineCommand({
   usage: 'prompt <name> <text…>',
+  endsIn: 'text',
   summary: 'Give an agent a prompt, which is queued if it is busy; the text - is read from stdin',
   flags: {
     now: {type: 'boolean', describe: 'Add it to the running turn, in place of queueing it'},

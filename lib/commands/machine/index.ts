@@ -36,6 +36,7 @@ function suggestName(host: string): string {
 
 const add = defineCommand({
   usage: 'add <host> [command…]',
+  endsIn: 'command',
   summary: "Link a host over ssh, or through a command: its agents join this machine's inbox",
   flags: {
     name: {type: 'string', requiresArg: true, describe: "What it is called here (default: from the host's name)"},

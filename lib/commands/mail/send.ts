@@ -14,6 +14,7 @@ export function describeOutcome({status, detail, id}: Outcome): string {
 
 export const send = defineCommand({
   usage: 'send <to> <text…>',
+  endsIn: 'text',
   summary: 'Send mail to NAME, p/PROJECT, r/ROOM or me; the text - is read from stdin',
   flags: {
     kind: {

@@ -4,6 +4,8 @@ import type {InferredOptionTypes, Options} from 'yargs';
 export type Command<Flags extends Record<string, Options> = Record<string, Options>> = {
   usage: string;
   summary: string;
+  /** Its last words are one thing, and no list. So no flag may come between them. */
+  endsIn?: 'text' | 'command';
   flags?: Flags;
   examples: [command: string, purpose: string][];
   run(words: string[], flags: InferredOptionTypes<Flags>): Promise<void> | void;

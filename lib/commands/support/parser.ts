@@ -4,14 +4,7 @@ import {nearMatches} from '../../core/text';
 import {build} from '../../system/build';
 import {loadCommands} from '..';
 import {type Command, type CommandGroup, nameOf} from './command';
-
-// No argument can hold a NUL.
-const textMark = '\0';
-
-/** Text such as "- first point" starts like a flag, but no flag has a space in its name. */
-function protectText(word: string): string {
-  return /^-[^=]*\s/.test(word) ? textMark + word : word;
-}
+import {keepTextWhole, protectText, restoreText} from './free-text';
 
 function usageProblem(cause: string, path: string[]): Problem {
   return new Problem(cause, `See \`${['ainb', ...path].join(' ')} --help\`.`, 2);
@@ -53,7 +46,7 @@ function addCommands(
     };
     parser.command(nameOf(entry), entry.summary, describe, flags => {
       // Words are taken as they are: yargs would turn them into numbers, and lose those after `--`.
-      const words = flags._.slice(path.length).map(word => String(word).replace(textMark, ''));
+      const words = flags._.slice(path.length).map(word => restoreText(String(word)));
       choose(() => {
         if ('commands' in entry) throw unknownCommand(entry.commands, words[0], path);
         checkWords(entry, words, path);
@@ -64,10 +57,21 @@ function addCommands(
   return parser;
 }
 
+/** The parser acts on `--help` as it reads, so the text of the command that is named is checked first. */
+function prepareArguments(entries: (Command | CommandGroup)[], args: string[], parents: string[] = []): string[] {
+  const [entry] = args.flatMap(word => entries.filter(each => nameOf(each) === word));
+  if (!entry) return args;
+  const path = [...parents, nameOf(entry)];
+  return 'commands' in entry ? prepareArguments(entry.commands, args, path) : keepTextWhole(entry, path, args);
+}
+
 export async function runCommandLine(args: string[]): Promise<void> {
-  const commands = await loadCommands(args[0]);
+  return runAmong(await loadCommands(args[0]), args);
+}
+
+export async function runAmong(commands: (Command | CommandGroup)[], args: string[]): Promise<void> {
   let chosen: (() => unknown) | undefined;
-  const parser = yargs(args.map(protectText), '/')
+  const parser = yargs(prepareArguments(commands, args.map(protectText)), '/')
     .scriptName('ainb')
     .usage('ainb <command>\n\nA tmux inbox for people who run many coding agents at once.')
     .parserConfiguration({
