@@ -1,9 +1,8 @@
 import {Problem} from '../core/errors';
 import {parseWhen} from '../core/time';
-import type {Results} from '../protocol/messages';
 import {whoAmI} from './mail/identity';
+import {type Sent, sendAndAwait, sendPrompt} from './support/awaited-prompt';
 import {defineCommand, jsonFlag} from './support/command';
-import {ask, askPatiently} from './support/connect';
 import {print, printJson, printReply} from './support/output';
 import {readPrompt} from './support/text';
 
@@ -29,13 +28,12 @@ export const prompt = defineCommand({
     if (flags.now && flags.at !== undefined) throw new Problem('--now and --at exclude each other.', 'Give one.', 2);
     const at = flags.at === undefined ? undefined : parseWhen(flags.at, Date.now());
     const params = {who: whoAmI({}), id, text: await readPrompt(words), isNow: flags.now, at};
-    let sent: Results['send-prompt'] = null;
-    while (!sent) sent = await ask('send-prompt', params);
-    const record = {name: sent.name, id: sent.promptId, queued: sent.isQueued};
-    if (!flags.wait) return flags.json ? printJson(record) : print(sent.notice);
-    let answer: Results['await-reply'] = null;
-    while (!answer) answer = await askPatiently('await-reply', sent);
-    if (flags.json) printJson({...record, ...answer});
-    else printReply(answer.reply);
+    if (!flags.wait) {
+      const sent = await sendPrompt(params);
+      return flags.json ? printJson(recordOf(sent)) : print(sent.notice);
+    }
+    const {sent, reply} = await sendAndAwait(params);
+    if (flags.json) printJson({...recordOf(sent), reply});
+    else printReply(reply);
   },
 });

@@ -89,8 +89,8 @@ export class PromptQueue {
       return 'Removed the queued prompt.';
     }
     checkText(text);
-    const {author, notBefore = 0, isContinuation = false} = session.queued[index] ?? {};
-    const edited = createPrompt(text, {id, author});
+    const {author, authorKey, notBefore = 0, isContinuation = false} = session.queued[index] ?? {};
+    const edited = createPrompt(text, {id, author, authorKey});
     if (notBefore > Date.now() && session.turn.state !== 'gone') {
       changeQueue(sessionStore, key, queued => queued.with(index, {...edited, notBefore, isContinuation}));
       return `Changed the prompt. It goes at ${formatTime(notBefore)}.`;
@@ -107,6 +107,24 @@ export class PromptQueue {
     return isBusy
       ? 'Changed the queued prompt.'
       : 'Changed the prompt. The agent cannot take it now, so it stays here.';
+  }
+
+  /** It is looked for on every session, since a queue moves to a session's successor, and not at once. */
+  withdraw(id: string, isCallers: (prompt: QueuedPrompt) => boolean): 'withdrawn' | 'sent' | 'missing' {
+    const {sessionStore} = this.#parts;
+    const sessions = sessionStore.sessions();
+    for (const {key, queued} of sessions) {
+      const prompt = queued.find(each => each.id === id);
+      if (!prompt) continue;
+      if (!isCallers(prompt))
+        throw new Problem('Only its author may withdraw a prompt.', 'Q in the inbox removes any.');
+      if (prompt.sentAt !== undefined) return 'sent';
+      changeQueue(sessionStore, key, all => all.filter(each => each.id !== id));
+      return 'withdrawn';
+    }
+    const hasTaken = ({turn, outcomes}: Session): boolean =>
+      turn.promptIds.includes(id) || outcomes.some(({promptId}) => promptId === id);
+    return sessions.some(hasTaken) ? 'sent' : 'missing';
   }
 
   /** Queues one prompt for when the usage limit resets. The failure then no longer needs the user. */

@@ -20,6 +20,8 @@ export type QueuedPrompt = {
   isContinuation?: boolean;
   /** The user's own prompts have none. */
   author?: PromptAuthor | undefined;
+  /** The key of its author's session, which may withdraw it. */
+  authorKey?: string | undefined;
   /** It went on the agent's command line, or into a running turn. The agent could not tell a repeat of either. */
   way?: 'start' | 'steer';
 };

@@ -85,6 +85,7 @@ export const requestSchemas = {
   'forget-lost': v.object({who}),
   'send-prompt': v.object({who, id: text, text: prompt, isNow: flag, at: v.optional(v.number())}),
   'await-reply': v.object({key: text, promptId: text}),
+  'withdraw-prompt': v.object({who, key: text, promptId: text}),
   /** It is answered once one of them is in one of the states or has gone, and after `mostMs` at the latest. */
   'await-state': v.object({ids: v.array(v.string()), states: v.array(v.picklist(sessionStates)), mostMs: v.number()}),
   'last-turns': v.object({id: text, count: limit}),
@@ -181,6 +182,7 @@ export type Results = {
   /** For these two, null means "not yet": ask again. */
   'send-prompt': {key: string; name: string; promptId: string; isQueued: boolean; notice: string} | null;
   'await-reply': {reply: string} | null;
+  'withdraw-prompt': 'withdrawn' | 'sent' | 'missing';
   'await-state': {row: Row; isReached: boolean}[];
   /** `isOutdated`: a prompt has come since the last of them. */
   'last-turns': {turns: PastTurn[]; isOutdated: boolean} & Pick<Row, 'name' | 'state'>;

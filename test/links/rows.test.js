@@ -13,6 +13,7 @@ import {openInbox, pressUntil, startScene, untilCounts} from '../support/scenes.
 import {request} from '../support/socket.js';
 import {linkHost, untilMachine} from '../support/ssh.js';
 import {steer} from '../support/steering.js';
+import {queuedOn, startWaiting, untilQueued} from '../support/waiting.js';
 
 const name = 'shop-7f2a@devbox';
 
@@ -164,6 +165,33 @@ test.serial('the scripting commands work on it, and a wait outlasts a dropped li
   await cleared.stop('After /clear.');
   await until(async () => !(await request(near, 'rows')).some(row => row.name === name));
   t.is(await succeed(near, 'last', name), 'After /clear.');
+});
+
+test.serial("a signal withdraws the user's or an agent's prompt there, or says that the link is down", async t => {
+  const near = await startDesk(t);
+  const {desk: far} = await startListeningSession(t);
+  const {network} = await linkHost(near, far);
+  await scriptAgent(near, {id: 'lead', project: 'api'}).start();
+  for (const env of [{}, {CLAUDE_CODE_SESSION_ID: 'lead'}]) {
+    const stop = startWaiting(near, [name, 'mine'], env);
+    await untilQueued(far, 'mine');
+    t.like(await stop('SIGINT'), {
+      signal: 'SIGINT',
+      stderr: `ainb: The prompt was withdrawn, so ${name} will not get it.\n`,
+    });
+    t.deepEqual(await queuedOn(far), []);
+  }
+  const {key, promptId} = await request(near, 'send-prompt', {who: {sid: 'lead'}, id: name, text: 'theirs'});
+  await t.throwsAsync(request(near, 'withdraw-prompt', {who: {}, key, promptId}), {message: /Only its author/});
+
+  const stop = startWaiting(near, [name, 'stranded']);
+  await untilQueued(near, 'stranded');
+  // Its reply has crossed the link by the time that a later one has.
+  await succeed(near, 'prompt', name, 'later');
+  network.isDown = true;
+  network.cut();
+  await untilMachine(near, 'offline');
+  t.regex((await stop('SIGTERM')).stderr, /not withdrawn, and may still be sent.*\ndevbox is offline\./);
 });
 
 test.serial(

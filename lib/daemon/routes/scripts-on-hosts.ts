@@ -25,6 +25,7 @@ type Names =
   | 'plan-finish'
   | 'finish'
   | 'send-prompt'
+  | 'withdraw-prompt'
   | 'await-reply'
   | 'await-state'
   | 'last-turns'
@@ -32,6 +33,12 @@ type Names =
   | 'give-name';
 
 const mostAskedMs = 30_000;
+
+/** Takes apart the key that `send-prompt` gave. One of this machine's own starts with a bracket, and names no machine. */
+function splitKey(whole: string): {machine: string; key: string} {
+  const [, machine = '', key = whole] = /^([\w-]+) (.*)$/s.exec(whole) ?? [];
+  return {machine, key};
+}
 
 /** `here` answers for any other agent. */
 export function scriptRoutesOnHosts(parts: Used, here: Routes<RequestName>): Routes<Names> {
@@ -167,12 +174,21 @@ export function scriptRoutesOnHosts(parts: Used, here: Routes<RequestName>): Rou
       const sent = await onBehalfOf(who, {to: row.name, text}, afar =>
         host.call('send-prompt', {who: afar, id: key, text, isNow, at: atThere}),
       );
-      // A key of this machine's own starts with a bracket.
       return sent && {...sent, key: `${host.name} ${sent.key}`, name: `${sent.name}@${host.name}`};
     }),
 
+    'withdraw-prompt'(params, peer) {
+      const {machine, key} = splitKey(params.key);
+      if (!machine) return here['withdraw-prompt'](params, peer);
+      const host = requireHost(parts, machine);
+      return onBehalfOf(params.who, null, who => host.call('withdraw-prompt', {...params, who, key})).catch(error => {
+        // Its own words say that nothing was sent, which would be taken to mean the prompt.
+        throw error instanceof LinkFailure ? new Problem(`${host.name} is offline.`, error.remedy) : error;
+      });
+    },
+
     'await-reply'(params, peer) {
-      const [, machine, key] = /^([\w-]+) (.*)$/s.exec(params.key) ?? [];
+      const {machine, key} = splitKey(params.key);
       if (!machine) return here['await-reply'](params, peer);
       const host = requireHost(parts, machine);
       return patiently(host, mostAskedMs, () => host.call('await-reply', {...params, key}));

@@ -12,7 +12,7 @@ import {readLastTurns, readReply} from '../../reports/replies';
 import {findEntry} from '../../sessions/lookup';
 import type {Uses} from '../parts';
 import type {Routes} from './route';
-import {checkAuthority, findAuthor, findLatest, findTarget, type TargetParts} from './targets';
+import {checkAuthority, findAuthor, findLatest, findTarget, isAuthorsKey, type TargetParts} from './targets';
 
 type Used = TargetParts &
   Uses<'intake' | 'accounts' | 'controls' | 'drivers' | 'queue' | 'mail' | 'waiters' | 'resumer' | 'catchUp'>;
@@ -23,7 +23,9 @@ const mostAskedMs = 30_000;
 
 export function scriptRoutes(
   parts: Used,
-): Routes<'send-prompt' | 'await-reply' | 'await-state' | 'last-turns' | 'stop-turn' | 'give-name'> {
+): Routes<
+  'send-prompt' | 'withdraw-prompt' | 'await-reply' | 'await-state' | 'last-turns' | 'stop-turn' | 'give-name'
+> {
   const {sessionStore, intake, controls, drivers, queue, waiters, overview, relay, resumer, catchUp} = parts;
 
   /** Returns null while it may yet come to take prompts. */
@@ -93,12 +95,24 @@ export function scriptRoutes(
       const {name} = session.identity;
       const isSteering = isNow && isInTurn(session);
       const admitted = author?.admit(session, text);
-      const prompt = createPrompt(text, {author: admitted?.author, notBefore: at, ...(isSteering && {way: 'steer'})});
+      const prompt = createPrompt(text, {
+        author: admitted?.author,
+        authorKey: author?.key,
+        notBefore: at,
+        ...(isSteering && {way: 'steer'}),
+      });
       const added = await queue.add(session, prompt).catch(error => {
         admitted?.withdraw();
         throw error;
       });
       return {key: session.key, name, promptId: prompt.id, ...added};
+    },
+
+    async 'withdraw-prompt'({who, promptId}, peer) {
+      const author = await findAuthor(parts, who, peer);
+      return queue.withdraw(promptId, prompt =>
+        author ? isAuthorsKey(parts, author, prompt.authorKey ?? '') : !prompt.author,
+      );
     },
 
     async 'await-reply'({key, promptId}) {

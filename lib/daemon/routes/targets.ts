@@ -80,10 +80,14 @@ export async function findAuthor(
   );
 }
 
+/** Whether `key` is that of the author's session, or of one that it has taken over from. */
+export function isAuthorsKey({directory}: TargetParts, author: Author, key: string): boolean {
+  return [author.key, ...author.formerKeys].includes(directory.lastSuccessorOf(key)?.key ?? key);
+}
+
 /** An agent may act only on what it has started itself. `starterKey` is that of whoever did. */
-export function hasAuthority({directory}: TargetParts, author: Author | null, starterKey: string): boolean {
-  const starter = directory.lastSuccessorOf(starterKey)?.key ?? starterKey;
-  return !author?.isAgent || [author.key, ...author.formerKeys].includes(starter);
+export function hasAuthority(parts: TargetParts, author: Author | null, starterKey: string): boolean {
+  return !author?.isAgent || isAuthorsKey(parts, author, starterKey);
 }
 
 export function checkAuthority(parts: TargetParts, author: Author | null, key: string, verb: string): void {

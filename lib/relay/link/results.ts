@@ -113,6 +113,7 @@ export const actions = {
   'archive-restore': v.object({text: line, name: line}),
   'archive-purge': archived,
   'send-prompt': v.nullable(v.object({key: text, name: line, promptId: line, isQueued: flag, notice: line})),
+  'withdraw-prompt': v.picklist(['withdrawn', 'sent', 'missing']),
   'stop-turn': line,
   'give-name': nothing,
   'mail-send': v.object({id: line, status: v.picklist(['queued', 'delivered', 'unreachable']), to: line, detail: line}),
