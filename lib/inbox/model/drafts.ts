@@ -1,6 +1,6 @@
 import {replaceText} from './field';
 import {rowByKey} from './selection';
-import type {Drafts, Purpose, State} from './state';
+import type {Drafts, Mode, Purpose, State} from './state';
 
 const promptsKept = 100;
 
@@ -57,6 +57,28 @@ export function afterPrompt(state: State, key: string, text: string): State {
   if (mode.kind === 'compose' && draftKeyOf(mode.purpose) === key && mode.text.trimStart().startsWith(text))
     return {...state, drafts, mode: replaceText(mode, mode.text.trimStart().slice(text.length).trimStart())};
   return {...state, drafts: drafts.unsent[key]?.trim() === text ? withDraft(drafts, key, '') : drafts};
+}
+
+function keyOfBox(mode: Mode): string | null {
+  return mode.kind === 'compose' ? draftKeyOf(mode.purpose) : null;
+}
+
+/** A box may be older than its draft: a menu makes its boxes as it opens, and a refusal brings one back. */
+export function spareNewerDraft(state: State, former: Mode): State {
+  const {mode, drafts} = state;
+  const key = keyOfBox(mode);
+  if (!key || key === keyOfBox(former) || mode.kind !== 'compose') return state;
+  const draft = drafts.unsent[key] ?? '';
+  if (mode.text.includes(draft.trim()) || mode.recall?.typed === draft) return state;
+  return mode.text === '' ? {...state, mode: replaceText(mode, draft)} : {...state, drafts: withSent(drafts, draft)};
+}
+
+/** Another inbox may have opened with the draft of a box that closes now, and written something else in its place. */
+export function spareClosedDraft(stored: Drafts, before: State, after: State): Drafts {
+  const key = keyOfBox(before.mode);
+  const text = key && key !== keyOfBox(after.mode) ? (after.drafts.unsent[key]?.trim() ?? '') : '';
+  const isKept = text === '' || [...Object.values(stored.unsent), ...stored.sent].some(each => each.includes(text));
+  return isKept ? stored : withSent(stored, text);
 }
 
 /** Whatever is in the prompt box is its session's draft, except an earlier prompt that is only being looked at. */

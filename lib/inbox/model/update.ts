@@ -4,7 +4,7 @@ import {layOut, tabLabel} from '../view/layout';
 import {shortenPath} from '../view/paths';
 import {followQueue} from './box';
 import {takePage} from './conversation';
-import {afterPrompt, keepDraft, rescueDrafts} from './drafts';
+import {afterPrompt, keepDraft, rescueDrafts, spareNewerDraft} from './drafts';
 import {replaceText} from './field';
 import {keyboard} from './focus';
 import {keyFor} from './keys';
@@ -150,7 +150,7 @@ function route(state: State, input: Input): Step {
 
 export function update(state: State, input: Input): Step {
   const {state: routed, effects} = route({...state, now: input.now}, input);
-  const next = rescueDrafts(keepDraft(followQueue(followRequest(routed))));
+  const next = rescueDrafts(keepDraft(spareNewerDraft(followQueue(followRequest(routed)), state.mode)));
   const request = shownRequest(next);
   const isNewRequest = !!request && request.id !== shownRequest(state)?.id;
   return {state: isNewRequest ? {...next, scroll: 0} : next, effects};

@@ -2,8 +2,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import {paths} from '../../system/paths';
-import {mergeDrafts} from '../model/drafts';
-import type {Drafts} from '../model/state';
+import {mergeDrafts, spareClosedDraft} from '../model/drafts';
+import type {Drafts, State} from '../model/state';
 
 const file = path.join(paths.home, 'drafts.json');
 
@@ -25,7 +25,17 @@ export function readDraftsVersion(): string {
 }
 
 export function saveDrafts(before: Drafts, after: Drafts): void {
-  const drafts = mergeDrafts(readDrafts(), before, after);
+  writeDrafts(mergeDrafts(readDrafts(), before, after));
+}
+
+export function saveClosedBox(before: State, after: State): void {
+  if (before.mode.kind !== 'compose' || after.mode.kind === 'compose') return;
+  const stored = readDrafts();
+  const drafts = spareClosedDraft(stored, before, after);
+  if (drafts !== stored) writeDrafts(drafts);
+}
+
+function writeDrafts(drafts: Drafts): void {
   const writeFileAtomic = require('write-file-atomic') as typeof import('write-file-atomic');
   writeFileAtomic.sync(file, JSON.stringify(drafts), {mode: 0o600, fsync: false});
 }

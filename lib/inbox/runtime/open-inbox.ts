@@ -7,7 +7,7 @@ import {createState, type Effect, type Input, type State} from '../model/state';
 import {update} from '../model/update';
 import {openScreen, type Screen, type TerminalStreams} from '../terminal/screen';
 import {view} from '../view/view';
-import {readDrafts, readDraftsVersion, saveDrafts} from './draft-file';
+import {readDrafts, readDraftsVersion, saveClosedBox, saveDrafts} from './draft-file';
 import {type Handover, runEditor} from './editor';
 import {type Caller, perform} from './effects';
 import {createFeed} from './feed';
@@ -141,6 +141,7 @@ export class OpenInbox {
   #withDraftsSaved(state: State): State {
     try {
       if (state.drafts !== this.#state.drafts) saveDrafts(this.#state.drafts, state.drafts);
+      saveClosedBox(this.#state, state);
       return state;
     } catch (error) {
       return {

@@ -4,8 +4,9 @@ import path from 'node:path';
 import test from 'ava';
 import fc from 'fast-check';
 import {afterPrompt, keepDraft, startDraftKey} from '../../../dist/inbox/model/drafts.js';
-import {readDrafts, saveDrafts} from '../../../dist/inbox/runtime/draft-file.js';
+import {readDrafts, saveClosedBox, saveDrafts} from '../../../dist/inbox/runtime/draft-file.js';
 import {paths} from '../../../dist/system/paths.js';
+import {Inbox, row} from '../../support/inbox.js';
 
 const clear = () => {
   fs.mkdirSync(paths.home, {recursive: true});
@@ -29,6 +30,7 @@ const openBox = key => {
   return {
     text: () => text,
     empty: () => hold(''),
+    close: () => saveClosedBox({drafts, mode: {kind: 'compose', purpose}}, {drafts, mode: {kind: 'browse'}}),
     type(letters) {
       for (const letter of letters) hold(text + letter);
     },
@@ -93,4 +95,34 @@ test.serial('in any order of typing and emptying, the text of each box is the dr
     );
   };
   fc.assert(fc.property(moves, check), {seed: 1});
+});
+
+test.serial('a box that closes keeps its text, though a later box began with it and replaced it', t => {
+  const one = openBox('api');
+  one.type('kept');
+  const other = openBox('api');
+  other.empty();
+  other.type('sent');
+  one.close();
+  other.close();
+  other.send();
+  t.deepEqual(readDrafts(), {unsent: {}, sent: ['kept', 'sent']});
+});
+
+const withStored = (inbox, unsent) => {
+  inbox.state = {...inbox.state, drafts: {unsent, sent: []}};
+  return inbox;
+};
+
+test.serial("a box that a refusal brings back moves another inbox's draft to the history", t => {
+  const inbox = withStored(new Inbox([row('api', 'done')]).press('r', 'a', 'ENTER'), {api: 'theirs'});
+  inbox.send({kind: 'refused', effect: inbox.effects[0], text: 'No.'});
+  t.deepEqual(inbox.state.drafts, {unsent: {api: 'a'}, sent: ['theirs']});
+});
+
+test.serial('a first prompt that another inbox wrote while the menu was open is in the box', t => {
+  const inbox = new Inbox([]);
+  inbox.offers = {installed: ['claude'], folders: [{path: '/home/dev/shop', isRepository: false, base: ''}]};
+  withStored(inbox.show([]).press('N'), {[startDraftKey]: 'theirs'}).press('ENTER');
+  t.like(inbox.state, {mode: {text: 'theirs'}, drafts: {unsent: {[startDraftKey]: 'theirs'}}});
 });
