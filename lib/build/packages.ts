@@ -4,6 +4,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type {Job} from './job';
 import {sqlitePackage} from './sqlite';
+import {trimTerminalKit} from './terminal-kit';
 
 function packageOf(specifier: string): string {
   return specifier.split('/', specifier.startsWith('@') ? 2 : 1).join('/');
@@ -21,6 +22,7 @@ async function bundlePackage(job: Job, name: string, specifiers: string[]): Prom
     outfile: path.join(modules, name, 'bundle.js'),
     bundle: true,
     alias: name === 'yargs' ? {'string-width': './lib/build/help-width.ts'} : {},
+    plugins: name === 'terminal-kit' ? [trimTerminalKit] : [],
     // Node keeps a file's text in memory. Names stay, for stack traces.
     minifyWhitespace: true,
     mainFields: ['module', 'main'],

@@ -12,6 +12,7 @@ import type {SessionStore} from '../sessions/session-store';
 import type {Tracker} from '../sessions/tracker';
 import {openAgentWindow} from '../shell/agent-pane';
 import {attempt} from '../system/log';
+import {prefixKeys} from '../tmux/held-keys';
 import {openMachineWindow} from '../tmux/machine-window';
 import type {Caller, Navigator} from '../tmux/navigator';
 import type {Server} from '../tmux/run';
@@ -37,6 +38,11 @@ export type JumpParts = {
 };
 
 type Destination = {row: Row; pane: Pane | null; go: () => Promise<JumpOutcome>};
+
+/** Only a key binding names its client. */
+function withKey(caller: Caller, key: string): Caller {
+  return caller.client === '' ? caller : {...caller, key};
+}
 
 /** Decides which pane a jump leads to. Callers refresh the tracker first, so that the pane is known to exist. */
 export class Jumps {
@@ -95,7 +101,8 @@ export class Jumps {
   }
 
   /** The longest blocked first, then failed, then done. A blocked item stays open, so each press skips those visited. */
-  async next(caller: Caller): Promise<JumpOutcome> {
+  async next(given: Caller): Promise<JumpOutcome> {
+    const caller = withKey(given, prefixKeys.next);
     const {sessionStore, locator, navigator, otherMachines} = this.#parts;
     await this.#reach(caller.socket);
     const open = sessionStore.entries().filter(openItem);
@@ -123,7 +130,7 @@ export class Jumps {
 
   async back(caller: Caller): Promise<JumpOutcome> {
     await this.#reach(caller.socket);
-    return this.#parts.navigator.back(caller);
+    return this.#parts.navigator.back(withKey(caller, prefixKeys.back));
   }
 
   /** Waits for a server that the last pass went on without, and fails if it does not answer. */

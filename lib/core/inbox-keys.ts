@@ -1,9 +1,10 @@
-// The inbox's actions and their keys. A key is one character, or a name as inbox/terminal/keyboard.ts gives it.
+// The inbox's actions and their keys. A key is one character, or a name as terminal-kit gives it.
 import {nearMatches} from './text';
 
 export const defaultKeys = {
   jump: ['ENTER'],
   allow: ['y'],
+  allow_now: ['CTRL_Y'],
   deny: ['n'],
   allow_more: ['Y'],
   prompt: ['r'],
@@ -109,6 +110,12 @@ export function parseOwnKeys(table: Record<string, unknown>, report: (name: stri
       report(
         name,
         `inbox.keys.${name} must be one character, or a key such as "enter", "f2", "ctrl-e" or "alt-e", or a list of those; not ctrl-c, -h, -i, -j or -m`,
+      );
+    } else if (name === 'allow_now' && !keys.every(key => /^(CTRL_|F\d)/.test(key ?? ''))) {
+      // Esc and then a letter reads as Alt with that letter.
+      report(
+        name,
+        'inbox.keys.allow_now allows with no Enter, so it must be a key that typing cannot give, such as "ctrl-y" or "f2"',
       );
     } else if (rival) {
       report(name, `inbox.keys.${name} has the same key as ${rival}`);

@@ -4,7 +4,7 @@ import type {Mark, Markable} from './items';
 export type Inverse = {id: string; mark: Mark; until: number | null};
 
 /** `key` is the row to select afterwards; empty if several were marked. A finish has its entry in the archive, and no inverses. */
-export type UndoEntry = {label: string; key: string; inverses: Inverse[]; archiveId?: string};
+export type UndoEntry = {label: string; key: string; inverses: Inverse[]; archiveId?: string; actId?: string};
 
 export function inverseOf({key, item, isMuted}: Markable & {key: string}, mark: Mark): Inverse[] {
   if (mark === 'mute' || mark === 'unmute') return [{id: key, mark: isMuted ? 'mute' : 'unmute', until: null}];

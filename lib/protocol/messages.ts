@@ -18,7 +18,8 @@ import type {Greeting, MachineStatus} from './link';
 const text = v.optional(v.pipe(v.string(), v.maxLength(8192)), '');
 const flag = v.optional(v.boolean(), false);
 const nothing = v.object({});
-const caller = v.object({client: text, socket: text, pane: text});
+/** `key` is the one that asked for this, which may still be held down. */
+const caller = v.object({client: text, socket: text, pane: text, key: text});
 const limit = v.pipe(v.number(), v.safeInteger(), v.minValue(1));
 /** With nothing in it, this is the user. */
 const who = v.object({
@@ -104,8 +105,13 @@ export const requestSchemas = {
     until: v.optional(v.number()),
     /** With one, `undo` can take the mark back. */
     undoLabel: text,
+    actId: text,
   }),
-  undo: nothing,
+  /** A finish is undone only with its `archiveId`. Without that, the result names it, and nothing is done. */
+  undo: v.object({actId: text, archiveId: text}),
+  /** Makes it as if the mark or the undo with that `actId` had never been asked for. */
+  'take-back': v.object({actId: text}),
+  'hold-key': v.object({caller}),
   /** An empty `label` takes the user's name for it away. */
   rename: v.object({key: text, label: text}),
   pin: v.object({key: text, isPinned: flag}),
@@ -197,7 +203,9 @@ export type Results = {
   /** The names of the sessions that still wait, for `read`. */
   mark: string[];
   /** `text` says what came back, if that needs more words than `label`. */
-  undo: {label: string; key: string; text?: string};
+  undo: {label: string; key: string; text?: string; archiveId?: string};
+  'take-back': null;
+  'hold-key': null;
   rename: null;
   pin: null;
   copy: null;

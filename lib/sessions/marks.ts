@@ -6,7 +6,7 @@ import type {Mark} from '../core/items';
 import {applyMark, openItem} from '../core/items';
 import type {Row} from '../core/rows';
 import {isRow} from '../core/rows';
-import type {UndoEntry} from '../core/undo';
+import type {Inverse, UndoEntry} from '../core/undo';
 import {inverseOf} from '../core/undo';
 import {attempt} from '../system/log';
 import {findEntry} from './lookup';
@@ -22,6 +22,8 @@ const undoValue = 'undo';
 export class MarkService {
   readonly #sessionStore: SessionStore;
   readonly #otherMachines: RemoteMarking;
+  /** For each of the latest marks and undos, by the id that its inbox gave it. */
+  readonly #takeBacks = new Map<string, () => void>();
 
   constructor(sessionStore: SessionStore, otherMachines: RemoteMarking) {
     this.#sessionStore = sessionStore;
@@ -29,19 +31,21 @@ export class MarkService {
   }
 
   /** With an `undoLabel`, it can be undone. Returns the names of those whose item is still open afterwards. */
-  mark(ids: string[], mark: Mark, until: number | null, undoLabel: string): string[] {
+  mark(ids: string[], mark: Mark, until: number | null, undoLabel: string, actId = ''): string[] {
     const known = this.#all();
     const marked = ids.map(id => findEntry(known, id));
     const itemless = marked.find(({item}) => item?.closed !== null);
     if (mark === 'snooze' && itemless)
       throw new Problem(`${nameOf(itemless)} has no open item.`, '`ainb list` shows the open ones.');
+    const key = (marked.length === 1 && marked[0]?.key) || '';
+    const entry: UndoEntry = {label: undoLabel, key, inverses: marked.flatMap(each => inverseOf(each, mark)), actId};
     this.#sessionStore.transaction(() => {
-      if (undoLabel !== '') {
-        const key = (marked.length === 1 && marked[0]?.key) || '';
-        const inverses = marked.flatMap(each => inverseOf(each, mark));
-        this.#pushUndo({label: undoLabel, key, inverses});
-      }
+      if (undoLabel !== '') this.#pushUndo(entry);
       this.#apply(marked, mark, until);
+    });
+    this.#allowTakeBack(actId, () => {
+      this.#saveUndo(this.#readUndo().filter(each => each.actId !== actId));
+      this.#applyInverses(entry.inverses);
     });
     const open = new Set(this.#all().flatMap(each => (openItem(each) ? each.key : [])));
     return marked.filter(({key}) => open.has(key)).map(nameOf);
@@ -56,29 +60,58 @@ export class MarkService {
 
   /** A finish that cannot be undone leaves the history all the same, or it would block the way to earlier marks. */
   async undo(
+    {actId, archiveId}: {actId: string; archiveId: string},
     restore: (archiveId: string) => Promise<Unarchived>,
-  ): Promise<Pick<UndoEntry, 'label' | 'key'> & {text?: string}> {
+  ): Promise<Pick<UndoEntry, 'label' | 'key' | 'archiveId'> & {text?: string}> {
     const history = this.#readUndo();
     const last = history.pop();
     if (!last) throw new Problem('There is nothing to undo.');
+    if (archiveId !== '' && archiveId !== last.archiveId)
+      throw new Problem('Something else was done meanwhile, so nothing was undone.');
     if (last.archiveId) {
+      if (archiveId === '') return {label: last.label, key: '', archiveId: last.archiveId};
       this.#saveUndo(history);
       const {key, text} = await restore(last.archiveId).catch(error => {
         throw new Problem(explain(error), `The command for that is \`ainb archive restore ${last.archiveId}\`.`);
       });
       return {label: last.label, key, text};
     }
+    const redo = this.#sessionStore.transaction(() => {
+      this.#saveUndo(history);
+      return this.#applyInverses(last.inverses);
+    });
+    this.#allowTakeBack(actId, () => {
+      this.#pushUndo(last);
+      this.#applyInverses(redo);
+    });
+    if (redo.length === 0) throw new Problem(`"${last.label}" cannot be undone: a newer item has taken its place.`);
+    return {label: last.label, key: last.key};
+  }
+
+  /** Unlike an undo, it leaves no trace in the history, and passes over what other inboxes have done since. */
+  takeBack(actId: string): void {
+    const takeBack = this.#takeBacks.get(actId);
+    if (!takeBack)
+      throw new Problem('A key was not meant, and what it did can no longer be taken back by itself.', 'Undo it.');
+    this.#takeBacks.delete(actId);
+    this.#sessionStore.transaction(takeBack);
+  }
+
+  #allowTakeBack(actId: string, takeBack: () => void): void {
+    if (actId !== '') this.#takeBacks.set(actId, takeBack);
+    for (const old of [...this.#takeBacks.keys()].slice(0, -undoDepth)) this.#takeBacks.delete(old);
+  }
+
+  /** Returns what would take these back in turn. It is empty if all their items have gone. */
+  #applyInverses(inverses: Inverse[]): Inverse[] {
     const known = this.#all();
-    const steps = last.inverses.flatMap(inverse => {
+    const steps = inverses.flatMap(inverse => {
       const target = known.find(({key, item}) => key === inverse.id || item?.id === inverse.id);
       return target ? [{target, ...inverse}] : [];
     });
-    this.#sessionStore.transaction(() => {
-      this.#saveUndo(history);
-      for (const {target, mark, until} of steps) this.#apply([target], mark, until);
-    });
-    if (steps.length === 0) throw new Problem(`"${last.label}" cannot be undone: a newer item has taken its place.`);
-    return {label: last.label, key: last.key};
+    const back = steps.flatMap(({target, mark}) => inverseOf(target, mark));
+    for (const {target, mark, until} of steps) this.#apply([target], mark, until);
+    return back;
   }
 
   #all(): (Entry | Row)[] {

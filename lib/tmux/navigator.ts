@@ -4,13 +4,14 @@ import type {PaneRef} from '../core/place';
 import {isSamePane} from '../core/place';
 import type {JumpOutcome} from '../core/rows';
 import {toChoice} from '../core/rows';
+import {holdKey} from './held-keys';
 import {isZoomed, moveClient, selectPane, zoomPane} from './move';
 import type {Server} from './run';
 import type {Servers} from './servers';
 import type {TmuxSnapshot} from './snapshot';
 
-/** Who asks to be moved: a tmux client by name, or else the server and pane that a command runs in. */
-export type Caller = {client: string; socket: string; pane: string};
+/** Who asks to be moved: a tmux client by name, or else the server and pane that a command runs in. `key` is as for held-keys.ts. */
+export type Caller = {client: string; socket: string; pane: string; key?: string};
 
 type Origin = {pane: PaneRef; wasZoomed: boolean};
 
@@ -54,7 +55,10 @@ export class Navigator {
   async goTo(pane: Pane, itemId: string, caller: Caller | null): Promise<JumpOutcome> {
     const client = caller && this.findClient(caller, pane);
     if (!client) return this.#show(pane, null);
-    const {origin, visited} = this.#trailOf(client) ?? (await this.#beginTrail(client));
+    const [{origin, visited}] = await Promise.all([
+      this.#trailOf(client) ?? this.#beginTrail(client),
+      holdKey(this.#servers.get(pane.socket), caller),
+    ]);
     const outcome = await this.#show(pane, client);
     this.#trails.set(client.name, {origin, current: pane, visited: visited.add(itemId)});
     return outcome;
@@ -65,7 +69,7 @@ export class Navigator {
     const origin = this.#trails.get(client?.name ?? '')?.origin;
     const pane = this.#tmux.findPane(origin?.pane ?? null);
     if (!client || !pane) return {kind: 'nowhere', reason: 'There is no pane to go back to.'};
-    const trail = await this.#beginTrail(client);
+    const [trail] = await Promise.all([this.#beginTrail(client), holdKey(this.#servers.get(pane.socket), caller)]);
     const outcome = await this.#show(pane, client);
     this.#trails.set(client.name, trail);
     if (origin?.wasZoomed) await zoomPane(this.#servers.get(pane.socket), pane);

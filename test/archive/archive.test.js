@@ -71,11 +71,14 @@ test('F discards only when that is chosen, and u brings back the row and its con
   await screen.pressAlone('Enter');
   await screen.untilGone('Discard it');
   await pressUntil(screen, 'F', '2. Discard it');
-  await screen.pressAlone('2');
+  await screen.pressAlone('2', 'Enter');
   await screen.until('brings it back.');
   t.deepEqual([fs.existsSync(work.top), await desk.json('sessions')], [false, []]);
 
   await screen.pressAlone('u');
+  await screen.until('Undo "Finished shop/work"?');
+  t.false(fs.existsSync(work.top));
+  await screen.pressAlone('Enter');
   await screen.until('Restored shop/work');
   await untilSelected(screen, 'shop/work');
   t.is(fs.readFileSync(path.join(work.top, 'draft.txt'), 'utf8'), 'mine');

@@ -7,6 +7,7 @@ import {inScope, stopTimer} from './tools.js';
 const suites = [
   'hooks',
   'keys',
+  'allowing',
   'review',
   'scripts',
   'resources',

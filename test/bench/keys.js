@@ -4,9 +4,10 @@ import {closeInbox, startScene, untilClosed} from '../support/scenes.js';
 import {interleave, nodeStart, timeRun, timeToScreen} from './tools.js';
 
 /** The list must answer a key, so this times prefix+I, its first frame, `j`, and the frame after that. */
-export const timePopup = async screen => {
+export const timePopup = async (screen, firstFrames = []) => {
   const opening = await timeToScreen(screen, /│> [!✓]/, () => screen.prefix('I'));
   const answering = await timeToScreen(screen, /│ {2}[!✓].*\n.*│> [!✓]/, () => screen.press('j'));
+  firstFrames.push(opening);
   await closeInbox(screen, 'Escape');
   return opening + answering;
 };
@@ -44,9 +45,11 @@ export async function measure(t) {
     60,
   );
   desk.write(path.join(desk.ainbHome, 'config.toml'), '[inbox]\nwarm = false\n');
-  const cold = await interleave(40, {floor, popup: () => timePopup(screen)}, 60);
+  const firstFrames = [];
+  const cold = await interleave(40, {floor, popup: () => timePopup(screen, firstFrames)}, 60);
   return [
     {name: 'prefix+I to a list that answers keys, warm', ours: warm.popup, floor: warm.floor},
+    {name: 'prefix+I to the first frame, cold', ours: firstFrames.slice(-40), floor: cold.floor},
     {name: 'prefix+I to a list that answers keys, cold', ours: cold.popup, floor: cold.floor},
     {name: 'The same for a popup that only runs `echo` and `read`', ours: warm.bare, floor: warm.floor},
     {name: 'prefix+a to the pane', ours: warm.next, floor: warm.floor},

@@ -4,7 +4,7 @@ import test from 'ava';
 import {repo, startDesk} from '../support/desk.js';
 import {eventually, until} from '../support/poll.js';
 import {findByHome, isAlive, listDescendants, signal} from '../support/processes.js';
-import {closeInbox, openInbox, pressUntil} from '../support/scenes.js';
+import {allowRequest, closeInbox, openInbox, pressUntil} from '../support/scenes.js';
 import {openScreen} from '../support/screen.js';
 
 const ainb = path.join(repo, 'bin/ainb');
@@ -33,7 +33,7 @@ test('the demo lists a dozen agents, y lets one go on, and detaching leaves noth
   t.regex(text, /api\/fix-auth +claude work:1 +Allow Bash: npm run migrate.* 12m/);
   t.notRegex(text, /answer in pane/);
 
-  await pressUntil(screen, 'y', 'Allowed Bash');
+  await allowRequest(screen, 'Allowed Bash');
   await screen.pressAlone('/', 'fix-auth', 'Enter');
   await screen.until(/> . api\/fix-auth/);
   await closeInbox(screen, 'Enter');

@@ -8,7 +8,7 @@ import {noAutostart, rowCount, states} from '../support/events.js';
 import {eventually, until} from '../support/poll.js';
 import {isAlive, signal, untilDead} from '../support/processes.js';
 import {payload} from '../support/recordings.js';
-import {openInbox, pressUntil, untilPublished} from '../support/scenes.js';
+import {allowRequest, openInbox, untilPublished} from '../support/scenes.js';
 import {startDeskWithoutProc} from '../support/without-proc.js';
 
 const hook = path.join(repo, 'hooks/notify.sh');
@@ -51,7 +51,7 @@ test.serial('from a first build: the badge, the count, prefix+a, the popup, y, m
   screen.prefix('a');
   await eventually(t, screen.pane, pane);
   await openInbox(screen, 'y allow');
-  await pressUntil(screen, 'y', 'Allowed');
+  await allowRequest(screen);
   await until(() => read('decision').includes('"behavior":"allow"'));
   await desk.ainb('mail', 'send', 'café', 'hello');
   await until(() => read('heard').includes('"event":"mail"'));

@@ -9,7 +9,7 @@ import {listWindows, startWithProgram, succeed} from '../support/lifecycle.js';
 import {startListeningSession} from '../support/listening.js';
 import {eventually, until} from '../support/poll.js';
 import {openBox} from '../support/relay.js';
-import {openInbox, pressUntil, startScene, untilCounts} from '../support/scenes.js';
+import {allowRequest, openInbox, pressUntil, startScene, untilCounts} from '../support/scenes.js';
 import {request} from '../support/socket.js';
 import {linkHost, untilMachine} from '../support/ssh.js';
 import {steer} from '../support/steering.js';
@@ -31,7 +31,7 @@ test.serial('a remote row is previewed, answered, dismissed and jumped to from t
   const {key, wait} = await steer(near.desk).row();
   const answer = request(near.desk, 'answer', {key, waitId: wait.id, decision: {kind: 'allow'}});
   await t.throwsAsync(answer, {message: 'Only the inbox speaks for the user.'});
-  await pressUntil(near.screen, 'y', 'Allowed');
+  await allowRequest(near.screen);
   t.is(await allowed, 'allow');
 
   await agent.stop('All done.');

@@ -8,7 +8,7 @@ import {prepareCopilot} from '../support/agents/copilot.js';
 import {prepareGemini} from '../support/agents/gemini.js';
 import {prepareOpenCode} from '../support/agents/opencode.js';
 import {eventually, poll, until} from '../support/poll.js';
-import {openInbox, pressUntil, startLiveScene, untilCounts} from '../support/scenes.js';
+import {allowRequest, openInbox, pressUntil, startLiveScene, untilCounts} from '../support/scenes.js';
 
 const preparers = {
   claude: prepareClaude,
@@ -193,7 +193,7 @@ test.serial('opencode: mail wakes it, and the inbox allows, denies, answers and 
   await agent.perform({tools: [['task', {subagent_type: 'general', description: 'Help', prompt: 'errand'}]]});
   await untilSession('blocked', /^Subagent general: Allow bash: touch allowed$/);
   await openInbox(screen, 'touch allowed');
-  await pressUntil(screen, 'y', 'Allowed');
+  await allowRequest(screen);
   await untilSession('done');
   t.true(exists('allowed'));
   await agent.untilIdle();

@@ -5,7 +5,7 @@ import {prepareClaude} from '../support/agents/claude.js';
 import {prepareCodex} from '../support/agents/codex.js';
 import {eventually, until} from '../support/poll.js';
 import {listDescendants, signal} from '../support/processes.js';
-import {openInbox, pressUntil, startLiveScene, untilCounts} from '../support/scenes.js';
+import {allowRequest, openInbox, pressUntil, startLiveScene, untilCounts} from '../support/scenes.js';
 
 const exists = (agent, name) => fs.existsSync(path.join(agent.cwd, name));
 const untilModelGets = (model, text) =>
@@ -15,10 +15,10 @@ const untilModelGets = (model, text) =>
 const waitingHooks = agent => listDescendants(agent.pid()).filter(({command}) => command.includes('ask.sh'));
 const decisions = async desk => (await desk.json('history', 'Decision')).map(({summary}) => summary).reverse();
 
-const answerIn = async (screen, shown, ...steps) => {
+const answerIn = async (screen, shown, key, outcome) => {
   await screen.until(shown);
   await screen.until('n deny');
-  await pressUntil(screen, ...steps);
+  await (outcome.startsWith('Allowed') ? allowRequest(screen, outcome) : pressUntil(screen, key, outcome));
 };
 
 for (const [name, prepare] of [

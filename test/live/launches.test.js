@@ -79,7 +79,7 @@ for (const [name, {prepare, folder, flags, bypass, secret = [], script, piped}] 
     await openInbox(screen, 'gone');
     screen.press('Enter');
     await screen.until(`2. Resume it with ${bypass.join(' ')} again`);
-    await screen.pressAlone('2');
+    await screen.pressAlone('2', 'Enter');
     const pane = await until(async () => (await desk.json('sessions')).find(({state}) => state !== 'gone')?.pane);
     t.true((await resumedAs(pane)).includes([...flags, ...bypass].join(' ')));
 

@@ -4,7 +4,7 @@ import test from 'ava';
 import {prepareClaude} from '../support/agents/claude.js';
 import {runDoctor} from '../support/doctor.js';
 import {eventually, until} from '../support/poll.js';
-import {openInbox, pressUntil, startLiveScene} from '../support/scenes.js';
+import {allowRequest, openInbox, startLiveScene} from '../support/scenes.js';
 
 test('claude blocks, the badge counts it, prefix+a lands on it, y allows it, and mail wakes it', async t => {
   const {desk, screen, launch, model} = await startLiveScene(t, prepareClaude, '--claude');
@@ -15,7 +15,7 @@ test('claude blocks, the badge counts it, prefix+a lands on it, y allows it, and
   screen.prefix('a');
   await eventually(t, screen.pane, agent.pane);
   await openInbox(screen, 'y allow');
-  await pressUntil(screen, 'y', 'Allowed');
+  await allowRequest(screen);
   await until(() => fs.existsSync(path.join(agent.cwd, 'allowed')));
   await agent.untilIdle();
   await desk.ainb('mail', 'send', 'p/project', 'are-you-there', '--kind', 'ask');

@@ -6,7 +6,7 @@ import {prepareGemini} from '../support/agents/gemini.js';
 import {prepareOpenCode} from '../support/agents/opencode.js';
 import {eventually, until} from '../support/poll.js';
 import {listDescendants, signal} from '../support/processes.js';
-import {openInbox, pressUntil, startLiveScene, untilCounts} from '../support/scenes.js';
+import {allowRequest, openInbox, startLiveScene, untilCounts} from '../support/scenes.js';
 
 const blocked = {unread: 1, blocked: 1};
 const sandbox = ['unshare', '--pid', '--fork', '--mount-proc'];
@@ -68,7 +68,7 @@ test.serial('claude: each of two sandboxes with the same pid is true while it li
     ['blocked', web.pane],
   ]);
   await openInbox(screen, 'touch approved.txt');
-  await pressUntil(screen, 'y', 'Allowed');
+  await allowRequest(screen);
   await api.until('Mock reply.');
   signal(web.pid(), 'SIGKILL');
   await untilCounts(tmux, {unread: 1});

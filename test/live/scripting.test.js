@@ -145,7 +145,8 @@ test.serial(
       stdout: '',
     });
     await screen.until('Press L to continue when it resets');
-    await pressUntil(screen, 'L', '[continues ');
+    await pressUntil(screen, 'L', 'Enter confirms');
+    await pressUntil(screen, 'Enter', '[continues ');
     t.is(await desk.count(), 0);
     await killDaemon(desk);
 

@@ -97,32 +97,49 @@ export class Inbox {
     return this.send({kind: 'detail', of: key, detail: {event: null, text: '', earlier: [], pending}});
   }
 
-  /** Lets time pass, in which a key that was held back may act. */
+  /** Lets time pass, in which an inbox that is closing may close. */
   wait(milliseconds) {
-    const end = this.now + milliseconds;
-    if (this.state.held && this.state.held.dueAt <= end) {
-      this.now = this.state.held.dueAt;
-      this.send({kind: 'quiet'});
-    }
-    this.now = end;
-    return this;
+    const {closesAt} = this.state;
+    const isDue = closesAt !== null && this.now < closesAt && closesAt <= this.now + milliseconds;
+    this.now += milliseconds;
+    return isDue ? this.send({kind: 'quiet'}) : this;
   }
 
-  key(name) {
-    return this.send({kind: 'key', name, isText: [...name].length === 1});
+  key(name, followedBy = 'nothing') {
+    return this.send({kind: 'key', name, isText: [...name].length === 1, followedBy});
   }
 
-  /** Presses each key by itself, and gives it the time to act. */
+  /** Presses each key as someone does who means it: a second apart, and more quickly in a box. */
   press(...names) {
-    for (const name of names) this.key(name).wait(400);
+    for (const name of names) this.key(name).wait(this.state.strokes.at(-1)?.role === 'written' ? 150 : 1000);
     return this;
   }
 
-  /** A line break is Enter. `gaps` are the milliseconds after each key, used in turn. */
+  /** A line break is Enter. `gaps` are the milliseconds after each key, used in turn. Keys with none come in one read. */
   type(text, gaps = [100]) {
-    for (const [index, letter] of [...text].entries())
-      this.key({'\n': 'ENTER', '\t': 'TAB'}[letter] ?? letter).wait(gaps[index % gaps.length]);
+    const names = [...text].map(letter => ({'\n': 'ENTER', '\t': 'TAB'})[letter] ?? letter);
+    const gapAfter = index => gaps[index % gaps.length];
+    const followerOf = index => {
+      if (gapAfter(index) > 0 || index + 1 === names.length) return 'nothing';
+      return names[index + 1] !== names[index] || followerOf(index + 1) === 'others' ? 'others' : 'itself';
+    };
+    for (const [index, name] of names.entries()) this.key(name, followerOf(index)).wait(gapAfter(index));
     return this;
+  }
+
+  /** Holds a key down for its first repeat, `delay` after the press, and `more` that follow `gap` apart. */
+  hold(name, {delay = 500, gap = 33, more = 20} = {}) {
+    this.key(name).wait(delay).key(name);
+    for (let repeat = 0; repeat < more; repeat++) this.wait(gap).key(name);
+    return this.wait(1000);
+  }
+
+  /** The effects that stand: those that were not taken back. */
+  get deeds() {
+    const takenBack = this.effects.filter(({kind}) => kind === 'take-back').map(({act}) => act);
+    return this.effects.filter(
+      each => !['quit', 'take-back', 'plan-finish'].includes(each.kind) && !takenBack.includes(each),
+    );
   }
 
   lines() {

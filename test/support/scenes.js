@@ -36,7 +36,7 @@ const selectedLine = screen => screen.lines().find(line => /(^|│)> . /.test(li
 export const untilSelected = (screen, text) =>
   until(() => selectedLine(screen).includes(text), {describe: () => `${text} to be selected:\n${screen.text()}`});
 
-/** The inbox refuses an answer to a request that has only just appeared, so the key is pressed until it is taken. */
+/** The inbox refuses a key for a request that has only just replaced another, so the key is pressed until it is taken. */
 export const pressUntil = (screen, key, outcome) =>
   until(
     async () => {
@@ -45,6 +45,12 @@ export const pressUntil = (screen, key, outcome) =>
     },
     {describe: () => `${key} to give ${outcome}:\n${screen.text()}`},
   );
+
+/** Marks the selected request with y, and allows it with Enter. */
+export const allowRequest = async (screen, outcome = 'Allowed') => {
+  await pressUntil(screen, 'y', 'enter confirm');
+  await pressUntil(screen, 'Enter', outcome);
+};
 
 /** A scene with a real agent CLI, installed by `ainb install`. */
 export const startLiveScene = async (t, prepare, flag, options) => {

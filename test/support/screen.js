@@ -6,6 +6,8 @@ import {createTerminal} from './terminal.js';
 
 /** Longer than the gap between two keys of someone who types. */
 const PAUSE = 450;
+/** Longer than a keyboard waits before it repeats a key. */
+const REPEAT_DELAY = 800;
 /** How long they look for a key's effect, which it need not have. */
 const LOOK = 3000;
 
@@ -19,6 +21,7 @@ class Screen {
   #program;
   #raw = '';
   #hasExited = false;
+  #last = {name: '', at: 0};
 
   constructor(program, terminal) {
     this.#program = program;
@@ -82,12 +85,14 @@ class Screen {
   /** A key straight after Escape reads as Alt with that key: wait for Escape's effect first. */
   press(...names) {
     for (const name of names) this.#send(encodeKey(name, this.terminal.modes));
+    this.#last = {name: names.at(-1), at: Date.now()};
   }
 
   /** Presses each key as someone does who means it: after a look at the screen. The pause is part of the input. */
   async pressAlone(...names) {
     for (const [index, name] of names.entries()) {
-      await delay(PAUSE);
+      const isAgain = name === this.#last.name || this.#last.name === 'Escape';
+      await delay(Math.max(PAUSE, isAgain ? this.#last.at + REPEAT_DELAY - Date.now() : 0));
       const drawn = this.#raw.length;
       this.press(name);
       if (index === names.length - 1) return;
@@ -102,6 +107,15 @@ class Screen {
   async type(text, gap) {
     for (const letter of text) {
       this.press(letter);
+      await delay(gap);
+    }
+  }
+
+  /** Holds a key down for `milliseconds`, as on a keyboard that starts to repeat after 350 ms. */
+  async hold(name, milliseconds) {
+    const end = Date.now() + milliseconds;
+    for (let gap = 350; Date.now() < end; gap = 30) {
+      this.press(name);
       await delay(gap);
     }
   }

@@ -6,13 +6,8 @@ import {openScreen} from './screen.js';
 
 export const quote = word => `'${word.replaceAll("'", String.raw`'\''`)}'`;
 
-// A login shell, which is tmux's default, would reset PATH. And tmux takes keys that come quickly for a paste.
-const BASE_CONFIG = [
-  'set -g default-shell /bin/sh',
-  'set -g default-command "exec /bin/sh"',
-  'set -s escape-time 0',
-  'set -g assume-paste-time 0',
-];
+// A login shell, which is tmux's default, would reset PATH.
+const BASE_CONFIG = ['set -g default-shell /bin/sh', 'set -g default-command "exec /bin/sh"'];
 
 export class TmuxServer {
   #desk;

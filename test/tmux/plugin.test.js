@@ -122,12 +122,14 @@ test('after kill -9 of the daemon, changing pane brings the true count back', as
   t.not(desk.daemonPid(), killed);
 });
 
-test('the empty inbox connects the agents that it finds with one key, and not before', async t => {
+test('the empty inbox connects the agents that it finds with c and Enter, and not before', async t => {
   const {desk, screen} = await startScene(t);
   desk.folder('.codex');
   await openInbox(screen, 'Press c to connect');
-  t.is((await desk.run('ls', ['.codex'])).stdout, '');
   screen.press('c');
+  await screen.until('Add our hooks');
+  t.is((await desk.run('ls', ['.codex'])).stdout, '');
+  await screen.pressAlone('Enter');
   t.regex(await screen.until('Connected: Codex'), /trust/);
   t.regex((await desk.run('ls', ['.codex'])).stdout, /hooks\.json/);
 });
@@ -137,10 +139,10 @@ test('the cold popup can start the daemon and connect agents too, and gives a fa
   await desk.ainb('daemon', 'stop');
   const file = desk.write('.codex/hooks.json', '{');
   await openInbox(screen, 'Press c to connect');
-  screen.press('c');
+  await screen.pressAlone('c', 'Enter');
   t.regex(await screen.until('not valid JSON'), /Fix/);
   desk.write(file, '{}');
-  await screen.pressAlone('c');
+  await screen.pressAlone('c', 'Enter');
   await screen.until('Connected: Codex');
 });
 

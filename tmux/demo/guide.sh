@@ -6,7 +6,7 @@ key() {
 }
 
 printf '\033[1mainb demo\033[0m: twelve scripted agents in a private tmux\n\n'
-key "$AINB_DEMO_PREFIX I" 'open the inbox: y allows, n denies,'
+key "$AINB_DEMO_PREFIX I" 'open the inbox: y and Enter allow, n denies,'
 key '' 'D shows the diff, v the conversation,'
 key '' 'Enter goes to the pane, ? lists the keys'
 key "$AINB_DEMO_PREFIX a" 'go to the most urgent agent'

@@ -8,6 +8,7 @@ import type {Call} from '../../protocol/pipes';
 import {openLastingReply, openReply, replyOnce} from '../../protocol/pipes';
 import {visiblePidOf} from '../../system/pid-spaces';
 import {processes} from '../../system/processes';
+import {holdKey, prefixKeys} from '../../tmux/held-keys';
 import {showMessage} from '../../tmux/run';
 import type {Uses} from '../parts';
 
@@ -33,6 +34,7 @@ async function move(
   socket: string,
   client: string,
 ): Promise<void> {
+  void holdKey(servers.get(socket), {socket, key: prefixKeys[direction]});
   await intake.drainBriefly();
   await tracker.refresh(false);
   const caller = {client, socket, pane: ''};

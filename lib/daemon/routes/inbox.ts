@@ -23,7 +23,15 @@ export function inboxRoutes({
   marks,
   subscribers,
 }: Used): Routes<
-  'subscribe' | 'answer' | 'prompt' | 'edit-queued' | 'interrupt' | 'continue-after-limit' | 'mark' | 'undo'
+  | 'subscribe'
+  | 'answer'
+  | 'prompt'
+  | 'edit-queued'
+  | 'interrupt'
+  | 'continue-after-limit'
+  | 'mark'
+  | 'undo'
+  | 'take-back'
 > {
   async function prepareToControl(key: string, peer: Peer): Promise<void> {
     requireUser(peer);
@@ -68,14 +76,19 @@ export function inboxRoutes({
       return queue.continueAfterLimit(key);
     },
 
-    async mark({mark, ids, until, undoLabel}) {
+    async mark({mark, ids, until, undoLabel, actId}) {
       await intake.drainBriefly();
-      return marks.mark(ids, mark, until ?? null, undoLabel);
+      return marks.mark(ids, mark, until ?? null, undoLabel, actId);
     },
 
-    async undo() {
+    async undo(params) {
       await intake.drainBriefly();
-      return marks.undo(entryId => restoreEntry({sessionStore, archive, relay}, entryId));
+      return marks.undo(params, entryId => restoreEntry({sessionStore, archive, relay}, entryId));
+    },
+
+    'take-back'({actId}) {
+      marks.takeBack(actId);
+      return null;
     },
   };
 }

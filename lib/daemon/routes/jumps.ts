@@ -4,19 +4,20 @@ import {Problem} from '../../core/errors';
 import {isRow} from '../../core/rows';
 import type {Accounts, Who} from '../../mail/accounts';
 import {findEntry} from '../../sessions/lookup';
+import {holdKey} from '../../tmux/held-keys';
 import type {Uses} from '../parts';
 import type {Routes} from './route';
 import {isAgent} from './targets';
 
-type Used = Uses<'intake' | 'tracker' | 'relay' | 'overview' | 'jumps' | 'accounts' | 'catchUp'>;
+type Used = Uses<'intake' | 'tracker' | 'relay' | 'overview' | 'jumps' | 'accounts' | 'servers' | 'catchUp'>;
 
 export async function checkMayBypass(accounts: Accounts, who: Who): Promise<void> {
   if (isAgent(await accounts.whoIs(who)))
     throw new Problem('An agent may not bring one back with flags that skip permissions.', 'Ask the user.');
 }
 
-export function jumpRoutes(parts: Used): Routes<'jump' | 'next' | 'back'> {
-  const {intake, tracker, relay, overview, jumps, accounts, catchUp} = parts;
+export function jumpRoutes(parts: Used): Routes<'jump' | 'next' | 'back' | 'hold-key'> {
+  const {intake, tracker, relay, overview, jumps, accounts, servers, catchUp} = parts;
   return {
     async jump({who, id, caller, ...options}) {
       await intake.drainBriefly();
@@ -34,6 +35,11 @@ export function jumpRoutes(parts: Used): Routes<'jump' | 'next' | 'back'> {
     async back({caller}) {
       await tracker.refresh(false);
       return jumps.back(caller);
+    },
+
+    async 'hold-key'({caller}) {
+      await holdKey(servers.get(caller.socket), caller);
+      return null;
     },
   };
 }

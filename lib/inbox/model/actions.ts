@@ -12,8 +12,12 @@ export function pressInActions(state: State, action: Action, name: string): Step
   }
   if (name !== 'ENTER') return step(browse(state));
   if (!offered.includes(action)) return say(browse(state), 'That is no longer on offer, so nothing was done.');
-  const done = bindings[action].run(browse(state), name);
+  const done = bindings[action === 'allow' ? 'allow_now' : action].run(browse(state), name);
   // A long request takes several presses.
-  const isPaging = action.startsWith('allow') && done.effects.length === 0 && done.state.mode.kind === 'browse';
+  const isPaging =
+    action.startsWith('allow') &&
+    done.effects.length === 0 &&
+    done.state.mode.kind === 'browse' &&
+    done.state.marked.length === 0;
   return isPaging ? show(done.state, state.mode) : done;
 }

@@ -101,7 +101,7 @@ export function pressInBox(state: State, box: Box, key: Key): Step {
         ? show(state, {kind: 'question', form: box.purpose.form})
         : step(close(state, box));
     case 'NEW_LINE':
-      return show(state, insert(box, '\n'));
+      return isTall(box) ? show(state, insert(box, '\n')) : say(state, 'This box has one line; Enter ends it.');
     case 'CTRL_G':
       return step(state, {kind: 'editor'});
     case 'TAB':
@@ -136,7 +136,7 @@ export function followQueue(state: State): State {
     ...state,
     mode: text === mode.text ? box : replaceText(box, text),
     // Enter was meant to save it, and would now send it a second time.
-    doubt: 'changed',
+    warning: 'The queued prompt has gone already. Enter again sends this as another.',
     notice: 'That prompt has left the queue. What is in the box would be a new one.',
   };
 }

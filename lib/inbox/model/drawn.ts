@@ -6,6 +6,8 @@ import type {Reading, State} from './state';
 
 /** A line that was on screen for less than this only flashed by. It also outlasts the check for a resize. */
 export const shortestLookMs = 250;
+/** A key that was meant for one request may come this long after another has taken its place. */
+export const replacedMs = 1500;
 
 /**
  * Labels each line with its place in the text called `name`. The places do not depend on where the lines break, unless
@@ -52,6 +54,15 @@ function seenBy({seen, onScreen}: Reading, now: number): Piece[] {
   return merge([...seen, ...onScreen.filter(({since}) => now - since >= shortestLookMs).map(({piece}) => piece)]);
 }
 
+/** A key that comes now may be meant for the request of this reading. */
+export function mayBeMeant(reading: Reading | null, now: number): boolean {
+  return !!reading && !reading.isAnswered && now - (reading.goneAt ?? now) < replacedMs;
+}
+
+export function withAnswered(state: State, isAnswered: boolean): State {
+  return {...state, reading: state.reading && {...state.reading, isAnswered}};
+}
+
 /** Called with each frame, once it has gone to the terminal. */
 export function notePainted(state: State, frame: Line[], now: number): State {
   const pending = shownRequest(state);
@@ -59,7 +70,15 @@ export function notePainted(state: State, frame: Line[], now: number): State {
   const pieces = frame.flat().flatMap(({piece}) => piece ?? []);
   const isNew = !!pending && requestName(pending) !== earlier?.name;
   const reading: Reading | null = isNew
-    ? {name: requestName(pending), since: now, hasReplaced: !!earlier, seen: [], onScreen: []}
+    ? {
+        name: requestName(pending),
+        since: now,
+        hasReplaced: mayBeMeant(earlier, now),
+        isAnswered: false,
+        goneAt: null,
+        seen: [],
+        onScreen: [],
+      }
     : earlier;
   if (!reading) return state;
   const times = new Map(reading.onScreen.map(({piece, since}) => [keyOf(piece), since]));
@@ -68,7 +87,7 @@ export function notePainted(state: State, frame: Line[], now: number): State {
     ({name, layout, total}) =>
       !pieces.some(piece => piece.name === name && (piece.layout !== layout || piece.total !== total)),
   );
-  return {...state, reading: {...reading, seen, onScreen}};
+  return {...state, reading: {...reading, seen, onScreen, goneAt: pending ? null : (reading.goneAt ?? now)}};
 }
 
 /** Where the first part of a text that has not been seen begins; null once all of it has been. */
@@ -76,6 +95,11 @@ export function firstUnseen({reading, now}: State, name: string): number | null 
   const start = reading && seenBy(reading, now).find(piece => piece.name === name && piece.from === 0);
   if (!start) return 0;
   return start.to < start.total ? start.to : null;
+}
+
+/** All of a text has been painted, though maybe not yet for long enough. */
+export function isPainted(state: State, name: string): boolean {
+  return firstUnseen({...state, now: state.now + shortestLookMs}, name) === null && isOnScreen(state, name);
 }
 
 export function isOnScreen({reading}: State, name: string, position?: number): boolean {

@@ -1,24 +1,39 @@
 // Which part of the inbox a key goes to, and what it means there.
 import {pressInActions} from './actions';
+import {isFinal} from './acts';
 import {pressInBox} from './box';
 import {conversationKeys, pressInConversation} from './conversation';
 import {diffKeys, pressInDiff} from './diff';
 import {bindings} from './keymap';
 import {actionOf, distanceOf, isLeaving} from './keys';
+import {allowMarked, isEnterForMarks} from './marked';
 import {pressInFilter, pressInMenu, pressInPage} from './modes';
 import {backKeys, pressInQuestion} from './questions';
-import {type Key, type State, type Step, step} from './state';
-import type {Keyboard, Meaning} from './typing';
+import {type Key, type State, type Step, show, step} from './state';
+import {isTyped} from './strokes';
 import {pressInWider} from './wider';
 
-function press(state: State, key: Key): Step {
+/** Null for a key that means nothing where the focus is, unless that takes text. */
+export type Meaning = 'move' | 'view' | 'mark' | 'command' | null;
+
+function pressInList(state: State, key: Key): Step {
+  if (key.name === 'ENTER' && isEnterForMarks(state)) return allowMarked(state);
+  const action = actionOf(state, key.name);
+  if (!action) return step(state);
+  const {help, run} = bindings[action];
+  const done = run(state, key.name);
+  const effect = done.effects.find(isFinal);
+  if (!effect || !isTyped(key) || key.name === 'ENTER') return done;
+  // Text can hold this key, so Enter must follow.
+  return show(state, {kind: 'choose', title: 'Enter confirms.', choices: [{label: help, effect}], cursor: 0});
+}
+
+export function press(state: State, key: Key): Step {
   const {mode} = state;
   if (key.name === 'CTRL_C' && !key.isText) return step(state, {kind: 'quit'});
   switch (mode.kind) {
-    case 'browse': {
-      const action = actionOf(state, key.name);
-      return action ? bindings[action].run(state, key.name) : step(state);
-    }
+    case 'browse':
+      return pressInList(state, key);
     case 'filter':
       return pressInFilter(state, key);
     case 'compose':
@@ -40,21 +55,31 @@ function press(state: State, key: Key): Step {
   }
 }
 
-function meaningOf(state: State, {name}: Key): Meaning {
-  const {kind} = state.mode;
+export function meaningOf(state: State, {name}: Key): Meaning {
+  const {mode} = state;
   const action = actionOf(state, name);
-  if (kind === 'browse') return action ? (bindings[action].isMove ? 'move' : 'command') : null;
-  if (kind === 'actions') return null;
-  if (distanceOf(state, name, 2) !== undefined) return 'move';
-  if (kind === 'diff' || kind === 'conversation')
-    return action || [...diffKeys, ...conversationKeys].includes(name) ? 'command' : null;
-  const isMenuKey = /^\d$/.test(name) || isLeaving(state, name) || (kind === 'question' && backKeys.includes(name));
-  return isMenuKey || kind === 'page' ? 'command' : null;
+  if (name === 'CTRL_C' || name === 'ESCAPE') return 'view';
+  if (name === 'ENTER' && (mode.kind !== 'browse' || isEnterForMarks(state))) return 'command';
+  if (mode.kind === 'browse') return action ? (bindings[action].kind ?? 'command') : null;
+  if (mode.kind === 'actions') return name === 'LEFT' || name === 'RIGHT' ? 'move' : null;
+  const isInViewer = mode.kind === 'diff' || mode.kind === 'conversation';
+  // Text is full of spaces, and one of them must not pass for a move in a menu that acts.
+  const isSpaceOnly = name === ' ' && !action && (mode.kind === 'choose' || mode.kind === 'wider');
+  if (distanceOf(state, name, 2) !== undefined && !isSpaceOnly) return 'move';
+  if (isLeaving(state, name) || mode.kind === 'page') return 'view';
+  if (isInViewer) {
+    if (action === 'prompt' || action === mode.kind || (mode.kind === 'diff' ? name === 'c' : action === 'filter'))
+      return 'command';
+    return (mode.kind === 'diff' ? diffKeys : conversationKeys).includes(name) ? 'view' : null;
+  }
+  if (mode.kind === 'question' && backKeys.includes(name)) return 'view';
+  return /^[1-9]$/.test(name) ? 'command' : null;
 }
 
-function acts(state: State, {name}: Key): boolean {
-  const action = state.mode.kind === 'browse' && actionOf(state, name);
-  return !!action && !bindings[action].isMove && !['back', 'quit', 'actions'].includes(action);
+/** Marks outlast only the keys that make or confirm them, those that go to the next row, and moves that are no letters. */
+export function keepsMarks(state: State, key: Key): boolean {
+  const action = actionOf(state, key.name);
+  if (key.name === 'ENTER' || action === 'down' || action === 'up') return true;
+  const kind = action && bindings[action].kind;
+  return kind === 'mark' || (kind === 'move' && !isTyped(key));
 }
-
-export const keyboard: Keyboard = {press, meaningOf, acts};

@@ -70,8 +70,18 @@ function menuHints(state: State, form?: Questionnaire): Offer[] {
   ];
 }
 
+function markHints(state: State): Offer[] {
+  return [
+    hint('enter', `confirm (allows ${state.marked.length})`, true),
+    hint(hintKeyFor(state, 'allow'), 'mark'),
+    hint(`${hintKeyFor(state, 'down')}/${hintKeyFor(state, 'up')}`, 'move'),
+    hint('esc', 'clear', true),
+  ];
+}
+
 function offersFor(state: State): Offer[] {
   const {mode} = state;
+  if (state.marked.length > 0) return markHints(state);
   switch (mode.kind) {
     case 'page':
       return [hint(`${hintKeyFor(state, 'down')}/${hintKeyFor(state, 'up')}`, 'scroll'), hint('esc', 'back', true)];

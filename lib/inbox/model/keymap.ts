@@ -1,12 +1,13 @@
 // What each action does in the list. core/inbox-keys.ts gives them their keys.
 import {type Action, spellKey} from '../../core/inbox-keys';
 import {rawEventLines} from '../view/raw-event';
-import {allow, allowMore, deny} from './answering';
+import {allow, allowMore, allowNow, deny} from './answering';
 import {openConversation} from './conversation';
 import {hasCheckout, openDiff} from './diff';
 import {keyFor, keysFor} from './keys';
 import {askToFinish, askToRestore, canFinish, continueAfterLimit, findContinuation, lostRows} from './lifecycle';
 import {jump, move, scroll, showTab, stepBack} from './navigation';
+import {mayBeRepeat} from './repeats';
 import {currentDetail, selectedRow, selectedThread, shownKeys, shownRequest} from './selection';
 import {startAgent} from './starting';
 import {type State, type Step, say, show, step, tabs} from './state';
@@ -32,15 +33,17 @@ export type Binding = {
   /** The help bar names it only while that is a menu. */
   isMinor?: boolean;
   run: (state: State, key: string) => Step;
-  /** It only moves or scrolls, so it works even in the middle of typing. */
-  isMove?: boolean;
+  /** A `move` works even in the middle of typing. It and a `view`, which changes only what is shown, repeat when held. */
+  kind?: 'move' | 'view' | 'mark';
 };
 
-const aloneAdvice =
-  'A key that acts on an agent or an item counts only by itself, with a short pause before and after.';
+const typingAdvice = 'A line that is typed or pasted into the list does nothing. A key that is held down counts once.';
 const otherKeys = [
   ['mouse', 'Click a row to select it, again to jump; wheel scrolls'],
-  ['In a box', "readline's keys; ctrl-j or alt-enter for a new line; ctrl-g for $EDITOR; up for earlier prompts"],
+  [
+    'In a box',
+    "readline's keys; ctrl-j, shift-enter or alt-enter for a new line; ctrl-g for $EDITOR; up for earlier prompts",
+  ],
 ];
 
 function showHelp(state: State): Step {
@@ -50,7 +53,7 @@ function showHelp(state: State): Step {
   ]);
   const width = Math.max(...[...own, ...otherKeys].map(([keys = '']) => keys.length));
   const lines = [...own, ...otherKeys].map(([keys = '', help]) => `${keys.padEnd(width)}  ${help}`);
-  const advice = [aloneAdvice, 'The names in brackets are for [inbox.keys] in config.toml.'];
+  const advice = [typingAdvice, 'The names in brackets are for [inbox.keys] in config.toml.'];
   return show(state, {kind: 'page', title: 'Help', lines: [...lines, '', ...advice], scroll: 0});
 }
 
@@ -73,9 +76,7 @@ function needsConnecting(state: State): boolean {
   return row ? !row.isConnected && !row.wait && !installed.includes(row.agent) : installed.length === 0;
 }
 
-/** It edits the agents' settings, so beside connected agents, where a slip is likelier, it asks first. */
 function connect(state: State): Step {
-  if (needsConnecting(state) && state.filter === '' && state.agent === '') return step(state, {kind: 'connect'});
   const choices = [{label: 'Add our hooks to the settings of every agent found', effect: {kind: 'connect'} as const}];
   return show(state, {kind: 'choose', title: 'Connect the agents on this machine?', choices, cursor: 0});
 }
@@ -91,9 +92,15 @@ export const bindings: Record<Action, Binding> = {
     run: jump,
   },
   allow: {
-    help: 'Allow, approve the plan, or answer the question',
+    help: 'Mark the request or plan, which Enter then allows; answer a question',
+    kind: 'mark',
     hint: state => isAnswerable(state) && (selectedRow(state)?.wait?.kind === 'question' ? 'answer' : 'allow'),
     run: allow,
+  },
+  allow_now: {
+    help: 'Allow the request or approve the plan, with no Enter',
+    kind: 'mark',
+    run: (state, name) => allowNow(state, mayBeRepeat(state, {name, isText: false})),
   },
   deny: {help: 'Deny, with an optional reason', hint: state => isAnswerable(state) && 'deny', run: deny},
   allow_more: {
@@ -205,34 +212,37 @@ export const bindings: Record<Action, Binding> = {
     isMinor: true,
     run: state => step(state, {kind: 'undo'}),
   },
-  next_agent: {help: 'Show one kind of agent at a time', run: cycleAgent},
+  next_agent: {help: 'Show one kind of agent at a time', kind: 'view', run: cycleAgent},
   show_all: {help: 'History: show every event', hint: state => state.tab === 'history' && 'all', run: toggleAll},
   next_view: {
     help: 'Next view',
+    kind: 'view',
     hint: () => 'view',
     run: state => showTab(state, tabs[(tabs.indexOf(state.tab) + 1) % tabs.length] ?? 'agents'),
   },
   actions: {
     help: 'Pick an action with the arrows and Enter',
+    kind: 'view',
     run: state => show(state, {kind: 'actions', action: offeredActions(state)[0] ?? 'help'}),
   },
-  down: {help: 'Next row', isMove: true, run: move},
-  up: {help: 'Previous row', isMove: true, run: move},
-  first: {help: 'First row', isMove: true, run: move},
-  last: {help: 'Last row', isMove: true, run: move},
-  page_down: {help: 'A page down', isMove: true, run: move},
-  page_up: {help: 'A page up', isMove: true, run: move},
-  scroll_down: {help: 'Scroll the detail down', isMove: true, run: scroll},
-  scroll_up: {help: 'Scroll the detail up', isMove: true, run: scroll},
+  down: {help: 'Next row', kind: 'move', run: move},
+  up: {help: 'Previous row', kind: 'move', run: move},
+  first: {help: 'First row', kind: 'move', run: move},
+  last: {help: 'Last row', kind: 'move', run: move},
+  page_down: {help: 'A page down', kind: 'move', run: move},
+  page_up: {help: 'A page up', kind: 'move', run: move},
+  scroll_down: {help: 'Scroll the detail down', kind: 'move', run: scroll},
+  scroll_up: {help: 'Scroll the detail up', kind: 'move', run: scroll},
   expand: {
     help: 'Expand the detail to the whole window, and back',
+    kind: 'view',
     hint: state => shownKeys(state).length > 0 && 'expand',
     isMinor: true,
     run: state => step({...state, isExpanded: !state.isExpanded, scroll: 0}),
   },
-  back: {help: 'Leave the detail, clear the filter, or close', run: stepBack},
+  back: {help: 'Leave the detail, clear the filter, or close', kind: 'view', run: stepBack},
   help: {help: 'This help', hint: () => 'help', run: showHelp},
-  quit: {help: 'Close', hint: () => 'quit', run: state => step(state, {kind: 'quit'})},
+  quit: {help: 'Close', kind: 'view', hint: () => 'quit', run: state => step(state, {kind: 'quit'})},
 };
 
 const actions = Object.keys(bindings) as Action[];

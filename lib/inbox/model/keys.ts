@@ -16,11 +16,8 @@ export function keyFor(state: State, action: Action): string {
   return hintKeyFor(state, action).replace(/^[a-z](?=.)/, first => first.toUpperCase());
 }
 
-/** An input method may give a letter in its full-width form. */
 export function actionOf(state: State, name: string): Action | undefined {
-  const find = (key: string): Action | undefined =>
-    (Object.keys(defaultKeys) as Action[]).find(action => keysFor(state, action).includes(key));
-  return find(name) ?? (/^[！-～]$/.test(name) ? find(name.normalize('NFKC')) : undefined);
+  return (Object.keys(defaultKeys) as Action[]).find(action => keysFor(state, action).includes(name));
 }
 
 const far = Number.MAX_SAFE_INTEGER;

@@ -1,9 +1,10 @@
 // The keys that finish an agent, bring back those that went down, and carry one past a usage limit.
+import type {Action} from '../../core/inbox-keys';
 import {findLimitReset} from '../../core/limits';
 import type {Row} from '../../core/rows';
 import type {FinishPlan} from '../../core/snapshot';
 import {plural} from '../../core/text';
-import {keyFor} from './keys';
+import {actionOf, keyFor} from './keys';
 import {nameOf} from './names';
 import {selectedRow} from './selection';
 import {type Choice, type State, type Step, say, show, step} from './state';
@@ -19,9 +20,23 @@ export function askToFinish(state: State): Step {
   return say(state, 'Select a connected agent to finish.');
 }
 
+/** The last key was that action's, or the Enter that picked it from the menu. */
+function isStillAt(state: State, action: Action): boolean {
+  const last = state.strokes.findLast(({role}) => role !== 'held');
+  if (!last || last.role === 'stray' || state.mode.kind !== 'browse') return false;
+  return last.before.mode.kind === 'actions' || actionOf(state, last.name) === action;
+}
+
+/** Bringing a worktree back cannot be taken back in turn, so it needs Enter. */
+export function confirmUnfinish(state: State, label: string, archiveId: string): Step {
+  if (!isStillAt(state, 'undo')) return step(state);
+  const choices: Choice[] = [{label: 'Bring it back from the archive', effect: {kind: 'undo', archiveId}}];
+  return show(state, {kind: 'choose', heading: 'Undo', title: `Undo "${label}"?`, choices, cursor: 0});
+}
+
 export function confirmFinish(state: State, key: string, {title, steps, obstacles}: FinishPlan): Step {
   // git took a moment, in which the user has gone on to something else.
-  if (state.mode.kind !== 'browse' || state.held || selectedRow(state)?.key !== key) return step(state);
+  if (!isStillAt(state, 'finish') || selectedRow(state)?.key !== key) return step(state);
   const isDiscarding = obstacles.length > 0;
   const finish: Choice = {
     label: [isDiscarding ? 'Discard it' : 'Finish it', ...steps, `${keyFor(state, 'undo')} brings it back`].join('\n'),

@@ -1,6 +1,7 @@
 // Keys in the filter, a menu, or a page of text.
 import {pageLines} from '../view/dialogs';
 import {pageHeight} from '../view/layout';
+import {isFinal} from './acts';
 import {editAtEnd} from './field';
 import {distanceOf, isLeaving} from './keys';
 import {moveBy} from './navigation';
@@ -18,9 +19,15 @@ export function pressInFilter(state: State, key: Key): Step {
   return step(selectAt({...(isCancelled ? browse(state) : state), filter, historyLimit: historyPage}, 0));
 }
 
+/** A digit only selects a choice that cannot be taken back, and takes any other. */
 export function pressInMenu(state: State, mode: ModeOf<'choose'>, name: string): Step {
-  const choice = mode.choices[name === 'ENTER' ? mode.cursor : Number(name) - 1];
-  if (choice) return 'opens' in choice ? show(state, choice.opens) : step(browse(state), choice.effect);
+  const cursor = name === 'ENTER' ? mode.cursor : Number(name) - 1;
+  const choice = mode.choices[cursor];
+  if (choice && 'opens' in choice) return show(state, choice.opens);
+  if (choice)
+    return name === 'ENTER' || !isFinal(choice.effect)
+      ? step(browse(state), choice.effect)
+      : show(state, {...mode, cursor});
   if (isLeaving(state, name)) return step(browse(state));
   return show(state, {
     ...mode,

@@ -1,7 +1,7 @@
 // Keys in the form that answers an agent's questions.
 import {questionNames} from '../view/dialogs';
 import {decide} from './answering';
-import {firstUnseen, shortestLookMs} from './drawn';
+import {firstUnseen} from './drawn';
 import {distanceOf, isLeaving} from './keys';
 import {browse, clamp, createBox, type Questionnaire, type State, type Step, say, show, step} from './state';
 
@@ -25,7 +25,7 @@ function wasDrawn(state: State, form: Questionnaire, chosen: string[]): boolean 
 
 /** A question that has been answered opens on that answer. */
 function goTo(state: State, given: Questionnaire, index: number): Step {
-  const form = {...given, index, since: state.now};
+  const form = {...given, index};
   const labels = labelsOf(form);
   const chosen = answerOf(form).map(label => (labels.includes(label) ? labels.indexOf(label) : labels.length));
   return show(state, {kind: 'question', form: {...form, cursor: chosen.at(-1) ?? 0}});
@@ -50,7 +50,6 @@ export function tickedLabels(form: Questionnaire): string[] {
 /** The review's first line sends the answers, and each of the others goes back to a question. */
 function pressInReview(state: State, form: Questionnaire, cursor: number): Step {
   if (cursor > 0) return goTo(state, form, cursor - 1);
-  if (state.now - form.since < shortestLookMs) return say(state, 'Check your answers; then Enter sends them.');
   return decide(state, form.key, form.waitId, {kind: 'answers', answers: form.answers});
 }
 

@@ -113,7 +113,8 @@ export function shownRequest(state: State): Detail['pending'] {
 
 export function select(state: State, key: string): State {
   if (key === state.selected[state.tab]) return state;
-  return {...state, selected: {...state.selected, [state.tab]: key}, scroll: 0, reading: null};
+  const selected = {...state, selected: {...state.selected, [state.tab]: key}, scroll: 0, reading: null};
+  return state.nextDetail?.of === key ? {...selected, detail: state.nextDetail, nextDetail: null} : selected;
 }
 
 export function selectAt(state: State, index: number): State {

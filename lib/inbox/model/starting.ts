@@ -142,7 +142,7 @@ export function startEffect({hasWorktree: _, ...place}: StartOrder, prompt: stri
 export function afterStart(state: State, prompt: string, row: {key: string; name: string}): Step {
   const started = prompt === '' ? state : afterPrompt(state, startDraftKey, prompt);
   // The selection moves only if the user has not gone on to something else.
-  const isWaiting = state.mode.kind === 'browse' && !state.held && state.notice === startingNotice;
+  const isWaiting = state.mode.kind === 'browse' && state.closesAt === null && state.notice === startingNotice;
   const selected = state.snapshot?.rows.find(({name}) => name === row.name)?.key ?? row.key;
   const shown: State = {...browse(started), tab: 'agents', selected: {...state.selected, agents: selected}};
   return say(isWaiting ? shown : started, `Started ${row.name}.`);

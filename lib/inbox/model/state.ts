@@ -21,12 +21,18 @@ export type Settings = {
   userHome: string;
 };
 
+export type Answer = {kind: 'answer'; key: string; waitId: string; digest?: string; decision: Decision};
+
 export type Effect =
   | {kind: 'quit'}
   | {kind: 'jump'; key: string; pane?: PaneChoice; resume?: boolean; bypass?: boolean}
   | {kind: 'mark'; mark: Mark; ids: string[]; until?: number; undoLabel?: string}
-  | {kind: 'undo'}
-  | {kind: 'answer'; key: string; waitId: string; digest?: string; decision: Decision}
+  /** A finish is undone only with its `archiveId`. */
+  | {kind: 'undo'; archiveId?: string}
+  /** `act` is an earlier effect, whose key was not meant. */
+  | {kind: 'take-back'; act: Effect; why: 'text' | 'repeat'}
+  | Answer
+  | {kind: 'answers'; answers: Answer[]; names: string[]}
   | {kind: 'prompt'; key: string; text: string; ifBusy: IfBusy}
   | {kind: 'edit-queued'; key: string; id: string; text: string}
   | {kind: 'interrupt'; key: string; turnId: string}
@@ -56,8 +62,6 @@ export type Questionnaire = {
   name: string;
   questions: Question[];
   index: number;
-  /** When the user came to `index`. */
-  since: number;
   cursor: number;
   /** The ticked options, by their question's index. */
   ticks: Record<number, number[]>;
@@ -131,16 +135,48 @@ export type Mode =
 /** For text, `name` is the text itself. */
 export type Key = {name: string; isText: boolean};
 
-/** Keys that came with no pause between them. `at` is the time of the last. */
-export type Run = {
+/** What came after a key in the same read: only more of `itself`, as from a key that is held, or `others`, as in a paste. */
+export type FollowedBy = 'nothing' | 'itself' | 'others';
+
+/** What a key can change on screen without an effect. */
+export type Place = Pick<
+  State,
+  'tab' | 'selected' | 'agent' | 'showsAll' | 'isExpanded' | 'scroll' | 'mode' | 'marked'
+>;
+
+export type Role =
+  | 'move'
+  /** It changed only what is shown. */
+  | 'view'
+  | 'command'
+  /** A command that could only say why it does nothing here. */
+  | 'idle'
+  | 'mark'
+  | 'enter'
+  /** It went into a box. */
+  | 'written'
+  /** It was taken for text, outside a box. */
+  | 'stray'
+  /** An Enter that did nothing but ask whether it was meant. */
+  | 'asked'
+  /** It was refused, since it may be the repeat of the key before. */
+  | 'early'
+  /** It surely was such a repeat. */
+  | 'held';
+
+/** A key that was pressed, `gap` milliseconds after the one before. `acts` are its effects that can still be taken back. */
+export type Stroke = {
+  name: string;
+  isTyped: boolean;
   at: number;
-  /** It has a letter, Enter, Tab, Backspace or an action's key in it. */
-  hasTyped: boolean;
-  /** The list had the focus for some of it. */
-  hasTouchedList: boolean;
-  /** It can only be text: it has a letter that means nothing in the list, or a command that more text followed. */
-  isProse: boolean;
+  gap: number;
+  role: Role;
+  before: Place;
+  acts: Effect[];
 };
+
+/** A request that Enter would allow. `digest` is empty until it has been drawn, and `isRead` says that all of it has been. */
+export type Marked = {key: string; waitId: string; digest: string; isRead: boolean};
 
 /** What has been painted of the selected request. */
 export type Reading = {
@@ -148,6 +184,10 @@ export type Reading = {
   since: number;
   /** It took another's place with no key from the user. */
   hasReplaced: boolean;
+  /** The user has answered it here. */
+  isAnswered: boolean;
+  /** When it left the screen; null while it is there. */
+  goneAt: number | null;
   seen: Piece[];
   onScreen: {piece: Piece; since: number}[];
 };
@@ -173,6 +213,8 @@ export type State = {
   agent: string;
   showsAll: boolean;
   detail: (Detail & {of: string}) | null;
+  /** That of the next request to mark, so that it shows at once, even from another machine. */
+  nextDetail: (Detail & {of: string}) | null;
   screen: {of: string; text: string} | null;
   saidBefore: {of: string; text: string} | null;
   diff: (Diff & {of: string}) | null;
@@ -182,11 +224,17 @@ export type State = {
   scroll: number;
   isExpanded: boolean;
   reading: Reading | null;
-  run: Run;
-  /** A key that acts at `dueAt`, unless another comes first. */
-  held: {key: Key; effects: Effect[]; pressedAt: number; dueAt: number} | null;
-  /** Whether the open box or menu asks before it acts: typing may have opened it, or what it would do has `changed`. */
-  doubt: 'none' | 'unasked' | 'changed' | 'asked';
+  marked: Marked[];
+  /** When a request last lost its mark because it changed. */
+  unmarkedAt: number;
+  /** The latest last. */
+  strokes: Stroke[];
+  /** The keyboard's layout, as layouts.ts names it; empty for one with Latin letters. */
+  layout: string;
+  /** See closing.ts. */
+  closesAt: number | null;
+  /** What the open box would do has changed, so its next Enter only says this. */
+  warning: string;
   /** Counts the effects that the daemon refused. After one, what is on screen may be out of date. */
   refusals: number;
   mode: Mode;
@@ -196,16 +244,18 @@ export type State = {
 };
 
 export type Input = {now: number} & (
-  | {kind: 'key'; name: string; isText: boolean}
+  | {kind: 'key'; name: string; isText: boolean; followedBy: FollowedBy}
   | {kind: 'paste'; text: string}
   | {kind: 'click'; column: number; row: number}
   | {kind: 'wheel'; row: number; direction: 1 | -1}
   | {kind: 'resize'; size: Size}
   | {kind: 'tick'}
-  /** All that the terminal has sent has been read, and the held key's time has come. */
+  /** All that the terminal has sent has been read, and `closesAt` has come. */
   | {kind: 'quiet'}
   | {kind: 'marked'; label: string}
   | {kind: 'undone'; label: string; key: string; text?: string}
+  /** The last thing to undo is a finish, and nothing has been done yet. */
+  | {kind: 'undo-asks'; label: string; archiveId: string}
   | {kind: 'finished'; text: string}
   | {kind: 'bases'; of: string; offer: BaseOffer}
   | {kind: 'snapshot'; snapshot: Snapshot}
@@ -213,6 +263,8 @@ export type Input = {now: number} & (
   | {kind: 'mail'; mails: Mail[]}
   | {kind: 'history'; events: PastEvent[]}
   | {kind: 'detail'; of: string; detail: Detail}
+  /** That of a marked request, or of the next one to mark. */
+  | {kind: 'other-detail'; of: string; detail: Detail}
   | {kind: 'screen'; of: string; text: string}
   | {kind: 'said-before'; of: string; text: string}
   | {kind: 'diff'; of: string; diff: Diff}
@@ -250,6 +302,7 @@ export function createState(settings: Settings, size: Size, now: number): State 
     agent: '',
     showsAll: false,
     detail: null,
+    nextDetail: null,
     screen: null,
     saidBefore: null,
     diff: null,
@@ -259,9 +312,12 @@ export function createState(settings: Settings, size: Size, now: number): State 
     scroll: 0,
     isExpanded: false,
     reading: null,
-    run: {at: 0, hasTyped: false, hasTouchedList: false, isProse: false},
-    held: null,
-    doubt: 'none',
+    marked: [],
+    unmarkedAt: 0,
+    strokes: [],
+    layout: '',
+    closesAt: null,
+    warning: '',
     refusals: 0,
     mode: {kind: 'browse'},
     sentFrom: null,

@@ -1,125 +1,130 @@
-// Text is never commands. Every key passes through here, and what decides is the effect that it would have, so a new
-// key is covered without being listed. Keys with no effect outside the inbox, such as moving, act at once.
+// Text is never commands. Every key passes through here, and acts as it is pressed or not at all.
+import {spellKey} from '../../core/inbox-keys';
+import {hasActs, isFinal, isHeavy, weightOf} from './acts';
+import {closeWhenQuiet} from './closing';
+import {findQuestion, findRunIntoBox, isCommandLetter} from './confirming';
 import {insert} from './field';
+import {keepsMarks, type Meaning, meaningOf, press} from './focus';
 import {keyFor} from './keys';
-import {browse, type Effect, type Key, type Run, type State, type Step, say, step} from './state';
+import {clearMarks} from './marked';
+import {describeRepeat, ignoreRepeat, mayBeRepeat} from './repeats';
+import {type Effect, type FollowedBy, type Key, type Role, type State, type Step, say, step} from './state';
+import {burstGapMs, createStroke, focusOf, isInText, isTyped, lastRun, typingGapMs, withStroke} from './strokes';
+import {findWordStart, takeBackActs, takeBackText} from './taking-back';
 
-/** Someone who types leaves up to 300 ms between two keys. */
-const pauseMs = 375;
-/** After keys that can only have been text, a longer pause is needed, since people stop to think. */
-const pauseAfterProseMs = 1000;
-/** No line starts with Enter, unless it is pasted, and then the rest follows at once. */
-const pasteGapMs = 25;
-const editingKeys = ['ENTER', 'TAB', 'BACKSPACE'];
+/** Two different commands that are closer than this leave no time to look at the screen in between. */
+const glanceMs = 200;
 
-export type Meaning = 'move' | 'command' | null;
-
-/** What a key does in the part that has the focus, and whether it means anything there unless that takes text. */
-export type Keyboard = {
-  press: (state: State, key: Key) => Step;
-  meaningOf: (state: State, key: Key) => Meaning;
-  /** It has an action in the list, other than to move, close or open the menu. The user may give one to any key. */
-  acts: (state: State, key: Key) => boolean;
-};
-
-/**
- * In a `list` each letter is a command, and the diff and the conversation count as lists. A `box` takes text. In a
- * `strict` menu Enter can allow, so it must be pressed by itself, and any typing closes the menu.
- */
-function focusOf({mode}: State): 'list' | 'box' | 'menu' | 'strict' {
-  if (mode.kind === 'conversation') return mode.isTyping ? 'box' : 'list';
-  if (mode.kind === 'browse' || mode.kind === 'diff') return 'list';
-  if (mode.kind === 'filter' || mode.kind === 'compose') return 'box';
-  return mode.kind === 'wider' || mode.kind === 'actions' ? 'strict' : 'menu';
+function record(state: State, key: Key, role: Role): State {
+  return withStroke(state, createStroke(state, key, role));
 }
 
-function isTyped({name, isText}: Key): boolean {
-  return isText || editingKeys.includes(name);
-}
-
-function nameOf({name}: Key): string {
-  return name === 'ENTER' ? 'Enter' : name;
-}
-
-/** The run of keys that a key at this moment belongs to: those with no pause between them. */
-function currentRun({run, now}: State): Run {
-  const goesOn = now - run.at < (run.isProse ? pauseAfterProseMs : pauseMs);
-  return goesOn ? {...run, at: now} : {at: now, hasTyped: false, hasTouchedList: false, isProse: false};
-}
-
-function sayTyping(state: State, key?: Key): Step {
-  const isOtherScript = key?.isText && /[^\p{ASCII}\p{Script=Latin}]/u.test(key.name);
+function describeStray(state: State, key: Key, isSlip: boolean): string {
+  if (!isSlip) return 'That looked like typing, so nothing was done. Pause for a second, then press the key.';
+  const isOtherScript = /[^\p{ASCII}\p{Script=Latin}]/u.test(key.name);
   const advice = isOtherScript
-    ? `The ${keyFor(state, 'actions')} key lists the actions, which then need no letters.`
-    : 'Pause, then press the key by itself.';
-  return say(state, `That looked like typing, so nothing was done. ${advice}`);
+    ? `The ${keyFor(state, 'actions')} key lists the actions, which then need no letters`
+    : `${keyFor(state, 'help')} lists the keys`;
+  const cleared = state.marked.length > 0 ? ', and clears the marks' : '';
+  return `${spellKey(key.name)} is no key here${cleared}.${focusOf(state) === 'list' ? ` ${advice}.` : ''}`;
 }
 
-/** A key that waited was the start of some text after all. */
-function dropHeld(state: State, next: Key): State {
-  const {held, mode, run} = state;
-  if (!held) return state;
-  if (mode.kind === 'compose') return {...state, held: null, doubt: 'unasked', mode: insert(mode, '\n')};
-  const isProse = run.isProse || (focusOf(state) !== 'box' && next.isText);
-  return sayTyping({...state, held: null, run: {...run, isProse}}).state;
+/** `isSlip`: it may be only one wrong key. */
+function refuseAsText(state: State, key: Key, isSlip = false): Step {
+  const taken = takeBackText(record({...state, closesAt: null}, key, 'stray'));
+  return {...taken, state: {...taken.state, notice: describeStray(state, key, isSlip)}};
 }
 
-/** Decides on a key that would have effects. `run` is as it was before the key. */
-function guard(state: State, run: Run, key: Key, effects: Effect[]): Step {
-  const focus = focusOf(state);
-  const isInList = focus === 'list';
-  // Closing waits too, since the rest of a line would go to the pane below. But it may follow a move.
-  const isClosing = effects.every(({kind}) => kind === 'quit');
-  if (focus === 'strict' && state.doubt !== 'none') return sayTyping(browse(state));
-  if (state.doubt === 'changed')
-    return say({...state, doubt: 'asked'}, 'The queued prompt has gone already. Enter again sends this as another.');
-  if (!isInList && (state.doubt === 'unasked' || (state.doubt === 'asked' && run.hasTyped))) {
-    const question = `This opened in the middle of typing. Did you mean it? ${nameOf(key)} again confirms; Esc cancels.`;
-    return say({...state, doubt: 'asked'}, question);
+/** The key has a meaning and no stray key came before it, and yet it is part of some text. */
+function continuesWord(state: State, key: Key, meaning: Meaning, effects: Effect[]): boolean {
+  const strokes = record(state, key, 'command').strokes;
+  if (focusOf(state) !== 'list' || !isTyped(key) || meaning === 'move') return false;
+  if (key.name === 'ENTER') return hasActs(effects) && lastRun(strokes, typingGapMs).slice(0, -1).some(isCommandLetter);
+  const [previous] = lastRun(strokes, typingGapMs).slice(-2, -1);
+  if (!previous?.isTyped || previous.name === key.name || effects.some(({kind}) => kind === 'quit')) return false;
+  if (previous.role === 'idle') return true;
+  const isCommand = isCommandLetter(previous) || previous.role === 'mark';
+  return isCommand && state.now - previous.at < glanceMs && (previous.acts.length > 0 || hasActs(effects));
+}
+
+/** In a box, an Enter that comes with other keys is a line break in pasted text. */
+function breakLine(state: State, key: Key, effects: Effect[], isFollowed: boolean): Step | null {
+  const {mode, now} = state;
+  const last = state.strokes.at(-1);
+  const isInBurst = last?.role === 'written' && last.isTyped && now - last.at < burstGapMs;
+  if (mode.kind !== 'compose' || key.name !== 'ENTER' || !(isFollowed || (isInBurst && hasActs(effects)))) return null;
+  const notice = 'Enter came in the same instant as the text, as in a paste, so it only broke the line.';
+  return say({...record(state, key, 'written'), mode: insert(mode, '\n')}, notice);
+}
+
+/** Null if the key may have these effects. `said` is the notice from before the key, which its repeat must not hide. */
+function refuseAct(state: State, key: Key, effects: Effect[], isFollowed: boolean, said: string): Step | null {
+  if (!(key.name === 'ENTER' ? hasActs(effects) : effects.some(isHeavy))) return null;
+  if (isFollowed) return refuseAsText(state, key);
+  if (mayBeRepeat(state, key))
+    return say(record(state, key, 'early'), `${said.replace(describeRepeat(key), '')} ${describeRepeat(key)}`.trim());
+  const question = key.name === 'ENTER' && effects.some(isFinal) && findQuestion(record(state, key, 'enter'));
+  return question ? say({...record(state, key, 'asked'), warning: ''}, question) : null;
+}
+
+function roleOf(state: State, key: Key, meaning: Meaning, pressed: Step): Role {
+  if (key.name === 'ENTER') return state.mode.kind === 'filter' ? 'view' : 'enter';
+  if (key.name === 'ESCAPE') return 'view';
+  if (focusOf(state) === 'box') return 'written';
+  if (isInText(state) && isTyped(key)) return 'stray';
+  const isIdle = pressed.effects.length === 0 && pressed.state.mode === state.mode && pressed.state.notice !== '';
+  return meaning === 'command' && isIdle ? 'idle' : (meaning ?? 'view');
+}
+
+/** Esc, the editor and a command that is complete leave nothing before them in doubt. */
+function endsLine(state: State, key: Key, pressed: Step): boolean {
+  const isBackInList = key.name === 'ENTER' && focusOf(state) !== 'list' && focusOf(pressed.state) === 'list';
+  return (
+    isBackInList || key.name === 'ESCAPE' || pressed.effects.some(effect => isHeavy(effect) || effect.kind === 'editor')
+  );
+}
+
+function accept(state: State, key: Key, meaning: Meaning, pressed: Step): Step {
+  const acts = pressed.effects.filter(effect => weightOf(effect) === 'undoable');
+  const stroke = createStroke(state, key, roleOf(state, key, meaning, pressed), acts);
+  const next = endsLine(state, key, pressed)
+    ? {...pressed.state, strokes: [stroke]}
+    : withStroke(pressed.state, stroke);
+  if (isTyped(key) && pressed.effects.some(({kind}) => kind === 'quit')) return closeWhenQuiet(next);
+  const before = stroke.role === 'written' && findRunIntoBox(next);
+  const taken = takeBackActs(next, before ? findWordStart(before) : [], 'text');
+  return step(taken.state, ...pressed.effects, ...taken.effects);
+}
+
+export function takeKey(given: State, key: Key, followedBy: FollowedBy): Step {
+  const isFollowed = followedBy === 'others';
+  const ignored = ignoreRepeat(given, key, followedBy === 'itself');
+  if (ignored) return ignored;
+  if (given.closesAt !== null) {
+    if (!isTyped(key)) return step(given, {kind: 'quit'});
+    return given.strokes.at(-1)?.name === key.name ? closeWhenQuiet(given) : refuseAsText(given, key);
   }
-  if (run.hasTyped && !isClosing && (isInList || focus === 'strict' || key.isText || (focus === 'menu' && run.isProse)))
-    return sayTyping(state);
-  const dueAt = state.now + (editingKeys.includes(key.name) ? pasteGapMs : pauseMs);
-  return step({...state, held: {key, effects, pressedAt: state.now, dueAt}});
+  const state = {...given, notice: ''};
+  const meaning = meaningOf(state, key);
+  if (focusOf(state) !== 'box') {
+    const isHarmless = meaning === 'move' || (!isTyped(key) && meaning === 'view');
+    if (isInText(state) && !isHarmless) return refuseAsText(state, key);
+    if (meaning === null) return refuseAsText(state, key, true);
+  }
+  const cleared = keepsMarks(state, key) ? state : clearMarks(state);
+  const pressed = key.name === 'ESCAPE' && cleared !== state ? step(cleared) : press(cleared, key);
+  if (continuesWord(state, key, meaning, pressed.effects)) return refuseAsText(state, key);
+  return (
+    breakLine(state, key, pressed.effects, isFollowed) ??
+    refuseAct(state, key, pressed.effects, isFollowed, given.notice) ??
+    accept(state, key, meaning, pressed)
+  );
 }
 
-function withoutStaleDoubt({state, effects}: Step): Step {
-  return {state: focusOf(state) === 'list' ? {...state, doubt: 'none'} : state, effects};
-}
-
-/** `isPaste`: `key.name` is the whole pasted text, which only a box can take. */
-export function takeKey(given: State, key: Key, isPaste: boolean, {press, meaningOf, acts}: Keyboard): Step {
-  const isAboutToClose = given.held?.effects.every(({kind}) => kind === 'quit');
-  if (isAboutToClose && !isTyped(key)) return step(given, {kind: 'quit'});
-  const before = dropHeld({...given, notice: ''}, key);
-  const run = currentRun(before);
-  const focus = focusOf(before);
-  const isInList = focus === 'list';
-  const meaning = isPaste ? null : meaningOf(before, key);
-  const isProse = run.isProse || (focus !== 'box' && key.isText && meaning === null);
-  const isGuarded = isTyped(key) || acts(before, key);
-  // Arrows and Enter make no text, however quickly they come. In a strict menu, nor do moves.
-  const mayBeText = isTyped(key) && (focus !== 'strict' || (run.hasTyped && meaning !== 'move'));
-  const state: State = {
-    ...before,
-    run: {...run, hasTyped: run.hasTyped || isGuarded, hasTouchedList: run.hasTouchedList || isInList, isProse},
-    doubt: !isInList && run.hasTouchedList && mayBeText && before.doubt === 'none' ? 'unasked' : before.doubt,
-  };
-  if (isInList && isProse && isGuarded && meaning !== 'move') return sayTyping(state, key);
-  if (focus === 'strict' && isProse && isTyped(key)) return withoutStaleDoubt(sayTyping(browse(state), key));
-  if (isPaste && focus !== 'box') return step(state);
-  const pressed = press(state, key);
-  const needsGuard = pressed.effects.length > 0 && isGuarded;
-  return withoutStaleDoubt(needsGuard ? guard(state, run, key, pressed.effects) : pressed);
-}
-
-/** Nothing followed the held key. It acts only if it would still do just what it would have done when pressed. */
-export function releaseHeld(given: State, {press}: Keyboard): Step {
-  const {held, now} = given;
-  if (!held || now < held.dueAt) return step(given);
-  const state = {...given, held: null};
-  const pressed = press({...state, now: held.pressedAt}, held.key);
-  const isSame = JSON.stringify(pressed.effects) === JSON.stringify(held.effects);
-  if (!isSame) return say(state, 'That changed just as you pressed the key, so nothing was done.');
-  return withoutStaleDoubt({...pressed, state: {...pressed.state, now}});
+/** Only a box takes pasted text. */
+export function takePaste(given: State, text: string): Step {
+  const state = {...given, notice: ''};
+  if (focusOf(state) !== 'box' || state.closesAt !== null) return refuseAsText(state, {name: 'PASTE', isText: true});
+  const pasted = press(state, {name: text, isText: true});
+  return {...pasted, state: withStroke(pasted.state, createStroke(state, {name: 'PASTE', isText: false}, 'written'))};
 }

@@ -1,21 +1,37 @@
 import type {JumpOutcome} from '../../core/rows';
-import {isTall} from '../view/box';
+import type {Detail} from '../../core/snapshot';
 import {layOut, tabLabel} from '../view/layout';
 import {shortenPath} from '../view/paths';
 import {followQueue} from './box';
+import {closeAfterJump, closeIfDue} from './closing';
 import {takePage} from './conversation';
 import {afterPrompt, keepDraft, rescueDrafts, spareNewerDraft} from './drafts';
+import {withAnswered} from './drawn';
 import {replaceText} from './field';
-import {keyboard} from './focus';
+import {press} from './focus';
+import {readKey} from './key-names';
 import {keyFor} from './keys';
-import {confirmFinish} from './lifecycle';
+import {confirmFinish, confirmUnfinish} from './lifecycle';
+import {clearMarks, findNextToMark, followMarkedDetail, followMarkedRows, noteRead} from './marked';
 import {jump, moveBy, scrollBy, showTab} from './navigation';
 import {keepSelection, selectAt, selectedIndex, shownRequest} from './selection';
 import {afterStart, takeBases} from './starting';
-import {type Choice, type Input, type Key, type State, type Step, say, show, step, tabs, viewerOf} from './state';
+import {
+  type Choice,
+  type FollowedBy,
+  type Input,
+  type Key,
+  type State,
+  type Step,
+  say,
+  show,
+  step,
+  tabs,
+  viewerOf,
+} from './state';
 import {groupThreads} from './threads';
 import {afterUndo} from './triage';
-import {releaseHeld, takeKey} from './typing';
+import {takeKey, takePaste} from './typing';
 import {followRequest} from './wider';
 
 function click(state: State, column: number, row: number): Step {
@@ -26,12 +42,14 @@ function click(state: State, column: number, row: number): Step {
       end += tabLabel(state, name).length + 3;
       return column < end;
     });
-    return tab ? showTab(state, tab) : step(state);
+    return tab ? showTab(clearMarks(state), tab) : step(state);
   }
   const {entries, listTop} = layOut(state);
   const entry = entries[row - listTop];
   if (!entry || 'heading' in entry) return step(state);
-  return entry.index === selectedIndex(state) ? jump(state) : step(selectAt(state, entry.index));
+  return entry.index === selectedIndex(state)
+    ? jump({...clearMarks(state), strokes: []})
+    : step(selectAt(state, entry.index));
 }
 
 function turnWheel(state: State, row: number, direction: 1 | -1): Step {
@@ -41,7 +59,7 @@ function turnWheel(state: State, row: number, direction: 1 | -1): Step {
     if (!mode.over) return scrollBy(state, direction * 2);
     return show(state, {...mode, over: viewerOf(turnWheel({...state, mode: mode.over}, row, direction).state)});
   }
-  if (mode.kind !== 'browse') return keyboard.press(state, {name: direction > 0 ? 'DOWN' : 'UP', isText: false});
+  if (mode.kind !== 'browse') return press(state, {name: direction > 0 ? 'DOWN' : 'UP', isText: false});
   return row >= layOut(state).detailTop ? scrollBy(state, direction * 2) : moveBy(state, direction);
 }
 
@@ -49,7 +67,7 @@ function afterJump(state: State, key: string, outcome: JumpOutcome): Step {
   if (outcome.kind === 'nowhere') return say(state, outcome.reason);
   if (outcome.kind === 'moved') {
     return state.settings.isPopup
-      ? step(state, {kind: 'quit'})
+      ? closeAfterJump(state)
       : say(state, outcome.attachCommand ? `Attach with: ${outcome.attachCommand}` : '');
   }
   const isGone = outcome.kind === 'gone';
@@ -78,24 +96,37 @@ function afterJump(state: State, key: string, outcome: JumpOutcome): Step {
   return step({...state, mode: {kind: 'choose', title: 'That agent is gone.', choices, cursor: 0}});
 }
 
-/** A terminal that is not yet in raw mode turns Enter into a line feed, so only a box that has lines tells them apart. */
-function readKey({mode}: State, {name, isText}: Key): Key {
-  const hasLines = mode.kind === 'compose' && isTall(mode);
-  return {name: name === 'NEW_LINE' && !hasLines ? 'ENTER' : name, isText};
+function takeKeys(state: State, key: Key, followedBy: FollowedBy): Step {
+  const {keys, layout} = readKey(state, key);
+  return keys.reduce(
+    (done, each) => {
+      const next = takeKey(done.state, each, followedBy);
+      return step(next.state, ...done.effects, ...next.effects);
+    },
+    step({...state, layout}),
+  );
+}
+
+function takeOtherDetail(given: State, of: string, detail: Detail): State {
+  const state = followMarkedDetail(given, of, detail);
+  if (of === state.selected[state.tab]) return {...state, detail: {...detail, of}};
+  return of === findNextToMark(state)?.key ? {...state, nextDetail: {...detail, of}} : state;
 }
 
 function route(state: State, input: Input): Step {
   switch (input.kind) {
     case 'key':
-      return takeKey(state, readKey(state, input), false, keyboard);
+      return takeKeys(state, {name: input.name, isText: input.isText}, input.followedBy);
     case 'paste':
-      return takeKey(state, {name: input.text, isText: true}, true, keyboard);
+      return takePaste(state, input.text);
     case 'quiet':
-      return releaseHeld(state, keyboard);
+      return closeIfDue(state);
     case 'marked':
       return say(state, `${input.label}. ${keyFor(state, 'undo')} undoes it.`);
     case 'undone':
       return afterUndo(state, input.key, input.text ?? `Undone: ${input.label}.`);
+    case 'undo-asks':
+      return confirmUnfinish(state, input.label, input.archiveId);
     case 'finished':
       return say(state, `${input.text} ${keyFor(state, 'undo')} brings it back.`);
     case 'bases':
@@ -117,7 +148,9 @@ function route(state: State, input: Input): Step {
     case 'history':
       return step(keepSelection(state, {...state, history: input.events}));
     case 'detail':
-      return step({...state, detail: {...input.detail, of: input.of}});
+      return step({...followMarkedDetail(state, input.of, input.detail), detail: {...input.detail, of: input.of}});
+    case 'other-detail':
+      return step(takeOtherDetail(state, input.of, input.detail));
     case 'screen':
       return step({...state, screen: {of: input.of, text: input.text}});
     case 'said-before':
@@ -141,16 +174,23 @@ function route(state: State, input: Input): Step {
     case 'refused': {
       const isFree = state.mode.kind === 'browse' || state.mode === viewerOf(state);
       const draft = isFree && state.sentFrom?.effect === input.effect && state.sentFrom.mode;
-      return say({...state, mode: draft || state.mode, refusals: state.refusals + 1}, input.text);
+      return say({...withAnswered(state, false), mode: draft || state.mode, refusals: state.refusals + 1}, input.text);
     }
     case 'report':
       return step({...state, mode: {kind: 'page', title: input.title, lines: input.lines, scroll: 0}});
   }
 }
 
+/** Marks belong to the list, and a warning to its box. */
+function dropLeftovers(state: State): State {
+  const {mode, marked, warning} = state;
+  return {...state, marked: mode.kind === 'browse' ? marked : [], warning: mode.kind === 'compose' ? warning : ''};
+}
+
 export function update(state: State, input: Input): Step {
-  const {state: routed, effects} = route({...state, now: input.now}, input);
-  const next = rescueDrafts(keepDraft(spareNewerDraft(followQueue(followRequest(routed)), state.mode)));
+  const {state: routed, effects} = route(noteRead({...state, now: input.now}), input);
+  const followed = dropLeftovers(followQueue(followRequest(followMarkedRows(routed))));
+  const next = rescueDrafts(keepDraft(spareNewerDraft(followed, state.mode)));
   const request = shownRequest(next);
   const isNewRequest = !!request && request.id !== shownRequest(state)?.id;
   return {state: isNewRequest ? {...next, scroll: 0} : next, effects};

@@ -7,7 +7,7 @@ import {paths} from '../../system/paths';
 import type {State} from '../model/state';
 
 /** What one inbox passes to another that goes on in its place, and opens the editor. */
-export type Handover = Pick<State, 'tab' | 'selected' | 'filter' | 'agent' | 'mode' | 'doubt'>;
+export type Handover = Pick<State, 'tab' | 'selected' | 'filter' | 'agent' | 'mode' | 'warning'>;
 
 function writePrivately(name: string, text: string): string {
   const file = path.join(fs.mkdtempSync(path.join(paths.home, 'editing-')), name);
@@ -20,10 +20,10 @@ function removeWithFolder(file: string): void {
 }
 
 /** Returns the file that holds it. */
-export function writeHandover({tab, selected, filter, agent, mode, doubt}: State): string {
+export function writeHandover({tab, selected, filter, agent, mode, warning}: State): string {
   return writePrivately(
     'handover.json',
-    JSON.stringify({tab, selected, filter, agent, mode, doubt} satisfies Handover),
+    JSON.stringify({tab, selected, filter, agent, mode, warning} satisfies Handover),
   );
 }
 

@@ -1,9 +1,11 @@
+import {explain, Problem} from '../../core/errors';
 import {describeRestored} from '../../core/restored';
 import {pasteable, plural} from '../../core/text';
 import {type DaemonClient, slowRequestMs} from '../../protocol/client';
 import type {Params} from '../../protocol/messages';
-import type {Effect, Input} from '../model/state';
+import type {Answer, Effect, Input} from '../model/state';
 import type {Screen} from '../terminal/screen';
+import type {Undoable} from './undoable';
 
 export type Caller = Params<'next'>['caller'];
 
@@ -24,8 +26,18 @@ async function connectAgents(): Promise<Input> {
   return {kind: 'report', title: 'Connected', lines, now: Date.now()};
 }
 
+/** Each is sent at once, so closing the inbox loses none, and one that is refused stops no other. */
+async function answerAll(answers: Answer[], names: string[], client: DaemonClient): Promise<string> {
+  const results = await Promise.allSettled(answers.map(answer => client.request('answer', answer)));
+  const refusals = results.flatMap((result, index) =>
+    result.status === 'rejected' ? `${names[index]}: ${explain(result.reason)}` : [],
+  );
+  if (refusals.length === 0) return `Allowed ${answers.length} requests: ${names.join(', ')}.`;
+  throw new Problem(`Allowed ${answers.length - refusals.length} of ${answers.length}. ${refusals.join(' ')}`);
+}
+
 export async function perform(
-  effect: Exclude<Effect, {kind: 'quit' | 'editor'}>,
+  effect: Exclude<Effect, {kind: 'quit' | 'editor'} | Undoable>,
   client: DaemonClient,
   caller: Caller,
   screen: Screen,
@@ -36,11 +48,8 @@ export async function perform(
       const outcome = await client.request('jump', {id: key, caller, pane, resume, bypass});
       return {kind: 'jumped', key: effect.key, outcome, now: Date.now()};
     }
-    case 'mark':
-      await client.request('mark', effect);
-      return effect.undoLabel ? {kind: 'marked', label: effect.undoLabel, now: Date.now()} : null;
-    case 'undo':
-      return {kind: 'undone', ...(await client.request('undo', {}, slowRequestMs)), now: Date.now()};
+    case 'answers':
+      return {kind: 'notice', text: await answerAll(effect.answers, effect.names, client), now: Date.now()};
     case 'answer':
       return {kind: 'notice', text: await client.request('answer', effect), now: Date.now()};
     case 'prompt':
@@ -80,7 +89,6 @@ export async function perform(
       await client.request('forget-lost', {who: {}});
       return null;
     case 'rename':
-    case 'pin':
       return client.request(effect.kind, effect);
     case 'copy': {
       // It will be pasted into a terminal, where a control character could act.

@@ -2,15 +2,17 @@ import {setTimeout as delay} from 'node:timers/promises';
 import {explain} from '../../core/errors';
 import type {DaemonClient} from '../../protocol/client';
 import {wantedOlder} from '../model/conversation';
+import {findNextToMark} from '../model/marked';
 import {rowByKey, selectedRow} from '../model/selection';
 import {openOrder, placeOfOrder} from '../model/starting';
 import {type ConversationViewer, type DiffViewer, type Input, type State, viewerOf} from '../model/state';
 import {conversationName} from '../view/conversation';
 import {diffName} from '../view/diff';
 
-type Want = {signature: string; fetch: (client: DaemonClient) => Promise<Input>};
+type Want = {signature: string; fetch: (client: DaemonClient) => Promise<Input | Input[]>};
 
 const previewEveryMs = 500;
+const markedEveryMs = 1000;
 const basesEveryMs = 30_000;
 const transcriptEveryMs = 2000;
 /** Reading a pane or a transcript takes the processor from the frame that answers a key, so that frame goes first. */
@@ -58,6 +60,24 @@ function conversationWants(state: State, viewer: ConversationViewer): Record<str
   };
 }
 
+function wantOthers(keys: string[], news: unknown): Want | false {
+  return (
+    keys.length > 0 && {
+      signature: JSON.stringify([keys, news]),
+      async fetch(client) {
+        await delay(afterFrameMs);
+        const fetchOne = async (of: string): Promise<Input> => ({
+          kind: 'other-detail',
+          of,
+          detail: await client.request('detail', {key: of}),
+          now: Date.now(),
+        });
+        return Promise.all(keys.map(fetchOne));
+      },
+    }
+  );
+}
+
 /** What the screen needs from the daemon. Each is fetched again whenever its signature changes. */
 function wantsOf(state: State): Record<string, Want | false> {
   const row = selectedRow(state);
@@ -67,7 +87,14 @@ function wantsOf(state: State): Record<string, Want | false> {
   if (viewer) return viewer.kind === 'diff' ? {diff: wantDiff(viewer)} : conversationWants(state, viewer);
   const order = openOrder(state);
   const waitId = row?.hasConversation && row.wait?.id;
+  const next = row?.canAnswer ? findNextToMark(state) : undefined;
   return {
+    next: wantOthers(next ? [next.key] : [], [of, next?.wait?.id]),
+    // A request changes with the file that it would write, and no event says so.
+    marked: wantOthers(
+      state.marked.map(({key}) => key),
+      Math.floor(state.now / markedEveryMs),
+    ),
     bases: !!order?.hasWorktree && {
       signature: `${placeOfOrder(order)} ${Math.floor(state.now / basesEveryMs)}`,
       async fetch(client) {
@@ -130,9 +157,9 @@ export function createFeed(client: DaemonClient, dispatch: (input: Input) => voi
         .fetch(client)
         // A pane that closed, or a daemon that went away, shows in the next snapshot or as being offline.
         .catch((): Input => ({kind: 'tick', now: Date.now()}))
-        .then(input => {
+        .then(inputs => {
           inFlight.delete(name);
-          dispatch(input);
+          for (const input of [inputs].flat()) dispatch({...input, now: Date.now()});
         });
     }
   };

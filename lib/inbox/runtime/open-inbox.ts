@@ -3,6 +3,7 @@ import {explain, messageOf, Problem} from '../../core/errors';
 import type {DaemonClient} from '../../protocol/client';
 import {settleWithin} from '../../system/coalesce';
 import {notePainted} from '../model/drawn';
+import {layoutOfLocale} from '../model/layouts';
 import {createState, type Effect, type Input, type State} from '../model/state';
 import {update} from '../model/update';
 import {openScreen, type Screen, type TerminalStreams} from '../terminal/screen';
@@ -11,6 +12,7 @@ import {readDrafts, readDraftsVersion, saveClosedBox, saveDrafts} from './draft-
 import {type Handover, runEditor} from './editor';
 import {type Caller, perform} from './effects';
 import {createFeed} from './feed';
+import {isUndoable, UndoableActs} from './undoable';
 
 export type InboxOptions = {
   streams: TerminalStreams;
@@ -30,7 +32,7 @@ const tickMs = 500;
 const reconnectMs = 500;
 /** The first frame waits this long for its rows, so that an empty inbox does not flash by. */
 const firstFrameMs = 200;
-/** Closing waits this long for the reply to a prompt, which would otherwise stay as a draft. */
+/** Closing waits this long for the reply to a prompt, which would otherwise stay as a draft, and for acts that wait their turn. */
 const lastReplyMs = 2000;
 
 /** One open inbox: keys and the daemon's news go in, frames and requests come out. */
@@ -43,10 +45,11 @@ export class OpenInbox {
   #settle: (error?: unknown) => void = () => {};
   #state: State;
   #daemon: {client: DaemonClient; feed: (state: State) => void} | null = null;
-  #heldTimer: NodeJS.Timeout | undefined;
+  readonly #undoable = new UndoableActs();
+  #closingTimer: NodeJS.Timeout | undefined;
   #typedAhead: Input[] = [];
   #draftsVersion = readDraftsVersion();
-  #lastPrompt: Promise<unknown> = Promise.resolve();
+  #unfinished: Promise<unknown> = Promise.resolve();
   #isDrawDue = false;
   #isClosing = false;
   #isClosed = false;
@@ -56,11 +59,14 @@ export class OpenInbox {
     this.ended = new Promise((resolve, reject) => {
       this.#settle = error => (error ? reject(error) : resolve());
     });
-    this.#screen = openScreen(options.streams, options.hasColour, input => this.#dispatch(input));
+    this.#screen = openScreen(options.streams, {hasColour: options.hasColour, isBlank: options.isPopup}, input =>
+      this.#dispatch(input),
+    );
     const settings = {isPopup: options.isPopup, isAscii: options.isAscii, userHome: os.homedir()};
     this.#state = {
       ...createState(settings, this.#screen.size(), Date.now()),
       drafts: readDrafts(),
+      layout: layoutOfLocale(process.env.LANG ?? ''),
       ...options.handover,
     };
     this.#ticker = setInterval(() => this.#dispatch({kind: 'tick', now: Date.now()}), tickMs);
@@ -74,7 +80,7 @@ export class OpenInbox {
     if (this.#isClosed) return;
     this.#isClosed = true;
     clearInterval(this.#ticker);
-    clearTimeout(this.#heldTimer);
+    clearTimeout(this.#closingTimer);
     this.#daemon?.client.close();
     try {
       this.#screen.close();
@@ -118,11 +124,12 @@ export class OpenInbox {
       const {state, effects} = update(this.#state, input);
       this.#state = this.#withDraftsSaved(state);
       for (const effect of effects) {
-        const done = this.#perform(effect);
-        if (effect.kind === 'prompt' || effect.kind === 'start') this.#lastPrompt = done;
+        const done = this.#perform(effect, input.kind === 'key' ? input.name : '');
+        if (effect.kind === 'prompt' || effect.kind === 'start' || isUndoable(effect))
+          this.#unfinished = Promise.all([this.#unfinished, done]).then(() => {});
       }
       this.#daemon?.feed(this.#state);
-      this.#watchHeldKey();
+      this.#watchClosing();
     } catch (error) {
       this.close(error);
     }
@@ -163,12 +170,13 @@ export class OpenInbox {
     this.#dispatch({kind: 'edited', text, now: Date.now()});
   }
 
-  /** Timers run before waiting input is read, so after a stall the terminal gets one more turn to cancel the key. */
-  #watchHeldKey(): void {
-    clearTimeout(this.#heldTimer);
-    const {held} = this.#state;
+  /** Timers run before waiting input is read, so after a stall the terminal gets one more turn to keep the inbox open. */
+  #watchClosing(): void {
+    clearTimeout(this.#closingTimer);
+    const {closesAt} = this.#state;
     const tellQuiet = (): void => this.#dispatch({kind: 'quiet', now: Date.now()});
-    if (held) this.#heldTimer = setTimeout(() => setImmediate(tellQuiet), held.dueAt - Date.now());
+    if (closesAt !== null && !this.#isClosing)
+      this.#closingTimer = setTimeout(() => setImmediate(tellQuiet), closesAt - Date.now());
   }
 
   /** Inputs that arrive together share one frame. */
@@ -188,17 +196,25 @@ export class OpenInbox {
     });
   }
 
-  async #perform(effect: Effect): Promise<void> {
-    if (effect.kind === 'quit') {
-      this.#isClosing = true;
-      await settleWithin(lastReplyMs, this.#lastPrompt);
-      return this.close();
-    }
+  async #quit(caller: Caller): Promise<void> {
+    this.#isClosing = true;
+    if (this.#options.isPopup && caller.key) this.#daemon?.client.request('hold-key', {caller}).catch(() => {});
+    await settleWithin(lastReplyMs, this.#unfinished);
+    this.close();
+  }
+
+  /** `key` is the one that caused the effect, if one did. */
+  async #perform(effect: Effect, key = ''): Promise<void> {
+    const caller = {...this.#options.caller, key: key === 'CTRL_J' ? 'ENTER' : key};
+    if (effect.kind === 'quit') return this.#quit(caller);
     try {
       if (effect.kind === 'editor') return this.#edit();
       if (!this.#daemon)
         throw new Problem('The daemon is out of reach, so nothing was done.', 'Run `ainb daemon start`.');
-      const input = await perform(effect, this.#daemon.client, this.#options.caller, this.#screen);
+      const {client} = this.#daemon;
+      const input = await (isUndoable(effect)
+        ? this.#undoable.perform(effect, client)
+        : perform(effect, client, caller, this.#screen));
       if (input) this.#dispatch(input);
     } catch (error) {
       this.#dispatch({kind: 'refused', effect, text: explain(error), now: Date.now()});

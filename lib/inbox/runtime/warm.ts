@@ -5,6 +5,7 @@ import {openReply} from '../../protocol/pipes';
 import {splitLines} from '../../system/lines';
 import {log} from '../../system/log';
 import {borrowTerminal} from '../terminal/borrow';
+import {loadKit} from '../terminal/kit';
 import {writeHandover} from './editor';
 import {OpenInbox} from './open-inbox';
 import {reconnect} from './reconnect';
@@ -73,6 +74,7 @@ async function serve([
 }
 
 process.title = 'ainb-inbox';
+loadKit();
 // With the daemon gone, this ends by itself once its last popup has closed.
 process.stdout.on('error', () => {});
 const lines = splitLines(65_536, {

@@ -1,7 +1,8 @@
 import type tty from 'node:tty';
 import type {Input, Size} from '../model/state';
 import type {Line} from '../view/cells';
-import {readInput} from './keyboard';
+import {readInput} from './input';
+import {isKitLoaded, loadKit, switchModes} from './kit';
 import {diffFrames, encodeLine, placeCursor} from './paint';
 
 export type TerminalStreams = {input: tty.ReadStream; output: tty.WriteStream};
@@ -15,27 +16,43 @@ export type Screen = {
   close: () => void;
 };
 
-// The alternate screen, no cursor, no line wrap (so the last cell cannot scroll), clicks, and bracketed paste.
-const enterModes = '\x1b[?1049h\x1b[?25l\x1b[?7l\x1b[?1000h\x1b[?1006h\x1b[?2004h';
-const leaveModes = '\x1b[?2004l\x1b[?1006l\x1b[?1000l\x1b[?7h\x1b[?25h\x1b[0m\x1b[?1049l';
+export type ScreenOptions = {
+  hasColour: boolean;
+  /** The terminal is new and shows nothing of the user's, as a popup's. */
+  isBlank: boolean;
+};
 
+/**
+ * A process that has yet to load terminal-kit draws its first frame on a blank terminal before it does. Keys wait in
+ * the terminal meanwhile.
+ */
 export function openScreen(
   {input, output}: TerminalStreams,
-  hasColour: boolean,
+  {hasColour, isBlank}: ScreenOptions,
   onInput: (input: Input) => void,
 ): Screen {
   const size = (): Size => ({columns: output.columns || 80, rows: output.rows || 24});
   const onData = readInput(onInput);
   let shown: string[] = [];
   let shownCursor = '';
+  let isTakenOver = false;
 
   function onResize(): void {
     shown = [];
     onInput({kind: 'resize', size: size(), now: Date.now()});
   }
 
-  input.setRawMode(true).on('data', onData);
-  output.on('resize', onResize).write(enterModes);
+  function takeOver(): void {
+    if (isTakenOver) return;
+    isTakenOver = true;
+    const wipe = shown.length > 0 ? loadKit().str.clear() : '';
+    output.write(wipe + switchModes(true) + diffFrames([], shown) + shownCursor);
+    input.on('data', onData);
+  }
+
+  input.setRawMode(true);
+  output.on('resize', onResize);
+  if (!isBlank || isKitLoaded()) takeOver();
 
   return {
     size,
@@ -46,21 +63,24 @@ export function openScreen(
       if (bytes !== '' || cursor !== shownCursor) output.write(bytes + cursor);
       shown = frame;
       shownCursor = cursor;
+      takeOver();
     },
     lend(run) {
-      output.write(leaveModes);
+      takeOver();
+      output.write(switchModes(false));
       input.setRawMode(false);
       try {
         return run();
       } finally {
         input.setRawMode(true);
-        output.write(enterModes);
+        output.write(switchModes(true));
         shown = [];
       }
     },
-    copy: text => void output.write(`\x1b]52;c;${Buffer.from(text).toString('base64')}\x07`),
+    copy: text => void output.write(loadKit().str.setClipboardLL('c', Buffer.from(text).toString('base64'))),
     close() {
-      output.off('resize', onResize).write(leaveModes);
+      output.off('resize', onResize);
+      if (isTakenOver) output.write(switchModes(false));
       input.off('data', onData).setRawMode(false).pause();
     },
   };

@@ -25,11 +25,11 @@ function helpBar(state: State): Line {
 }
 
 export function footer(state: State): Line {
-  const {mode, held} = state;
+  const {mode} = state;
   const search =
     mode.kind === 'filter' ? state.filter : mode.kind === 'conversation' && mode.isTyping ? mode.search : null;
   if (search !== null) return inputLine(state, '/', {text: search, cursor: search.length});
   if (mode.kind === 'compose' && !isTall(mode)) return inputLine(state, `${mode.label}: `, mode);
-  if (held?.key.isText) return [span(` ${held.key.name}`, styles.bold), span(' any key cancels', styles.dim)];
+  if (state.closesAt !== null) return [span(' Closing', styles.dim)];
   return helpBar(state);
 }

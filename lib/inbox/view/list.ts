@@ -3,6 +3,7 @@ import type {PastEvent} from '../../core/event';
 import {openItem} from '../../core/items';
 import type {Row} from '../../core/rows';
 import {excerpt, formatAge} from '../../core/text';
+import {findMark} from '../model/marked';
 import {nameOf, nameOfAddress, nameOfEvent} from '../model/names';
 import {headingOf, selectedIndex, shownRows, shownThreads} from '../model/selection';
 import type {State, Thread} from '../model/state';
@@ -65,19 +66,21 @@ function rowCells(row: Row, state: State): Cells {
   const agent = row.kind === 'session' ? row.agent : row.kind;
   const width = state.size.columns;
   const name = nameOf(state, row);
+  const isMarked = !!findMark(state, row);
   const activity = item ? null : row.activity;
   const summary = span(
     item?.summary ?? (row.summary || row.state),
     item || (row.state === 'working' && !activity) ? '' : styles.dim,
   );
   return {
-    mark: [markOf(row, glyphsOf(state))],
+    mark: [isMarked ? span('y', `${styles.bold};${styles.green}`) : markOf(row, glyphsOf(state))],
     columns: [
       row.isRemote && width >= narrow ? name.replace(`@${row.machine}`, '') : name,
       agent,
       placeOf(row, name, width),
     ],
     text: [
+      span(isMarked ? '[marked] ' : '', `${styles.bold};${styles.green}`),
       span(tagsOf(row, state), styles.dim),
       span(activity ? `${excerpt(activity.text, 60)} (${formatAge(state.now - activity.since)})  ` : ''),
       summary,

@@ -1,5 +1,5 @@
 import type {State} from '../model/state';
-import {fitTo, type Line, lineWidth, span, styles} from './cells';
+import {fitTo, type Line, lineWidth, padding, span, styles} from './cells';
 import {glyphsOf} from './glyphs';
 
 /** `left` and `right` at the two ends of a line. If they do not fit, `left` is cut, unless that would leave little of it. */
@@ -7,7 +7,9 @@ export function spread(left: Line, right: Line, width: number, filler: string, m
   const tail = lineWidth(right) + Math.min(lineWidth(left), 12) <= width ? right : [];
   const room = width - lineWidth(tail);
   const gap = room - lineWidth(left);
-  return gap < 0 ? [...fitTo(left, room, more), ...tail] : [...left, span(filler.repeat(gap), styles.dim), ...tail];
+  return gap < 0
+    ? [...fitTo(left, room, more), ...tail]
+    : [...left, padding(0), span(filler.repeat(gap), styles.dim), ...tail];
 }
 
 export function rule(state: State, title: Line = [], corner = ''): Line {

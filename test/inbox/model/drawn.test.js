@@ -13,7 +13,8 @@ const bodyOf = lengths => {
 
 const size = fc.record({columns: fc.integer({min: 20, max: 160}), rows: fc.integer({min: 4, max: 50})});
 const happening = fc.oneof(
-  {weight: 6, arbitrary: fc.constant({key: 'y'})},
+  {weight: 5, arbitrary: fc.constant({key: 'y'})},
+  {weight: 3, arbitrary: fc.constantFrom({key: 'ENTER'}, {key: 'CTRL_Y'})},
   fc.constantFrom('J', 'K', 'o', 'G', 'g', 'PAGE_DOWN', '?').map(key => ({key})),
   fc.integer({min: 1, max: 60}).map(count => ({input: {kind: 'notice', text: 'Allowed it. '.repeat(count)}})),
   size.map(each => ({input: {kind: 'resize', size: each}})),
@@ -34,7 +35,7 @@ const open = (count, screen, body, before = () => {}) => {
   return inbox.pending('p0', body, {summary: 'Allow Bash:'}).wait(1000);
 };
 
-test('whatever the size, notices and keys, all that y allows was painted', t => {
+test('whatever the size, notices and keys, all that is allowed was painted', t => {
   let allowed = 0;
   fc.assert(
     fc.property(
@@ -58,12 +59,12 @@ test('whatever the size, notices and keys, all that y allows was painted', t => 
   t.true(allowed > 100, `only ${allowed} runs came as far as allowing`);
 });
 
-test('on any usable screen, y alone pages to the end and then allows', t => {
+test('on any usable screen, Ctrl-Y alone pages to the end and then allows', t => {
   const usable = size.filter(screen => screen.rows >= 10);
   fc.assert(
     fc.property(usable, request, (screen, body) => {
       const inbox = open(3, screen, body);
-      for (let presses = 0; presses < 200 && !isAllowed(inbox); presses++) inbox.press('y');
+      for (let presses = 0; presses < 200 && !isAllowed(inbox); presses++) inbox.press('CTRL_Y');
       t.deepEqual([isAllowed(inbox), undrawn(inbox, body)], [true, []]);
     }),
     {seed: 13, numRuns: 40},
@@ -72,14 +73,16 @@ test('on any usable screen, y alone pages to the end and then allows', t => {
 
 test('a screen that is too small to show a request says so, and cannot allow it', t => {
   const inbox = open(1, {columns: 30, rows: 5}, 'make\nmake install\nrm -rf ~').press(...'y'.repeat(20));
-  t.deepEqual(inbox.effects, []);
-  t.regex(inbox.text(), /Too small/);
+  t.regex(inbox.press('CTRL_Y').text(), /Too small/);
+  t.deepEqual([inbox.effects, inbox.state.marked], [[], []]);
 });
 
 test('a request whose effect on a file has changed must be read again', t => {
   const inbox = open(1, {}, '-one line');
   const {detail} = inbox.state;
-  inbox.send({kind: 'detail', of: 'p0', detail: {...detail, pending: {...detail.pending, digest: 'other'}}}).press('y');
+  inbox
+    .send({kind: 'detail', of: 'p0', detail: {...detail, pending: {...detail.pending, digest: 'other'}}})
+    .press('CTRL_Y');
   t.deepEqual(inbox.effects, []);
-  t.like(inbox.wait(1500).press('y').effects, [{digest: 'other'}]);
+  t.like(inbox.wait(1500).press('CTRL_Y').effects, [{digest: 'other'}]);
 });

@@ -54,13 +54,13 @@ test('the selection goes to the new agent, and stays on it when it connects', t 
 
 test('typed text starts, finishes, restores and continues nothing', t => {
   const limited = row('a', 'failed', {canPrompt: true, facts: {...noFacts, limit: {percent: 100, resetsAt: 9e9}}});
-  for (const text of ['N\n\n\n\n\n', 'N111\n\n', 'Fine\n', 'F\n', 'O\n', 'O1\n', 'Look\n']) {
+  for (const text of ['N\n\n\n\n\n', 'N111\n\n', 'Fine\n', 'F\n', 'O\n', 'O1\n', 'Look\n', 'L\n']) {
     const inbox = open([limited, row('b', 'gone', {isLost: true})])
       .type(text)
       .wait(2000);
-    t.deepEqual(inbox.effects, [], text);
+    t.deepEqual(inbox.deeds, [], text);
   }
-  t.like(open([limited]).press('L').effects, [{kind: 'continue-after-limit', key: 'a'}]);
+  t.like(open([limited]).press('L', 'ENTER').effects, [{kind: 'continue-after-limit', key: 'a'}]);
 });
 
 test('a plan to finish that comes after the user has moved on opens no menu', t => {

@@ -1,119 +1,144 @@
 import test from 'ava';
 import fc from 'fast-check';
-import {defaultKeys} from '../../../dist/core/inbox-keys.js';
 import {Inbox, row} from '../../support/inbox.js';
+import {finalDeeds, gapsWithin, isCommand, line, Requests, scene, scenes, sentence} from '../../support/typing.js';
 
-const options = ['A', 'B'].map(label => ({label, description: ''}));
-const question = {kind: 'question', questions: [{id: 'q', text: 'Which?', options, isMultiple: false}]};
-const others = [row('web', 'done'), row('etl', 'working'), row('old', 'idle', {isConnected: false})];
-const mail = {
-  id: 'm1',
-  thread: 'm1',
-  from: 'web',
-  to: 'me',
-  box: 'me',
-  state: 'waiting',
-  kind: 'ask',
-  body: 'x',
-  ts: 0,
-};
+const seed = Number(process.env.AINB_SEED ?? 26);
+const check = (numRuns, ...property) => fc.assert(fc.property(...property), {seed, numRuns});
+const lines = fc.array(line, {minLength: 1, maxLength: 3}).map(all => `${all.join('\n')}\n`);
 
-/** Inboxes that have been open for a while, in which as many keys as can be would do something. */
-const scenes = {
-  busy: () => {
-    const abilities = {canQueue: true, canSteer: true, canInterrupt: true, hasConversation: true};
-    const queued = [{id: 'q1', text: 'next', queuedAt: 0}];
-    const widerAllows = [{id: 'session', label: 'For this session', effects: []}];
-    return new Inbox([row('api', 'blocked', {...abilities, queued})]).pending('api', 'ls', {widerAllows}).wait(2000);
-  },
-  request: () => new Inbox([row('api', 'blocked'), ...others]).pending('api', 'rm -r build').wait(2000),
-  question: () => new Inbox([row('api', 'blocked'), ...others]).pending('api', 'Which?', question).wait(2000),
-  result: () => new Inbox(others).wait(2000),
-  mail: () =>
-    new Inbox(others)
-      .press('TAB')
-      .send({kind: 'mail', mails: [mail]})
-      .wait(2000),
-  empty: () => new Inbox([]).wait(2000),
-};
-
-const boundKeys = Object.values(defaultKeys)
-  .flat()
-  .filter(key => key.length === 1);
-const words = fc.constantFrom(
-  ...'yarn yes y npm no n make rm -rf sudo cd ls git docker clear Change Can Should Use My run undo quit'.split(' '),
-  ...[
-    '/usr/bin/env',
-    './build.sh',
-    'Yes',
-    'xargs',
-    'Docker',
-    'vim',
-    'Run',
-    'Q',
-    '*',
-    '2',
-    '1',
-    '&&',
-    '|',
-    '?',
-    'src/\t',
-    '日本語',
-  ],
-);
-const line = fc.oneof(
-  fc.array(words, {minLength: 1, maxLength: 6}).map(chosen => chosen.join(' ')),
-  fc.array(fc.constantFrom(...boundKeys), {minLength: 2, maxLength: 10}).map(keys => keys.join('')),
-  fc.string({minLength: 2}),
-);
-const text = fc
-  .tuple(fc.array(line, {minLength: 1, maxLength: 3}), fc.constantFrom('', '\n', '\n\n'))
-  .map(([lines, end]) => lines.join('\n') + end)
-  .filter(typed => typed.length > 1);
-const typingGaps = fc.array(fc.integer({min: 40, max: 300}), {minLength: 1, maxLength: 7});
-const scene = fc.constantFrom(...Object.keys(scenes));
-const deeds = inbox => inbox.wait(5000).effects.filter(({kind}) => kind !== 'quit');
-
-test('no typed line does anything to an agent or an item', t => {
-  fc.assert(
-    fc.property(scene, text, typingGaps, (name, typed, gaps) => deeds(scenes[name]().type(typed, gaps)).length === 0),
-    {seed: 13, numRuns: 400},
-  );
-  t.is(deeds(scenes.request().type('y')).length, 1);
+test('no typed line allows, sends or starts anything, nor do several', t => {
+  check(300, scene, lines, gapsWithin(0, 370), (name, typed, gaps) => {
+    t.deepEqual(finalDeeds(scenes[name]().type(typed, gaps).wait(5000)), []);
+  });
+  t.is(finalDeeds(scenes.request().type('y\n')).length, 1);
 });
 
-test('no pasted text does, with brackets or without', t => {
-  fc.assert(
-    fc.property(scene, fc.constantFrom('', '\n'), text, (name, start, pasted) => {
-      const bare = scenes[name]().type(start + pasted, [0]);
-      const bracketed = scenes[name]().send({kind: 'paste', text: start + pasted});
-      return [...deeds(bare), ...deeds(bracketed)].length === 0;
-    }),
-    {seed: 13, numRuns: 200},
+test('nor does a sentence at any slower speed', t => {
+  check(
+    300,
+    scene,
+    sentence,
+    fc.integer({min: 200, max: 5000}),
+    gapsWithin(100, 140),
+    (name, typed, pace, percents) => {
+      const gaps = percents.map(percent => Math.round((pace * percent) / 100));
+      t.deepEqual(finalDeeds(scenes[name]().type(`${typed}\n`, gaps).wait(5000)), []);
+    },
   );
+});
+
+test('what a sentence began by dismissing, snoozing or undoing is taken back', t => {
+  check(300, scene, sentence, gapsWithin(0, 370), (name, typed, gaps) => {
+    const inbox = scenes[name]().type(`${typed} now\n`, gaps).wait(5000);
+    t.deepEqual(inbox.deeds, []);
+  });
+});
+
+test('after a stall, the rest of a line acts only if it is a whole command', t => {
+  const stall = fc.record({at: fc.nat(), milliseconds: fc.integer({min: 380, max: 8000}), isBurst: fc.boolean()});
+  check(600, scene, sentence, gapsWithin(40, 300), stall, (name, text, gaps, {at, milliseconds, isBurst}) => {
+    const letters = [...text];
+    const cut = 1 + (at % letters.length);
+    const rest = letters.slice(cut).join('');
+    const inbox = scenes[name]().type(letters.slice(0, cut).join(''), gaps).wait(milliseconds);
+    // A letter that has opened a box or a menu, a pause, and then keys at a typist's speed is how those are used.
+    const isAnswer = cut === 1 && inbox.state.mode.kind !== 'browse';
+    fc.pre(rest === '' || isBurst ? !(rest === '' && isAnswer) : !isAnswer && !isCommand(rest));
+    t.deepEqual(finalDeeds(inbox.type(`${rest}\n`, isBurst ? [0] : gaps).wait(5000)), []);
+  });
+});
+
+test('y, a stall and then the rest of yarn install decides nothing', t => {
+  for (const stall of [420, 900, 3000])
+    for (const gap of [0, 100])
+      t.deepEqual(scenes.request().key('y').wait(stall).type('arn install\n', [gap]).wait(5000).deeds, []);
+});
+
+test('a stall on ssh just after a letter that opens a box is told from a pause by the burst that ends it', t => {
+  const inbox = scenes.result().key('r').wait(900).type('un th', [0]).wait(120).type('e tests\n');
+  t.deepEqual(inbox.effects, []);
+  t.regex(inbox.text(), /Did you mean it\?/);
+});
+
+test('no pasted text acts, with brackets or without, even if it is a command', t => {
+  const commands = fc.constantFrom('y\n', 'yy\n\n', 'y\ny\n', 'x\n', 'n\n', 'rgo\n');
+  check(200, scene, fc.constantFrom('', '\n'), fc.oneof(lines, commands), (name, start, pasted) => {
+    t.deepEqual(finalDeeds(scenes[name]().type(start + pasted, [0])), []);
+    t.deepEqual(scenes[name]().send({kind: 'paste', text: start + pasted}).effects, []);
+  });
   t.regex(scenes.request().send({kind: 'paste', text: 'yes'}).text(), /looked like typing/);
+  t.deepEqual(scenes.request().type(['CTRL_Y', 'a'], [0]).effects, []);
 });
 
-test('nor does a line that follows a refused key, after any pause', t => {
-  fc.assert(
-    fc.property(fc.integer({min: 40, max: 3000}), text, typingGaps, (pause, typed, gaps) => {
-      const inbox = scenes.request().key('r');
-      t.regex(inbox.text(), /cannot take a prompt/);
-      return deeds(inbox.wait(pause).type(typed, gaps)).length === 0;
-    }),
-    {seed: 13, numRuns: 300},
-  );
+test('line breaks that are pasted into a box with no brackets send nothing', t => {
+  const inbox = scenes.result().press('r').type('one\n\ntwo\n', [0]);
+  t.deepEqual(inbox.effects, []);
+  t.like(inbox.wait(1000).press('ENTER').effects, [{kind: 'prompt', text: 'one\n\ntwo'}]);
+});
+
+test('time alone causes nothing but the end of closing, whatever keys came before', t => {
+  const key = fc.constantFrom(...'yyjkdsuxnrYNLbcq1', 'ENTER', 'ESCAPE', 'CTRL_Y', 'ALT_ENTER');
+  check(200, scene, fc.array(fc.tuple(key, fc.integer({min: 0, max: 1500})), {maxLength: 12}), (name, keys) => {
+    const inbox = scenes[name]();
+    for (const [each, gap] of keys) {
+      const count = inbox.key(each).effects.length;
+      inbox.wait(gap).send({kind: 'tick'}).send({kind: 'quiet'});
+      t.deepEqual(
+        inbox.effects.slice(count).filter(({kind}) => kind !== 'quit'),
+        [],
+      );
+    }
+    t.pass();
+  });
+});
+
+test('a key that would have acted, and did not, says why', t => {
+  const key = fc.constantFrom(...'yjdsz', 'ENTER', 'CTRL_Y');
+  check(200, fc.array(fc.tuple(key, fc.integer({min: 0, max: 1200})), {minLength: 1, maxLength: 10}), keys => {
+    const inbox = new Requests(12);
+    for (const [each, gap] of keys) {
+      const seen = () => JSON.stringify([inbox.effects.length, inbox.marked, inbox.selected]);
+      const before = seen();
+      inbox.key(each);
+      t.true(seen() !== before || inbox.state.notice !== '', each);
+      inbox.wait(gap);
+    }
+  });
+});
+
+test('d acts at once, at any pace, and a slip takes back only the last', t => {
+  for (const gap of [150, 300, 500]) t.is(new Requests(8).type('dddddddd', [gap]).deeds.length, 8);
+  t.is(new Requests(8).type('djdjd', [300]).deeds.length, 3);
+  t.is(new Requests(8).key('d').effects.length, 1);
+  t.is(new Requests(8).type('dddddf', [300]).deeds.length, 4);
+  t.is(new Requests(8).press('d').wait(500).press('f').deeds.length, 1);
+});
+
+test('d is taken back, and its row selected again, if text follows, even after a stall', t => {
+  for (const stall of [100, 420, 2500]) {
+    const inbox = new Requests(3).key('d').wait(stall).type('eploy');
+    t.deepEqual([inbox.effects.map(({kind}) => kind), inbox.selected], [['mark', 'take-back'], 'p0']);
+  }
+});
+
+test('one wrong key says so, and the next command works after a pause', t => {
+  const inbox = new Requests(2).key('z');
+  t.regex(inbox.text(), /z is no key here\. \? lists the keys/);
+  t.deepEqual(inbox.wait(1100).type('y\n', [300]).allowed, ['p0']);
 });
 
 test('a line that starts with q keeps the inbox open, so that its rest cannot reach the pane below', t => {
   t.deepEqual(scenes.request().type('quit now\n').wait(5000).effects, []);
   t.deepEqual(scenes.request().type('jq').wait(400).effects, [{kind: 'quit'}]);
-});
-
-test('a lone y acts within half a second, and moving or opening a box never waits', t => {
-  t.like(scenes.request().key('y').wait(499).effects, [{kind: 'answer'}]);
-  t.is(scenes.request().type('jjk', [0]).selected, 'web');
-  t.regex(scenes.request().key('n').text(), /reason \(optional\)/);
+  t.deepEqual(
+    scenes
+      .request()
+      .type('dq')
+      .wait(400)
+      .effects.map(({kind}) => kind),
+    ['mark', 'quit'],
+  );
 });
 
 test('a box that opened in the middle of typing asks before it sends', t => {
@@ -121,40 +146,40 @@ test('a box that opened in the middle of typing asks before it sends', t => {
   t.deepEqual(inbox.effects, []);
   t.regex(inbox.text(), /Did you mean it\?/);
   t.like(inbox.press('ENTER').effects, [{decision: {kind: 'deny', reason: 'pm test'}}]);
-  t.like(scenes.request().press('n').type('use staging\n').effects, [{decision: {reason: 'use staging'}}]);
+  t.like(scenes.request().key('n').wait(450).type('use staging\n').effects, [{decision: {reason: 'use staging'}}]);
 });
 
-test('a key that waits is dropped if the list changes under it', t => {
-  const inbox = scenes
-    .result()
-    .key('d')
-    .show([row('web', 'done', {id: 'newer'})]);
-  t.deepEqual(deeds(inbox), []);
-  t.regex(inbox.text(), /changed just as you pressed/);
+test('a letter or a digit alone causes nothing that cannot be taken back', t => {
+  const key = fc.constantFrom(...'yYnrxNOLcbCFQu12 ');
+  check(200, scene, fc.array(key, {minLength: 1, maxLength: 6}), (name, keys) => {
+    t.deepEqual(finalDeeds(scenes[name]().press(...keys)), []);
+  });
+  t.like(scenes.busy().press('x', '1', 'ENTER').effects, [{kind: 'interrupt'}]);
+  t.like(scenes.request().press('b', 'ENTER').effects, [{kind: 'copy'}]);
+});
+
+test('undoing a finish needs Enter, and is not offered if its key began a word', t => {
+  const asks = {kind: 'undo-asks', label: 'Finished api', archiveId: 'a1'};
+  t.deepEqual(scenes.result().press('u').send(asks).press('ENTER').effects.at(-1), {kind: 'undo', archiveId: 'a1'});
+  t.is(scenes.result().type('use').send(asks).state.mode.kind, 'browse');
 });
 
 test('C asks first, and dismisses only the items that it counted', t => {
   const inbox = scenes.request().press('C');
   t.regex(inbox.text(), /Dismiss 2 items, of which 1 still waits for you\?/);
   t.deepEqual(inbox.effects, []);
-  inbox.show([row('new', 'blocked'), row('api', 'blocked'), ...others]).press('ENTER');
+  inbox.show([row('new', 'blocked'), ...inbox.state.snapshot.rows]).press('ENTER');
   t.like(inbox.effects, [{mark: 'dismiss', ids: ['api-item', 'web-item']}]);
   t.is(inbox.effects[0].ids.length, 2);
 });
 
-for (const key of ['CTRL_Y', 'F2'])
-  test(`${key}, as the user's own key to allow, counts only by itself`, t => {
-    const open = () => {
-      const inbox = new Inbox([]);
-      inbox.keys = {allow: [key]};
-      return inbox
-        .show([row('api', 'blocked')])
-        .pending('api', 'ls')
-        .wait(2000);
-    };
-    const held = open();
-    for (let repeat = 0; repeat < 60; repeat++) held.key(key).wait(33);
-    for (const inbox of [held, open().type('j').key(key), open().key(key).wait(100).type('j')])
-      t.deepEqual(inbox.wait(2000).effects, []);
-    t.like(open().press(key).effects, [{decision: {kind: 'allow'}}]);
-  });
+test('after a jump by a letter of the user’s own, the rest of a line stays in the popup', t => {
+  const open = () =>
+    Object.assign(new Inbox([]), {keys: {jump: ['l']}})
+      .show([row('api', 'blocked')])
+      .wait(5000);
+  const jumped = {kind: 'jumped', key: 'api', outcome: {kind: 'moved', attachCommand: null}};
+  const kinds = inbox => inbox.wait(1000).effects.map(({kind}) => kind);
+  t.deepEqual(kinds(open().type('l').send(jumped).type('s\n')), ['jump']);
+  t.deepEqual(kinds(open().type('l').send(jumped)), ['jump', 'quit']);
+});

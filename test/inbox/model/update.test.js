@@ -37,19 +37,18 @@ test('dismissing names the item, moves on, and can be undone', t => {
   );
 });
 
-test('y allows the request on screen, by its id', t => {
-  t.deepEqual(asking().wait(1000).press('y').effects, [
+test('y and Enter allow the request on screen, by its id', t => {
+  t.deepEqual(asking().wait(1000).press('y', 'ENTER').effects, [
     {kind: 'answer', key: 'api', waitId: 'api-item', digest: 'as-drawn', decision: {kind: 'allow'}},
   ]);
 });
 
-test('y does nothing, and says why, for a request that is new, replaced, answered or out of reach', t => {
+test('y does nothing, and says why, for a request that is replaced, answered or out of reach', t => {
   const replaced = () =>
     asking()
       .wait(5000)
       .show([row('api', 'blocked', {id: 'other'})]);
   const cases = [
-    [asking(), /only just appeared/],
     [replaced(), /was replaced/],
     [replaced().pending('api', 'rm -rf /', {id: 'other'}).wait(1000), /was replaced/],
     [
@@ -62,8 +61,9 @@ test('y does nothing, and says why, for a request that is new, replaced, answere
     [asking().wait(5000).send({kind: 'offline', reason: 'Gone.'}), /answer in the pane/],
   ];
   for (const [inbox, reason] of cases) {
-    t.regex(inbox.press('y').state.notice, reason);
-    t.deepEqual(inbox.effects, []);
+    t.regex(inbox.key('y').state.notice, reason);
+    t.regex(inbox.key('CTRL_Y').state.notice, reason);
+    t.deepEqual([inbox.effects, inbox.state.marked], [[], []]);
   }
 });
 
@@ -73,12 +73,12 @@ test('neither a held key nor a paste allows', t => {
   t.deepEqual(inbox.wait(1000).send({kind: 'paste', text: 'y'}).wait(1000).effects, []);
 });
 
-test('a request that does not fit is paged through, every line of it, before y allows', t => {
+test('a request that does not fit is paged through, every line of it, before y marks it', t => {
   const lines = Array.from({length: 60}, (_, index) => `step-${index}-end`);
   const inbox = asking(lines.join('\n'), {}, {columns: 60, rows: 15}).wait(1000);
   let seen = inbox.text();
-  for (let presses = 0; presses < 30 && inbox.effects.length === 0; presses++) seen += inbox.press('y').text();
-  t.is(inbox.effects.length, 1);
+  for (let presses = 0; presses < 30 && inbox.state.marked.length === 0; presses++) seen += inbox.press('y').text();
+  t.is(inbox.press('ENTER').effects.length, 1);
   t.deepEqual(
     lines.filter(line => !seen.includes(line)),
     [],
@@ -131,7 +131,7 @@ test('a reply that is typed where no box opened does not answer the request', t 
     [],
   );
   t.regex(inbox.state.notice, /looked like typing/);
-  t.like(inbox.wait(1000).press('y').effects.at(-1), {kind: 'answer'});
+  t.like(inbox.wait(1000).press('y', 'ENTER').effects.at(-1), {kind: 'answer'});
 });
 
 test('text that the daemon refuses comes back in its box', t => {

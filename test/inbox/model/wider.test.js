@@ -42,16 +42,15 @@ test('the list closes, with nothing sent, if the request changes under it', t =>
     .press('Y')
     .show([row('api', 'blocked', {id: 'other'})]);
   t.regex(replaced.text(), /nothing was sent/);
-  const late = asking().press('Y').key('ENTER').pending('api', 'rm a', {id: 'api-item', digest: 'other', widerAllows});
-  t.deepEqual([...replaced.effects, ...late.wait(1000).effects], []);
+  const late = asking().press('Y').pending('api', 'rm a', {id: 'api-item', digest: 'other', widerAllows}).key('ENTER');
+  t.deepEqual([...replaced.effects, ...late.effects.filter(({kind}) => kind === 'answer')], []);
 });
 
-test('no typing takes a way, whether it opened the list or came after, even if Enter follows by itself', t => {
-  const line = fc.constantFrom('Y\n', 'Yes\n', 'Yj\n', 'Y2\n', 'Yes, do it');
+test('no typing takes a way, whether it opened the list or came after', t => {
+  const line = fc.constantFrom('Y\n', 'Yes\n', 'Yj\n', 'Y2\n', 'Yes, do it\n', 'Y\n\n');
   fc.assert(
-    fc.property(line, fc.integer({min: 0, max: 300}), (typed, gap) => {
-      const inbox = asking().type(typed, [gap]).wait(2000).press('ENTER');
-      t.false(inbox.effects.some(({kind}) => kind === 'answer'));
+    fc.property(line, fc.integer({min: 0, max: 700}), (typed, gap) => {
+      t.deepEqual(asking().type(typed, [gap]).wait(2000).deeds, []);
     }),
     {seed: 16, numRuns: 100},
   );
@@ -63,7 +62,7 @@ test('a plan is drawn as markdown, and what was seen of it at another width does
   const inbox = asking(steps.join('\n'), {columns: 100, rows: 16}, {kind: 'plan', summary: 'Approve plan'});
   t.regex(inbox.press('y', 'y').text(), /• step-\d+-end/);
   inbox.send({kind: 'resize', size: {columns: 50, rows: 16}}).wait(1000).frames = inbox.frames.slice(-1);
-  const painted = pressUntilSent(inbox, 'y');
+  const painted = pressUntilSent(inbox, 'CTRL_Y');
   t.is(inbox.effects.length, 1);
   t.is(new Set(painted.match(/step-\d+-end/g)).size, 30);
 });
@@ -73,7 +72,7 @@ test('the arrows and Enter alone reach allow, and the same rules hold there', t 
   t.like(asking().type(['RIGHT', 'RIGHT', 'ENTER']).effects, [{decision: {kind: 'allow'}}]);
   t.deepEqual(asking().press('RIGHT', 'RIGHT').type('да\n').wait(2000).effects, []);
   t.deepEqual(asking('x\n'.repeat(80)).press('RIGHT', 'RIGHT', 'ENTER').effects, []);
-  t.like(asking().press('ｙ').effects, [{decision: {kind: 'allow'}}]);
+  t.like(asking().press('ｙ', 'ENTER').effects, [{decision: {kind: 'allow'}}]);
 });
 
 test('a form goes back to an earlier question, and is reviewed before it is sent', t => {

@@ -6,7 +6,15 @@ import {writeSocket} from '../../support/events.js';
 import {eventually, until} from '../../support/poll.js';
 import {listDescendants, signal} from '../../support/processes.js';
 import {payload} from '../../support/recordings.js';
-import {closeInbox, openInbox, pressUntil, startScene, untilCounts, untilSelected} from '../../support/scenes.js';
+import {
+  allowRequest,
+  closeInbox,
+  openInbox,
+  pressUntil,
+  startScene,
+  untilCounts,
+  untilSelected,
+} from '../../support/scenes.js';
 import {openScreen} from '../../support/screen.js';
 
 const ainb = path.join(repo, 'bin/ainb');
@@ -164,7 +172,7 @@ test('y and n reach a waiting hook; nothing else does, and a paste is not a key'
   t.deepEqual(JSON.parse((await first).stdout).hookSpecificOutput.decision, {behavior: 'deny', message: 'why\ny'});
   const second = ask('make two');
   await screen.until(/make two[\s\S]*y allow/);
-  await pressUntil(screen, 'y', 'Allowed');
+  await allowRequest(screen);
   t.deepEqual(JSON.parse((await second).stdout).hookSpecificOutput.decision, {behavior: 'allow'});
   screen.press('Tab', 'Tab');
   await screen.until(/PermissionRequest +Allowed Bash: make two/);

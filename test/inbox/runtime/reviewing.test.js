@@ -27,7 +27,7 @@ test('a reply is drawn as markdown, and b copies it as text', async t => {
   const {tmux, screen} = await startWithReply(t, {config: 'set -g set-clipboard on'});
   t.regex(await openInbox(screen, /a\.ts │ +12/), /See it \(http:\/\/x\) \^\[\]52/);
   t.false(screen.raw().includes('\x1b]52'));
-  await screen.pressAlone('b');
+  await screen.pressAlone('b', 'Enter');
   await screen.until("Copied the reply (7 lines) to tmux's buffer");
   const copied = reply.replace('\x1b', '^[').replace('\x07', '^G');
   t.is(await tmux.run('show-buffer'), copied);

@@ -150,10 +150,10 @@ test("the user's own keys act, and the help bar, the help and the advice follow 
   inbox.show([row('api', 'blocked')]).pending('api', 'ls');
   t.regex(inbox.lines().at(-1), /d allow.*e dismiss/);
   t.notRegex(inbox.lines().at(-1), /snooze/);
-  t.regex(inbox.press('d').text(), /press d again/);
-  t.deepEqual(inbox.wait(1000).press('y').wait(1500).type('deed\n').wait(1500).effects, []);
+  t.regex(inbox.press('d').text(), /enter confirm.*d mark/);
+  t.deepEqual(inbox.wait(1000).press('y').wait(1500).type('deed\n').wait(1500).deeds, []);
   t.deepEqual(
-    inbox.press('d', 'e').effects.map(({kind}) => kind),
+    inbox.press('d', 'ENTER', 'e').deeds.map(({kind}) => kind),
     ['answer', 'mark'],
   );
   t.regex(inbox.press('?').text(), /\n e +Dismiss the item \(dismiss\)/);

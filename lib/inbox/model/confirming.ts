@@ -1,0 +1,82 @@
+// Whether an Enter confirms a command, or only ends a line that was typed or pasted.
+import type {State, Stroke} from './state';
+import {burstGapMs, focusOf, lastRun, pauseMs, twiceThePace, typingGapMs} from './strokes';
+import {findWordStart} from './taking-back';
+
+const again = 'Enter again confirms; Esc cancels.';
+/** Gaps that differ by no more than this are one rhythm. */
+const steadyRatio = 1.5;
+
+/** The command began with this stroke: the first of the marks, or the key that opened the box or menu. */
+function findOpener({strokes, marked}: State): number {
+  if (marked.length === 0) return strokes.findLastIndex(({before}) => focusOf(before) === 'list');
+  return strokes.findLastIndex(({before}) => before.marked.length === 0);
+}
+
+/** A letter that has a meaning in the list, other than to move or to mark. */
+export function isCommandLetter({name, isTyped, role, before}: Stroke): boolean {
+  return isTyped && name !== 'ENTER' && ['command', 'view', 'idle'].includes(role) && focusOf(before) === 'list';
+}
+
+/**
+ * The text in the box followed the letter that opened it as if that were its first, as in `npm test`. Returns the
+ * strokes before that letter, or null. Whoever opens a box on purpose pauses for longer than between two letters.
+ */
+export function findRunIntoBox(state: State): Stroke[] | null {
+  const {strokes} = state;
+  const index = findOpener(state);
+  const opener = strokes[index];
+  const first = strokes.findIndex(({role, isTyped}, at) => at > index && role === 'written' && isTyped);
+  const written = strokes[first];
+  if (!opener || !written || !isCommandLetter(opener)) return null;
+  const letters = strokes.slice(first + 1, first + 9).filter(({isTyped}) => isTyped);
+  const pause = Math.max(typingGapMs, twiceThePace(letters));
+  const isRunOn = strokes.slice(index + 1, first + 1).every(({gap}) => gap < pause);
+  return isRunOn ? lastRun(strokes.slice(0, index + 1), pauseMs).slice(0, -1) : null;
+}
+
+/** The first letters came all at once and later ones singly, so the pause before them was a stall on ssh. */
+function beganInBurst(written: Stroke[]): boolean {
+  const [first, second, ...later] = written.filter(({name}) => /^[ -~]$/.test(name));
+  const isSingle = ({gap}: Stroke, index: number): boolean =>
+    gap >= burstGapMs && (later[index + 1]?.gap ?? gap) >= burstGapMs;
+  return first === written[0] && !!second && second.gap < burstGapMs && later.some(isSingle);
+}
+
+/** `state.strokes` ends with the Enter. */
+function looksTyped(state: State): boolean {
+  const {strokes, marked, mode} = state;
+  const opener = findOpener(state);
+  const untilOpener = strokes.slice(0, opener + 1);
+  const since = strokes.slice(opener + 1);
+  // However slow the typing, a line goes on until a gap stands out from those around it.
+  const around = strokes.slice(Math.max(0, opener - 4), opener + 5);
+  const line = lastRun(untilOpener, Math.max(pauseMs, twiceThePace(around)));
+  if (line.some(({role}) => role === 'stray' || role === 'idle')) return true;
+  if (since.some(({role}) => role === 'stray' || role === 'asked')) return true;
+
+  // The letters of some words, such as `sky`, are all commands.
+  const followsCommand = (limitMs: number): boolean =>
+    findWordStart(lastRun(untilOpener, limitMs).slice(0, -1)).some(isCommandLetter);
+  const written = since.filter(({role}) => role === 'written');
+  if (written.length > 0) return followsCommand(typingGapMs) || findRunIntoBox(state) !== null || beganInBurst(written);
+  const [gapBefore = 0, gapAfter = 0] = [untilOpener.at(-1)?.gap, since[0]?.gap];
+  const isSteady = Math.max(gapBefore, gapAfter) <= steadyRatio * Math.min(gapBefore, gapAfter);
+  if (followsCommand(Math.max(pauseMs, isSteady ? steadyRatio * gapBefore : 0))) return true;
+
+  // A menu takes a look. That goes most for the wider ways to allow, which are one Shift away from `y` and Enter.
+  const lookMs = mode.kind === 'wider' ? pauseMs : typingGapMs;
+  const isMenuOfLetter = marked.length === 0 && untilOpener.slice(-1).some(isCommandLetter);
+  return isMenuOfLetter && since.every(({gap}) => gap < lookMs);
+}
+
+/** What to ask before the Enter that ends `state.strokes` does something final; empty if it may go ahead. */
+export function findQuestion(state: State): string {
+  const [enter, ...earlier] = state.strokes.toReversed();
+  const previous = earlier.find(({role}) => role !== 'early' && role !== 'held');
+  if (previous?.role === 'asked') return '';
+  if (state.warning) return state.warning;
+  if (previous?.isTyped && enter && enter.gap < burstGapMs)
+    return `Enter came in the same instant as the key before, as in a paste. ${again}`;
+  return looksTyped(state) ? `This may have come of typing. Did you mean it? ${again}` : '';
+}

@@ -1,0 +1,44 @@
+// What a key stands for where the focus is, whatever the keyboard and its layout.
+import {isTall} from '../view/box';
+import {meaningOf, press} from './focus';
+import {actionOf} from './keys';
+import {findLatin} from './layouts';
+import type {Key, State} from './state';
+import {focusOf} from './strokes';
+
+const lineBreaks = ['SHIFT_ENTER', 'ALT_ENTER', 'CTRL_ENTER'];
+const escapeKey: Key = {name: 'ESCAPE', isText: false};
+
+function named(name: string): Key {
+  return {name, isText: false};
+}
+
+function inLatin(state: State, key: Key): {key: Key; layout: string} {
+  const [, prefix = '', character = ''] = /^((?:CTRL_|ALT_|SHIFT_)*)(.)$/u.exec(key.name) ?? [];
+  const isInBox = focusOf(state) === 'box';
+  const isOwn = isInBox ? key.isText : meaningOf(state, key) !== null;
+  if (character === '' || isOwn) return {key, layout: state.layout};
+  const {latin, layout} = findLatin(prefix ? character.toLowerCase() : character, state.layout);
+  return {key: {...key, name: prefix + (prefix ? latin.toUpperCase() : latin)}, layout};
+}
+
+/**
+ * tmux holds an Esc back for its `escape-time`, and passes it on as Alt with any key that comes meanwhile. So outside a
+ * box, such a key cancels as Esc does, if there is something to cancel. Its letter then counts, and Enter does not.
+ */
+function splitEscape(state: State, key: Key): Key[] {
+  if (!key.name.includes('ALT_') || actionOf(state, key.name) || focusOf(state) === 'box') return [key];
+  if (state.marked.length === 0 && press(state, escapeKey).effects.length > 0) return [key];
+  const [, shift, letter] = /^ALT_(SHIFT_)?(.)$/u.exec(key.name) ?? [];
+  return letter ? [escapeKey, {name: shift ? letter : letter.toLowerCase(), isText: true}] : [escapeKey];
+}
+
+export function readKey(state: State, given: Key): {keys: Key[]; layout: string} {
+  const {mode} = state;
+  const {key, layout} = inLatin(state, given);
+  // tmux sends the keypad's Enter as Ctrl-J, and so does a terminal that is not yet in raw mode with the other Enter.
+  if (key.name === 'CTRL_J')
+    return {keys: [named(mode.kind === 'compose' && isTall(mode) ? 'NEW_LINE' : 'ENTER')], layout};
+  if (mode.kind === 'compose' && lineBreaks.includes(key.name)) return {keys: [named('NEW_LINE')], layout};
+  return {keys: splitEscape(state, key), layout};
+}

@@ -1,0 +1,121 @@
+// The requests that are marked to be allowed. A mark is bound to one request as it was drawn, and Enter allows them.
+import {openItem} from '../../core/items';
+import type {Row} from '../../core/rows';
+import type {Detail} from '../../core/snapshot';
+import {plural} from '../../core/text';
+import {firstUnseen, requestName, withAnswered} from './drawn';
+import {keyFor} from './keys';
+import {nameOf} from './names';
+import {rowByKey, select, selectedIndex, selectedRow, shownRequest, shownRows} from './selection';
+import {type Answer, type Marked, type State, type Step, say, step} from './state';
+
+/** For this long after a mark is lost, Enter is taken to be meant for that mark, and does not jump. */
+const noticeMs = 1500;
+
+export function findMark({marked}: State, row: Row | undefined): Marked | undefined {
+  return marked.find(({key}) => key === row?.key);
+}
+
+function isWaiting(state: State, row: Row): boolean {
+  return row.canAnswer && !!openItem(row) && !findMark(state, row);
+}
+
+/** The next request below that can be marked. One above may have been passed over on purpose. */
+export function findNextToMark(state: State): Row | undefined {
+  if (state.tab !== 'agents') return undefined;
+  const below = shownRows(state).slice(selectedIndex(state) + 1);
+  return below.find(row => isWaiting(state, row) && row.wait?.kind !== 'question');
+}
+
+/** After an answer. With no other request, the selection stays where that agent's next one will show. */
+export function moveToRequest(state: State): State {
+  const rows = shownRows(state);
+  const index = selectedIndex(state);
+  const next = [...rows.slice(index + 1), ...rows.slice(0, index).toReversed()].find(row => isWaiting(state, row));
+  return next ? select(state, next.key) : withAnswered(state, true);
+}
+
+/** The selection moves on only from a request that has been on screen for long enough. */
+export function mark(given: State, row: Row, waitId: string): Step {
+  const isNew = !findMark(given, row);
+  const state = noteRead(
+    isNew ? {...given, marked: [...given.marked, {key: row.key, waitId, digest: '', isRead: false}]} : given,
+  );
+  const next = findMark(state, row)?.isRead && findNextToMark(state);
+  if (next) return step({...select(state, next.key), isExpanded: false});
+  return isNew ? step(state) : say(state, 'It is marked already. Enter allows what is marked.');
+}
+
+/** Binds the selected row's mark to its request once that is drawn, and notes when all of it has been seen. */
+export function noteRead(state: State): State {
+  const found = findMark(state, selectedRow(state));
+  const pending = shownRequest(state);
+  if (!found || found.isRead || pending?.id !== found.waitId || state.reading?.name !== requestName(pending))
+    return state;
+  const read = {...found, digest: pending.digest, isRead: firstUnseen(state, requestName(pending)) === null};
+  return {...state, marked: state.marked.map(each => (each === found ? read : each))};
+}
+
+function unmark(state: State, hasChanged: (marked: Marked) => boolean): State {
+  const lost = state.marked.filter(hasChanged);
+  if (lost.length === 0) return state;
+  const names = lost
+    .map(({key}) => rowByKey(state, key))
+    .map(row => (row ? nameOf(state, row) : 'an agent that has gone'));
+  return {
+    ...state,
+    marked: state.marked.filter(each => !lost.includes(each)),
+    unmarkedAt: state.now,
+    notice: `The request of ${names.join(', ')} changed or was answered, so it is no longer marked.`,
+  };
+}
+
+export function followMarkedRows(state: State): State {
+  return unmark(state, ({key, waitId}) => {
+    const row = rowByKey(state, key);
+    return row?.wait?.id !== waitId || !row.canAnswer;
+  });
+}
+
+/** A request also changes with the file that it would write. */
+export function followMarkedDetail(state: State, of: string, {pending}: Detail): State {
+  return unmark(state, ({key, waitId, digest}) => {
+    if (key !== of || pending?.id !== waitId) return false;
+    return (
+      pending.obstacle !== '' || pending.request.questions.length > 0 || (digest !== '' && digest !== pending.digest)
+    );
+  });
+}
+
+export function clearMarks(state: State): State {
+  const count = state.marked.length;
+  return count === 0 ? state : {...state, marked: [], notice: `Cleared ${plural(count, 'mark')}; nothing was allowed.`};
+}
+
+export function isEnterForMarks({marked, unmarkedAt, now}: State): boolean {
+  return marked.length > 0 || now - unmarkedAt < noticeMs;
+}
+
+export function allowMarked(state: State): Step {
+  const {marked} = state;
+  if (marked.length === 0) return say(state, 'The marked request changed or was answered, so nothing was allowed.');
+  if (state.offline) return say(state, 'The daemon is out of reach, so answer in the pane.');
+  const unread = marked.find(({isRead}) => !isRead);
+  if (unread) {
+    const advice = `${keyFor(state, 'allow')} shows the rest, if there is more; then press Enter.`;
+    return say(
+      select(state, unread.key),
+      `This request has not been on screen for long enough, so nothing was allowed. ${advice}`,
+    );
+  }
+  const answers = marked.map(
+    ({key, waitId, digest}): Answer => ({kind: 'answer', key, waitId, digest, decision: {kind: 'allow'}}),
+  );
+  const rows = marked.flatMap(({key}) => rowByKey(state, key) ?? []);
+  const moved = findMark(state, selectedRow(state)) ? moveToRequest(state) : state;
+  // A slow link may take seconds to say what became of it.
+  const notice = rows.some(({isRemote}) => isRemote) ? 'Sending that.' : '';
+  const done = {...moved, marked: [], unmarkedAt: 0, isExpanded: false, notice};
+  if (answers.length === 1) return step(done, ...answers);
+  return step(done, {kind: 'answers', answers, names: rows.map(row => nameOf(state, row))});
+}

@@ -1,0 +1,46 @@
+// One press is one act. A terminal reports no release, so a key that is held shows only as a stream of presses. Its
+// first repeat looks like a second press, and is given away by the next, which follows faster than a finger could.
+import {spellKey} from '../../core/inbox-keys';
+import {type Key, type State, type Step, type Stroke, step} from './state';
+import {createStroke} from './strokes';
+import {returnTo, takeBackActs} from './taking-back';
+
+/** Keyboards start to repeat 250 to 700 ms after the press. */
+export const firstRepeatMs = 750;
+/** They then repeat every 30 to 90 ms. */
+const repeatGapMs = 110;
+
+/** Moves, and keys that write in a box, are meant to repeat. */
+function actsOnce({role}: Stroke): boolean {
+  return !['move', 'view', 'written', 'stray'].includes(role);
+}
+
+/** The key may be the first repeat of the last stroke, or a later one. */
+export function mayBeRepeat({strokes, now}: State, key: Key): boolean {
+  const last = strokes.at(-1);
+  return last?.name === key.name && now - last.at < firstRepeatMs && actsOnce(last);
+}
+
+export function describeRepeat({name}: Key): string {
+  const spelled = name === 'ENTER' ? 'Enter' : spellKey(name);
+  return `${spelled} came again so soon that it may be held down, so it did nothing. Wait a moment, then press it.`;
+}
+
+/**
+ * Null unless the key is surely a repeat that must not act. What the first repeat did is then taken back.
+ * `comesWithMore`: it was read together with more of itself, as repeats are after a stall on ssh.
+ */
+export function ignoreRepeat(state: State, key: Key, comesWithMore: boolean): Step | null {
+  const [last, earlier] = state.strokes.toReversed();
+  if (last?.name !== key.name || (state.now - last.at >= repeatGapMs && !comesWithMore)) return null;
+  const wasRepeat = last.role !== 'held' && earlier?.name === key.name && last.gap < firstRepeatMs && actsOnce(earlier);
+  if (!wasRepeat && !actsOnce(last)) return null;
+  const {state: taken, effects} = wasRepeat
+    ? takeBackActs(returnTo(state, last.before), [last], 'repeat')
+    : step(state);
+  const kept = wasRepeat || last.role === 'held' ? taken.strokes.slice(0, -1) : taken.strokes;
+  const strokes = [...kept, createStroke(state, key, 'held')];
+  const advice = 'A key that is held down counts once.';
+  const notice = state.notice.replace(describeRepeat(key), '').replace(advice, '').trim();
+  return step({...taken, strokes, notice: `${notice} ${advice}`.trim()}, ...effects);
+}
