@@ -61,7 +61,7 @@ function restartTimer({program, socket}: Server, release: TmuxCommand[], seconds
   const isLast = `'##{==:##{${counter}},#{${counter}}}'`;
   const script = `${tmux} ${isLast} ${escapeFormat(quoteForShell(release.map(words).join(' ; ')))} >/dev/null 2>&1; true`;
   return [
-    ['set-option', '-gF', counter, `#{e|+:0#{${counter}},1}`],
+    ['set-option', '-gF', counter, `#{e|+:#{${counter}},1}`],
     ['run-shell', '-b', '-d', `${seconds}`, script],
   ];
 }
@@ -86,18 +86,16 @@ async function bind(server: Server, key: string): Promise<void> {
     ...keys.map(unbind),
     ['set-option', '-g', 'assume-paste-time', pasteTime],
     ['set-option', '-gu', savedPasteTime],
+    ['set-option', '-gu', counter],
   ];
   const onRepeat = (name: string): TmuxCommand[] => [
     ...restartTimer(server, release, [...name].length === 1 ? letterSeconds : firstRepeatSeconds),
-    [
-      'display-message',
-      '-d',
-      '1500',
-      'ainb: that key may still be held down, so it was not sent. Wait a moment, then press it.',
-    ],
+    ['display-message', '-d', '1500', 'ainb: that key may still be held down; wait a second, then press it'],
   ];
   await runTmux(
     server,
+    // The timers of an earlier key may still run, and must not find their number again.
+    ['set-option', '-g', counter, `${Date.now() % 1e9}`],
     ...restartTimer(server, release, firstRepeatSeconds),
     ...ours.map(unbind),
     // Repeats that were held up on ssh come all at once, and tmux would pass them on as a paste.

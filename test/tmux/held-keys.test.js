@@ -15,7 +15,11 @@ const startBlocked = async (t, options) => {
   await tmux.untilPane(agent.pane, 'RECORDING');
   await agent.ask();
   await untilCounts(tmux, {unread: 1, blocked: 1});
-  const readSettings = async () => [await tmux.run('list-keys', '-T', 'root'), await tmux.option('assume-paste-time')];
+  const readSettings = async () => [
+    await tmux.run('list-keys', '-T', 'root'),
+    await tmux.option('assume-paste-time'),
+    await tmux.option('@ainb_held'),
+  ];
   const settings = await readSettings();
   const typed = () => fs.readFileSync(path.join(agent.cwd, 'typed'), 'utf8');
   /** All that has reached the pane by the time that tmux is as it was. */
@@ -64,13 +68,22 @@ for (const key of ['a', '#', 'M-a'])
     t.is(await typedAtLast(), '');
   });
 
-test.serial('the Ctrl-C that closed the popup does not go on to interrupt the agent below', async t => {
-  const {tmux, screen, agent, typedAtLast} = await startBlocked(t);
-  await tmux.run('switch-client', '-t', agent.pane);
-  await openInbox(screen, 'enter jump');
-  await screen.hold('C-c', 900);
-  t.is(await typedAtLast(), '');
-});
+for (const [key, milliseconds] of [
+  ['C-c', 350],
+  ['q', 550],
+])
+  test.serial(`the ${key} that closed the popup does not go on into the pane below`, async t => {
+    const {tmux, screen, agent, typedAtLast} = await startBlocked(t);
+    await tmux.run('switch-client', '-t', agent.pane);
+    await openInbox(screen, 'enter jump');
+    await screen.type([key], milliseconds);
+    await screen.type(
+      Array.from({length: 20}, () => key),
+      30,
+    );
+    await untilClosed(screen);
+    t.is(await typedAtLast(), '');
+  });
 
 test.serial("the user's own binding and paste time outlast a jump, even if the daemon is killed", async t => {
   const {desk, screen, typedAtLast} = await startBlocked(t, {

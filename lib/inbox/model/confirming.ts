@@ -43,6 +43,11 @@ function beganInBurst(written: Stroke[]): boolean {
   return first === written[0] && !!second && second.gap < burstGapMs && later.some(isSingle);
 }
 
+/** Tab, or a key that puts an item away. To answer straight after those is everyday work, and spells no word. */
+function isTriage({name, acts}: Stroke): boolean {
+  return name === 'TAB' || acts.some(act => act.kind === 'mark' && (act.mark === 'dismiss' || act.mark === 'snooze'));
+}
+
 /** `state.strokes` ends with the Enter. */
 function looksTyped(state: State): boolean {
   const {strokes, marked, mode} = state;
@@ -56,13 +61,14 @@ function looksTyped(state: State): boolean {
   if (since.some(({role}) => role === 'stray' || role === 'asked')) return true;
 
   // The letters of some words, such as `sky`, are all commands.
-  const followsCommand = (limitMs: number): boolean =>
-    findWordStart(lastRun(untilOpener, limitMs).slice(0, -1)).some(isCommandLetter);
+  const wordWithin = (limitMs: number): Stroke[] => findWordStart(lastRun(untilOpener, limitMs).slice(0, -1));
+  if (wordWithin(typingGapMs).some(isCommandLetter)) return true;
   const written = since.filter(({role}) => role === 'written');
-  if (written.length > 0) return followsCommand(typingGapMs) || findRunIntoBox(state) !== null || beganInBurst(written);
+  if (written.length > 0) return findRunIntoBox(state) !== null || beganInBurst(written);
   const [gapBefore = 0, gapAfter = 0] = [untilOpener.at(-1)?.gap, since[0]?.gap];
   const isSteady = Math.max(gapBefore, gapAfter) <= steadyRatio * Math.min(gapBefore, gapAfter);
-  if (followsCommand(Math.max(pauseMs, isSteady ? steadyRatio * gapBefore : 0))) return true;
+  const word = wordWithin(Math.max(pauseMs, isSteady ? steadyRatio * gapBefore : 0));
+  if (word.some(isCommandLetter) && !word.every(isTriage)) return true;
 
   // A menu takes a look. That goes most for the wider ways to allow, which are one Shift away from `y` and Enter.
   const lookMs = mode.kind === 'wider' ? pauseMs : typingGapMs;

@@ -48,6 +48,10 @@ const cuts: Record<string, Motion> = {
   CTRL_K: field => (lineEnd(field) === field.cursor ? right(field) : lineEnd(field)),
 };
 
+export function isEditingKey(name: string): boolean {
+  return [moves, deletions, cuts].some(keys => Object.hasOwn(keys, name));
+}
+
 export function insert<Edited extends Field>(field: Edited, added: string): Edited {
   const {text, cursor} = field;
   return {...field, text: text.slice(0, cursor) + added + text.slice(cursor), cursor: cursor + added.length};

@@ -1,5 +1,6 @@
 // What a key stands for where the focus is, whatever the keyboard and its layout.
 import {isTall} from '../view/box';
+import {isEditingKey} from './field';
 import {meaningOf, press} from './focus';
 import {actionOf} from './keys';
 import {findLatin} from './layouts';
@@ -23,11 +24,12 @@ function inLatin(state: State, key: Key): {key: Key; layout: string} {
 }
 
 /**
- * tmux holds an Esc back for its `escape-time`, and passes it on as Alt with any key that comes meanwhile. So outside a
- * box, such a key cancels as Esc does, if there is something to cancel. Its letter then counts, and Enter does not.
+ * tmux holds an Esc back for its `escape-time`, and passes it on as Alt with any key that comes meanwhile. So such a key
+ * cancels as Esc does, if it has no meaning of its own and there is something to cancel. A letter then counts too.
  */
 function splitEscape(state: State, key: Key): Key[] {
-  if (!key.name.includes('ALT_') || actionOf(state, key.name) || focusOf(state) === 'box') return [key];
+  const hasMeaning = focusOf(state) === 'box' ? isEditingKey(key.name) : actionOf(state, key.name);
+  if (!key.name.includes('ALT_') || hasMeaning) return [key];
   if (state.marked.length === 0 && press(state, escapeKey).effects.length > 0) return [key];
   const [, shift, letter] = /^ALT_(SHIFT_)?(.)$/u.exec(key.name) ?? [];
   return letter ? [escapeKey, {name: shift ? letter : letter.toLowerCase(), isText: true}] : [escapeKey];

@@ -42,8 +42,14 @@ export function mark(given: State, row: Row, waitId: string): Step {
     isNew ? {...given, marked: [...given.marked, {key: row.key, waitId, digest: '', isRead: false}]} : given,
   );
   const next = findMark(state, row)?.isRead && findNextToMark(state);
-  if (next) return step({...select(state, next.key), isExpanded: false});
-  return isNew ? step(state) : say(state, 'It is marked already. Enter allows what is marked.');
+  const moved = next ? {...select(state, next.key), isExpanded: false} : state;
+  if (isNew) return step(moved);
+  return say(
+    moved,
+    next
+      ? 'That one was marked already, so this key only moved on.'
+      : 'It is marked already. Enter allows what is marked.',
+  );
 }
 
 /** Binds the selected row's mark to its request once that is drawn, and notes when all of it has been seen. */

@@ -1,8 +1,7 @@
 // One press is one act. A terminal reports no release, so a key that is held shows only as a stream of presses. Its
 // first repeat looks like a second press, and is given away by the next, which follows faster than a finger could.
-import {spellKey} from '../../core/inbox-keys';
-import {type Key, type State, type Step, type Stroke, step} from './state';
-import {createStroke} from './strokes';
+import {type Key, type State, type Step, type Stroke, say, step} from './state';
+import {createStroke, retryGapMs, withStroke} from './strokes';
 import {returnTo, takeBackActs} from './taking-back';
 
 /** Keyboards start to repeat 250 to 700 ms after the press. */
@@ -15,15 +14,24 @@ function actsOnce({role}: Stroke): boolean {
   return !['move', 'view', 'written', 'stray'].includes(role);
 }
 
-/** The key may be the first repeat of the last stroke, or a later one. */
+/** The key may be the first repeat of the last stroke, or a later one. Had a refused one been a repeat, the next would have come sooner. */
 export function mayBeRepeat({strokes, now}: State, key: Key): boolean {
   const last = strokes.at(-1);
-  return last?.name === key.name && now - last.at < firstRepeatMs && actsOnce(last);
+  if (last?.name !== key.name || !actsOnce(last)) return false;
+  const gap = now - last.at;
+  return last.role === 'early' ? gap < retryGapMs || last.gap + gap < firstRepeatMs : gap < firstRepeatMs;
 }
 
-export function describeRepeat({name}: Key): string {
-  const spelled = name === 'ENTER' ? 'Enter' : spellKey(name);
-  return `${spelled} came again so soon that it may be held down, so it did nothing. Wait a moment, then press it.`;
+const mayBeHeld = 'That key may still be held down, so it did nothing. Press it again.';
+const isHeld = 'A key that is held down counts once.';
+
+/** A repeat must not hide what its press had to say. */
+function addToNotice({notice}: State, text: string): string {
+  return `${notice.replace(mayBeHeld, '').replace(isHeld, '').trim()} ${text}`.trim();
+}
+
+export function refuseRepeat(state: State, key: Key): Step {
+  return say(withStroke(state, createStroke(state, key, 'early')), addToNotice(state, mayBeHeld));
 }
 
 /**
@@ -40,7 +48,5 @@ export function ignoreRepeat(state: State, key: Key, comesWithMore: boolean): St
     : step(state);
   const kept = wasRepeat || last.role === 'held' ? taken.strokes.slice(0, -1) : taken.strokes;
   const strokes = [...kept, createStroke(state, key, 'held')];
-  const advice = 'A key that is held down counts once.';
-  const notice = state.notice.replace(describeRepeat(key), '').replace(advice, '').trim();
-  return step({...taken, strokes, notice: `${notice} ${advice}`.trim()}, ...effects);
+  return step({...taken, strokes, notice: addToNotice(state, isHeld)}, ...effects);
 }

@@ -7,6 +7,8 @@ export const typingGapMs = 375;
 export const pauseMs = 1000;
 /** No finger is this quick: keys so close together were pasted, or held up on their way. */
 export const burstGapMs = 10;
+/** Someone who tries a refused key again leaves more than this, and a keyboard that repeats leaves less. */
+export const retryGapMs = 250;
 
 const editingKeys = ['ENTER', 'TAB', 'BACKSPACE'];
 const strokesKept = 16;
@@ -57,8 +59,11 @@ export function isStray({role}: Stroke): boolean {
   return role === 'stray';
 }
 
-/** Text was typed outside a box, and has not paused yet. */
-export function isInText({strokes, now}: State): boolean {
+/** The key comes after text that was typed outside a box, with no pause. No word has one letter three times in a row. */
+export function isInText({strokes, now}: State, key: Key): boolean {
   const last = strokes.findLast(stroke => stroke.isTyped);
-  return !!last && isStray(last) && now - last.at < pauseMs;
+  if (!last || !isStray(last) || now - last.at >= pauseMs) return false;
+  const isThirdTry =
+    key.isText && now - last.at >= retryGapMs && strokes.slice(-2).filter(({name}) => name === key.name).length === 2;
+  return !isThirdTry;
 }

@@ -5,9 +5,9 @@ import {closeWhenQuiet} from './closing';
 import {findQuestion, findRunIntoBox, isCommandLetter} from './confirming';
 import {insert} from './field';
 import {keepsMarks, type Meaning, meaningOf, press} from './focus';
-import {keyFor} from './keys';
+import {isLeaving, keyFor} from './keys';
 import {clearMarks} from './marked';
-import {describeRepeat, ignoreRepeat, mayBeRepeat} from './repeats';
+import {ignoreRepeat, mayBeRepeat, refuseRepeat} from './repeats';
 import {type Effect, type FollowedBy, type Key, type Role, type State, type Step, say, step} from './state';
 import {burstGapMs, createStroke, focusOf, isInText, isTyped, lastRun, typingGapMs, withStroke} from './strokes';
 import {findWordStart, takeBackActs, takeBackText} from './taking-back';
@@ -19,20 +19,23 @@ function record(state: State, key: Key, role: Role): State {
   return withStroke(state, createStroke(state, key, role));
 }
 
-function describeStray(state: State, key: Key, isSlip: boolean): string {
-  if (!isSlip) return 'That looked like typing, so nothing was done. Pause for a second, then press the key.';
+function describeUnknown(state: State, key: Key): string {
   const isOtherScript = /[^\p{ASCII}\p{Script=Latin}]/u.test(key.name);
   const advice = isOtherScript
     ? `The ${keyFor(state, 'actions')} key lists the actions, which then need no letters`
     : `${keyFor(state, 'help')} lists the keys`;
-  const cleared = state.marked.length > 0 ? ', and clears the marks' : '';
-  return `${spellKey(key.name)} is no key here${cleared}.${focusOf(state) === 'list' ? ` ${advice}.` : ''}`;
+  const cleared = state.marked.length > 0 && isTyped(key) ? ', and clears the marks' : '';
+  const name = key.name === 'UNKNOWN' ? 'That' : spellKey(key.name);
+  return `${name} is no key here${cleared}.${state.mode.kind === 'browse' ? ` ${advice}.` : ''}`;
 }
 
 /** `isSlip`: it may be only one wrong key. */
 function refuseAsText(state: State, key: Key, isSlip = false): Step {
   const taken = takeBackText(record({...state, closesAt: null}, key, 'stray'));
-  return {...taken, state: {...taken.state, notice: describeStray(state, key, isSlip)}};
+  const notice = isSlip
+    ? describeUnknown(state, key)
+    : 'That looked like typing, so nothing was done. Pause for a second, then press the key.';
+  return step({...taken.state, notice}, ...taken.effects);
 }
 
 /** The key has a meaning and no stray key came before it, and yet it is part of some text. */
@@ -57,21 +60,25 @@ function breakLine(state: State, key: Key, effects: Effect[], isFollowed: boolea
   return say({...record(state, key, 'written'), mode: insert(mode, '\n')}, notice);
 }
 
-/** Null if the key may have these effects. `said` is the notice from before the key, which its repeat must not hide. */
+/** Null if the key may have these effects. `said` is the notice from before the key. */
 function refuseAct(state: State, key: Key, effects: Effect[], isFollowed: boolean, said: string): Step | null {
   if (!(key.name === 'ENTER' ? hasActs(effects) : effects.some(isHeavy))) return null;
   if (isFollowed) return refuseAsText(state, key);
-  if (mayBeRepeat(state, key))
-    return say(record(state, key, 'early'), `${said.replace(describeRepeat(key), '')} ${describeRepeat(key)}`.trim());
+  if (mayBeRepeat(state, key)) return refuseRepeat({...state, notice: said}, key);
   const question = key.name === 'ENTER' && effects.some(isFinal) && findQuestion(record(state, key, 'enter'));
   return question ? say({...record(state, key, 'asked'), warning: ''}, question) : null;
+}
+
+function isSteppingOut(state: State, key: Key): boolean {
+  return state.mode.kind !== 'browse' && focusOf(state) !== 'box' && isLeaving(state, key.name);
 }
 
 function roleOf(state: State, key: Key, meaning: Meaning, pressed: Step): Role {
   if (key.name === 'ENTER') return state.mode.kind === 'filter' ? 'view' : 'enter';
   if (key.name === 'ESCAPE') return 'view';
   if (focusOf(state) === 'box') return 'written';
-  if (isInText(state) && isTyped(key)) return 'stray';
+  if (isInText(state, key) && isTyped(key)) return 'stray';
+  if (isSteppingOut(state, key)) return 'move';
   const isIdle = pressed.effects.length === 0 && pressed.state.mode === state.mode && pressed.state.notice !== '';
   return meaning === 'command' && isIdle ? 'idle' : (meaning ?? 'view');
 }
@@ -80,7 +87,10 @@ function roleOf(state: State, key: Key, meaning: Meaning, pressed: Step): Role {
 function endsLine(state: State, key: Key, pressed: Step): boolean {
   const isBackInList = key.name === 'ENTER' && focusOf(state) !== 'list' && focusOf(pressed.state) === 'list';
   return (
-    isBackInList || key.name === 'ESCAPE' || pressed.effects.some(effect => isHeavy(effect) || effect.kind === 'editor')
+    isBackInList ||
+    isSteppingOut(state, key) ||
+    key.name === 'ESCAPE' ||
+    pressed.effects.some(effect => isHeavy(effect) || effect.kind === 'editor')
   );
 }
 
@@ -108,8 +118,9 @@ export function takeKey(given: State, key: Key, followedBy: FollowedBy): Step {
   const meaning = meaningOf(state, key);
   if (focusOf(state) !== 'box') {
     const isHarmless = meaning === 'move' || (!isTyped(key) && meaning === 'view');
-    if (isInText(state) && !isHarmless) return refuseAsText(state, key);
-    if (meaning === null) return refuseAsText(state, key, true);
+    if (isInText(state, key) && !isHarmless) return refuseAsText(state, key);
+    if (meaning === null && isTyped(key)) return refuseAsText(state, key, true);
+    if (meaning === null) return say(record(state, key, 'view'), describeUnknown(state, key));
   }
   const cleared = keepsMarks(state, key) ? state : clearMarks(state);
   const pressed = key.name === 'ESCAPE' && cleared !== state ? step(cleared) : press(cleared, key);

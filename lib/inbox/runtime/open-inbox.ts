@@ -50,6 +50,7 @@ export class OpenInbox {
   #typedAhead: Input[] = [];
   #draftsVersion = readDraftsVersion();
   #unfinished: Promise<unknown> = Promise.resolve();
+  #lastKey = '';
   #isDrawDue = false;
   #isClosing = false;
   #isClosed = false;
@@ -120,11 +121,12 @@ export class OpenInbox {
     const isWaiting = !this.#state.snapshot && !this.#state.offline && Date.now() - this.#openedAt < firstFrameMs;
     if (isWaiting && (input.kind === 'key' || input.kind === 'paste')) return void this.#typedAhead.push(input);
     try {
+      if (input.kind === 'key') this.#lastKey = input.name === 'CTRL_J' ? 'ENTER' : input.name;
       this.#followDrafts();
       const {state, effects} = update(this.#state, input);
       this.#state = this.#withDraftsSaved(state);
       for (const effect of effects) {
-        const done = this.#perform(effect, input.kind === 'key' ? input.name : '');
+        const done = this.#perform(effect, input.kind === 'key' || input.kind === 'quiet' ? this.#lastKey : '');
         if (effect.kind === 'prompt' || effect.kind === 'start' || isUndoable(effect))
           this.#unfinished = Promise.all([this.#unfinished, done]).then(() => {});
       }
@@ -205,7 +207,7 @@ export class OpenInbox {
 
   /** `key` is the one that caused the effect, if one did. */
   async #perform(effect: Effect, key = ''): Promise<void> {
-    const caller = {...this.#options.caller, key: key === 'CTRL_J' ? 'ENTER' : key};
+    const caller = {...this.#options.caller, key};
     if (effect.kind === 'quit') return this.#quit(caller);
     try {
       if (effect.kind === 'editor') return this.#edit();

@@ -52,5 +52,9 @@ test('Esc and a key that tmux has joined into one still cancel, and the letter c
   t.is(scenes.busy().press('x', 'ALT_ENTER').state.mode.kind, 'browse');
   const inbox = new Requests(3).press('y', 'ALT_J');
   t.deepEqual([inbox.marked, inbox.selected], [[], 'p2']);
+  t.like(scenes.request().press('n', 'ALT_Y').wait(300).press('ENTER').effects, [{decision: {kind: 'allow'}}]);
+  const cancelled = scenes.result().press('r', ...'go on', 'ALT_J', 'ENTER');
+  t.deepEqual([cancelled.effects.map(({kind}) => kind), cancelled.state.drafts.unsent], [['jump'], {web: 'go on'}]);
+  t.is(scenes.result().press('r', ...'go on', 'ALT_B', 'ALT_D').state.mode.text, 'go ');
   t.deepEqual(new Requests(3).press('ALT_D', 'ALT_ENTER').effects, []);
 });

@@ -122,6 +122,23 @@ test('d is taken back, and its row selected again, if text follows, even after a
   }
 });
 
+test('a wrong key that no text holds takes nothing back, and clears no mark', t => {
+  t.is(new Requests(4).type(['d', 's', 'LEFT', 'LEFT', 'F5'], [400]).deeds.length, 2);
+  t.deepEqual(new Requests(2).type(['y', 'CTRL_L', 'ENTER'], [400]).allowed, ['p0']);
+});
+
+test('everyday rows of commands are not questioned', t => {
+  t.deepEqual(new Requests(3).type('dy\n', [600]).allowed, ['p1']);
+  t.like(new Requests(3).type('sn\n', [600]).deeds.at(-1), {decision: {kind: 'deny'}});
+  t.like(scenes.busy().press('v').type('q\n', [300]).effects, [{kind: 'jump'}]);
+  t.like(scenes.busy().press('v').type('qy\n', [300]).effects, [{decision: {kind: 'allow'}}]);
+});
+
+test('someone who tries a refused key again and again gets through', t => {
+  t.deepEqual(new Requests(2).type('zyyy', [600]).marked, ['p0']);
+  t.like(new Requests(1).type('y\n\n\n', [600]).effects, [{kind: 'answer'}, {kind: 'jump'}]);
+});
+
 test('one wrong key says so, and the next command works after a pause', t => {
   const inbox = new Requests(2).key('z');
   t.regex(inbox.text(), /z is no key here\. \? lists the keys/);
