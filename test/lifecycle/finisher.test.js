@@ -245,6 +245,8 @@ test("it leaves a running turn, a worktree that another agent is in, and one of 
   t.is(await finish('left'), 'Finished shop/main.');
   t.is((await listWindows(tmux)).length, 2);
   t.like(await archived(), [{title: 'shop/shared'}, undefined]);
-  t.like(await request(desk, 'undo'), {text: 'Restored shop/main.'});
+  await t.throwsAsync(request(desk, 'undo', {archiveId: 'another'}), {message: /nothing was undone/});
+  const {archiveId} = await request(desk, 'undo');
+  t.like(await request(desk, 'undo', {archiveId}), {text: 'Restored shop/main.'});
   t.like(await desk.json('sessions'), [{session_id: 'left', state: 'gone'}, undefined]);
 });

@@ -245,7 +245,8 @@ test.serial(
     t.regex(await succeed(near.desk, 'finish', 'shop/one@devbox', '--discard'), /closed its pane, archived/);
     t.deepEqual([await near.desk.json('sessions'), await near.desk.json('archive', 'list')], [[], []]);
     t.like(await near.desk.json('archive', 'list', '--machine', 'devbox'), [{title: 'shop/one', folder: top}]);
-    t.like(await request(near.desk, 'undo'), {key: 'one@devbox'});
+    const {archiveId} = await request(near.desk, 'undo');
+    t.like(await request(near.desk, 'undo', {archiveId}), {key: 'one@devbox'});
     t.true(fs.existsSync(`${top}/prompt.txt`));
     await succeed(near.desk, 'finish', 'one@devbox', '--discard');
     t.regex(await succeed(near.desk, 'archive', 'purge', 'one@devbox'), /^Deleted 1 worktree/);

@@ -55,3 +55,17 @@ test("the user's mail is unread again when its item comes back", async t => {
   await request(desk, 'undo');
   t.deepEqual(await unread(), [1, 1]);
 });
+
+test('what is taken back leaves the history as it was, and spares what another inbox did since', async t => {
+  const {desk} = await startWithResult(t);
+  await scriptAgent(desk, {id: 'b', project: 'blog'}).stop();
+  await desk.count();
+  const [first, second] = (await request(desk, 'rows')).map(({item}) => item.id);
+  await request(desk, 'mark', {mark: 'dismiss', ids: [first], undoLabel: 'Slip', actId: 'slip'});
+  await request(desk, 'mark', {mark: 'dismiss', ids: [second], undoLabel: 'Meant'});
+  await request(desk, 'undo', {actId: 'typed'});
+  for (const actId of ['typed', 'slip']) await request(desk, 'take-back', {actId});
+  t.like(await desk.json('list'), [{id: first}, undefined]);
+  t.like(await request(desk, 'undo'), {label: 'Meant'});
+  await t.throwsAsync(request(desk, 'undo'), {message: /nothing to undo/});
+});

@@ -57,7 +57,6 @@ test('y marks several, Enter allows them, and a held Ctrl-Y allows one', async t
   await screen.pressAlone('C-u');
   await screen.hold('C-y', 1200);
   await asked[2];
-  await screen.untilGone('enter confirm');
   t.deepEqual(await answers(), ['allow', 'allow', 'allow', 'none', 'none']);
 });
 

@@ -40,7 +40,9 @@ export function refuseRepeat(state: State, key: Key): Step {
  */
 export function ignoreRepeat(state: State, key: Key, comesWithMore: boolean): Step | null {
   const [last, earlier] = state.strokes.toReversed();
-  if (last?.name !== key.name || (state.now - last.at >= repeatGapMs && !comesWithMore)) return null;
+  // Once a key is known to be held, a repeat that comes a little late is still one.
+  const longestGapMs = last?.role === 'held' ? retryGapMs : repeatGapMs;
+  if (last?.name !== key.name || (state.now - last.at >= longestGapMs && !comesWithMore)) return null;
   const wasRepeat = last.role !== 'held' && earlier?.name === key.name && last.gap < firstRepeatMs && actsOnce(earlier);
   if (!wasRepeat && !actsOnce(last)) return null;
   const {state: taken, effects} = wasRepeat

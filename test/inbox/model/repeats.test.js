@@ -78,6 +78,10 @@ test('repeats that a stall has held up do not count, however late they come', t 
     );
 });
 
+test('a repeat that comes a little late does not count either', t => {
+  t.is(new Requests(3).type('ddddd', [500, 30, 30, 200]).deeds.length, 1);
+});
+
 test('moves and Backspace repeat, and Enter may follow the one that ends a filter', t => {
   t.is(new Requests(9).hold('j', {more: 4}).selected, 'p6');
   t.is(
