@@ -50,7 +50,7 @@ function isTriage({name, acts}: Stroke): boolean {
 
 /** `state.strokes` ends with the Enter. */
 function looksTyped(state: State): boolean {
-  const {strokes, marked, mode} = state;
+  const {strokes, marked} = state;
   const opener = findOpener(state);
   const untilOpener = strokes.slice(0, opener + 1);
   const since = strokes.slice(opener + 1);
@@ -70,10 +70,9 @@ function looksTyped(state: State): boolean {
   const word = wordWithin(Math.max(pauseMs, isSteady ? steadyRatio * gapBefore : 0));
   if (word.some(isCommandLetter) && !word.every(isTriage)) return true;
 
-  // A menu takes a look. That goes most for the wider ways to allow, which are one Shift away from `y` and Enter.
-  const lookMs = mode.kind === 'wider' ? pauseMs : typingGapMs;
+  // Nobody reads a menu as quickly as they type.
   const isMenuOfLetter = marked.length === 0 && untilOpener.slice(-1).some(isCommandLetter);
-  return isMenuOfLetter && since.every(({gap}) => gap < lookMs);
+  return isMenuOfLetter && since.every(({gap}) => gap < typingGapMs);
 }
 
 /** What to ask before the Enter that ends `state.strokes` does something final; empty if it may go ahead. */

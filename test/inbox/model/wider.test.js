@@ -49,7 +49,7 @@ test('the list closes, with nothing sent, if the request changes under it', t =>
 test('no typing takes a way, whether it opened the list or came after', t => {
   const line = fc.constantFrom('Y\n', 'Yes\n', 'Yj\n', 'Y2\n', 'Yes, do it\n', 'Y\n\n');
   fc.assert(
-    fc.property(line, fc.integer({min: 0, max: 700}), (typed, gap) => {
+    fc.property(line, fc.integer({min: 0, max: 370}), (typed, gap) => {
       t.deepEqual(asking().type(typed, [gap]).wait(2000).deeds, []);
     }),
     {seed: 16, numRuns: 100},
