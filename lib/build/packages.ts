@@ -3,6 +3,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type {Job} from './job';
+import {precompileBundle} from './precompile';
 import {sqlitePackage} from './sqlite';
 import {trimTerminalKit} from './terminal-kit';
 
@@ -29,6 +30,8 @@ async function bundlePackage(job: Job, name: string, specifiers: string[]): Prom
     define: {'import.meta.url': '__fileUrl'},
     banner: {js: "const __fileUrl = require('node:url').pathToFileURL(__filename).href;"},
   });
+  // The cold popup's first key waits for it.
+  if (name === 'terminal-kit') precompileBundle(path.join(modules, name, 'bundle.js'));
   for (const specifier of specifiers) {
     fs.mkdirSync(path.join(modules, specifier), {recursive: true});
     const text = `module.exports = require(${quoted(`${name}/bundle.js`)})[${quoted(specifier)}]();\n`;

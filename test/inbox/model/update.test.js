@@ -1,5 +1,6 @@
 import test from 'ava';
 import {Inbox, row} from '../../support/inbox.js';
+import {scenes} from '../../support/typing.js';
 
 const three = () => [
   row('api', 'blocked', {text: 'npm run migrate -- --env staging'}),
@@ -141,18 +142,7 @@ test('text that the daemon refuses comes back in its box', t => {
 });
 
 test("in the Mail view, d dismisses the thread's unread mail", t => {
-  const mail = {
-    id: 'm1',
-    thread: 'm1',
-    from: 'web',
-    to: 'me',
-    box: 'me',
-    state: 'waiting',
-    kind: 'ask',
-    body: 'x',
-    ts: 0,
-  };
-  const inbox = new Inbox([]).press('TAB').send({kind: 'mail', mails: [mail]});
+  const inbox = scenes.mail();
   t.deepEqual(inbox.press('d').effects, [
     {kind: 'mark', mark: 'dismiss', ids: ['m1'], undoLabel: 'Dismissed the mail'},
   ]);
