@@ -72,7 +72,7 @@ function unmark(state: State, hasChanged: (marked: Marked) => boolean): State {
     ...state,
     marked: state.marked.filter(each => !lost.includes(each)),
     unmarkedAt: state.now,
-    notice: `The request of ${names.join(', ')} changed or was answered, so it is no longer marked.`,
+    notice: `The request of ${names.join(', ')} changed or no longer waits here, so it is unmarked.`,
   };
 }
 

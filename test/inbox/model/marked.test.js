@@ -56,7 +56,7 @@ test('a marked request that changes is unmarked, and the Enter that was meant fo
   ];
   for (const change of changes) {
     const inbox = change(new Requests(1).press('y'));
-    t.regex(inbox.text(), /no longer marked/);
+    t.regex(inbox.state.notice, /so it is unmarked/);
     t.deepEqual(inbox.wait(300).press('ENTER').effects, []);
   }
   const others = new Requests(2).press('y', 'y').show([row('p0', 'blocked', {id: 'other'}), row('p1', 'blocked')]);
