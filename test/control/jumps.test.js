@@ -3,7 +3,7 @@ import path from 'node:path';
 import test from 'ava';
 import {scriptAgent, states} from '../support/events.js';
 import {eventually, until} from '../support/poll.js';
-import {closeInbox, openInbox, startScene, untilCounts, untilPublished} from '../support/scenes.js';
+import {closeInbox, openInbox, startScene, untilClosed, untilCounts, untilPublished} from '../support/scenes.js';
 
 const pressEnterOnFirst = async screen => {
   await openInbox(screen, 'enter jump');
@@ -66,6 +66,7 @@ for (const [title, session] of [
     screen.press('Enter');
     await eventually(t, screen.pane, agent.pane);
     t.is(await other.pane(), '%0');
+    await untilClosed(screen);
     screen.prefix('A');
     await eventually(t, screen.pane, '%0');
   });

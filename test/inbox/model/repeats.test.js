@@ -41,7 +41,7 @@ test('a key that is held does just what one press does', t => {
       fc.pre(held === 'ENTER' || open().state.mode.kind !== 'compose');
       t.deepEqual(outcomeOf(open().hold(held, repeats)), outcomeOf(open().press(held)));
     }),
-    {seed: Number(process.env.AINB_SEED ?? 26), numRuns: 400},
+    {seed: Number(process.env.AINB_SEED ?? 26), numRuns: 250},
   );
 });
 

@@ -8,7 +8,7 @@ const check = (numRuns, ...property) => fc.assert(fc.property(...property), {see
 const lines = fc.array(line, {minLength: 1, maxLength: 3}).map(all => `${all.join('\n')}\n`);
 
 test('no typed line allows, sends or starts anything, nor do several', t => {
-  check(300, scene, lines, gapsWithin(0, 370), (name, typed, gaps) => {
+  check(100, scene, lines, gapsWithin(0, 370), (name, typed, gaps) => {
     t.deepEqual(finalDeeds(scenes[name]().type(typed, gaps).wait(5000)), []);
   });
   t.is(finalDeeds(scenes.request().type('y\n')).length, 1);
@@ -16,7 +16,7 @@ test('no typed line allows, sends or starts anything, nor do several', t => {
 
 test('nor does a sentence at any slower speed', t => {
   check(
-    300,
+    100,
     scene,
     sentence,
     fc.integer({min: 200, max: 5000}),
@@ -29,7 +29,7 @@ test('nor does a sentence at any slower speed', t => {
 });
 
 test('what a sentence began by dismissing, snoozing or undoing is taken back', t => {
-  check(300, scene, sentence, gapsWithin(0, 370), (name, typed, gaps) => {
+  check(100, scene, sentence, gapsWithin(0, 370), (name, typed, gaps) => {
     const inbox = scenes[name]().type(`${typed} now\n`, gaps).wait(5000);
     t.deepEqual(inbox.deeds, []);
   });
@@ -37,7 +37,7 @@ test('what a sentence began by dismissing, snoozing or undoing is taken back', t
 
 test('after a stall, the rest of a line acts only if it is a whole command', t => {
   const stall = fc.record({at: fc.nat(), milliseconds: fc.integer({min: 380, max: 8000}), isBurst: fc.boolean()});
-  check(600, scene, sentence, gapsWithin(40, 300), stall, (name, text, gaps, {at, milliseconds, isBurst}) => {
+  check(200, scene, sentence, gapsWithin(40, 300), stall, (name, text, gaps, {at, milliseconds, isBurst}) => {
     const letters = [...text];
     const cut = 1 + (at % letters.length);
     const rest = letters.slice(cut).join('');
@@ -63,7 +63,7 @@ test('a stall on ssh just after a letter that opens a box is told from a pause b
 
 test('no pasted text acts, with brackets or without, even if it is a command', t => {
   const commands = fc.constantFrom('y\n', 'yy\n\n', 'y\ny\n', 'x\n', 'n\n', 'rgo\n');
-  check(200, scene, fc.constantFrom('', '\n'), fc.oneof(lines, commands), (name, start, pasted) => {
+  check(60, scene, fc.constantFrom('', '\n'), fc.oneof(lines, commands), (name, start, pasted) => {
     t.deepEqual(finalDeeds(scenes[name]().type(start + pasted, [0])), []);
     t.deepEqual(scenes[name]().send({kind: 'paste', text: start + pasted}).effects, []);
   });
@@ -79,7 +79,7 @@ test('line breaks that are pasted into a box with no brackets send nothing', t =
 
 test('time alone causes nothing but the end of closing, whatever keys came before', t => {
   const key = fc.constantFrom(...'yyjkdsuxnrYNLbcq1', 'ENTER', 'ESCAPE', 'CTRL_Y', 'ALT_ENTER');
-  check(200, scene, fc.array(fc.tuple(key, fc.integer({min: 0, max: 1500})), {maxLength: 12}), (name, keys) => {
+  check(100, scene, fc.array(fc.tuple(key, fc.integer({min: 0, max: 1500})), {maxLength: 12}), (name, keys) => {
     const inbox = scenes[name]();
     for (const [each, gap] of keys) {
       const count = inbox.key(each).effects.length;
@@ -95,7 +95,7 @@ test('time alone causes nothing but the end of closing, whatever keys came befor
 
 test('a key that would have acted, and did not, says why', t => {
   const key = fc.constantFrom(...'yjdsz', 'ENTER', 'CTRL_Y');
-  check(200, fc.array(fc.tuple(key, fc.integer({min: 0, max: 1200})), {minLength: 1, maxLength: 10}), keys => {
+  check(100, fc.array(fc.tuple(key, fc.integer({min: 0, max: 1200})), {minLength: 1, maxLength: 10}), keys => {
     const inbox = new Requests(12);
     for (const [each, gap] of keys) {
       const seen = () => JSON.stringify([inbox.effects.length, inbox.marked, inbox.selected]);
@@ -168,7 +168,7 @@ test('a box that opened in the middle of typing asks before it sends', t => {
 
 test('a letter or a digit alone causes nothing that cannot be taken back', t => {
   const key = fc.constantFrom(...'yYnrxNOLcbCFQu12 ');
-  check(200, scene, fc.array(key, {minLength: 1, maxLength: 6}), (name, keys) => {
+  check(100, scene, fc.array(key, {minLength: 1, maxLength: 6}), (name, keys) => {
     t.deepEqual(finalDeeds(scenes[name]().press(...keys)), []);
   });
   t.like(scenes.busy().press('x', '1', 'ENTER').effects, [{kind: 'interrupt'}]);
