@@ -229,10 +229,7 @@ test.serial(
     await openInbox(screen, 'y allow');
     await screen.pressAlone('yarn install\r');
     await screen.type('yarn add d\r', 40);
-    // If `y` came too soon after the request to be taken up, `n` opened the box for a reason, which then asks first.
-    const isAsking = (await screen.until(/looked like typing|middle of typing/)).includes('middle of typing');
-    if (isAsking) screen.press('Escape');
-    await screen.untilGone('Deny; reason');
+    await screen.until('looked like typing');
     await pressUntil(screen, 'd', 'Dismissed');
     await untilCounts(tmux, {});
     await closeInbox(screen);
