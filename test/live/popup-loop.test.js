@@ -18,8 +18,7 @@ const desks = [
 const sendDraft = async (screen, text, ...keys) => {
   await screen.pressAlone('r');
   await screen.until('Prompt for');
-  await screen.pressAlone(text[0]);
-  screen.press(...text.slice(1));
+  await screen.pressAlone(text);
   await screen.until(text);
   await screen.pressAlone(...keys, 'Enter');
   await screen.until(/(Sent to|Queued for) project\/main/);

@@ -37,10 +37,12 @@ export function findRunIntoBox(state: State): Stroke[] | null {
 
 /** The first letters came all at once and later ones singly, so the pause before them was a stall on ssh. */
 function beganInBurst(written: Stroke[]): boolean {
-  const [first, second, ...later] = written.filter(({name}) => /^[ -~]$/.test(name));
+  const letters = written.filter(({name}) => /^[ -~]$/.test(name));
   const isSingle = ({gap}: Stroke, index: number): boolean =>
-    gap >= burstGapMs && (later[index + 1]?.gap ?? gap) >= burstGapMs;
-  return first === written[0] && !!second && second.gap < burstGapMs && later.some(isSingle);
+    gap >= burstGapMs && (letters[index + 1]?.gap ?? gap) >= burstGapMs;
+  // Two fingers can land together, and a busy machine can split a paste once or twice.
+  const isBurst = letters[0] === written[0] && letters.slice(1, 3).every(({gap}) => gap < burstGapMs);
+  return isBurst && letters.filter(isSingle).length >= 3;
 }
 
 /** Tab, or a key that puts an item away. To answer straight after those is everyday work, and spells no word. */

@@ -61,6 +61,10 @@ test('a stall on ssh just after a letter that opens a box is told from a pause b
   t.regex(inbox.text(), /Did you mean it\?/);
 });
 
+test('two letters that land together at the start of a prompt raise no question', t => {
+  t.like(scenes.result().press('r').type('t', [4]).type('ry it again\n').effects, [{text: 'try it again'}]);
+});
+
 test('no pasted text acts, with brackets or without, even if it is a command', t => {
   const commands = fc.constantFrom('y\n', 'yy\n\n', 'y\ny\n', 'x\n', 'n\n', 'rgo\n');
   check(60, scene, fc.constantFrom('', '\n'), fc.oneof(lines, commands), (name, start, pasted) => {
