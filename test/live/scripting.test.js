@@ -84,8 +84,7 @@ test.serial(
     await pressUntil(screen, 'N', '1. ~/shop');
     await screen.pressAlone('Enter', 'Enter');
     await screen.until('First prompt for claude, in a new worktree of shop');
-    await screen.pressAlone('F');
-    screen.press(...'ix the login bug');
+    await screen.pressAlone('Fix the login bug');
     await screen.pressAlone('Enter');
     await screen.until('New branch from main: fix-login-bug');
     await screen.pressAlone('Enter');

@@ -34,6 +34,8 @@ const reconnectMs = 500;
 const firstFrameMs = 200;
 /** Closing waits this long for the reply to a prompt, which would otherwise stay as a draft, and for acts that wait their turn. */
 const lastReplyMs = 2000;
+/** It waits this long for its key to be held back from the pane below. */
+const holdKeyMs = 1000;
 
 /** One open inbox: keys and the daemon's news go in, frames and requests come out. */
 export class OpenInbox {
@@ -200,8 +202,9 @@ export class OpenInbox {
 
   async #quit(caller: Caller): Promise<void> {
     this.#isClosing = true;
-    if (this.#options.isPopup && caller.key) this.#daemon?.client.request('hold-key', {caller}).catch(() => {});
-    await settleWithin(lastReplyMs, this.#unfinished);
+    const isAbovePane = this.#options.isPopup && caller.key !== '';
+    const held = isAbovePane && this.#daemon?.client.request('hold-key', {caller}, holdKeyMs).catch(() => {});
+    await settleWithin(lastReplyMs, Promise.all([this.#unfinished, held]));
     this.close();
   }
 
