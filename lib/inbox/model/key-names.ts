@@ -8,7 +8,7 @@ import type {Key, State} from './state';
 import {focusOf} from './strokes';
 
 const lineBreaks = ['SHIFT_ENTER', 'ALT_ENTER', 'CTRL_ENTER'];
-const escapeKey: Key = {name: 'ESCAPE', isText: false};
+const escapeKey = named('ESCAPE');
 
 function named(name: string): Key {
   return {name, isText: false};

@@ -3,14 +3,11 @@ import {openItem} from '../../core/items';
 import type {Row} from '../../core/rows';
 import type {Detail} from '../../core/snapshot';
 import {plural} from '../../core/text';
-import {firstUnseen, requestName, withAnswered} from './drawn';
+import {firstUnseen, replacedMs, requestName, withAnswered} from './drawn';
 import {keyFor} from './keys';
 import {nameOf} from './names';
 import {rowByKey, select, selectedIndex, selectedRow, shownRequest, shownRows} from './selection';
 import {type Answer, type Marked, type State, type Step, say, step} from './state';
-
-/** For this long after a mark is lost, Enter is taken to be meant for that mark, and does not jump. */
-const noticeMs = 1500;
 
 export function findMark({marked}: State, row: Row | undefined): Marked | undefined {
   return marked.find(({key}) => key === row?.key);
@@ -98,8 +95,9 @@ export function clearMarks(state: State): State {
   return count === 0 ? state : {...state, marked: [], notice: `Cleared ${plural(count, 'mark')}; nothing was allowed.`};
 }
 
+/** Just after a mark is lost, Enter is taken to be meant for that mark, and does not jump. */
 export function isEnterForMarks({marked, unmarkedAt, now}: State): boolean {
-  return marked.length > 0 || now - unmarkedAt < noticeMs;
+  return marked.length > 0 || now - unmarkedAt < replacedMs;
 }
 
 export function allowMarked(state: State): Step {

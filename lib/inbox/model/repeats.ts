@@ -1,11 +1,11 @@
 // One press is one act. A terminal reports no release, so a key that is held shows only as a stream of presses. Its
 // first repeat looks like a second press, and is given away by the next, which follows faster than a finger could.
 import {type Key, type State, type Step, type Stroke, say, step} from './state';
-import {createStroke, retryGapMs, withStroke} from './strokes';
+import {addStroke, createStroke, retryGapMs} from './strokes';
 import {returnTo, takeBackActs} from './taking-back';
 
 /** Keyboards start to repeat 250 to 700 ms after the press. */
-export const firstRepeatMs = 750;
+const firstRepeatMs = 750;
 /** They then repeat every 30 to 90 ms. */
 const repeatGapMs = 110;
 
@@ -31,7 +31,7 @@ function addToNotice({notice}: State, text: string): string {
 }
 
 export function refuseRepeat(state: State, key: Key): Step {
-  return say(withStroke(state, createStroke(state, key, 'early')), addToNotice(state, mayBeHeld));
+  return say(addStroke(state, key, 'early'), addToNotice(state, mayBeHeld));
 }
 
 /**

@@ -4,9 +4,9 @@ import type {PastEvent} from '../../core/event';
 import type {Action} from '../../core/inbox-keys';
 import type {Mark} from '../../core/items';
 import type {Mail} from '../../core/mail';
-import type {JumpOutcome, PaneChoice} from '../../core/rows';
+import type {PaneChoice} from '../../core/rows';
 import type {Decision, Question} from '../../core/signal';
-import type {BaseOffer, Detail, FinishPlan, Snapshot} from '../../core/snapshot';
+import type {BaseOffer, Detail, Snapshot} from '../../core/snapshot';
 import type {IfBusy} from '../../core/steering';
 import type {Piece} from '../view/cells';
 
@@ -135,9 +135,6 @@ export type Mode =
 /** For text, `name` is the text itself. */
 export type Key = {name: string; isText: boolean};
 
-/** What came after a key in the same read: only more of `itself`, as from a key that is held, or `others`, as in a paste. */
-export type FollowedBy = 'nothing' | 'itself' | 'others';
-
 /** What a key can change on screen without an effect. */
 export type Place = Pick<
   State,
@@ -242,45 +239,6 @@ export type State = {
   sentFrom: {mode: Mode; effect: Effect} | null;
   notice: string;
 };
-
-export type Input = {now: number} & (
-  | {kind: 'key'; name: string; isText: boolean; followedBy: FollowedBy}
-  | {kind: 'paste'; text: string}
-  | {kind: 'click'; column: number; row: number}
-  | {kind: 'wheel'; row: number; direction: 1 | -1}
-  | {kind: 'resize'; size: Size}
-  | {kind: 'tick'}
-  /** All that the terminal has sent has been read, and `closesAt` has come. */
-  | {kind: 'quiet'}
-  | {kind: 'marked'; label: string}
-  | {kind: 'undone'; label: string; key: string; text?: string}
-  /** The last thing to undo is a finish, and nothing has been done yet. */
-  | {kind: 'undo-asks'; label: string; archiveId: string}
-  | {kind: 'finished'; text: string}
-  | {kind: 'bases'; of: string; offer: BaseOffer}
-  | {kind: 'snapshot'; snapshot: Snapshot}
-  | {kind: 'offline'; reason: string}
-  | {kind: 'mail'; mails: Mail[]}
-  | {kind: 'history'; events: PastEvent[]}
-  | {kind: 'detail'; of: string; detail: Detail}
-  /** That of a marked request, or of the next one to mark. */
-  | {kind: 'other-detail'; of: string; detail: Detail}
-  | {kind: 'screen'; of: string; text: string}
-  | {kind: 'said-before'; of: string; text: string}
-  | {kind: 'diff'; of: string; diff: Diff}
-  /** `from` is the `before` that was asked for; it is empty for the newest page. */
-  | {kind: 'conversation'; of: string; from: string; page: ConversationPage}
-  | {kind: 'prompted'; key: string; text: string; notice: string}
-  | {kind: 'started'; prompt: string; row: {key: string; name: string}}
-  | {kind: 'finish-plan'; key: string; plan: FinishPlan}
-  /** What came back from the user's editor. */
-  | {kind: 'edited'; text: string}
-  | {kind: 'jumped'; key: string; outcome: JumpOutcome}
-  | {kind: 'notice'; text: string}
-  /** An effect could not be carried out. */
-  | {kind: 'refused'; effect: Effect; text: string}
-  | {kind: 'report'; title: string; lines: string[]}
-);
 
 export type Step = {state: State; effects: Effect[]};
 

@@ -43,6 +43,11 @@ export function withStroke(state: State, stroke: Stroke): State {
   return {...state, strokes: all.length > 3 * strokesKept ? all.toSpliced(2 * strokesKept, 1) : all};
 }
 
+/** For a key that changes nothing else. */
+export function addStroke(state: State, key: Key, role: Role): State {
+  return withStroke(state, createStroke(state, key, role));
+}
+
 /** The last of `strokes` that have less than `limitMs` between each and the next. */
 export function lastRun(strokes: Stroke[], limitMs: number): Stroke[] {
   const start = strokes.findLastIndex(({gap}) => gap >= limitMs);

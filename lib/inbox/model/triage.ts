@@ -15,7 +15,7 @@ function markWithUndo(state: State, mark: Mark, ids: string[], undoLabel: string
 }
 
 /** The row is about to leave its group, so the selection goes to the item that is next in line. */
-export function moveOn(state: State): State {
+function moveOn(state: State): State {
   const rows = shownRows(state);
   const index = selectedIndex(state);
   const neighbour = [rows[index + 1], rows[index - 1]].find(row => row && openItem(row));

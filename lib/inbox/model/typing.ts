@@ -5,19 +5,26 @@ import {closeWhenQuiet} from './closing';
 import {findQuestion, findRunIntoBox, isCommandLetter} from './confirming';
 import {insert} from './field';
 import {keepsMarks, type Meaning, meaningOf, press} from './focus';
+import type {FollowedBy} from './input';
 import {isLeaving, keyFor} from './keys';
 import {clearMarks} from './marked';
 import {ignoreRepeat, mayBeRepeat, refuseRepeat} from './repeats';
-import {type Effect, type FollowedBy, type Key, type Role, type State, type Step, say, step} from './state';
-import {burstGapMs, createStroke, focusOf, isInText, isTyped, lastRun, typingGapMs, withStroke} from './strokes';
+import {type Effect, type Key, type Role, type State, type Step, say, step} from './state';
+import {
+  addStroke,
+  burstGapMs,
+  createStroke,
+  focusOf,
+  isInText,
+  isTyped,
+  lastRun,
+  typingGapMs,
+  withStroke,
+} from './strokes';
 import {findWordStart, takeBackActs, takeBackText} from './taking-back';
 
 /** Two different commands that are closer than this leave no time to look at the screen in between. */
 const glanceMs = 200;
-
-function record(state: State, key: Key, role: Role): State {
-  return withStroke(state, createStroke(state, key, role));
-}
 
 function describeUnknown(state: State, key: Key): string {
   const isOtherScript = /[^\p{ASCII}\p{Script=Latin}]/u.test(key.name);
@@ -31,7 +38,7 @@ function describeUnknown(state: State, key: Key): string {
 
 /** `isSlip`: it may be only one wrong key. */
 function refuseAsText(state: State, key: Key, isSlip = false): Step {
-  const taken = takeBackText(record({...state, closesAt: null}, key, 'stray'));
+  const taken = takeBackText(addStroke({...state, closesAt: null}, key, 'stray'));
   const notice = isSlip
     ? describeUnknown(state, key)
     : 'That looked like typing, so nothing was done. Pause for a second, then press the key.';
@@ -40,8 +47,8 @@ function refuseAsText(state: State, key: Key, isSlip = false): Step {
 
 /** The key has a meaning and no stray key came before it, and yet it is part of some text. */
 function continuesWord(state: State, key: Key, meaning: Meaning, effects: Effect[]): boolean {
-  const strokes = record(state, key, 'command').strokes;
   if (focusOf(state) !== 'list' || !isTyped(key) || meaning === 'move') return false;
+  const {strokes} = addStroke(state, key, 'command');
   if (key.name === 'ENTER') return hasActs(effects) && lastRun(strokes, typingGapMs).slice(0, -1).some(isCommandLetter);
   const [previous] = lastRun(strokes, typingGapMs).slice(-2, -1);
   if (!previous?.isTyped || previous.name === key.name || effects.some(({kind}) => kind === 'quit')) return false;
@@ -57,7 +64,7 @@ function breakLine(state: State, key: Key, effects: Effect[], isFollowed: boolea
   const isInBurst = last?.role === 'written' && last.isTyped && now - last.at < burstGapMs;
   if (mode.kind !== 'compose' || key.name !== 'ENTER' || !(isFollowed || (isInBurst && hasActs(effects)))) return null;
   const notice = 'Enter came in the same instant as the text, as in a paste, so it only broke the line.';
-  return say({...record(state, key, 'written'), mode: insert(mode, '\n')}, notice);
+  return say({...addStroke(state, key, 'written'), mode: insert(mode, '\n')}, notice);
 }
 
 /** Null if the key may have these effects. `said` is the notice from before the key. */
@@ -65,8 +72,8 @@ function refuseAct(state: State, key: Key, effects: Effect[], isFollowed: boolea
   if (!(key.name === 'ENTER' ? hasActs(effects) : effects.some(isHeavy))) return null;
   if (isFollowed) return refuseAsText(state, key);
   if (mayBeRepeat(state, key)) return refuseRepeat({...state, notice: said}, key);
-  const question = key.name === 'ENTER' && effects.some(isFinal) && findQuestion(record(state, key, 'enter'));
-  return question ? say({...record(state, key, 'asked'), warning: ''}, question) : null;
+  const question = key.name === 'ENTER' && effects.some(isFinal) && findQuestion(addStroke(state, key, 'enter'));
+  return question ? say({...addStroke(state, key, 'asked'), warning: ''}, question) : null;
 }
 
 function isSteppingOut(state: State, key: Key): boolean {
@@ -120,7 +127,7 @@ export function takeKey(given: State, key: Key, followedBy: FollowedBy): Step {
     const isHarmless = meaning === 'move' || (!isTyped(key) && meaning === 'view');
     if (isInText(state, key) && !isHarmless) return refuseAsText(state, key);
     if (meaning === null && isTyped(key)) return refuseAsText(state, key, true);
-    if (meaning === null) return say(record(state, key, 'view'), describeUnknown(state, key));
+    if (meaning === null) return say(addStroke(state, key, 'view'), describeUnknown(state, key));
   }
   const cleared = keepsMarks(state, key) ? state : clearMarks(state);
   const pressed = key.name === 'ESCAPE' && cleared !== state ? step(cleared) : press(cleared, key);

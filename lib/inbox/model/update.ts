@@ -9,6 +9,7 @@ import {afterPrompt, keepDraft, rescueDrafts, spareNewerDraft} from './drafts';
 import {withAnswered} from './drawn';
 import {replaceText} from './field';
 import {press} from './focus';
+import type {FollowedBy, Input} from './input';
 import {readKey} from './key-names';
 import {keyFor} from './keys';
 import {confirmFinish, confirmUnfinish} from './lifecycle';
@@ -16,19 +17,7 @@ import {clearMarks, findNextToMark, followMarkedDetail, followMarkedRows, noteRe
 import {jump, moveBy, scrollBy, showTab} from './navigation';
 import {keepSelection, selectAt, selectedIndex, shownRequest} from './selection';
 import {afterStart, takeBases} from './starting';
-import {
-  type Choice,
-  type FollowedBy,
-  type Input,
-  type Key,
-  type State,
-  type Step,
-  say,
-  show,
-  step,
-  tabs,
-  viewerOf,
-} from './state';
+import {type Choice, type Key, type State, type Step, say, show, step, tabs, viewerOf} from './state';
 import {groupThreads} from './threads';
 import {afterUndo} from './triage';
 import {takeKey, takePaste} from './typing';

@@ -3,7 +3,8 @@ import {describeRestored} from '../../core/restored';
 import {pasteable, plural} from '../../core/text';
 import {type DaemonClient, slowRequestMs} from '../../protocol/client';
 import type {Params} from '../../protocol/messages';
-import type {Answer, Effect, Input} from '../model/state';
+import type {Input} from '../model/input';
+import type {Answer, Effect} from '../model/state';
 import type {Screen} from '../terminal/screen';
 import type {Undoable} from './undoable';
 

@@ -2,10 +2,11 @@ import {setTimeout as delay} from 'node:timers/promises';
 import {explain} from '../../core/errors';
 import type {DaemonClient} from '../../protocol/client';
 import {wantedOlder} from '../model/conversation';
+import type {Input} from '../model/input';
 import {findNextToMark} from '../model/marked';
 import {rowByKey, selectedRow} from '../model/selection';
 import {openOrder, placeOfOrder} from '../model/starting';
-import {type ConversationViewer, type DiffViewer, type Input, type State, viewerOf} from '../model/state';
+import {type ConversationViewer, type DiffViewer, type State, viewerOf} from '../model/state';
 import {conversationName} from '../view/conversation';
 import {diffName} from '../view/diff';
 

@@ -1,7 +1,8 @@
 // The effects that follow a key at once, and are taken back if that key turns out not to have been meant.
 import {type DaemonClient, slowRequestMs} from '../../protocol/client';
 import {createId} from '../../system/ids';
-import type {Effect, Input} from '../model/state';
+import type {Input} from '../model/input';
+import type {Effect} from '../model/state';
 
 export type Undoable = Extract<Effect, {kind: 'mark' | 'undo' | 'pin' | 'take-back'}>;
 

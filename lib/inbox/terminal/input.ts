@@ -1,6 +1,6 @@
 // From what terminal-kit reads to the inbox's inputs: keys, clicks and pastes.
 import {StringDecoder} from 'node:string_decoder';
-import type {FollowedBy, Input} from '../model/state';
+import type {FollowedBy, Input} from '../model/input';
 import {decode, type KitEvent} from './kit';
 import {cutPieces, escapeByte, type Piece, pasteStart} from './sequences';
 

@@ -1,5 +1,6 @@
 import type tty from 'node:tty';
-import type {Input, Size} from '../model/state';
+import type {Input} from '../model/input';
+import type {Size} from '../model/state';
 import type {Line} from '../view/cells';
 import {readInput} from './input';
 import {isKitLoaded, loadKit, switchModes} from './kit';
