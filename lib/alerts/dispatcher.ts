@@ -1,96 +1,61 @@
 import type {Alert} from '../core/alerts';
 import {type Check, fail, ok, warn} from '../core/check';
-import {messageOf} from '../core/errors';
-import {logChange} from '../system/log';
 import {bell} from './bell';
-import {type AlertSettings, type AlertTargets, type Channel, Refusal} from './channel';
+import type {AlertSettings, AlertTargets, Channel} from './channel';
 import {command} from './command';
 import {desktop} from './desktop';
-import {ntfy} from './ntfy';
+import {Health} from './health';
 import {terminal} from './terminal';
 import {tmuxMessage} from './tmux-message';
 
-const channels: Channel[] = [desktop, tmuxMessage, terminal, bell, command, ntfy];
+const channels: Channel[] = [desktop, tmuxMessage, terminal, bell, command];
 
-const timeoutMs = 10_000;
-const slowMs = 3000;
-const mostAtOnce = 20;
+function withAdvice(channel: Channel, name: string, state: string): Check {
+  const advice = channel.advice?.();
+  if (advice?.fix) return warn(name, `${state}, but ${advice.note}`, advice.fix);
+  return ok(name, advice ? `${state}. ${advice.note}` : state);
+}
 
-type Health = {startedAt: Set<{at: number}>; error: string; refusal?: Refusal | undefined; tookMs: number | null};
-
-/** Sends alerts on each channel by itself, so that a slow or broken one holds up nothing, and notes how each does. */
+/** Sends alerts on each channel by itself, so that a slow or broken one holds up nothing. */
 export class Dispatcher {
-  readonly #health = new Map<Channel, Health>(
-    channels.map(channel => [channel, {startedAt: new Set(), error: '', tookMs: null}]),
-  );
+  readonly #all = channels.map(channel => ({channel, health: new Health(channel.name)}));
 
-  hasChannel(settings: AlertSettings, isEscalation: boolean): boolean {
-    return this.#usable(settings, isEscalation).length > 0;
+  hasChannel(settings: AlertSettings): boolean {
+    return this.#switchedOn(settings).some(({channel}) => !channel.obstacle?.());
   }
 
-  /** Returns false if any channel failed. */
-  async send(alert: Alert, targets: AlertTargets, isEscalation: boolean): Promise<boolean> {
-    const usable = this.#usable(targets.settings, isEscalation);
-    return (await Promise.all(usable.map(([channel, health]) => this.#sendOn(channel, health, alert, targets)))).every(
-      Boolean,
-    );
+  send(alert: Alert, targets: AlertTargets): void {
+    for (const {channel, health} of this.#switchedOn(targets.settings))
+      if (!channel.obstacle?.()) void health.send(signal => channel.send(alert, targets, signal));
+  }
+
+  /** As `send`, but it waits, and says what happened on each channel. */
+  test(alert: Alert, targets: AlertTargets): Promise<Check[]> {
+    const tests = this.#switchedOn(targets.settings).map(async ({channel, health}) => {
+      const obstacle = channel.obstacle?.();
+      if (obstacle) return warn(health.name, `not sent: ${obstacle.detail}`, obstacle.fix);
+      if (channel.needsClient && targets.clients.length === 0)
+        return warn(health.name, 'not sent: no tmux client is attached', 'Run this inside tmux.');
+      const failure = await health.send(signal => channel.send(alert, targets, signal));
+      if (failure) return fail(health.name, `not sent: ${failure.message}`, failure.remedy);
+      return withAdvice(channel, health.name, 'sent');
+    });
+    return Promise.all(tests);
   }
 
   checks(settings: AlertSettings): Check[] {
-    const on = [...this.#health].filter(([channel]) => channel.isOn(settings));
-    return on.map(([channel, {startedAt, error, refusal, tookMs}]) => {
-      const name = `alerts: ${channel.name}`;
-      const fix = 'Fix it, or turn it off, under [alerts] in config.toml.';
+    return this.#switchedOn(settings).map(({channel, health}) => {
       const obstacle = channel.obstacle?.();
-      const longest = Math.max(tookMs ?? 0, ...[...startedAt].map(({at}) => Date.now() - at));
-      if (obstacle) return warn(name, obstacle.detail, obstacle.fix);
-      if (error) return fail(name, `the last alert failed: ${error}`, refusal?.remedy ?? fix);
-      if (longest > slowMs) return warn(name, `it is slow: an alert took over ${Math.floor(longest / 1000)} s`, fix);
-      const advice = channel.advice?.();
-      if (advice?.fix) return warn(name, advice.note, advice.fix);
-      const state = tookMs === null ? 'on, and not used yet' : 'the last alert was sent';
-      return ok(name, advice ? `${state}. ${advice.note}` : state);
+      if (obstacle) return warn(health.name, obstacle.detail, obstacle.fix);
+      return health.findTrouble() ?? withAdvice(channel, health.name, health.describeUse());
     });
-  }
-
-  /** Why the phone's server refused the last alert, if it did. */
-  get refusal(): Refusal | undefined {
-    return this.#health.get(ntfy)?.refusal;
-  }
-
-  /** The config has changed, which may have put it right. */
-  forgetRefusal(): void {
-    for (const health of this.#health.values())
-      if (health.refusal) Object.assign(health, {error: '', refusal: undefined});
   }
 
   close(): void {
     for (const channel of channels) channel.close?.();
   }
 
-  #usable(settings: AlertSettings, isEscalation: boolean): [Channel, Health][] {
-    return [...this.#health].filter(
-      ([channel]) => !!channel.isEscalation === isEscalation && channel.isOn(settings) && !channel.obstacle?.(),
-    );
-  }
-
-  async #sendOn(channel: Channel, health: Health, alert: Alert, targets: AlertTargets): Promise<boolean> {
-    const start = {at: Date.now()};
-    const signal = AbortSignal.timeout(timeoutMs);
-    try {
-      if (health.startedAt.add(start).size > mostAtOnce)
-        throw new Error(`${mostAtOnce} earlier alerts are still under way`);
-      await channel.send(alert, targets, signal);
-      health.error = '';
-      health.refusal = undefined;
-    } catch (error) {
-      health.refusal = error instanceof Refusal ? error : undefined;
-      const cause = error instanceof Error && error.cause ? error.cause : error;
-      health.error = signal.aborted ? `it took over ${timeoutMs / 1000} s, and was stopped` : messageOf(cause);
-      logChange(`alerts: ${channel.name}`, health.error);
-    }
-    health.startedAt.delete(start);
-    health.tookMs = Date.now() - start.at;
-    return health.error === '';
+  #switchedOn(settings: AlertSettings): {channel: Channel; health: Health}[] {
+    return this.#all.filter(({channel}) => channel.isOn(settings));
   }
 }

@@ -1,7 +1,7 @@
 import {isProbe} from '../agents/own';
-import {describeAlert, type ItemChange, settleMs, shouldAlert} from '../core/alerts';
+import {type Alert, describeAlert, type ItemChange, settleMs, shouldAlert} from '../core/alerts';
 import type {Check} from '../core/check';
-import {isSession} from '../core/entries';
+import {isSession, ownAgent} from '../core/entries';
 import {countRows, type Item, openItem} from '../core/items';
 import type {Row} from '../core/rows';
 import {slotOf} from '../core/scripted';
@@ -12,16 +12,17 @@ import {type Alarm, coalesce, createAlarm, settleWithin} from '../system/coalesc
 import type {LiveSettings} from '../system/live-config';
 import {attempt} from '../system/log';
 import type {Servers} from '../tmux/servers';
+import {Budget, shareOut} from './budget';
+import type {AlertTargets} from './channel';
 import {Dispatcher} from './dispatcher';
-import {Escalation} from './escalation';
-import type {Offer, Requests} from './phone';
+import type {PhoneService} from './phone/service';
 
 type Candidate = Pick<ItemChange, 'slot'> & {itemId: string; openedAt: number; dueAt: number; wasHeld?: boolean};
 
 /** An event this old when it is stored is part of a backlog. */
 const replayedAfterMs = 30_000;
-/** More than this from linked hosts at one moment share a summary. */
-const mostFromHosts = 5;
+/** A linked host's alerts in one burst. Further ones share a summary. */
+const mostFromHost = 6;
 const hostAnswersWithinMs = 1000;
 
 export type AlertParts = {
@@ -32,10 +33,17 @@ export type AlertParts = {
   tracker: Tracker;
   rows: () => Row[];
   drain: () => Promise<void>;
-  requests: Requests;
+  phone: PhoneService;
   /** Whether someone works in the pane of a linked host's row. */
   isWatchedOnHost: (key: string) => Promise<boolean>;
-  afterProblemChange: () => void;
+};
+
+const testAlert: Alert = {
+  kind: 'note',
+  title: 'A test of ainb',
+  body: 'Alerts reach you here.',
+  count: 0,
+  item: {id: 'test', name: 'ainb-test', agent: ownAgent, session_id: '', project: '', cwd: '', pane: null},
 };
 
 /** Notes each item that opens, and sends an alert for it if it is still open a moment later. */
@@ -49,11 +57,11 @@ export class AlertService {
   readonly #missed = new Set<string>();
   readonly #alertedAt = new Map<string, number>();
   readonly #settled: Alarm = createAlarm(coalesce(() => attempt('alerts', () => this.#flush())));
-  readonly #escalation: Escalation;
+  /** By linked host: its budget, and the ids of the items that wait for it. */
+  readonly #fromHosts = new Map<string, {budget: Budget; held: Set<string>}>();
 
   constructor(parts: AlertParts) {
     this.#parts = parts;
-    this.#escalation = new Escalation(parts, this.#dispatcher, (rows, offer) => this.#send(rows, true, offer));
   }
 
   follow(changes: Change[]): void {
@@ -63,23 +71,20 @@ export class AlertService {
 
   /** For the rows of linked hosts. */
   followItems(changes: ItemChange[]): void {
-    for (const change of changes) {
-      this.#notice(this.#missed.delete(change.key) ? {...change, before: null} : change);
-      this.#escalation.noteHeardOf(change.key);
-    }
+    for (const change of changes) this.#notice(this.#missed.delete(change.key) ? {...change, before: null} : change);
   }
 
-  async checks(): Promise<Check[]> {
-    return [...this.#dispatcher.checks(this.#parts.settings.config.alerts), ...(await this.#escalation.checks())];
+  checks(): Check[] {
+    return this.#dispatcher.checks(this.#parts.settings.config.alerts);
   }
 
-  problems(): string[] {
-    return this.#escalation.problems();
+  async test(): Promise<Check[]> {
+    await this.#parts.tracker.refresh(false);
+    return this.#dispatcher.test({...testAlert, count: countRows(this.#parts.rows()).unread}, this.#targets());
   }
 
   /** After a start or a change of config, items that are already open may be due. */
   review(): void {
-    this.#escalation.review();
     for (const {key, item} of this.#parts.sessionStore.entries()) this.#hold(key, item, Date.now());
   }
 
@@ -100,7 +105,7 @@ export class AlertService {
       dueAt: Date.now() + settleMs,
     });
     this.#settled.within(settleMs);
-    this.#escalation.noteOpened(earlier ? Date.now() : item.openedAt);
+    this.#parts.phone.escalation.noteOpened(item, hasReturned && earlier?.closed === null);
   }
 
   /** Returns true if the entry's alert has to wait, and makes it due for when that is over. */
@@ -111,16 +116,37 @@ export class AlertService {
     return true;
   }
 
-  #send(rows: Row[], isEscalation: boolean, offer?: Offer): Promise<boolean> {
+  #targets(): AlertTargets {
     const {settings, locator, servers} = this.#parts;
-    const targets = {
-      settings: settings.config.alerts,
-      clients: locator.tmux.clients,
-      serverOf: (socket: string) => servers.get(socket),
-      buttons: offer?.buttons,
-    };
-    const alert = describeAlert(rows, countRows(this.#parts.rows()).unread);
-    return this.#dispatcher.send({...alert, body: offer?.text ?? alert.body}, targets, isEscalation);
+    return {settings: settings.config.alerts, clients: locator.tmux.clients, serverOf: socket => servers.get(socket)};
+  }
+
+  #send(rows: Row[]): void {
+    this.#dispatcher.send(describeAlert(rows, countRows(this.#parts.rows()).unread), this.#targets());
+  }
+
+  #holdFromHost({machine, item}: Row): void {
+    const host = this.#fromHosts.get(machine) ?? {budget: new Budget(mostFromHost), held: new Set<string>()};
+    this.#fromHosts.set(machine, host);
+    host.held.add(item?.id ?? '');
+  }
+
+  /** Sends what each host's budget allows of its items that are still open. */
+  #sendFromHosts(all: Row[]): void {
+    const now = performance.now();
+    for (const [machine, {budget, held}] of this.#fromHosts) {
+      if (held.size === 0) continue;
+      if (budget.left(now) === 0) {
+        this.#settled.within(budget.waitMs(now));
+        continue;
+      }
+      const rows = all.filter(row => row.machine === machine && !row.isMuted && held.has(openItem(row)?.id ?? ''));
+      held.clear();
+      for (const share of shareOut(rows, budget.left(now))) {
+        budget.spend(now);
+        this.#send(share);
+      }
+    }
   }
 
   /** A host that is slow to say has its alerts all the same. */
@@ -163,7 +189,7 @@ export class AlertService {
 
   async #flush(): Promise<void> {
     const {settings, tracker, rows, drain} = this.#parts;
-    if (!this.#dispatcher.hasChannel(settings.config.alerts, false)) return this.#candidates.clear();
+    if (!this.#dispatcher.hasChannel(settings.config.alerts)) return this.#candidates.clear();
     await drain();
     await tracker.refresh(false);
     const now = Date.now();
@@ -174,14 +200,16 @@ export class AlertService {
     for (const {dueAt} of this.#candidates.values()) this.#settled.within(dueAt - now);
     const watched = await this.#findWatched([...due.keys()]);
     const backlog: Row[] = [];
-    let fromHosts = 0;
-    for (const row of rows().filter(({key}) => !watched.includes(key))) {
+    const all = rows();
+    for (const row of all.filter(({key}) => !watched.includes(key))) {
       const candidate = due.get(row.key);
       if (candidate && row.isOffline && row.item?.closed === 'over') this.#missed.add(row.key);
       if (!candidate || this.#hold(row.key, row.item, now) || !this.#passes(row, candidate, now)) continue;
-      if (this.#isReplayed(candidate) || (row.isRemote && ++fromHosts > mostFromHosts)) backlog.push(row);
-      else void this.#send([row], false);
+      if (this.#isReplayed(candidate)) backlog.push(row);
+      else if (row.isRemote) this.#holdFromHost(row);
+      else this.#send([row]);
     }
-    if (backlog.length > 0) void this.#send(backlog, false);
+    this.#sendFromHosts(all);
+    if (backlog.length > 0) this.#send(backlog);
   }
 }

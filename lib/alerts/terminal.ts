@@ -17,6 +17,7 @@ function sequenceFor({title, body}: Alert, {terminal}: Client, choice: AlertSett
 export const terminal: Channel = {
   name: 'terminal',
   isOn: settings => settings.terminal !== false,
+  needsClient: true,
   send: (alert, {clients, settings}) =>
     writeToClients(clients, client => sequenceFor(alert, client, settings.terminal)),
 };

@@ -4,6 +4,7 @@ import type {Channel} from './channel';
 export const tmuxMessage: Channel = {
   name: 'tmux',
   isOn: settings => settings.tmux,
+  needsClient: true,
   send: ({title, body}, {clients, serverOf}) =>
     Promise.all(clients.map(client => showMessage(serverOf(client.socket), client.name, `${title}: ${body}`))),
 };

@@ -1,15 +1,10 @@
-import {type Check, fail, ok} from '../core/check';
+import {fail, ok} from '../core/check';
 import {Problem} from '../core/errors';
 import type {PastEvent} from '../core/event';
-import {oneLine, plural} from '../core/text';
+import {plural} from '../core/text';
 import {printEvents} from './history';
 import {defineCommand, jsonFlag} from './support/command';
-import {print, printJson} from './support/output';
-
-function printCheck({name, status, detail, fix}: Check): void {
-  print(`${{ok: 'ok  ', warn: 'warn', fail: 'FAIL'}[status]}  ${name}: ${oneLine(detail)}`);
-  if (fix) print(`      ${fix}`);
-}
+import {printCheck, printJson} from './support/output';
 
 export const doctor = defineCommand({
   usage: 'doctor',

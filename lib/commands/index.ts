@@ -34,6 +34,7 @@ const loaders: Record<string, () => Promise<Command | CommandGroup>> = {
   machine: async () => (await import('./machine')).machine,
   link: async () => (await import('./link')).link,
   daemon: async () => (await import('./daemon')).daemon,
+  alerts: async () => (await import('./alerts')).alerts,
   doctor: async () => (await import('./doctor')).doctor,
   completion: async () => (await import('./completion')).createCompletion(loadCommands),
 };

@@ -56,11 +56,6 @@ export function isWorkedIn(pane: PaneRef | null, clients: Client[], now: number)
   );
 }
 
-/** When an item should reach the user's phone: once it has waited, and nobody has been active, for that long. */
-export function escalatesAt(openedAt: number, clients: Client[], afterMs: number): number {
-  return Math.max(openedAt, ...clients.map(({activeAt}) => activeAt)) + afterMs;
-}
-
 const headlines = {blocked: 'needs you', done: 'finished', failed: 'failed', note: 'has a note', mail: 'sent mail'};
 
 /** One alert for the rows' open items: its own for one, and a summary for several. */

@@ -53,11 +53,13 @@ export function afterPass({
   waiters,
   starter,
   relay,
+  phone,
 }: Parts): void {
   waitingHooks.releaseWatched(locator);
   void attempt('following starts', () => followStarts(sessionStore, locator, starter.underWay));
   waiters.follow();
   subscribers.update();
+  phone.noteClients();
   relay.links.visitors.notePass();
   for (const host of relay.links.hosts.all()) host.tellSight(locator.tmux.sightOfMachine(host.name));
   for (const [socket, server] of locator.tmux.byServer) void badge.repair(socket, server, tracker.windowStates(socket));
@@ -78,14 +80,21 @@ export function afterListenerAttach({
 }
 
 export function afterConfigChange(
-  parts: Uses<'settings' | 'tracker' | 'alerts' | 'relay' | 'badge' | 'subscribers' | 'waiters'>,
+  parts: Uses<'settings' | 'tracker' | 'alerts' | 'phone' | 'relay' | 'badge' | 'subscribers' | 'waiters'>,
 ): void {
   parts.settings.reload();
   if (configureAgents(parts.settings.config.agents)) void parts.tracker.refresh(true);
   parts.tracker.schedule();
   parts.alerts.review();
   parts.relay.configure();
+  parts.phone.review();
   showChanges(parts);
+}
+
+/** Another machine has come or gone, or its rows have changed. */
+export function afterNewsFromAfar(parts: Uses<'phone' | 'waiters' | 'badge' | 'subscribers'>): void {
+  showChanges(parts);
+  parts.phone.noteLinks();
 }
 
 /** Brings up to date what no event announces. It runs only while someone looks at the rows. */

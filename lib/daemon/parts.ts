@@ -1,4 +1,5 @@
 import type {Drivers} from '../agents/agent';
+import type {PhoneService} from '../alerts/phone/service';
 import type {AlertService} from '../alerts/service';
 import type {Archive} from '../archive/archive';
 import type {ChangeService} from '../changes/service';
@@ -63,6 +64,7 @@ export type Parts = {
   resumer: Resumer;
   restorer: Restorer;
   alerts: AlertService;
+  phone: PhoneService;
   badge: BadgePublisher;
   subscribers: Subscribers;
   warmInbox: WarmInbox;

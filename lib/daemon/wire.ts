@@ -2,6 +2,7 @@
 // a function in after-commit.ts, which runs only once all are built.
 
 import {configureAgents, createDrivers} from '../agents';
+import {PhoneService} from '../alerts/phone/service';
 import {AlertService} from '../alerts/service';
 import {Archive} from '../archive/archive';
 import {ChangeService} from '../changes/service';
@@ -41,6 +42,7 @@ import {
   afterCommit,
   afterConfigChange,
   afterListenerAttach,
+  afterNewsFromAfar,
   afterPass,
   afterRecord,
   lookAround,
@@ -48,7 +50,7 @@ import {
   showRows,
 } from './after-commit';
 import type {Parts} from './parts';
-import {requestsAnywhere} from './requests-anywhere';
+import {phoneReach} from './phone-reach';
 import {Subscribers} from './subscribers';
 import {WarmInbox} from './warm-inbox';
 
@@ -131,8 +133,9 @@ export function wireDaemon(tables: Tables, onFault: (error: unknown) => void): P
       rowsOf: entries => overview.rowsOf(entries),
       startOffers: () => ({installed: folders.agents(), folders: folders.list()}),
       storageFault: () => intake.fault,
+      phone: () => phone.describe(),
     },
-    afterRowsChange: () => showChanges(parts),
+    afterRowsChange: () => afterNewsFromAfar(parts),
     afterItemsChange: changed => alerts.followItems(changed),
     afterSightChange: () => void tracker.refresh(false),
   });
@@ -175,11 +178,20 @@ export function wireDaemon(tables: Tables, onFault: (error: unknown) => void): P
     }),
     startOffers: () => ({installed: folders.agents(), folders: folders.list()}),
     otherMachines: relay,
-    inboxProblems: () => [...relay.linkProblems(), ...alerts.problems()],
+    inboxProblems: () => [...relay.linkProblems(), ...phone.problems()],
     storageFault: () => intake.fault,
   });
   const marks = new MarkService(sessionStore, relay);
   const jumps = new Jumps({sessionStore, locator, tracker, navigator, resumer, otherMachines: relay});
+  const phone: PhoneService = new PhoneService({
+    ...phoneReach({sessionStore, controls, relay, intake}),
+    values: tables.values,
+    settings: () => settings.config.alerts,
+    rows: () => overview.rows(),
+    clients: () => locator.tmux.clients,
+    refresh: () => tracker.refresh(false),
+    afterChange: () => showRows(parts),
+  });
   const alerts: AlertService = new AlertService({
     sessionStore,
     settings,
@@ -188,12 +200,11 @@ export function wireDaemon(tables: Tables, onFault: (error: unknown) => void): P
     tracker,
     rows: () => overview.rows(),
     drain,
-    requests: requestsAnywhere({sessionStore, controls, relay, intake}),
+    phone,
     async isWatchedOnHost(key) {
       const place = relay.placeOf(key);
       return !!place && place.host.call('is-watched', {key: place.key});
     },
-    afterProblemChange: () => subscribers.update(),
   });
   const badge = new BadgePublisher(servers, () => overview.badge());
   const subscribers: Subscribers = new Subscribers(
@@ -231,6 +242,7 @@ export function wireDaemon(tables: Tables, onFault: (error: unknown) => void): P
     resumer,
     restorer,
     alerts,
+    phone,
     badge,
     subscribers,
     warmInbox,

@@ -14,6 +14,7 @@ import {sessionStates} from '../core/waiting';
 import type {Build} from '../system/build';
 import {relayName} from '../system/relay-settings';
 import type {Greeting, MachineStatus} from './link';
+import {type Claim, visitorPhone} from './phone';
 
 const text = v.optional(v.pipe(v.string(), v.maxLength(8192)), '');
 const flag = v.optional(v.boolean(), false);
@@ -156,6 +157,24 @@ export const requestSchemas = {
   /** `pid` is that of a tmux client that a jump of this visitor's has attached. */
   'link-attach': v.object({identity: text, pid: v.number()}),
   'is-watched': v.object({key: text}),
+  'test-alerts': nothing,
+  /** It comes before that host is removed. */
+  'phone-leave': v.object({machine: text}),
+  /** A visitor makes these four. A `phone` of null says that it is leaving for good. */
+  'phone-share': v.object({phone: v.nullable(visitorPhone)}),
+  'phone-claim': v.object({itemIds: v.array(v.string())}),
+  'phone-keep': v.object({
+    asked: v.object({key: text, waitId: text, digest: v.pipe(v.string(), v.nonEmpty()), title: text}),
+    tokens: v.partial(
+      v.object({
+        allow: v.string(),
+        deny: v.string(),
+        options: v.array(v.object({token: v.string(), decision: v.nullable(decision)})),
+      }),
+    ),
+    topicUrl: text,
+  }),
+  'phone-checks': v.object({isTest: flag}),
 };
 
 export type Status = Pick<Snapshot, 'counts' | 'problems'> & {pid: number; build: Build & {at: number}; fault: string};
@@ -231,6 +250,14 @@ export type Results = {
   'link-attach': null;
   /** Whether someone works in that session's pane. */
   'is-watched': boolean;
+  'test-alerts': Check[];
+  /** False if the host may go on alerting the phone. */
+  'phone-leave': boolean;
+  'phone-share': null;
+  'phone-claim': Claim;
+  /** Whether the host will hear those buttons pressed. */
+  'phone-keep': boolean;
+  'phone-checks': Check[];
 };
 
 export type RequestName = keyof typeof requestSchemas;

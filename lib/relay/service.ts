@@ -12,6 +12,7 @@ import {listSetAside, reasonFor, setAside} from '../ingest/set-aside';
 import type {Directory} from '../mail/directory';
 import type {RemoteMachines} from '../mail/sender';
 import type {MailService} from '../mail/service';
+import type {HostPhone} from '../protocol/phone';
 import {isListed} from '../sessions/rows';
 import type {SessionStore} from '../sessions/session-store';
 import type {LiveSettings} from '../system/live-config';
@@ -54,6 +55,7 @@ export type RelayParts = {
     rowsOf: (entries: Entry[]) => Row[];
     startOffers: () => Pick<Snapshot, 'installed' | 'folders'>;
     storageFault: () => string;
+    phone: () => HostPhone;
   };
   afterRowsChange: () => void;
   afterItemsChange: (changes: ItemChange[]) => void;
@@ -76,6 +78,7 @@ export class RelayService {
       contacts: () => [...this.#localContacts()].map(([entry, contact]) => summarizeContact(entry, contact)),
       startOffers: parts.local.startOffers,
       storageFault: parts.local.storageFault,
+      phone: parts.local.phone,
       overRedis: () => this.#redis?.machines,
       redisRun: () => this.#redis?.run ?? '',
       isReachedOverRedis: machine => this.#isReachedOverRedis(machine),

@@ -1,9 +1,7 @@
 import {spawn} from 'node:child_process';
 import {once} from 'node:events';
 import fs from 'node:fs';
-import http from 'node:http';
 import path from 'node:path';
-import {json} from 'node:stream/consumers';
 import test from 'ava';
 import {hostile, spelled, startWithAlerts} from '../support/alerts.js';
 import {scriptAgent} from '../support/events.js';
@@ -45,40 +43,6 @@ for (const passthrough of ['on', 'off']) {
     t.true(await until(() => screen.raw().slice(before).includes('\x07')));
   });
 }
-
-test('ntfy gets JSON at its root, once, for an item that has waited', async t => {
-  const requests = [];
-  const server = http.createServer(async (request, response) => {
-    requests.push({
-      method: request.method,
-      url: request.url,
-      authorization: request.headers.authorization,
-      body: await json(request),
-    });
-    response.end('{}');
-  });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  t.teardown(() => server.close().closeAllConnections());
-  const url = `http://127.0.0.1:${server.address().port}/my-topic`;
-  const {desk} = await startWithAlerts(
-    t,
-    `desktop = false\nntfy_url = "${url}"\nntfy_token = "tk_1"\nntfy_after_secs = 2`,
-  );
-  const answered = scriptAgent(desk, {id: 'answered'});
-  await answered.stop();
-  await answered.prompt();
-  await scriptAgent(desk, {project: '店'}).ask('make');
-  const body = {
-    topic: 'my-topic',
-    title: '店 needs you (claude)',
-    message: 'Allow Bash: make',
-    priority: 4,
-    tags: ['inbox_tray'],
-  };
-  await eventually(t, () => requests, [{method: 'POST', url: '/', authorization: 'Bearer tk_1', body}]);
-  await scriptAgent(desk, {id: 'later', project: 'api'}).stop();
-  await eventually(t, () => requests.map(request => request.body.title), [body.title, 'api finished (claude)']);
-});
 
 for (const [program, expected] of [
   ['terminal-notifier', ['-title', 'shop finished (claude)', '-message', `\\${spelled}`, '-execute']],

@@ -1,9 +1,10 @@
 import test from 'ava';
-import {escalatesAt, shouldAlert} from '../../dist/core/alerts.js';
+import {shouldAlert} from '../../dist/core/alerts.js';
 import {logging, startWithAlerts} from '../support/alerts.js';
 import {runDoctor} from '../support/doctor.js';
 import {asLines, envelope, noAutostart, rowCount, scriptAgent, writeSocket} from '../support/events.js';
 import {row} from '../support/inbox.js';
+import {writeConfig} from '../support/lifecycle.js';
 import {eventually, until} from '../support/poll.js';
 
 const pane = {socket: '/s', serverPid: 1, id: '%1'};
@@ -21,7 +22,6 @@ test('the rule: not within the debounce, not muted, not replaced, not while the 
     client({pane: {...pane, id: '%2'}}),
   ];
   t.deepEqual([silent.some(passes), loud.every(passes)], [false, true]);
-  t.is(escalatesAt(1000, [{activeAt: 5000}], 300), 5300);
 });
 
 test('an item alerts once; telemetry, a repeat, a wait answered at once and the pane in use do not', async t => {
@@ -95,4 +95,21 @@ test('a channel that hangs holds up no event, and doctor shows it, as it does on
   const verdict = async ({desk}) => (await runDoctor(t, desk, {}))['alerts: command'] ?? '';
   await until(async () => /^fail: .*status 3/.test(await verdict(failing)));
   await until(async () => /^warn: it is slow|^fail: .*took over/.test(await verdict(hanging)));
+});
+
+test('`alerts test` tries each channel that is on, and says what happened', async t => {
+  const {desk, logged, attach} = await startWithAlerts(t, `${logging}\ntmux = true`);
+  const detached = await desk.ainb('alerts', 'test');
+  t.regex(detached.stdout, /^warn {2}alerts: tmux: not sent: no tmux client.*\n.*\nok {4}alerts: command: sent\n$/);
+  t.like(logged(), [{kind: 'note', title: 'A test of ainb'}]);
+  const {screen} = await attach();
+  t.like(await desk.json('alerts', 'test'), {ok: true, checks: [{detail: 'sent'}, {detail: 'sent'}]});
+  await screen.until('A test of ainb');
+  writeConfig(desk, "[alerts]\ndesktop = false\ncommand = 'echo no route >&2; exit 3'");
+  const failed = await desk.ainb('alerts', 'test');
+  t.regex(`${failed.code} ${failed.stdout}`, /^1 FAIL {2}alerts: command: not sent: it exited with status 3/);
+  writeConfig(desk, '[alerts]\ndesktop = false');
+  const none = await desk.ainb('alerts', 'test');
+  t.regex(`${none.code} ${none.stderr}`, /^1 ainb: No alert was sent/);
+  t.is(await desk.count(), 0);
 });

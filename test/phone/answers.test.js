@@ -2,40 +2,18 @@ import path from 'node:path';
 import test from 'ava';
 import {prepareClaude} from '../support/agents/claude.js';
 import {startDesk} from '../support/desk.js';
-import {askFor, scriptAgent} from '../support/events.js';
-import {succeed, writeConfig} from '../support/lifecycle.js';
-import {press, startNtfy} from '../support/ntfy.js';
+import {askFor, askToUse} from '../support/events.js';
+import {succeed} from '../support/lifecycle.js';
+import {checksOf, configure, press, startWithPhone} from '../support/ntfy.js';
 import {eventually, until} from '../support/poll.js';
-import {relayChecks, request} from '../support/relay.js';
+import {request} from '../support/relay.js';
 import {startLiveScene} from '../support/scenes.js';
 import {Database} from '../support/sqlite.js';
 import {linkHost} from '../support/ssh.js';
-import {killDaemon, steer} from '../support/steering.js';
-
-const configure = (desk, ntfy, {token = ntfy.token, more = 'ntfy_answers = true'} = {}) =>
-  writeConfig(
-    desk,
-    `[alerts]\ndesktop = false\nntfy_url = "${ntfy.url}"\nntfy_token = "${token}"\nntfy_after_secs = 0\n${more}\n`,
-  );
-
-const start = async (t, options, flags) => {
-  const [ntfy, desk] = [await startNtfy(t, flags), await startDesk(t)];
-  configure(desk, ntfy, options);
-  await succeed(desk, 'daemon', 'start');
-  return {ntfy, desk};
-};
-
-const untilCheck = (desk, name, pattern) =>
-  until(
-    async () => {
-      const check = (await relayChecks(desk))[name];
-      return pattern.test(check?.detail) && check;
-    },
-    {describe: async () => `${pattern} in ${JSON.stringify(await relayChecks(desk))}`},
-  );
+import {killDaemon, steer, untilModelGets} from '../support/steering.js';
 
 test('a button answers its own request once, and the phone is told what each press did', async t => {
-  const {ntfy, desk} = await start(t);
+  const {ntfy, desk} = await startWithPhone(t);
   const [first, second] = [askFor(desk, 'make one', 'aaaa'), askFor(desk, 'make two\nmake 三', 'bbbb')];
   const [one, two] = [await ntfy.untilMessage(/make one$/), await ntfy.untilMessage(/make two\nmake 三$/)];
   t.is(new Set([...one.actions, ...two.actions].map(({body}) => body)).size, 4);
@@ -47,15 +25,15 @@ test('a button answers its own request once, and the phone is told what each pre
   await ntfy.untilMessage(/^Denied Bash: make two/);
 
   const again = askFor(desk, 'make one', 'aaaa');
-  await until(async () => (await ntfy.messages()).length === 6);
+  await until(() => ntfy.messages().length === 6);
   await press(one, 'Allow');
-  await until(async () => (await ntfy.messages()).length === 7);
+  await until(() => ntfy.messages().length === 7);
   const inbox = steer(desk);
   await inbox.answer(await inbox.pending(), {kind: 'deny'});
   await press(await ntfy.untilMessage(/^Allow Bash: make one$/), 'Allow');
   await ntfy.untilMessage(/already answered/);
   t.is(await again, 'deny');
-  const all = await ntfy.messages();
+  const all = ntfy.messages();
   t.deepEqual(
     all.filter(({actions}) => !actions).map(({message}) => message.slice(0, 33)),
     [
@@ -67,12 +45,14 @@ test('a button answers its own request once, and the phone is told what each pre
     ],
   );
   t.false(JSON.stringify(all).includes(ntfy.token));
+  // iOS gives an older alert the newest one's buttons. With other ids and no `click`, those open the topic, and answer nothing.
+  t.is(new Set([...one.actions, ...two.actions].map(({id}) => id)).size, 4);
+  t.false(all.some(({click}) => click));
   t.false(JSON.stringify(desk.sql('SELECT * FROM ainb_values')).includes(one.actions[0].body));
 });
 
 test('a press outlasts a killed daemon and a restarted server, is not heard twice, and an expired one gets new buttons', async t => {
-  const {ntfy, desk} = await start(t);
-  // A request on this machine would go back to its pane with the daemon's death.
+  const {ntfy, desk} = await startWithPhone(t);
   const far = await startDesk(t);
   await linkHost(desk, far);
   const [first, second] = [askFor(far, 'make one', 'aaaa'), askFor(far, 'make two', 'bbbb')];
@@ -95,7 +75,7 @@ test('a press outlasts a killed daemon and a restarted server, is not heard twic
   await ntfy.start();
   await press(two, 'Allow');
   await ntfy.untilMessage(/decided nothing: buttons last 30 minutes/);
-  t.is((await ntfy.messages()).filter(({actions}) => !actions).length, 2);
+  t.is(ntfy.messages().filter(({actions}) => !actions).length, 2);
   t.is(await far.count(), 1);
   await until(async () => (await ntfy.untilMessage(/make two$/)).id !== two.id);
   await press(await ntfy.untilMessage(/make two$/), 'Deny');
@@ -103,7 +83,7 @@ test('a press outlasts a killed daemon and a restarted server, is not heard twic
 });
 
 test('an alert that is due on a silent link waits for its buttons, and an outcome for the server', async t => {
-  const {ntfy, desk} = await start(t);
+  const {ntfy, desk} = await startWithPhone(t);
   const far = await startDesk(t);
   const {network} = await linkHost(desk, far);
   /** Holds back the request that has the next large packet. Pings are smaller. */
@@ -133,53 +113,58 @@ test('an alert that is due on a silent link waits for its buttons, and an outcom
 });
 
 test('there are no buttons by default, for what does not fit, or on a topic that anyone can read', async t => {
-  const {ntfy, desk} = await start(t, {more: ''});
+  const {ntfy, desk} = await startWithPhone(t, {more: ''});
   const alertFor = async (command, id) => {
     void askFor(desk, `${id} ${command}`, id).catch(() => {});
     return (await ntfy.untilMessage(new RegExp(id))).actions?.length ?? 0;
   };
   t.is(await alertFor('make', 'off1'), 0);
   configure(desk, ntfy);
-  await untilCheck(desk, 'alerts: ntfy answers', /the topic is private/);
+  t.like((await checksOf(desk))['alerts: ntfy answers'], {status: 'ok'});
   t.is(await alertFor('x'.repeat(400), 'long'), 0);
+  t.regex((await ntfy.untilMessage(/long/)).message, /It has no buttons: it is too long to show whole\.$/);
   t.is(await alertFor('true\n'.repeat(8), 'tall'), 0);
   t.is(await alertFor('make', 'fits'), 2);
   await ntfy.access('everyone', 'agents', 'read-only');
   await press(await ntfy.untilMessage(/fits/), 'Allow');
   await ntfy.untilMessage(/decided nothing: anyone can read the topic/);
-  await until(async () => !(await ntfy.untilMessage(/fits/)).actions);
-  t.is(await alertFor('make', 'open'), 0);
-  t.like(await untilCheck(desk, 'alerts: ntfy answers', /anyone can read the ntfy topic/), {status: 'fail'});
+  t.is((await ntfy.untilMessage(/^It asks for a permission/)).actions, undefined);
+  t.like((await checksOf(desk))['alerts: ntfy answers'], {status: 'fail', detail: 'anyone can read the ntfy topic'});
 });
 
 test('doctor says when a button could not post', async t => {
-  const {ntfy, desk} = await start(t, {more: ''});
+  const {ntfy, desk} = await startWithPhone(t, {more: ''});
   await ntfy.access('everyone', 'agents-answers', 'deny');
   configure(desk, ntfy);
-  t.like(await untilCheck(desk, 'alerts: ntfy answers', /cannot post to the topic agents-answers/), {status: 'fail'});
+  const detail = 'a button cannot post to the topic agents-answers';
+  t.like((await checksOf(desk))['alerts: ntfy answers'], {status: 'fail', detail});
 });
 
-test("each refusal keeps the server's words, and holds back later alerts until the config changes", async t => {
-  const {ntfy, desk} = await start(t, {token: `tk_${'x'.repeat(29)}`, more: ''}, [
-    '--visitor-message-daily-limit',
-    '1',
-  ]);
-  await scriptAgent(desk).stop('one');
-  t.regex((await untilCheck(desk, 'alerts: ntfy', /401 \(unauthorized\)/)).fix, /Check ntfy_token.*in an hour/);
-  configure(desk, ntfy, {token: '', more: ''});
-  await untilCheck(desk, 'alerts: ntfy', /403 \(forbidden\)/);
+const question = (text, ...labels) => ({question: text, options: labels.map(label => ({label, description: ''}))});
 
-  await ntfy.access('everyone', 'agents', 'write-only');
-  writeConfig(desk, `[alerts]\ndesktop = false\ncommand = 'true'\nntfy_url = "${ntfy.url}"\nntfy_after_secs = 0\n`);
-  await ntfy.untilMessage(/one/);
-  await scriptAgent(desk, {id: 'beef'}).stop('two');
-  t.regex((await untilCheck(desk, 'alerts: ntfy', /429 \(limit reached: daily message quota/)).fix, /midnight UTC/);
-  await eventually(t, async () => (await ntfy.messages()).length, 1);
+test('a question with up to three options has them as buttons, each good once', async t => {
+  const {ntfy, desk} = await startWithPhone(t);
+  const ask = (id, ...questions) => askToUse(desk, 'AskUserQuestion', {questions}, id);
+  const decision = ask('aaaa', question('Which database?', 'SQLite', 'Postgres; a, b', '数据库'));
+  void ask('bbbb', question('Which of four?', 'a', 'b', 'c', 'd')).catch(() => {});
+  void ask('cccc', {...question('Which extras?', 'a', 'b'), multiSelect: true}).catch(() => {});
+  const alert = await ntfy.untilMessage(/^Which database\?\n {2}1\. SQLite\n/);
+  t.deepEqual(
+    alert.actions.map(({label}) => label),
+    ['SQLite', 'Postgres; a, b', '数据库'],
+  );
+  for (const other of [/four/, /extras/])
+    t.regex((await ntfy.untilMessage(other)).message, /no buttons: it is not one choice/);
+  await press(alert, 'Postgres; a, b');
+  await press(alert, 'SQLite');
+  t.deepEqual((await decision).updatedInput.answers, {'Which database?': 'Postgres; a, b'});
+  await ntfy.untilMessage(/^Answered "Postgres; a, b" to: Which database/);
+  await ntfy.untilMessage(/pressed before/);
 });
 
-test.serial('claude on a linked host is allowed from the phone', async t => {
-  const {ntfy, desk: near} = await start(t);
-  const {desk, launch} = await startLiveScene(t, prepareClaude, '--claude');
+test.serial('claude on a linked host is allowed and answered from the phone', async t => {
+  const {ntfy, desk: near} = await startWithPhone(t);
+  const {desk, launch, model} = await startLiveScene(t, prepareClaude, '--claude');
   await linkHost(near, desk);
   const agent = await launch();
   await agent.requestPermission('touch from-the-phone');
@@ -191,4 +176,9 @@ test.serial('claude on a linked host is allowed from the phone', async t => {
   t.like(desk.sql("SELECT payload ->> 'by' AS way FROM notifications WHERE raw_event = 'Decision:allow'"), [
     {way: 'phone'},
   ]);
+  const options = ['SQLite', 'Postgres'].map(label => ({label, description: `Use ${label}`}));
+  const questions = [{question: 'Which database?', header: 'Pick', multiSelect: false, options}];
+  await agent.perform({tools: [['AskUserQuestion', {questions}]]}, {text: 'Building.'});
+  await press(await ntfy.untilMessage(/^Which database/), 'Postgres');
+  await untilModelGets(model, /database\?\W+Postgres/);
 });

@@ -55,10 +55,13 @@ export const states = async desk =>
 
 export const noAutostart = {AINB_AUTOSTART: '0'};
 
-/** Runs the hook that waits for an answer, and resolves with what it tells the agent. */
-export const askFor = (desk, command, id = '7f2a') => {
-  const fields = {hook_event_name: 'PermissionRequest', tool_name: 'Bash', tool_input: {command}};
+/** Runs the hook that waits for an answer, and resolves with the decision that it gives the agent, if any. */
+export const askToUse = (desk, tool_name, tool_input, id = '7f2a') => {
+  const fields = {hook_event_name: 'PermissionRequest', tool_name, tool_input};
   const input = JSON.stringify({...fields, session_id: id, cwd: desk.folder('shop')});
   const hook = desk.run(path.join(repo, 'hooks/ask.sh'), [], {env: {AINB_AGENT: 'claude'}, input});
-  return hook.then(({stdout}) => (stdout.trim() ? JSON.parse(stdout).hookSpecificOutput.decision.behavior : 'none'));
+  return hook.then(({stdout}) => (stdout.trim() ? JSON.parse(stdout).hookSpecificOutput.decision : undefined));
 };
+
+export const askFor = (desk, command, id) =>
+  askToUse(desk, 'Bash', {command}, id).then(decision => decision?.behavior ?? 'none');

@@ -1,3 +1,4 @@
+import type {Check} from '../../core/check';
 import {oneLine, pasteable, visible} from '../../core/text';
 
 export function print(text: string): void {
@@ -7,6 +8,11 @@ export function print(text: string): void {
 /** A reply may be code, so its tabs stay. */
 export function printReply(text: string): void {
   process.stdout.write(`${pasteable(text)}\n`);
+}
+
+export function printCheck({name, status, detail, fix}: Check): void {
+  print(`${{ok: 'ok  ', warn: 'warn', fail: 'FAIL'}[status]}  ${name}: ${oneLine(detail)}`);
+  if (fix) print(`      ${fix}`);
 }
 
 /** JSON leaves C1 controls and direction marks as they are, and a terminal would obey them. */

@@ -19,6 +19,7 @@ type Used = Uses<
   | 'relay'
   | 'overview'
   | 'alerts'
+  | 'phone'
   | 'archive'
   | 'badge'
   | 'warmInbox'
@@ -57,8 +58,9 @@ export function daemonRoutes(parts: Used): Routes<'status' | 'register' | 'check
       return [
         ...(await checkAgents(sessionStore.sessions(), locator, drivers)),
         await checkArchive(parts.archive),
-        ...(await alerts.checks()),
+        ...alerts.checks(),
         ...(await relay.checks()),
+        ...(await parts.phone.checks(false)),
       ];
     },
 

@@ -4,6 +4,7 @@ import type {Checked, RequestName} from '../../protocol/messages';
 import {requestSchemas} from '../../protocol/messages';
 import type {Parts} from '../parts';
 import type {Peer, ServerHandlers} from '../server';
+import {alertRoutes} from './alerts';
 import {archiveRoutes} from './archive';
 import {daemonRoutes} from './daemon';
 import {inboxRoutes} from './inbox';
@@ -45,6 +46,7 @@ export function routeRequests(parts: Parts): ServerHandlers['onRequest'] {
     ...archiveRoutes(parts),
     ...scriptRoutes(parts),
     ...mailRoutes(parts),
+    ...alertRoutes(parts),
     ...linkRoutes(parts, (name, params, peer) => answer(here, name, params, peer)),
   };
   const anywhere: Routes<RequestName> = {...here, ...hostRoutes(parts, here), ...scriptRoutesOnHosts(parts, here)};

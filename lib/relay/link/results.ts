@@ -2,6 +2,7 @@
 import * as v from 'valibot';
 import {diffScopes} from '../../core/changes';
 import {sessionStates} from '../../core/waiting';
+import {claim} from '../../protocol/phone';
 import {cutList, cutText, line, paneChoice, waitKind} from '../details';
 import {count, time} from '../values';
 
@@ -72,7 +73,7 @@ const archived = v.array(
 );
 const panes = cutList(paneChoice, 50);
 
-/** These change nothing, so it does no harm if one arrives late. */
+/** These act on no agent, so it does no harm if one arrives late. */
 export const readings = {
   detail: v.object({
     event: v.nullable(event),
@@ -98,6 +99,13 @@ export const readings = {
   'await-state': v.array(v.object({row: v.object({name: line, state}), isReached: flag})),
   'is-watched': flag,
   'link-look': nothing,
+  'phone-share': nothing,
+  'phone-claim': claim,
+  'phone-keep': flag,
+  'phone-checks': cutList(
+    v.object({name: line, status: v.picklist(['ok', 'warn', 'fail']), detail: line, fix: v.optional(line, '')}),
+    10,
+  ),
 };
 
 export const actions = {

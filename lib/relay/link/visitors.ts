@@ -5,6 +5,7 @@ import type {Client} from '../../core/panes';
 import type {Sight} from '../../core/seen';
 import type {Snapshot} from '../../core/snapshot';
 import type {Checked} from '../../protocol/messages';
+import type {HostPhone} from '../../protocol/phone';
 import type {SessionStore} from '../../sessions/session-store';
 import type {Values} from '../../store/tables';
 import {type Alarm, createAlarm} from '../../system/coalesce';
@@ -32,6 +33,7 @@ export type VisitorsPorts = {
   startOffers: () => Pick<Snapshot, 'installed' | 'folders'>;
   redisRun: () => string;
   storageFault: () => string;
+  phone: () => HostPhone;
   onChange: () => void;
   /** The user may have come to, or left, a client that a jump has attached. */
   onSightChange: () => void;
@@ -172,6 +174,7 @@ export class Visitors {
         userHome: os.homedir(),
         redisRun: this.#ports.redisRun(),
         storageFault: this.#ports.storageFault(),
+        phone: this.#ports.phone(),
       };
       const about: About = {type: 'about', ...this.#offers, ...facts};
       for (const [line, visitor] of this.#all) {

@@ -1,6 +1,7 @@
 // What a link carries, beside the socket's requests. A host's `machine` fields are never used: it has the name that we gave it.
 import * as v from 'valibot';
 import {sights} from '../../core/seen';
+import {hostPhone} from '../../protocol/phone';
 import {cutList, cutText, line, rowDetails} from '../details';
 import {letter, list, marks, sharedSession, update, wireLimits} from '../wire';
 
@@ -16,7 +17,7 @@ export const greeting = v.object({
   identity: v.optional(line, ''),
 });
 
-/** What a new agent may be started with, the id of the host's connection to Redis, and why it cannot store events. */
+/** What a new agent may be started with, the id of the host's connection to Redis, why it cannot store events, and how it alerts the phone. */
 const about = v.object({
   type: v.literal('about'),
   installed: cutList(v.pipe(v.string(), v.regex(/^[\w.-]{1,60}$/)), 50),
@@ -24,6 +25,7 @@ const about = v.object({
   userHome: cutText(4096),
   redisRun: line,
   storageFault: v.optional(line, ''),
+  phone: hostPhone,
 });
 
 const linkedSession = v.object({...sharedSession.entries, details: rowDetails});

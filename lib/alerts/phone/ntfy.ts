@@ -1,10 +1,25 @@
 // Every request that is made of an ntfy server.
 import * as v from 'valibot';
-import {excerpt} from '../core/text';
-import {splitLines} from '../system/lines';
-import {type AlertSettings, Refusal} from './channel';
+import {messageOf, Problem} from '../../core/errors';
+import {excerpt} from '../../core/text';
+import type {PhoneSettings} from '../../system/alert-settings';
+import {splitLines} from '../../system/lines';
 
-type Server = Pick<AlertSettings, 'ntfy_url' | 'ntfy_token'>;
+type Server = Pick<PhoneSettings, 'ntfy_url' | 'ntfy_token'>;
+
+/** The server has said no, and will say so again until `retryAt`, or until the user acts. */
+export class Refusal extends Problem {
+  readonly retryAt: number;
+
+  constructor(cause: string, remedy: string, retryAt: number) {
+    super(cause, remedy);
+    this.retryAt = retryAt;
+  }
+}
+
+/** The server has had too many requests from this address. By default it takes one more every 5 s. */
+export class TooFast extends Problem {}
+export const tooFastRestMs = 5000;
 
 /** `at` is when the server got it, on our clock. */
 export type Posted = {id: string; text: string; at: number};
@@ -12,6 +27,7 @@ export type Posted = {id: string; text: string; at: number};
 const hourMs = 3_600_000;
 const dayMs = 24 * hourMs;
 const dailyQuota = 42908;
+const checkAddress = 'Check ntfy_url, and that this machine can reach it. It is tried again each minute.';
 /** The server sends a line every 45 s by default. */
 const silentMs = 120_000;
 /** Node 20's first fetch never ends if the server closes the connection at once. */
@@ -34,7 +50,7 @@ function authorization({ntfy_token}: Server): Record<string, string> {
   return ntfy_token === '' ? {} : {authorization: `Bearer ${ntfy_token}`};
 }
 
-async function explainFailure(response: Response, {ntfy_token}: Server): Promise<Error> {
+async function explainFailure(response: Response, {ntfy_token}: Server): Promise<Problem> {
   const {status} = response;
   const body = await response.text();
   const parsed = v.safeParse(errorBody, body);
@@ -47,13 +63,24 @@ async function explainFailure(response: Response, {ntfy_token}: Server): Promise
       "It is tried again after midnight UTC, when ntfy's quota starts anew.",
       now - (now % dayMs) + dayMs + 60_000,
     );
-  const remedy = {401: 'Check ntfy_token.', 403: "Give ntfy_token's user access to the topic."}[status];
-  if (!remedy) return new Error(cause);
+  if (status === 429) return new TooFast(cause, 'It is tried again in a few seconds.');
+  const movedTo = response.headers.get('location');
+  if (movedTo) return new Problem(`${cause}, and points to ${excerpt(movedTo, 150)}`, checkAddress);
+  if (status !== 401 && status !== 403) return new Problem(cause, checkAddress);
+  const withToken = status === 401 ? 'Check ntfy_token.' : "Give ntfy_token's user access to the topic.";
+  const remedy = ntfy_token === '' ? 'Set ntfy_token; `ntfy token add USER` makes one.' : withToken;
   return new Refusal(cause, `${remedy} It is tried again in an hour, or when config.toml changes.`, now + hourMs);
 }
 
+/** A redirect is not followed, so neither the token nor any text goes to another address. */
+function call(server: Server, path: string, init: RequestInit): Promise<Response> {
+  return fetch(topicsOf(server).root + path, {...init, redirect: 'manual'}).catch(error => {
+    throw new Problem(`the server cannot be reached (${messageOf(error.cause ?? error)})`, checkAddress);
+  });
+}
+
 async function ask(server: Server, path: string, init: RequestInit): Promise<Response> {
-  const response = await fetch(topicsOf(server).root + path, {...init, redirect: 'error'});
+  const response = await call(server, path, init);
   if (!response.ok) throw await explainFailure(response, server);
   return response;
 }
@@ -65,28 +92,25 @@ export async function publish(server: Server, message: object, signal: AbortSign
   await (await ask(server, '', {method: 'POST', headers, body, signal})).body?.cancel();
 }
 
-/** It throws unless the server says yes or no. */
-async function isPermitted(server: Server, path: string, init: RequestInit): Promise<boolean> {
-  const response = await fetch(topicsOf(server).root + path, {
-    ...init,
-    redirect: 'error',
-    signal: AbortSignal.timeout(10_000),
-  });
-  if (!response.ok && response.status !== 401 && response.status !== 403) throw await explainFailure(response, server);
+/** `unclear` is how a proxy in front of the server may answer. */
+type Permission = 'yes' | 'no' | 'unclear';
+
+/** It throws if the server cannot be reached, or wants to be asked later. */
+async function askPermission(server: Server, path: string, init: RequestInit): Promise<Permission> {
+  const response = await call(server, path, {...init, signal: AbortSignal.timeout(answersWithinMs)});
+  if (response.status === 429) throw await explainFailure(response, server);
   await response.body?.cancel();
-  return response.ok;
+  if (response.ok) return 'yes';
+  return response.status === 401 || response.status === 403 ? 'no' : 'unclear';
 }
 
-export function canRead(server: Server, topic: string): Promise<boolean> {
-  return isPermitted(server, `${topic}/json?poll=1&since=none`, {headers: authorization(server)});
+export function askToRead(server: Server, topic: string): Promise<Permission> {
+  return askPermission(server, `${topic}/json?poll=1&since=none`, {headers: authorization(server)});
 }
 
-export function canWrite(server: Server, topic: string): Promise<boolean> {
-  return isPermitted(server, topic, {
-    method: 'POST',
-    headers: {cache: 'no', ...authorization(server)},
-    body: 'A test.',
-  });
+export function askToWrite(server: Server, topic: string): Promise<Permission> {
+  const headers = {cache: 'no', ...authorization(server)};
+  return askPermission(server, topic, {method: 'POST', headers, body: 'A test.'});
 }
 
 /** Gives each message that the topic has kept, and then each new one, until the connection ends or `stop` aborts. */

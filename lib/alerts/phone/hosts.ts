@@ -1,0 +1,137 @@
+import type {Check} from '../../core/check';
+import type {Asked, Tokens} from '../../core/phone';
+import type {Row} from '../../core/rows';
+import type {Claim, HostPhone, VisitorPhone} from '../../protocol/phone';
+import type {Values} from '../../store/tables';
+import type {AlertSettings} from '../channel';
+import type {Ledger} from './ledger';
+import type {Presence} from './presence';
+
+/** A linked host. `phone` is null while it is offline, and its requests then fail. */
+export type LinkedHost = {
+  name: string;
+  phone: HostPhone | null;
+  /** How far our clock is ahead of its own. */
+  shiftMs: number;
+  share: (phone: VisitorPhone | null) => Promise<unknown>;
+  claim: (itemIds: string[]) => Promise<Claim>;
+  keepButtons: (asked: Asked, tokens: Tokens, topicUrl: string) => Promise<boolean>;
+  checks: (isTest: boolean) => Promise<Check[]>;
+};
+
+export type PhoneHostsParts = {
+  values: Values;
+  settings: () => AlertSettings;
+  hosts: () => LinkedHost[];
+  rows: () => Row[];
+  ledger: Ledger;
+  presence: Presence;
+};
+
+const valueName = 'hosts that alert the phone';
+
+/**
+ * A host that could read the topic could press the buttons of our own requests. So it never gets `ntfy_token`,
+ * nor an address that is all that hides the text.
+ */
+export function loanOf(settings: AlertSettings): VisitorPhone['loan'] {
+  const {ntfy_url, ntfy_token, ntfy_host_token, ntfy_text, ntfy_after_secs, ntfy_answers} = settings;
+  const mayLend = ntfy_host_token !== '' || (ntfy_token === '' && ntfy_text !== 'always');
+  if (ntfy_url === '' || !mayLend) return null;
+  return {ntfy_url, ntfy_token: ntfy_host_token, ntfy_text, ntfy_after_secs, ntfy_answers};
+}
+
+/** On the user's own machine: keeps each linked host ready to alert the phone in its place. */
+export class PhoneHosts {
+  readonly #parts: PhoneHostsParts;
+  /** By host: what it was last told over its present link, and the last press that it reported. */
+  readonly #told = new Map<string, string>();
+  readonly #pressedAt = new Map<string, number>();
+  /** The `ntfy_after_secs` of each host that can alert. It matters most while the host is offline, and so is stored. */
+  #afterSecs: Map<string, number>;
+
+  constructor(parts: PhoneHostsParts) {
+    this.#parts = parts;
+    this.#afterSecs = new Map(parts.values.get<[string, number][]>(valueName, []));
+  }
+
+  get canAnyAlert(): boolean {
+    return this.#afterSecs.size > 0;
+  }
+
+  /** Undefined if that host cannot alert. */
+  afterSecsOf(machine: string): number | undefined {
+    return this.#afterSecs.get(machine);
+  }
+
+  find(machine: string): LinkedHost | undefined {
+    return this.#parts.hosts().find(({name}) => name === machine);
+  }
+
+  /** After any news from a link. `hasChanged`: a host has come back, or its settings have changed. */
+  review(): {hasChanged: boolean; hasPress: boolean} {
+    const {presence} = this.#parts;
+    const hosts = this.#parts.hosts();
+    const {pressedAt} = presence.last;
+    for (const {name, phone, shiftMs} of hosts) {
+      if (!phone) this.#told.delete(name);
+      if (!phone?.pressedAt || phone.pressedAt === this.#pressedAt.get(name)) continue;
+      this.#pressedAt.set(name, phone.pressedAt);
+      presence.note({pressedAt: phone.pressedAt + shiftMs});
+    }
+    const hasChanged = this.#noteWhoAlerts(hosts) || hosts.some(({name, phone}) => phone && !this.#told.has(name));
+    if (hasChanged) this.share();
+    return {hasChanged, hasPress: presence.last.pressedAt > pressedAt};
+  }
+
+  /** Tells each host whatever has changed. */
+  share(): void {
+    for (const host of this.#parts.hosts()) if (host.phone) this.#shareWith(host);
+  }
+
+  /** Returns the rows that this machine may alert for now. A host that is out of reach alerts by itself, if it can. */
+  async claim(rows: Row[]): Promise<Row[]> {
+    const claims = this.#parts.hosts().map(async host => {
+      const own = rows.filter(({machine}) => machine === host.name);
+      if (own.length === 0) return [];
+      const claim = await host.claim(own.map(({item}) => item?.id ?? '')).catch(() => null);
+      if (!claim) return this.#afterSecs.has(host.name) ? [] : own;
+      const isAmong = (ids: string[], {item}: Row): boolean => ids.includes(item?.id ?? '');
+      this.#parts.ledger.add(own.filter(row => isAmong(claim.alerted, row)).map(({item}) => item?.id ?? ''));
+      return own.filter(row => isAmong(claim.granted, row));
+    });
+    return (await Promise.all(claims)).flat();
+  }
+
+  /** Returns true if that has changed. */
+  #noteWhoAlerts(hosts: LinkedHost[]): boolean {
+    const current = hosts.flatMap(({name, phone}): [string, number][] => {
+      const afterSecs = phone ? phone.afterSecs : this.#afterSecs.get(name);
+      return typeof afterSecs === 'number' ? [[name, afterSecs]] : [];
+    });
+    if (current.join() === [...this.#afterSecs].join()) return false;
+    this.#afterSecs = new Map(current);
+    this.#parts.values.set(valueName, current);
+    return true;
+  }
+
+  #shareWith({name, share}: LinkedHost): void {
+    const {settings, rows, ledger, presence} = this.#parts;
+    const {ntfy_url, ntfy_after_secs} = settings();
+    const ids = rows().flatMap(({isLinked, machine, item}) => (isLinked && machine === name && item ? item.id : []));
+    const facts = {
+      calledAs: name,
+      afterSecs: ntfy_url === '' ? null : ntfy_after_secs,
+      alerted: ids.filter(id => ledger.has(id)),
+      loan: loanOf(settings()),
+    };
+    // Only a host that alerts has a use for where the user is.
+    const {activeAt, pressedAt} = this.#afterSecs.has(name) || facts.loan ? presence.last : {activeAt: 0, pressedAt: 0};
+    const told = JSON.stringify([facts, activeAt, pressedAt]);
+    if (told === this.#told.get(name)) return;
+    this.#told.set(name, told);
+    const ageOf = (time: number): number => Math.max(0, Date.now() - time);
+    // What is lost with a link is told again on the next.
+    share({...facts, activeMsAgo: ageOf(activeAt), pressedMsAgo: ageOf(pressedAt)}).catch(() => {});
+  }
+}

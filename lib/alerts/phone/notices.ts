@@ -1,0 +1,60 @@
+// The words of the phone's alerts.
+import {describeAlert} from '../../core/alerts';
+import {type Row, titleOf} from '../../core/rows';
+import {excerpt, oneLine, visible} from '../../core/text';
+import type {Notice} from './topic';
+
+/** ntfy takes 4,096 bytes, and one of these characters has three at most. */
+const kept = {start: 650, end: 350};
+const mostListed = 8;
+
+const bareBodies = {
+  permission: 'It asks for a permission.',
+  question: 'It has a question.',
+  plan: 'It has a plan to approve.',
+};
+
+/** A name or a branch may have been made from a prompt's words, so only the project says who it is. */
+function withoutNames(row: Row): Row {
+  const project = row.repository || row.project || row.agent;
+  return {...row, project, label: '', repository: null, facts: {...row.facts, title: null}};
+}
+
+function describeBare(rows: Row[]): Notice['bare'] {
+  const {title, body} = describeAlert(rows.map(withoutNames), 0);
+  if (rows.length > 1) return {title, body};
+  const [, kind = ''] = Object.entries(bareBodies).find(([each]) => each === rows[0]?.wait?.kind) ?? [];
+  return {title, body: `${kind} The text is in your inbox.`.trim()};
+}
+
+/** A reply says at its start what was done, and at its end what is left or asked. */
+export function shortenReply(reply: string): string {
+  const text = visible(reply.replaceAll('\r\n', '\n').trim()).replace(/\n{3,}/g, '\n\n');
+  if (text.length <= kept.start + kept.end) return text;
+  const start = text.slice(0, kept.start).replace(/\s+\S{0,30}$|[\ud800-\udbff]$/, '');
+  return `${start}\n[…]\n${text.slice(-kept.end).replace(/^\S{0,30}\s+|^[\udc00-\udfff]/, '')}`;
+}
+
+/** For one row's open item. `text` takes the place of the item's summary. */
+export function describeItem(row: Row, text = ''): Notice {
+  const {title, body, kind} = describeAlert([row], 0);
+  const bare = describeBare([row]);
+  return {title, body: text || body || bare.body, bare, isUrgent: kind === 'blocked'};
+}
+
+/** A line for each, those that wait first. */
+export function describeSeveral(rows: Row[]): Notice {
+  const waiting = rows.filter(({item}) => item?.kind === 'blocked');
+  const lines = [...waiting, ...rows.filter(row => !waiting.includes(row))]
+    .slice(0, mostListed)
+    .map(row => oneLine(`${titleOf(row)}: ${row.item?.summary}`))
+    .map(line => excerpt(line, 120));
+  const more = rows.length > mostListed ? [`and ${rows.length - mostListed} more`] : [];
+  const {title} = describeAlert(rows, 0);
+  return {title, body: [...lines, ...more].join('\n'), bare: describeBare(rows), isUrgent: waiting.length > 0};
+}
+
+/** For words of our own, which hold nothing of an agent's or the user's. */
+export function plainNotice(title: string, body: string): Notice {
+  return {title, body, bare: {title, body}};
+}

@@ -1,0 +1,126 @@
+import type {Problem} from '../../core/errors';
+import {type Asked, fitRequest, type Tokens} from '../../core/phone';
+import {type Row, titleOf} from '../../core/rows';
+import type {Detail} from '../../core/snapshot';
+import {oneLine} from '../../core/text';
+import {Budget, shareOut} from '../budget';
+import type {Health} from '../health';
+import {type Buttons, makeButtons} from './buttons';
+import type {PhoneHosts} from './hosts';
+import {describeItem, describeSeveral, shortenReply} from './notices';
+import {type Access, mayCarryText, type Notice, type Topic} from './topic';
+
+export type SenderParts = {
+  topic: Topic;
+  buttons: Buttons;
+  hosts: PhoneHosts;
+  health: Health;
+  /** A row's detail, from this machine or a linked host. */
+  read: (key: string) => Promise<Detail | 'offline' | null>;
+  /** What the user calls this machine, if another links to it. */
+  calledAs: () => string;
+  onSent: (rows: Row[]) => void;
+};
+
+/** More replies than this at one moment, as when the user has just left, share a summary. */
+const mostRepliesAtOnce = 3;
+
+/** Turns the rows that are due into alerts for the phone, within a budget. */
+export class Sender {
+  readonly #parts: SenderParts;
+  readonly #forButtons = new Budget(10);
+  readonly #forOthers = new Budget(6);
+  /** The ids of the requests that could have had buttons, and were only listed in a summary. */
+  #listed: string[] = [];
+
+  constructor(parts: SenderParts) {
+    this.#parts = parts;
+  }
+
+  /** The user is reading, and so no flood is held back. Returns a listed request that should now get its buttons. */
+  notePress(rows: Row[]): string | undefined {
+    this.#forButtons.refill();
+    this.#forOthers.refill();
+    this.#listed = this.#listed.filter(id => rows.some(({wait}) => wait?.id === id));
+    return this.#listed.shift();
+  }
+
+  /** How long it is until another alert may go. */
+  get waitMs(): number {
+    return this.#forOthers.waitMs(performance.now());
+  }
+
+  /** It stops at the first failure, and returns that. What the budgets do not allow is left for later. */
+  async send(due: Row[]): Promise<Problem | null> {
+    const {topic, health, onSent} = this.#parts;
+    if (this.#plan(due, topic.mayHaveButtons).length === 0) return null;
+    const access = await topic.examine().catch((error: Problem) => error);
+    if (access instanceof Error) return health.send(() => Promise.reject(access));
+    const hasButtons = topic.mayHaveButtons;
+    for (const {rows, budget} of this.#plan(due, hasButtons)) {
+      const notice = await this.#describe(access, rows, hasButtons);
+      if (!notice) continue;
+      const failure = await health.send(signal => topic.send(access, notice, signal));
+      if (failure) return failure;
+      budget.spend(performance.now());
+      if (rows.length > 1 && hasButtons)
+        this.#listed.push(...rows.flatMap(row => (row.canAnswer && row.wait?.id) || []));
+      onSent(rows);
+    }
+    return null;
+  }
+
+  /** The rows of each alert, the requests that can be answered first. */
+  #plan(due: Row[], hasButtons: boolean): {rows: Row[]; budget: Budget}[] {
+    const now = performance.now();
+    const asking = due.filter(({canAnswer}) => hasButtons && canAnswer).slice(0, this.#forButtons.left(now));
+    const others = due.filter(row => !asking.includes(row));
+    const mostAlerts = Math.min(this.#forOthers.left(now), others.length > mostRepliesAtOnce ? 1 : others.length);
+    return [
+      ...asking.map(row => ({rows: [row], budget: this.#forButtons})),
+      ...shareOut(others, mostAlerts).map(rows => ({rows, budget: this.#forOthers})),
+    ];
+  }
+
+  /** Null if the alert has to wait for the row's host, or its request has just gone. */
+  async #describe(access: Access, rows: Row[], hasButtons: boolean): Promise<Notice | null> {
+    const [row] = rows;
+    if (!row || rows.length > 1) return describeSeveral(rows.map(each => this.#withMachine(each)));
+    if (row.item?.kind !== 'blocked' && mayCarryText(access)) return this.#describeReply(row);
+    return hasButtons && row.canAnswer ? this.#describeRequest(access, row) : describeItem(this.#withMachine(row));
+  }
+
+  async #describeReply(row: Row): Promise<Notice> {
+    const detail = await this.#parts.read(row.key);
+    const isOfItem = detail && detail !== 'offline' && detail.event?.id === row.item?.id;
+    return describeItem(this.#withMachine(row), isOfItem ? shortenReply(detail.text) : '');
+  }
+
+  async #describeRequest(access: Access, row: Row): Promise<Notice | null> {
+    const shown = this.#withMachine(row);
+    const detail = await this.#parts.read(row.key);
+    if (detail === 'offline') return null;
+    if (!detail) return describeItem(shown);
+    const {pending} = detail;
+    if (!pending || pending.id !== row.wait?.id) return null;
+    const fit = pending.obstacle === '' ? fitRequest(pending.request) : {obstacle: 'it must be answered in its pane'};
+    if ('obstacle' in fit) return describeItem(shown, `${row.item?.summary}\n\nIt has no buttons: ${fit.obstacle}.`);
+    const {buttons, tokens} = await makeButtons(access.settings, fit.choices);
+    const asked = {key: row.key, waitId: pending.id, digest: pending.digest, title: oneLine(titleOf(shown))};
+    await this.#keepButtons(row, asked, tokens, access.settings.ntfy_url);
+    return {...describeItem(shown, fit.text), buttons};
+  }
+
+  /** A host that can hear the press takes it itself, so that the buttons work while this machine sleeps. */
+  async #keepButtons(row: Row, asked: Asked, tokens: Tokens, topicUrl: string): Promise<void> {
+    const {hosts, buttons} = this.#parts;
+    const host = row.isRemote && hosts.afterSecsOf(row.machine) !== undefined ? hosts.find(row.machine) : undefined;
+    if (!(await host?.keepButtons(asked, tokens, topicUrl).catch(() => false))) buttons.keep(asked, tokens, topicUrl);
+  }
+
+  /** An alert from a host names its row as the user's own machine does. */
+  #withMachine(row: Row): Row {
+    const machine = this.#parts.calledAs();
+    return row.isRemote || machine === '' ? row : {...row, machine, isRemote: true};
+  }
+}

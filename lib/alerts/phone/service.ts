@@ -1,0 +1,252 @@
+import {settleMs} from '../../core/alerts';
+import {type Check, fail, ok, warn} from '../../core/check';
+import {messageOf} from '../../core/errors';
+import type {Client} from '../../core/panes';
+import type {Asked, Tokens} from '../../core/phone';
+import type {Row} from '../../core/rows';
+import type {HostPhone, VisitorPhone} from '../../protocol/phone';
+import type {Values} from '../../store/tables';
+import type {PhoneSettings} from '../../system/alert-settings';
+import {settleWithin} from '../../system/coalesce';
+import {attempt} from '../../system/log';
+import type {AlertSettings} from '../channel';
+import {Health} from '../health';
+import {Buttons, type ButtonsParts, makeButtons} from './buttons';
+import {answersCheck, checkHost, checkHostToken, checkTopic, textCheck} from './checks';
+import {Escalation} from './escalation';
+import {type LinkedHost, loanOf, PhoneHosts} from './hosts';
+import {Ledger} from './ledger';
+import {plainNotice} from './notices';
+import {Refusal} from './ntfy';
+import {Presence} from './presence';
+import {Sender, type SenderParts} from './sender';
+import {type Access, Topic} from './topic';
+import {PhoneVisitors} from './visitors';
+
+/** The ways to this machine's agents, and to the machines that it is linked with. */
+export type Reach = Pick<SenderParts, 'read'> &
+  Pick<ButtonsParts, 'answer'> & {hosts: () => LinkedHost[]; isVisitorLinked: (name: string) => boolean};
+
+export type PhoneParts = Reach & {
+  values: Values;
+  settings: () => AlertSettings;
+  rows: () => Row[];
+  clients: () => Client[];
+  refresh: () => Promise<void>;
+  /** Its problems have changed, or what it tells visitors. */
+  afterChange: () => void;
+};
+
+/** The visitor's alert waits for this answer. */
+const keepsButtonsWithinMs = 2000;
+
+/** Alerts for a user who has left the desk, through ntfy. It builds the parts in this folder, and passes on to them what happens. */
+export class PhoneService {
+  readonly escalation: Escalation;
+  readonly ledger: Ledger;
+  readonly #parts: PhoneParts;
+  readonly #health = new Health('ntfy');
+  readonly #presence: Presence;
+  readonly #visitors: PhoneVisitors;
+  readonly #hosts: PhoneHosts;
+  readonly #topic: Topic;
+  readonly #buttons: Buttons;
+  readonly #sender: Sender;
+  /** The last press that this machine heard itself. */
+  #pressedAt = 0;
+  /** The settings that the topic and the buttons were last started with. */
+  #startedWith = '';
+
+  constructor(parts: PhoneParts) {
+    const {values, rows} = parts;
+    const settings = (): PhoneSettings => this.#settings();
+    const [health, presence, ledger] = [this.#health, new Presence(values), new Ledger(values)];
+    const visitors = new PhoneVisitors(values, parts.isVisitorLinked);
+    const hosts = new PhoneHosts({...parts, ledger, presence});
+    const topic = new Topic(settings, () => buttons.notePublic());
+    const buttons: Buttons = new Buttons({
+      ...parts,
+      settings,
+      topic,
+      onPress: at => this.#hearPress(at),
+      onUnanswered: waitId => this.escalation.offerAgain(waitId),
+    });
+    const sender = new Sender({
+      ...{topic, buttons, hosts, health, read: parts.read},
+      calledAs: () => visitors.calledAs,
+      onSent(sent) {
+        ledger.add(sent.flatMap(({item}) => item?.id ?? []));
+        hosts.share();
+      },
+    });
+    this.escalation = new Escalation({
+      ...{settings, rows, presence, ledger, hosts, visitors, sender, health},
+      ownSettings: parts.settings,
+      refresh: () => parts.refresh().then(() => this.noteClients()),
+      afterSending: parts.afterChange,
+    });
+    this.ledger = ledger;
+    this.#parts = parts;
+    this.#presence = presence;
+    this.#visitors = visitors;
+    this.#hosts = hosts;
+    this.#topic = topic;
+    this.#buttons = buttons;
+    this.#sender = sender;
+  }
+
+  /** After a start or a change of config, which may have put a refusal right. */
+  review(): void {
+    if (this.#health.failure instanceof Refusal) this.#health.failure = null;
+    this.escalation.tryAgain();
+    this.#followSettings();
+    this.#hosts.share();
+  }
+
+  /** After each look at tmux. */
+  noteClients(): void {
+    void attempt('phone', () => this.#presence.noteClients(this.#parts.clients()));
+  }
+
+  /** After any news from another machine. */
+  noteLinks(): void {
+    void attempt('phone', () => {
+      const {hasChanged, hasPress} = this.#hosts.review();
+      if (hasPress) this.#afterPress();
+      if (this.#visitors.review() || hasChanged) this.#afterLinkChange();
+    });
+  }
+
+  /** For the machines that link to this one. */
+  describe(): HostPhone {
+    const {ntfy_url, ntfy_after_secs} = this.#settings();
+    return {afterSecs: ntfy_url === '' ? null : ntfy_after_secs, pressedAt: this.#pressedAt};
+  }
+
+  /** Null: it is leaving for good. */
+  hearVisitor(name: string, phone: VisitorPhone | null): void {
+    this.#visitors.hear(name, phone);
+    this.#visitors.review();
+    this.#afterLinkChange();
+    if (!phone) return;
+    this.ledger.add(phone.alerted);
+    this.#presence.note({activeAt: Date.now() - phone.activeMsAgo, pressedAt: Date.now() - phone.pressedMsAgo});
+  }
+
+  /** Takes back what that host was lent. Returns false if it is out of reach, and may go on alerting with it. */
+  async leaveHost(machine: string): Promise<boolean> {
+    const mayHaveLoan = this.#hosts.afterSecsOf(machine) !== undefined && !!loanOf(this.#parts.settings());
+    const told = this.#hosts.find(machine)?.share(null);
+    return (
+      (await told?.then(
+        () => true,
+        () => !mayHaveLoan,
+      )) ?? true
+    );
+  }
+
+  /** For an alert that a visitor is about to send. Returns false if this machine would not hear the press. */
+  async keepButtons(asked: Asked, tokens: Tokens, topicUrl: string): Promise<boolean> {
+    const {ntfy_url, ntfy_answers} = this.#settings();
+    if (ntfy_url !== topicUrl || !ntfy_answers) return false;
+    let canHear = false;
+    const examined = attempt('phone', async () => {
+      await this.#topic.examine();
+      canHear = this.#topic.mayHaveButtons;
+    });
+    await settleWithin(keepsButtonsWithinMs, examined);
+    if (canHear) this.#buttons.keep(asked, tokens, topicUrl);
+    return canHear;
+  }
+
+  problems(): string[] {
+    const {failure} = this.#health;
+    const obstacle = this.#topic.buttonObstacle;
+    return [
+      ...(failure instanceof Refusal ? [`Phone alerts fail: ${failure.message}. ${failure.remedy}`] : []),
+      ...(obstacle ? [`The phone gets no buttons: ${obstacle.message}. ${obstacle.remedy}`] : []),
+    ];
+  }
+
+  /** With `isTest`, this machine and each host send a test alert. */
+  async checks(isTest: boolean): Promise<Check[]> {
+    const settings = this.#parts.settings();
+    const hosts = this.#parts.hosts().filter(({phone}) => settings.ntfy_url !== '' || phone?.afterSecs !== null);
+    const others = [checkHostToken(settings), ...hosts.map(host => checkHost(host, isTest))];
+    return (await Promise.all([this.checksHere(isTest), ...others])).flat();
+  }
+
+  async checksHere(isTest: boolean): Promise<Check[]> {
+    const {ntfy_url, ntfy_answers} = this.#settings();
+    const health = this.#health;
+    if (ntfy_url === '')
+      return ntfy_answers ? [fail(answersCheck, 'ntfy_url is not set', 'Set it, or turn ntfy_answers off.')] : [];
+    if (isTest) this.#topic.forget();
+    const examined = this.#examine();
+    const found = await examined.then(
+      access => checkTopic(access, this.#topic.buttonObstacle),
+      error => [warn(textCheck, `who can read the topic is not known: ${messageOf(error)}`, 'Check ntfy_url.')],
+    );
+    if (!isTest) return [health.findTrouble() ?? ok(health.name, health.describeUse()), ...found];
+    const failure = await health.send(async signal => this.#sendTest(await examined, signal));
+    this.#parts.afterChange();
+    if (failure) return [fail(health.name, `not sent: ${failure.message}`, failure.remedy)];
+    this.escalation.tryAgain();
+    return [ok(health.name, this.#topic.mayHaveButtons ? 'sent, with a button to press' : 'sent'), ...found];
+  }
+
+  /** A machine with no ntfy of its own uses what a visitor has lent it. */
+  #settings(): PhoneSettings {
+    const own = this.#parts.settings();
+    return own.ntfy_url === '' ? (this.#visitors.loan ?? own) : own;
+  }
+
+  #afterLinkChange(): void {
+    this.#followSettings();
+    this.escalation.review(settleMs);
+  }
+
+  #followSettings(): void {
+    const {ntfy_url, ntfy_token, ntfy_answers, ntfy_text, ntfy_after_secs} = this.#settings();
+    const current = JSON.stringify([ntfy_url, ntfy_token, ntfy_answers, ntfy_text, ntfy_after_secs]);
+    if (current === this.#startedWith) return;
+    this.#startedWith = current;
+    this.#health.failure = null;
+    this.escalation.tryAgain();
+    this.#topic.forget();
+    this.#buttons.restart();
+    this.#parts.afterChange();
+    if (ntfy_answers && ntfy_url !== '') void attempt('phone', () => this.#examine());
+  }
+
+  async #examine(): Promise<Access> {
+    return this.#topic.examine().finally(this.#parts.afterChange);
+  }
+
+  #hearPress(at: number): void {
+    this.#pressedAt = Math.max(this.#pressedAt, at);
+    this.#presence.note({pressedAt: at});
+    this.#parts.afterChange();
+    this.#afterPress();
+  }
+
+  #afterPress(): void {
+    const listed = this.#sender.notePress(this.#parts.rows());
+    if (listed) this.escalation.offerAgain(listed);
+    this.escalation.review(0);
+  }
+
+  async #sendTest(access: Access, signal: AbortSignal): Promise<void> {
+    const {calledAs} = this.#visitors;
+    const title = `A test of ainb${calledAs && ` on ${calledAs}`}`;
+    if (!this.#topic.mayHaveButtons)
+      return this.#topic.send(access, plainNotice(title, 'Alerts reach this phone.'), signal);
+    const {buttons, tokens} = await makeButtons(access.settings, [{label: 'Press me', decision: null}]);
+    this.#buttons.keep({key: '', waitId: '', digest: '', title}, tokens, access.settings.ntfy_url);
+    const notice = plainNotice(
+      title,
+      'Alerts reach this phone. Press the button, and a second alert says that it works.',
+    );
+    await this.#topic.send(access, {...notice, buttons}, signal);
+  }
+}

@@ -1,0 +1,65 @@
+import type {VisitorPhone} from '../../protocol/phone';
+import {dayMs} from '../../store/retention';
+import type {Values} from '../../store/tables';
+import type {PhoneSettings} from '../../system/alert-settings';
+
+type Visitor = Pick<VisitorPhone, 'calledAs' | 'afterSecs' | 'loan'> & {name: string; linkedAt: number};
+
+const valueName = 'phones of visitors';
+/** A machine that has stayed away for this long may never come back. */
+const rememberedMs = 7 * dayMs;
+
+/** On a host: what the machines that link to it have said of their phone. It is needed while they sleep, and so is stored. */
+export class PhoneVisitors {
+  readonly #values: Values;
+  readonly #isLinked: (name: string) => boolean;
+  /** The latest first. */
+  #all: Visitor[];
+  #linked: string[] = [];
+
+  constructor(values: Values, isLinked: (name: string) => boolean) {
+    this.#values = values;
+    this.#isLinked = isLinked;
+    this.#all = values.get<Visitor[]>(valueName, []);
+  }
+
+  /** Null: it is leaving for good. */
+  hear(name: string, phone: VisitorPhone | null): void {
+    const others = this.#all.filter(each => each.name !== name);
+    const told = phone && {name, calledAs: phone.calledAs, afterSecs: phone.afterSecs, loan: phone.loan};
+    this.#save(told ? [{...told, linkedAt: Date.now()}, ...others] : others);
+  }
+
+  /** Returns true if one has come, gone or been forgotten. */
+  review(): boolean {
+    const linked = this.linked().map(({name}) => name);
+    if (linked.join() === this.#linked.join() && this.#known().length === this.#all.length) return false;
+    const seen = [...linked, ...this.#linked];
+    this.#linked = linked;
+    this.#all = this.#all.map(each => (seen.includes(each.name) ? {...each, linkedAt: Date.now()} : each));
+    this.#save(this.#known());
+    return true;
+  }
+
+  linked(): Visitor[] {
+    return this.#all.filter(({name}) => this.#isLinked(name));
+  }
+
+  get loan(): PhoneSettings | null {
+    return this.#known().find(({loan}) => loan)?.loan ?? null;
+  }
+
+  /** What the user calls this machine; empty if none links to it. */
+  get calledAs(): string {
+    return this.#known()[0]?.calledAs ?? '';
+  }
+
+  #known(): Visitor[] {
+    return this.#all.filter(({name, linkedAt}) => this.#linked.includes(name) || Date.now() - linkedAt < rememberedMs);
+  }
+
+  #save(all: Visitor[]): void {
+    this.#all = all;
+    this.#values.set(valueName, all);
+  }
+}

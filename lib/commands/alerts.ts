@@ -1,0 +1,28 @@
+import {Problem} from '../core/errors';
+import {plural} from '../core/text';
+import {slowRequestMs} from '../protocol/client';
+import {type CommandGroup, defineCommand, jsonFlag} from './support/command';
+import {ask} from './support/connect';
+import {printCheck, printJson} from './support/output';
+
+const test = defineCommand({
+  usage: 'test',
+  summary: 'Send one alert through each channel that is on, and say what happened',
+  flags: jsonFlag,
+  examples: [['ainb alerts test', "With ntfy_answers, the phone's alert has a button to try"]],
+  async run(_, {json}) {
+    const checks = await ask('test-alerts', {}, slowRequestMs);
+    const failed = checks.filter(({status}) => status === 'fail');
+    const isSent = checks.some(({detail}) => detail.startsWith('sent'));
+    if (json) printJson({ok: isSent && failed.length === 0, checks});
+    else checks.forEach(printCheck);
+    if (failed.length > 0)
+      throw new Problem(
+        `${plural(failed.length, 'test')} failed: ${failed.map(({name}) => name).join(', ')}.`,
+        'Each one has its fix with it.',
+      );
+    if (!isSent) throw new Problem('No alert was sent.', 'Turn a channel on under [alerts] in config.toml.');
+  },
+});
+
+export const alerts: CommandGroup = {usage: 'alerts <command>', summary: 'Try your alerts', commands: [test]};
