@@ -12,17 +12,15 @@ import {type Alarm, coalesce, createAlarm, settleWithin} from '../system/coalesc
 import type {LiveSettings} from '../system/live-config';
 import {attempt} from '../system/log';
 import type {Servers} from '../tmux/servers';
-import {Budget, shareOut} from './budget';
 import type {AlertTargets} from './channel';
 import {Dispatcher} from './dispatcher';
+import {HostAlerts} from './from-hosts';
 import type {PhoneService} from './phone/service';
 
 type Candidate = Pick<ItemChange, 'slot'> & {itemId: string; openedAt: number; dueAt: number; wasHeld?: boolean};
 
 /** An event this old when it is stored is part of a backlog. */
 const replayedAfterMs = 30_000;
-/** A linked host's alerts in one burst. Further ones share a summary. */
-const mostFromHost = 6;
 const hostAnswersWithinMs = 1000;
 
 export type AlertParts = {
@@ -57,8 +55,7 @@ export class AlertService {
   readonly #missed = new Set<string>();
   readonly #alertedAt = new Map<string, number>();
   readonly #settled: Alarm = createAlarm(coalesce(() => attempt('alerts', () => this.#flush())));
-  /** By linked host: its budget, and the ids of the items that wait for it. */
-  readonly #fromHosts = new Map<string, {budget: Budget; held: Set<string>}>();
+  readonly #fromHosts = new HostAlerts();
 
   constructor(parts: AlertParts) {
     this.#parts = parts;
@@ -125,30 +122,6 @@ export class AlertService {
     this.#dispatcher.send(describeAlert(rows, countRows(this.#parts.rows()).unread), this.#targets());
   }
 
-  #holdFromHost({machine, item}: Row): void {
-    const host = this.#fromHosts.get(machine) ?? {budget: new Budget(mostFromHost), held: new Set<string>()};
-    this.#fromHosts.set(machine, host);
-    host.held.add(item?.id ?? '');
-  }
-
-  /** Sends what each host's budget allows of its items that are still open. */
-  #sendFromHosts(all: Row[]): void {
-    const now = performance.now();
-    for (const [machine, {budget, held}] of this.#fromHosts) {
-      if (held.size === 0) continue;
-      if (budget.left(now) === 0) {
-        this.#settled.within(budget.waitMs(now));
-        continue;
-      }
-      const rows = all.filter(row => row.machine === machine && !row.isMuted && held.has(openItem(row)?.id ?? ''));
-      held.clear();
-      for (const share of shareOut(rows, budget.left(now))) {
-        budget.spend(now);
-        this.#send(share);
-      }
-    }
-  }
-
   /** A host that is slow to say has its alerts all the same. */
   async #findWatched(keys: string[]): Promise<string[]> {
     const watched: string[] = [];
@@ -205,11 +178,12 @@ export class AlertService {
       const candidate = due.get(row.key);
       if (candidate && row.isOffline && row.item?.closed === 'over') this.#missed.add(row.key);
       if (!candidate || this.#hold(row.key, row.item, now) || !this.#passes(row, candidate, now)) continue;
-      if (this.#isReplayed(candidate)) backlog.push(row);
-      else if (row.isRemote) this.#holdFromHost(row);
+      if (row.isRemote) this.#fromHosts.add(row, this.#isReplayed(candidate));
+      else if (this.#isReplayed(candidate)) backlog.push(row);
       else this.#send([row]);
     }
-    this.#sendFromHosts(all);
+    for (const share of this.#fromHosts.take(all, performance.now())) this.#send(share);
+    this.#settled.within(this.#fromHosts.waitMs(performance.now()));
     if (backlog.length > 0) this.#send(backlog);
   }
 }

@@ -89,6 +89,13 @@ test("each refusal keeps the server's words, and holds back later alerts until t
   await eventually(t, () => ntfy.messages().length, 1);
 });
 
+test('an alert gets through a server that has reached its limit on requests, with its text', async t => {
+  const {ntfy, desk} = await startWithPhone(t, {more: ''});
+  await until(async () => (await fetch(`${ntfy.url}/json?poll=1`)).status === 429, {isEager: true});
+  await scriptAgent(desk).stop('All of it.');
+  t.is((await ntfy.untilMessage(/./)).message, 'All of it.');
+});
+
 test('a server that is not there is named as the cause', async t => {
   const desk = await startDesk(t);
   configure(desk, {url: 'http://127.0.0.1:9999/agents', token: ''});

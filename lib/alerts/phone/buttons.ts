@@ -161,11 +161,15 @@ export class Buttons {
     if (settings().ntfy_url !== set.topicUrl) return;
     const bareBody = outcome.startsWith('That press decided nothing') ? outcome : 'Your inbox has the outcome.';
     const notice = {title: set.title, body: excerpt(outcome, 1000), bare: {title: 'Your press', body: bareBody}};
+    let access = known;
     try {
-      await topic.send(known ?? (await topic.examine()), notice, AbortSignal.timeout(10_000));
+      access ??= await topic.examine();
+      await topic.send(access, notice, AbortSignal.timeout(10_000));
     } catch (error) {
       if (error instanceof Refusal || restMs === undefined) throw error;
-      setTimeout(() => attempt('phone', () => this.#tell(set, outcome, laterRestsMs)), restMs);
+      // A server at its limit would take only another look at the topic, so a recent one is kept.
+      const kept = error instanceof TooFast && restMs <= 10_000 ? access : undefined;
+      setTimeout(() => attempt('phone', () => this.#tell(set, outcome, laterRestsMs, kept)), restMs);
     }
   }
 }

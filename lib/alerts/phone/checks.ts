@@ -1,13 +1,31 @@
 // What `ainb doctor` and `ainb alerts test` say of the phone.
 import {type Check, fail, ok, warn} from '../../core/check';
 import {messageOf, type Problem} from '../../core/errors';
+import type {PhoneSettings} from '../../system/alert-settings';
 import type {AlertSettings} from '../channel';
+import type {Health} from '../health';
+import {type Buttons, makeButtons} from './buttons';
 import type {LinkedHost} from './hosts';
+import {plainNotice} from './notices';
 import {askToRead, topicsOf} from './ntfy';
-import {type Access, makePrivate} from './topic';
+import {type Access, makePrivate, type Topic} from './topic';
 
-export const textCheck = 'alerts: ntfy text';
-export const answersCheck = 'alerts: ntfy answers';
+export type ChecksParts = {
+  /** Those of this machine's config, and those in use, which may be a visitor's. */
+  ownSettings: () => AlertSettings;
+  settings: () => PhoneSettings;
+  topic: Topic;
+  buttons: Buttons;
+  health: Health;
+  hosts: () => LinkedHost[];
+  calledAs: () => string;
+  /** A test alert has gone through. */
+  afterTest: () => void;
+  afterChange: () => void;
+};
+
+const textCheck = 'alerts: ntfy text';
+const answersCheck = 'alerts: ntfy answers';
 
 function checkText({settings: {ntfy_text}, readers}: Access): Check {
   const bare = 'alerts say only who and what kind';
@@ -19,7 +37,7 @@ function checkText({settings: {ntfy_text}, readers}: Access): Check {
     : warn(textCheck, `${cause}, so ${bare}`, `${makePrivate} To keep it so, set ntfy_text = "never".`);
 }
 
-export function checkTopic(access: Access, buttonObstacle: Problem | null): Check[] {
+function checkTopic(access: Access, buttonObstacle: Problem | null): Check[] {
   if (!access.settings.ntfy_answers) return [checkText(access)];
   const answers = buttonObstacle
     ? fail(answersCheck, buttonObstacle.message, buttonObstacle.remedy)
@@ -27,7 +45,7 @@ export function checkTopic(access: Access, buttonObstacle: Problem | null): Chec
   return [checkText(access), answers];
 }
 
-export async function checkHostToken(settings: AlertSettings): Promise<Check[]> {
+async function checkHostToken(settings: AlertSettings): Promise<Check[]> {
   if (settings.ntfy_host_token === '' || settings.ntfy_url === '') return [];
   const asHost = {...settings, ntfy_token: settings.ntfy_host_token};
   if ((await askToRead(asHost, topicsOf(settings).topic).catch(() => 'unclear')) !== 'yes') return [];
@@ -36,7 +54,7 @@ export async function checkHostToken(settings: AlertSettings): Promise<Check[]> 
 }
 
 /** The worst that a host finds of its own way to the phone. One that is offline has a check of its own. */
-export async function checkHost({name, phone, checks}: LinkedHost, isTest: boolean): Promise<Check[]> {
+async function checkHost({name, phone, checks}: LinkedHost, isTest: boolean): Promise<Check[]> {
   if (!phone) return [];
   const title = `alerts: ntfy from ${name}`;
   if (phone.afterSecs === null) {
@@ -49,4 +67,49 @@ export async function checkHost({name, phone, checks}: LinkedHost, isTest: boole
   if (!worst) return [ok(title, isTest ? 'sent' : 'it alerts your phone while this machine sleeps')];
   const where = 'Unless it has ntfy_url in its own config, its ntfy_token is your ntfy_host_token.';
   return [{...worst, name: title, fix: `${worst.fix ?? ''} ${where}`.trim()}];
+}
+
+/** With `isTest`, each method also sends a test alert. */
+export class PhoneChecks {
+  readonly #parts: ChecksParts;
+
+  constructor(parts: ChecksParts) {
+    this.#parts = parts;
+  }
+
+  async everywhere(isTest: boolean): Promise<Check[]> {
+    const settings = this.#parts.ownSettings();
+    const hosts = this.#parts.hosts().filter(({phone}) => settings.ntfy_url !== '' || phone?.afterSecs !== null);
+    const others = [checkHostToken(settings), ...hosts.map(host => checkHost(host, isTest))];
+    return (await Promise.all([this.here(isTest), ...others])).flat();
+  }
+
+  async here(isTest: boolean): Promise<Check[]> {
+    const {settings, topic, health, afterTest, afterChange} = this.#parts;
+    const {ntfy_url, ntfy_answers} = settings();
+    if (ntfy_url === '')
+      return ntfy_answers ? [fail(answersCheck, 'ntfy_url is not set', 'Set it, or turn ntfy_answers off.')] : [];
+    if (isTest) topic.forget();
+    const examined = topic.examine();
+    const found = await examined.then(
+      access => checkTopic(access, topic.buttonObstacle),
+      error => [warn(textCheck, `who can read the topic is not known: ${messageOf(error)}`, 'Check ntfy_url.')],
+    );
+    const failure = isTest && (await health.send(async signal => this.#sendTest(await examined, signal)));
+    afterChange();
+    if (!isTest) return [health.findTrouble() ?? ok(health.name, health.describeUse()), ...found];
+    if (failure) return [fail(health.name, `not sent: ${failure.message}`, failure.remedy)];
+    afterTest();
+    return [ok(health.name, topic.mayHaveButtons ? 'sent, with a button to press' : 'sent'), ...found];
+  }
+
+  async #sendTest(access: Access, signal: AbortSignal): Promise<void> {
+    const {topic, buttons: listener, calledAs} = this.#parts;
+    const title = calledAs() === '' ? 'A test of ainb' : `A test of ainb on ${calledAs()}`;
+    if (!topic.mayHaveButtons) return topic.send(access, plainNotice(title, 'Alerts reach this phone.'), signal);
+    const {buttons, tokens} = await makeButtons(access.settings, [{label: 'Press me', decision: null}]);
+    listener.keep({key: '', waitId: '', digest: '', title}, tokens, access.settings.ntfy_url);
+    const body = 'Alerts reach this phone. Press the button, and a second alert says that it works.';
+    await topic.send(access, {...plainNotice(title, body), buttons}, signal);
+  }
 }

@@ -65,6 +65,12 @@ export class Escalation {
     this.#alarm.within(escalatesAt(openedAt, presence.last, afterSecs * 1000) - Date.now());
   }
 
+  noteSent(rows: Row[]): void {
+    for (const row of rows) this.#again.delete(idOf(row));
+    this.#parts.ledger.add(rows.map(idOf));
+    this.#parts.hosts.share();
+  }
+
   /** A request's item has the id of its wait. */
   offerAgain(waitId: string): void {
     this.#again.add(waitId);
@@ -95,16 +101,19 @@ export class Escalation {
   }
 
   async #send(due: Row[]): Promise<void> {
-    const {sender, ledger, afterSending} = this.#parts;
+    const {sender, afterSending} = this.#parts;
     const claimed = await this.#claim(due);
     const failure = await sender.send(claimed);
-    for (const id of due.map(idOf)) if (ledger.has(id)) this.#again.delete(id);
     afterSending();
     if (failure instanceof Refusal) this.#restsUntil = failure.retryAt;
     else if (failure) this.#restsUntil = Date.now() + (failure instanceof TooFast ? tooFastRestMs : retryMs);
     // An item that is left to an offline host is looked at again when that is back.
-    else if (due.some(row => !ledger.has(idOf(row)) && (!row.isOffline || claimed.includes(row))))
+    else if (due.some(row => this.#isOwed(row) && (!row.isOffline || claimed.includes(row))))
       this.#alarm.within(sender.waitMs || askAgainMs);
+  }
+
+  #isOwed(row: Row): boolean {
+    return !this.#parts.ledger.has(idOf(row)) || this.#again.has(idOf(row));
   }
 
   /** It also sets the alarm for those that are due later. */
@@ -114,9 +123,8 @@ export class Escalation {
     const ids = new Set(rows.map(idOf));
     ledger.keepOnly(ids);
     for (const id of this.#again) if (!ids.has(id)) this.#again.delete(id);
-    const isOwed = (row: Row): boolean => !ledger.has(idOf(row)) || this.#again.has(idOf(row));
     const due: Row[] = [];
-    for (const row of rows.filter(each => openItem(each) && !each.isMuted && isOwed(each))) {
+    for (const row of rows.filter(each => openItem(each) && !each.isMuted && this.#isOwed(each))) {
       const delayMs = this.#dueAt(row) - Date.now();
       if (delayMs > 0) this.#alarm.within(delayMs);
       // What a visitor has lent is for this machine's own rows.

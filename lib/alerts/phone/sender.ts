@@ -1,3 +1,4 @@
+import {setTimeout as delay} from 'node:timers/promises';
 import type {Problem} from '../../core/errors';
 import {type Asked, fitRequest, type Tokens} from '../../core/phone';
 import {type Row, titleOf} from '../../core/rows';
@@ -8,6 +9,7 @@ import type {Health} from '../health';
 import {type Buttons, makeButtons} from './buttons';
 import type {PhoneHosts} from './hosts';
 import {describeItem, describeSeveral, shortenReply} from './notices';
+import {TooFast, tooFastRestMs} from './ntfy';
 import {type Access, mayCarryText, type Notice, type Topic} from './topic';
 
 export type SenderParts = {
@@ -24,6 +26,7 @@ export type SenderParts = {
 
 /** More replies than this at one moment, as when the user has just left, share a summary. */
 const mostRepliesAtOnce = 3;
+const mostTries = 5;
 
 /** Turns the rows that are due into alerts for the phone, within a budget. */
 export class Sender {
@@ -60,7 +63,7 @@ export class Sender {
     for (const {rows, budget} of this.#plan(due, hasButtons)) {
       const notice = await this.#describe(access, rows, hasButtons);
       if (!notice) continue;
-      const failure = await health.send(signal => topic.send(access, notice, signal));
+      const failure = await this.#publish(access, notice);
       if (failure) return failure;
       budget.spend(performance.now());
       if (rows.length > 1 && hasButtons)
@@ -68,6 +71,14 @@ export class Sender {
       onSent(rows);
     }
     return null;
+  }
+
+  /** A server at its limit takes one request at a time. If each try began with a look at the topic, that would be the one. */
+  async #publish(access: Access, notice: Notice, triesLeft = mostTries): Promise<Problem | null> {
+    const failure = await this.#parts.health.send(signal => this.#parts.topic.send(access, notice, signal));
+    if (!(failure instanceof TooFast) || triesLeft === 1) return failure;
+    await delay(tooFastRestMs);
+    return this.#publish(access, notice, triesLeft - 1);
   }
 
   /** The rows of each alert, the requests that can be answered first. */

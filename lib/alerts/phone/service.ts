@@ -1,6 +1,4 @@
 import {settleMs} from '../../core/alerts';
-import {type Check, fail, ok, warn} from '../../core/check';
-import {messageOf} from '../../core/errors';
 import type {Client} from '../../core/panes';
 import type {Asked, Tokens} from '../../core/phone';
 import type {Row} from '../../core/rows';
@@ -11,16 +9,15 @@ import {settleWithin} from '../../system/coalesce';
 import {attempt} from '../../system/log';
 import type {AlertSettings} from '../channel';
 import {Health} from '../health';
-import {Buttons, type ButtonsParts, makeButtons} from './buttons';
-import {answersCheck, checkHost, checkHostToken, checkTopic, textCheck} from './checks';
+import {Buttons, type ButtonsParts} from './buttons';
+import {PhoneChecks} from './checks';
 import {Escalation} from './escalation';
 import {type LinkedHost, loanOf, PhoneHosts} from './hosts';
 import {Ledger} from './ledger';
-import {plainNotice} from './notices';
 import {Refusal} from './ntfy';
 import {Presence} from './presence';
 import {Sender, type SenderParts} from './sender';
-import {type Access, Topic} from './topic';
+import {Topic} from './topic';
 import {PhoneVisitors} from './visitors';
 
 /** The ways to this machine's agents, and to the machines that it is linked with. */
@@ -44,6 +41,7 @@ const keepsButtonsWithinMs = 2000;
 export class PhoneService {
   readonly escalation: Escalation;
   readonly ledger: Ledger;
+  readonly checks: PhoneChecks;
   readonly #parts: PhoneParts;
   readonly #health = new Health('ntfy');
   readonly #presence: Presence;
@@ -74,16 +72,21 @@ export class PhoneService {
     const sender = new Sender({
       ...{topic, buttons, hosts, health, read: parts.read},
       calledAs: () => visitors.calledAs,
-      onSent(sent) {
-        ledger.add(sent.flatMap(({item}) => item?.id ?? []));
-        hosts.share();
-      },
+      onSent: sent => this.escalation.noteSent(sent),
     });
     this.escalation = new Escalation({
       ...{settings, rows, presence, ledger, hosts, visitors, sender, health},
       ownSettings: parts.settings,
       refresh: () => parts.refresh().then(() => this.noteClients()),
       afterSending: parts.afterChange,
+    });
+    this.checks = new PhoneChecks({
+      ...{settings, topic, buttons, health},
+      ownSettings: parts.settings,
+      hosts: parts.hosts,
+      calledAs: () => visitors.calledAs,
+      afterTest: () => this.escalation.tryAgain(),
+      afterChange: parts.afterChange,
     });
     this.ledger = ledger;
     this.#parts = parts;
@@ -168,33 +171,6 @@ export class PhoneService {
     ];
   }
 
-  /** With `isTest`, this machine and each host send a test alert. */
-  async checks(isTest: boolean): Promise<Check[]> {
-    const settings = this.#parts.settings();
-    const hosts = this.#parts.hosts().filter(({phone}) => settings.ntfy_url !== '' || phone?.afterSecs !== null);
-    const others = [checkHostToken(settings), ...hosts.map(host => checkHost(host, isTest))];
-    return (await Promise.all([this.checksHere(isTest), ...others])).flat();
-  }
-
-  async checksHere(isTest: boolean): Promise<Check[]> {
-    const {ntfy_url, ntfy_answers} = this.#settings();
-    const health = this.#health;
-    if (ntfy_url === '')
-      return ntfy_answers ? [fail(answersCheck, 'ntfy_url is not set', 'Set it, or turn ntfy_answers off.')] : [];
-    if (isTest) this.#topic.forget();
-    const examined = this.#examine();
-    const found = await examined.then(
-      access => checkTopic(access, this.#topic.buttonObstacle),
-      error => [warn(textCheck, `who can read the topic is not known: ${messageOf(error)}`, 'Check ntfy_url.')],
-    );
-    if (!isTest) return [health.findTrouble() ?? ok(health.name, health.describeUse()), ...found];
-    const failure = await health.send(async signal => this.#sendTest(await examined, signal));
-    this.#parts.afterChange();
-    if (failure) return [fail(health.name, `not sent: ${failure.message}`, failure.remedy)];
-    this.escalation.tryAgain();
-    return [ok(health.name, this.#topic.mayHaveButtons ? 'sent, with a button to press' : 'sent'), ...found];
-  }
-
   /** A machine with no ntfy of its own uses what a visitor has lent it. */
   #settings(): PhoneSettings {
     const own = this.#parts.settings();
@@ -216,11 +192,8 @@ export class PhoneService {
     this.#topic.forget();
     this.#buttons.restart();
     this.#parts.afterChange();
-    if (ntfy_answers && ntfy_url !== '') void attempt('phone', () => this.#examine());
-  }
-
-  async #examine(): Promise<Access> {
-    return this.#topic.examine().finally(this.#parts.afterChange);
+    if (ntfy_answers && ntfy_url !== '')
+      void attempt('phone', () => this.#topic.examine().finally(this.#parts.afterChange));
   }
 
   #hearPress(at: number): void {
@@ -234,19 +207,5 @@ export class PhoneService {
     const listed = this.#sender.notePress(this.#parts.rows());
     if (listed) this.escalation.offerAgain(listed);
     this.escalation.review(0);
-  }
-
-  async #sendTest(access: Access, signal: AbortSignal): Promise<void> {
-    const {calledAs} = this.#visitors;
-    const title = `A test of ainb${calledAs && ` on ${calledAs}`}`;
-    if (!this.#topic.mayHaveButtons)
-      return this.#topic.send(access, plainNotice(title, 'Alerts reach this phone.'), signal);
-    const {buttons, tokens} = await makeButtons(access.settings, [{label: 'Press me', decision: null}]);
-    this.#buttons.keep({key: '', waitId: '', digest: '', title}, tokens, access.settings.ntfy_url);
-    const notice = plainNotice(
-      title,
-      'Alerts reach this phone. Press the button, and a second alert says that it works.',
-    );
-    await this.#topic.send(access, {...notice, buttons}, signal);
   }
 }

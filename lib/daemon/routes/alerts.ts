@@ -19,7 +19,7 @@ export function alertRoutes(
       // The user may have saved the config a moment ago.
       afterConfigChange(parts);
       await relay.links.hosts.untilTried();
-      return (await Promise.all([alerts.test(), phone.checks(true)])).flat();
+      return (await Promise.all([alerts.test(), phone.checks.everywhere(true)])).flat();
     },
 
     'phone-leave': ({machine}) => phone.leaveHost(machine),
@@ -37,6 +37,6 @@ export function alertRoutes(
       return phone.keepButtons(asked, tokens, topicUrl);
     },
 
-    'phone-checks': ({isTest}) => phone.checksHere(isTest),
+    'phone-checks': ({isTest}) => phone.checks.here(isTest),
   };
 }

@@ -60,7 +60,7 @@ export function daemonRoutes(parts: Used): Routes<'status' | 'register' | 'check
         await checkArchive(parts.archive),
         ...alerts.checks(),
         ...(await relay.checks()),
-        ...(await parts.phone.checks(false)),
+        ...(await parts.phone.checks.everywhere(false)),
       ];
     },
 
