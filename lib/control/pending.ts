@@ -13,6 +13,11 @@ async function readRequest(session: Session, wait: Wait, event: StoredEvent): Pr
   return withFileEffects(nameFolder(whole ?? signal.request, wait.folder || event.cwd, session.place.cwd));
 }
 
+export async function digestOf(request: Request): Promise<string> {
+  const {createHash} = await import('node:crypto');
+  return createHash('sha256').update(JSON.stringify(request)).digest('hex').slice(0, 16);
+}
+
 /** A wait's request as the inbox shows it. `digest` changes with any of it, so an answer can say what it was given for. */
 export async function describeWait(
   session: Session,
@@ -22,6 +27,5 @@ export async function describeWait(
   // A wait that no hook announced has no event.
   const request =
     (event && (await readRequest(session, wait, event))) ?? plainRequest(wait.kind, wait.summary, wait.text);
-  const {createHash} = await import('node:crypto');
-  return {request, digest: createHash('sha256').update(JSON.stringify(request)).digest('hex').slice(0, 16)};
+  return {request, digest: await digestOf(request)};
 }

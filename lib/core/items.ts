@@ -17,6 +17,8 @@ export type Item = {
   alertsAt?: number;
   /** The user has snoozed or reopened it, so it does not expire. */
   isKept?: boolean;
+  /** It is outside mail for an agent, and waits for the user to pass it on. */
+  isHeld?: boolean;
 };
 
 export type Mark = 'read' | 'unread' | 'dismiss' | 'snooze' | 'mute' | 'unmute';
@@ -40,10 +42,15 @@ export function closeItem<Owner extends HasItem>(owner: Owner, reason: NonNullab
   return {...owner, item: {...owner.item, closed: reason, snoozedUntil: null}};
 }
 
-/** Reading a blocked item does not close it, because the agent still waits. */
+/** A blocked agent and held mail both wait for the user's answer. */
+export function needsAnswer({kind, isHeld}: Item): boolean {
+  return kind === 'blocked' || !!isHeld;
+}
+
+/** Reading an item does not close it if it still needs an answer. */
 export function markRead<Owner extends HasItem>(owner: Owner): Owner {
   const {item} = owner;
-  if (item?.kind !== 'blocked') return closeItem(owner, 'read');
+  if (!item || !needsAnswer(item)) return closeItem(owner, 'read');
   return item.isRead ? owner : {...owner, item: {...item, isRead: true}};
 }
 

@@ -1,7 +1,7 @@
 import type {ChangeCount} from './changes';
 import type {Entry} from './entries';
 import {noFacts} from './facts';
-import {openItem} from './items';
+import {needsAnswer, openItem} from './items';
 import type {Pane} from './panes';
 import {labelPane} from './panes';
 import type {Place} from './place';
@@ -81,7 +81,7 @@ export type Group = (typeof groups)[number];
 
 export function groupOf(row: Pick<Row, 'item' | 'state' | 'isOffline'>): Group {
   const item = openItem(row);
-  if (item) return item.kind === 'blocked' ? 'needs you' : 'done';
+  if (item) return needsAnswer(item) ? 'needs you' : 'done';
   if (row.isOffline) return 'offline';
   if (row.state === 'blocked' || row.item?.snoozedUntil) return 'put off';
   return row.state === 'working' || row.state === 'gone' ? row.state : 'idle';
@@ -90,10 +90,11 @@ export function groupOf(row: Pick<Row, 'item' | 'state' | 'isOffline'>): Group {
 function rank(row: Row): number {
   const item = openItem(row);
   const group = groups.indexOf(groupOf(row)) * 2;
+  if (item?.isHeld) return group + 0.5;
   return item?.kind === 'failed' ? group - 1 : group;
 }
 
-/** Blocked, then failed, then done, the longest waiting first; the rest with the latest change first. */
+/** Blocked, then held mail, then failed, then done, the longest waiting first; the rest with the latest change first. */
 export function compareUrgency(a: Row, b: Row): number {
   const age = (row: Row): number => openItem(row)?.openedAt ?? -row.since;
   return rank(a) - rank(b) || age(a) - age(b) || a.key.localeCompare(b.key);

@@ -4,8 +4,11 @@ import {createPlace, type PaneRef, type Place} from './place';
 import type {QueuedPrompt} from './steering';
 
 export type SessionState = 'working' | 'blocked' | 'done' | 'failed' | 'idle' | 'gone';
-/** A `dialog` is known from the screen alone. A `stall` asks nothing: the turn has made no progress for a while. */
-export type WaitKind = 'permission' | 'question' | 'plan' | 'dialog' | 'stall';
+/**
+ * A `dialog` is known from the screen alone. A `stall` asks nothing: the turn has made no progress for a while.
+ * Only the row of held mail waits on `mail`.
+ */
+export type WaitKind = 'permission' | 'question' | 'plan' | 'dialog' | 'stall' | 'mail';
 
 /** A tool call that has begun. It is kept for agents whose requests name neither the call's id nor its folder. */
 export type ToolCall = {call: string; id: string; folder: string};
@@ -65,6 +68,8 @@ export type Identity = {
   isScripted: boolean;
   /** It stands for an agent's process from which no hook has come. It is stored only while it shows a dialog. */
   isPlaceholder: boolean;
+  /** A program that ainb does not know has used this mailbox through MCP, so it is an agent and no script. */
+  usesMcp?: boolean;
 };
 
 /** How the agent was started, as far as that is safe to store and is needed to resume it. */

@@ -144,7 +144,7 @@ export const requestSchemas = {
   'mail-whoami': v.object({who}),
   'mail-who': nothing,
   'mail-member': v.object({who, action: v.picklist(['join', 'leave']), kind: v.picklist(['role', 'room']), name: text}),
-  'mail-log': v.object({limit}),
+  'mail-log': v.object({who: v.optional(who, {}), limit}),
   machines: v.object({sshAgent: text, mayRetry: flag}),
   'link-greet': v.object({who}),
   /** `machine` and `identity` are the visitor's, and `calledAs` is its name for this machine. */

@@ -32,7 +32,7 @@ const flag = v.boolean();
 const reportedTime = v.fallback(v.nullable(time), null);
 const amount = v.nullable(v.pipe(v.number(), v.finite()));
 
-export const waitKind = v.picklist(['permission', 'question', 'plan', 'dialog', 'stall']);
+export const waitKind = v.picklist(['permission', 'question', 'plan', 'dialog', 'stall', 'mail']);
 
 /** Its socket and its id mean nothing to a tmux here. */
 export const paneChoice = v.object({id: line, socket: text, label: line, path: line, windowName: line});

@@ -41,7 +41,7 @@ export function summarizeEntry(entry: Entry, contact: Contact | undefined): Shar
     summary: cut(summary),
     isMuted: entry.isMuted,
     // The wire format has three kinds.
-    wait: waitKind === 'dialog' || waitKind === 'stall' ? 'question' : waitKind,
+    wait: waitKind === 'dialog' || waitKind === 'stall' || waitKind === 'mail' ? 'question' : waitKind,
     item: item && {
       id: cut(item.id),
       kind: item.kind,

@@ -5,7 +5,7 @@ import {isLost} from '../core/last-pane';
 import {earlierResults} from '../core/results';
 import type {Extras, Row} from '../core/rows';
 import {noExtras, toChoice} from '../core/rows';
-import {isStandIn} from '../core/session';
+import {isStandIn, type Wait} from '../core/session';
 import type {Locator} from './locator';
 
 const goneShownMs = 12 * 3_600_000;
@@ -17,8 +17,16 @@ function describeTurn(entry: Entry): Pick<Row, 'since' | 'summary' | 'prompt' | 
   return {since, summary, prompt, cause, lastEventId};
 }
 
+/** Held mail waits for the user's answer, as an agent's request does. */
+function waitsOf(entry: Entry): Wait[] {
+  if (isSession(entry)) return entry.turn.waits;
+  const {id, summary, openedAt: since, isHeld, closed} = entry.item;
+  const noCall = {call: '', toolId: '', folder: '', actor: '', text: '', isCut: false};
+  return isHeld && closed === null ? [{id, kind: 'mail', summary, since, ...noCall}] : [];
+}
+
 function describeExtras(entry: Entry): Extras {
-  if (!isSession(entry)) return noExtras;
+  if (!isSession(entry)) return {...noExtras, canAnswer: waitsOf(entry).length > 0};
   const {facts, queued, label, isPinned, turn} = entry;
   return {
     ...noExtras,
@@ -37,7 +45,7 @@ export function toRow(entry: Entry, locator: Locator): Row {
   const {kind, key, item, isMuted, place} = entry;
   const {agent, sessionId, name} = namesOf(entry);
   const {since, summary, prompt, cause, lastEventId} = describeTurn(entry);
-  const waits = isSession(entry) ? entry.turn.waits : [];
+  const waits = waitsOf(entry);
   const pane = locator.paneOf(entry);
   return {
     kind,
