@@ -158,6 +158,8 @@ export type KnownAgent = {
   leavesFolder?: (args: string[]) => boolean;
   /** What the hook for a prompt (hooks/prompt.sh) prints, to add text to the turn. */
   formatContext?: (text: string) => unknown;
+  /** Its hooks make every tool that can act ask first, after outside mail. Without this, such mail waits for the user. */
+  enforcesGuard?: boolean;
   /** Null if that session cannot be resumed. */
   resume: (sessionId: string) => string[] | null;
   /** Whether it takes one prompt and exits. The arguments are empty if the process has exited already. `isScripted` is its hook's word. */

@@ -10,6 +10,7 @@ import {parseStored} from '../sessions/recorder';
 import type {SessionStore} from '../sessions/session-store';
 import type {StoredEvent} from '../store/events';
 import type {Controls} from './controls';
+import {describeHeldMail} from './held-request';
 import {describeWait} from './pending';
 
 function describeRemote(row: Row): Detail {
@@ -50,9 +51,10 @@ export async function describeDetail(
 ): Promise<Detail> {
   const remote = remoteRows().find(row => row.key === key);
   if (remote) return describeRemote(remote);
+  const entry = sessionStore.entry(key);
   const session = sessionStore.session(key);
   const wait = session?.turn.waits.at(-1);
-  const event = sessionStore.tables.events.find(eventId || (findEventId(sessionStore.entry(key)) ?? '')) ?? null;
+  const event = sessionStore.tables.events.find(eventId || (findEventId(entry) ?? '')) ?? null;
   const earlier = (session ? earlierResults(session) : []).toReversed().map(({id, summary, cause}) => {
     const stored = sessionStore.tables.events.find(id);
     return {text: (stored && summarize(signalOf(stored))) || summary, cause};
@@ -74,6 +76,6 @@ export async function describeDetail(
     text: signal && 'request' in signal ? signal.request.body : text,
     isMarkdown: !!signal && holdsMarkdown(signal),
     earlier,
-    pending: null,
+    pending: entry?.kind === 'mail' ? await describeHeldMail(sessionStore, entry) : null,
   };
 }

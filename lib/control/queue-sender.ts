@@ -1,6 +1,7 @@
 // A queued prompt is marked as sent, then handed to the agent, and leaves the queue when the agent's hook reports it
 // (core/prompts.ts). Hooks are spooled, so a daemon that starts after a crash can tell whether the prompt arrived.
 import type {Drivers} from '../agents/agent';
+import {takesOutsideText} from '../agents/guard';
 import {runsIn} from '../core/place';
 import {textToSend} from '../core/prompt-author';
 import {findDuePrompt} from '../core/prompts';
@@ -106,6 +107,11 @@ export class QueueSender {
     const due = session && !isInTurn(session) && findDuePrompt(session, now);
     if (!due) return;
     if (due.sentAt !== undefined) return this.#awaitReport(session, due, due.sentAt);
+    // Such a prompt is refused when it is given, but a stored queue may hold one. Only the user sends a held prompt.
+    if (due.author?.isOutside && !takesOutsideText(session.identity))
+      return changeQueue(sessionStore, key, queued =>
+        queued.map(each => (each === due ? {...each, isHeld: true} : each)),
+      );
     const settlesInMs = Math.max(settleMs, drivers.get(session.identity.agent)?.endSettlesInMs?.(session) ?? 0);
     const age = Math.abs(now - session.turn.since);
     if (age < settlesInMs) return this.#alarm.within(settlesInMs - age);

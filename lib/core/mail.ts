@@ -8,9 +8,10 @@ export type Address = {kind: 's' | 'p' | 'r' | 'me'; name: string; machine: stri
 
 /**
  * `queued`: not due, or nobody holds its role or project. `waiting`: in a mailbox, unread.
+ * `held`: outside mail whose reader cannot enforce the guard. It waits for the user, and its reader knows nothing of it.
  * `outbox`, `sent`: for another machine, before and after that machine has confirmed it.
  */
-export type MailState = 'queued' | 'waiting' | 'shown' | 'bounced' | 'outbox' | 'sent';
+export type MailState = 'queued' | 'held' | 'waiting' | 'shown' | 'bounced' | 'outbox' | 'sent';
 
 /** One recipient's copy; the copies of a room's mail share an id. */
 export type Mail = {
@@ -35,6 +36,10 @@ export type Mail = {
   hasWoken: boolean;
   /** It is a reply, to the session that asked. */
   answersAsk?: boolean;
+  /** The mailbox that the user passed it on to, after it was held. That does not count for any other reader. */
+  passedTo?: string;
+  /** When the user dismissed it, while it was held. */
+  dismissedAt?: number | undefined;
   /** While it is in the outbox: the id of its letter in Redis. */
   entry?: string;
 };

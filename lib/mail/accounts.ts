@@ -1,9 +1,10 @@
 import path from 'node:path';
+import {isScript} from '../agents/guard';
 import {nameProgram} from '../agents/programs';
 import {Problem} from '../core/errors';
 import {withPlace} from '../core/place';
 import type {Session} from '../core/session';
-import {scriptAgent, sessionKey, withTurn} from '../core/session';
+import {scriptAgent, sessionKey, withIdentity, withTurn} from '../core/session';
 import {ownEvent} from '../protocol/envelope';
 import type {Checked} from '../protocol/messages';
 import type {Locator} from '../sessions/locator';
@@ -13,7 +14,7 @@ import type {Tracker} from '../sessions/tracker';
 import type {ProcessInfo} from '../system/process-reader';
 import {ancestry, prepareLookup, processes} from '../system/processes';
 import type {Directory} from './directory';
-import {identify} from './identify';
+import {type Author, identify} from './identify';
 
 /** How a client of the socket says who it is. */
 export type Who = Checked<'mail-whoami'>['who'];
@@ -39,14 +40,28 @@ export class Accounts {
     return who.sid === '' ? this.#findByProcess(who) : this.#findByName(who);
   }
 
-  async #findByProcess({pid, hints, via}: Who): Promise<Session | null> {
+  /** Unlike `whoIs`, it opens no mailbox. A caller that cannot be identified may be any agent. */
+  async mayBeAgent(who: Who): Promise<boolean> {
+    const caller = await this.#identify(who).catch(() => null);
+    return !caller || (caller.kind === 'session' && !isScript(caller.session.identity));
+  }
+
+  async #identify({pid, hints, via}: Who): Promise<Author> {
     const {tracker, locator, directory} = this.#parts;
     // The command's pane may be newer than the last snapshot.
     if (pid > 0) await tracker.refresh(false);
     const ancestors = pid > 0 ? ancestry(pid, await prepareLookup()) : [];
-    const author = identify(directory.live(), locator.tmux.panes, {ancestors, hints, via});
-    if (author.kind === 'program') return this.#openMailboxOf(author.process);
-    return author.kind === 'session' ? author.session : null;
+    return identify(directory.live(), locator.tmux.panes, {ancestors, hints, via});
+  }
+
+  async #findByProcess(who: Who): Promise<Session | null> {
+    const author = await this.#identify(who);
+    if (author.kind === 'user') return null;
+    const session = author.kind === 'program' ? await this.#openMailboxOf(author.process) : author.session;
+    if (who.via !== 'mcp' || !isScript(session.identity)) return session;
+    const marked = withIdentity(session, {usesMcp: true});
+    this.#parts.sessionStore.put(marked);
+    return marked;
   }
 
   /** An id that nobody has becomes a new session, if a folder is given with it. */

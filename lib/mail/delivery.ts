@@ -10,18 +10,20 @@ import {attempt} from '../system/log';
 import type {Directory} from './directory';
 import {writeFlags} from './flags';
 import {Guards} from './guards';
+import {HeldMail, type HeldPorts} from './held';
 import {MailRouter, type RouterPorts} from './router';
 
 /** A line of `ainb mail listen`: metadata only, never a body. */
 export type MailNotice = {event: 'mail'; from: string; kind: string; wake: boolean; addr_kind: string};
 
-export type DeliveryPorts = RouterPorts & {
-  /** Returns false if nobody listens. */
-  announce: (session: Session, notice: MailNotice) => Promise<boolean>;
-  wake: (session: Session, notice: MailNotice) => Promise<void>;
-  drain: () => Promise<void>;
-  wakeIntervalMs: () => number;
-};
+export type DeliveryPorts = RouterPorts &
+  HeldPorts & {
+    /** Returns false if nobody listens. */
+    announce: (session: Session, notice: MailNotice) => Promise<boolean>;
+    wake: (session: Session, notice: MailNotice) => Promise<void>;
+    drain: () => Promise<void>;
+    wakeIntervalMs: () => number;
+  };
 
 /** Mail on its way to its reader. It stays unread until `settle` says that it arrived; only the first call counts. */
 export type Handover = {mails: Mail[]; left: number; settle: (hasArrived: boolean) => void};
@@ -45,6 +47,7 @@ function movesMail({before, after}: Change<Session>): boolean {
 export class MailDelivery {
   readonly router: MailRouter;
   readonly guards: Guards;
+  readonly held: HeldMail;
   /** Resolves once all mail so far is routed, and every wake that is due has been tried. */
   readonly deliver: () => Promise<void> = coalesce(() => this.#deliver());
   readonly #sessionStore: SessionStore;
@@ -63,6 +66,14 @@ export class MailDelivery {
     this.#ports = ports;
     this.router = new MailRouter(sessionStore, directory, ports);
     this.guards = new Guards(sessionStore, directory);
+    this.held = new HeldMail(sessionStore, this.router, ports);
+  }
+
+  /** Routes all mail, and brings the items of held mail up to date. Returns the time at which it must run again. */
+  route(now: number): number {
+    const next = Math.min(this.held.followDismissals(now), this.router.route(now));
+    this.held.updateItems();
+    return next;
   }
 
   /** A session that changes state may now be woken, or may have left its mail to another. */
@@ -167,7 +178,8 @@ export class MailDelivery {
     // Mail that has no reader yet counts too, since a session's first event may be a prompt.
     const hasMail = pending.some(({due, box}) => due <= Date.now() && box !== user);
     writeFlags(hasMail, this.guards.guardedSessions());
-    this.#isQuiet = guardedBoxes.length === 0 && pending.every(({box}) => box === user);
+    this.#isQuiet =
+      guardedBoxes.length === 0 && pending.every(({box}) => box === user) && this.#table.held().length === 0;
     return pending;
   }
 
@@ -176,7 +188,7 @@ export class MailDelivery {
     await attempt('mail', async () => {
       // A prompt that has just taken the mail makes a wake needless.
       await this.#ports.drain();
-      const due = this.router.route(Date.now());
+      const due = this.route(Date.now());
       const pending = this.#updateFlags();
       const readers = [...new Set(pending.map(({box}) => box))].flatMap(box => this.#directory.readerOf(box) ?? []);
       const times = readers.map(session =>

@@ -35,7 +35,7 @@ export class PromptMail {
     if (!pipe) return;
     void attempt('mail for a prompt', async () => {
       // Mail that was sent to this session under an earlier id is moved first.
-      this.#delivery.router.route(Date.now());
+      this.#delivery.route(Date.now());
       const {mails, left, settle} = this.#delivery.take(key, contextRoom);
       const isSent = await pipe.send(
         mails.length > 0 ? JSON.stringify(format(frameMail(mails, left, paths.launcher))) : '',

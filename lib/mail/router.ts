@@ -1,4 +1,5 @@
-import {type Mail, parseAddress, user} from '../core/mail';
+import {takesOutsideText} from '../agents/guard';
+import {type Mail, type MailState, parseAddress, user} from '../core/mail';
 import {isInTurn, type Session, scriptAgent} from '../core/session';
 import {excerpt} from '../core/text';
 import type {SessionStore} from '../sessions/session-store';
@@ -25,7 +26,7 @@ export function newMail(
   return {id, ...defaults, state: 'queued', isAnnounced: false, hasWoken: false, ...fields};
 }
 
-/** Puts mail into mailboxes, and moves or bounces it when their readers go. */
+/** Puts mail into mailboxes, or holds it for the user, and moves or bounces it when their readers go. */
 export class MailRouter {
   readonly #sessionStore: SessionStore;
   readonly #directory: Directory;
@@ -40,7 +41,9 @@ export class MailRouter {
   /** Returns the time at which it must run again, if nothing else happens first. */
   route(now: number): number {
     let next = Number.POSITIVE_INFINITY;
-    const moves = this.#sessionStore.tables.mail.pending().flatMap(mail => {
+    const table = this.#sessionStore.tables.mail;
+    const held = table.held().filter(({dismissedAt}) => dismissedAt === undefined);
+    const moves = [...table.pending(), ...held].flatMap(mail => {
       const [kind, name] = splitTarget(mail);
       const box = mail.box || (kind === 'session' ? name : '');
       const isPatient = kind === 'session' || kind === 'room';
@@ -64,12 +67,20 @@ export class MailRouter {
     return kind === 'session' ? this.#directory.readerOf(name) : undefined;
   }
 
+  /** The one rule for what enters a mailbox. Wakes, notices, prompts and reads all take only mail that is `waiting`. */
+  stateFor({isOutside, passedTo}: Mail, reader: Session): Extract<MailState, 'waiting' | 'held'> {
+    if (!isOutside || takesOutsideText(reader.identity)) return 'waiting';
+    return passedTo !== undefined && this.#directory.readerOf(passedTo)?.key === reader.key ? 'waiting' : 'held';
+  }
+
   bounce(mail: Mail, reason: string, now: number): void {
     const table = this.#sessionStore.tables.mail;
     table.replace(mail, {state: 'bounced'});
     if (mail.kind === 'bounce') return;
     const {machine} = parseAddress(mail.from);
-    const body = `Your mail to ${mail.to} was not delivered: ${reason}. It began: ${excerpt(mail.body, 200)}`;
+    // A bounce that quoted outside text would be outside mail itself, and might be held in its turn.
+    const reference = mail.isOutside ? `Its id is ${mail.id}.` : `It began: ${excerpt(mail.body, 200)}`;
+    const body = `Your mail to ${mail.to} was not delivered: ${reason}. ${reference}`;
     const target = machine ? 'remote' : mail.fromBox === user ? user : `session:${mail.fromBox}`;
     const fields = {
       from: 'ainb',
@@ -80,7 +91,7 @@ export class MailRouter {
       thread: mail.thread,
       hop: mail.hop,
     } as const;
-    table.add(newMail({...fields, isOutside: mail.isOutside, box: machine && `@${machine}`}, now));
+    table.add(newMail({...fields, box: machine && `@${machine}`}, now));
   }
 
   #plan(mail: Mail, now: number): (() => void) | null {
@@ -88,9 +99,10 @@ export class MailRouter {
     const [kind, name] = splitTarget(mail);
     const moveTo = (reader: Session | undefined): (() => void) | null => {
       const box = reader?.key ?? '';
-      return box === mail.box
+      const state = reader ? this.stateFor(mail, reader) : 'queued';
+      return box === mail.box && state === mail.state
         ? null
-        : () => table.replace(mail, {box, state: reader ? 'waiting' : 'queued', isAnnounced: false, hasWoken: false});
+        : () => table.replace(mail, {box, state, isAnnounced: false, hasWoken: false});
     };
     if (kind === 'remote') return () => table.replace(mail, {state: 'outbox'});
     if (kind === user) {
@@ -102,24 +114,30 @@ export class MailRouter {
     }
     if (kind === 'role') return moveTo(this.takerOf(mail));
     const reader = this.#directory.readerOf(mail.box || (kind === 'session' ? name : ''));
-    // A script that does not listen may never look again, so it holds a project's mail only until a better taker comes.
-    const isParked = kind === 'project' && reader && !this.#isAttentive(reader);
-    const better = isParked && this.#pickFor(name, mail);
-    if (reader) return moveTo(better && this.#isAttentive(better) ? better : reader);
-    if (kind === 'project') return moveTo(this.#pickFor(name, mail));
+    if (kind === 'project') {
+      const best = this.#pickFor(name, mail);
+      const isBetter = !reader || (best && this.#fitness(best, mail) > this.#fitness(reader, mail));
+      return moveTo(isBetter ? best : reader);
+    }
+    if (reader) return moveTo(reader);
     if (kind === 'session') return () => this.bounce(mail, 'that session has gone', now);
     // Room mail for a member that has gone is not worth a bounce.
     return mail.box === '' ? () => this.#copyToRoom(mail, name) : () => table.replace(mail, {state: 'bounced'});
   }
 
-  #isAttentive(session: Session): boolean {
-    return session.identity.agent !== scriptAgent || this.#ports.canWake(session);
+  /**
+   * A project's mail moves on when a fitter reader comes. A script that does not listen is the least fit, since it may
+   * never look again. Next comes an agent for which the mail would be held.
+   */
+  #fitness(session: Session, mail: Mail): number {
+    const isAttentive = session.identity.agent !== scriptAgent || this.#ports.canWake(session);
+    return +isAttentive * 2 + +(this.stateFor(mail, session) === 'waiting');
   }
 
-  /** One that can be woken now, else one that can be woken, else the one last heard from. Only a reminder may go to its sender. */
+  /** Of the fittest, one that can be woken now, else one that can be woken, else the one last heard from. Only a reminder may go to its sender. */
   #pickFor(project: string, mail: Mail): Session | undefined {
     const score = (session: Session): number =>
-      +this.#isAttentive(session) * 4 + +this.#ports.canWake(session) * 2 + +!isInTurn(session);
+      this.#fitness(session, mail) * 4 + +this.#ports.canWake(session) * 2 + +!isInTurn(session);
     const isOwnReminder = mail.kind === 'reminder';
     return this.#directory
       .inProject(project)
@@ -132,6 +150,6 @@ export class MailRouter {
     const members = this.#directory.membersOf('room', room).filter(({key}) => key !== mail.fromBox);
     if (members.length === 0) table.replace(mail, {state: 'bounced'});
     else table.remove(mail);
-    for (const {key} of members) table.add({...mail, box: key, state: 'waiting'});
+    for (const member of members) table.add({...mail, box: member.key, state: this.stateFor(mail, member)});
   }
 }

@@ -1,3 +1,5 @@
+import {explainNoGuard, takesOutsideText} from '../agents/guard';
+import {readersOf} from '../control/held-request';
 import {Problem} from '../core/errors';
 import {
   type Address,
@@ -13,7 +15,7 @@ import {
   parseAddress,
   user,
 } from '../core/mail';
-import type {Session} from '../core/session';
+import type {Identity, Session} from '../core/session';
 import type {PromptAuthor} from '../core/steering';
 import {formatAge} from '../core/text';
 import type {SessionStore} from '../sessions/session-store';
@@ -47,10 +49,17 @@ export type Author = {
   key: string;
   formerKeys: string[];
   isAgent: boolean;
+  /** It has read outside text since a person last prompted it, so what it writes is outside text too. */
+  isGuarded: boolean;
   admit: (receiver: Session | string, text: string) => Admitted;
 };
 
 type Copy = Pick<Mail, 'to' | 'target' | 'box'>;
+
+function describeHold(readers: Session[]): string {
+  const names = readers.map(({identity}) => identity.name).join(', ');
+  return `it waits for the user to pass it on, since it is outside mail and ${names} cannot enforce the guard`;
+}
 
 export function checkBody(body: string, subject = 'The mail'): void {
   if (body.trim() === '') throw new Problem('The mail is empty.', 'Give its text after the address.', 2);
@@ -58,6 +67,15 @@ export function checkBody(body: string, subject = 'The mail'): void {
   throw new Problem(
     `${subject} has ${byteLength(body)} bytes, and the limit is 4,096.`,
     'Put the text in a file, and send its path.',
+  );
+}
+
+/** A prompt is refused where mail would be held, since its author may be waiting for the turn. `author` is null for the user. */
+export function checkMayPrompt(author: Author | null, receiver: Pick<Identity, 'agent'>): void {
+  if (!author?.isGuarded || takesOutsideText(receiver)) return;
+  throw new Problem(
+    `${explainNoGuard(receiver)}, and this session has read outside mail, so its prompt was refused.`,
+    'Send the text with `ainb mail send --kind ask`, which waits for the user to pass it on. A new agent can start with no prompt.',
   );
 }
 
@@ -101,7 +119,7 @@ export class Sender {
       for (const copy of [first, ...others]) table.add(this.#noteAnswer({...mail, ...copy}));
     });
     await this.#delivery.deliver();
-    return {id: mail.id, to: mail.to, ...this.#explain(table.copies(mail.id))};
+    return {id: mail.id, to: mail.to, ...this.explain(table.copies(mail.id))};
   }
 
   /**
@@ -225,7 +243,8 @@ export class Sender {
     }
   }
 
-  #explain(copies: Mail[]): Pick<Outcome, 'status' | 'detail'> {
+  /** What has become of a mail, given all of its copies. */
+  explain(copies: Mail[]): Pick<Outcome, 'status' | 'detail'> {
     const now = Date.now();
     const queued = (detail: string): Pick<Outcome, 'status' | 'detail'> => ({status: 'queued', detail});
     const mail = copies.find(({state}) => state !== 'bounced');
@@ -234,7 +253,18 @@ export class Sender {
         status: 'unreachable',
         detail: copies[0]?.target.startsWith('room:') ? 'nobody else is in that room' : 'that session has gone',
       };
-    if (mail.due > now) return queued(`it is due in ${formatAge(mail.due - now + 999)}`);
+    if (mail.due > now) {
+      const taker = this.#delivery.router.takerOf(mail);
+      const willBeHeld = taker && this.#delivery.router.stateFor(mail, taker) === 'held';
+      return queued(
+        `it is due in ${formatAge(mail.due - now + 999)}${willBeHeld ? `, and then ${describeHold([taker])}` : ''}`,
+      );
+    }
+    const held = copies.filter(({state}) => state === 'held');
+    if (held.length > 0) {
+      const others = held.length < copies.length ? '; the other members get it with their next prompt' : '';
+      return queued(describeHold(readersOf(this.#sessionStore, held)) + others);
+    }
     if (mail.box === user) return {status: 'delivered', detail: 'it is in the inbox'};
     if (mail.state === 'shown' || mail.hasWoken)
       return {status: 'delivered', detail: `${this.#sessionStore.session(mail.box)?.identity.name} was woken`};

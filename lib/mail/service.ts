@@ -15,6 +15,7 @@ import type {LiveSettings} from '../system/live-config';
 import type {Handover, MailNotice} from './delivery';
 import {MailDelivery} from './delivery';
 import {type Directory, projectsOf} from './directory';
+import type {HeldAnswer} from './held';
 import {PromptMail} from './prompt-mail';
 import type {Draft} from './sender';
 import {Sender} from './sender';
@@ -44,6 +45,7 @@ export class MailService {
       wake: (session, notice) => this.#wake(session, notice),
       announce: (session, notice) => listeners.broadcast(session, notice),
       showToUser: mail => this.#showToUser(mail),
+      showHeld: (mail, summary) => this.#showHeld(mail, summary),
       drain,
       wakeIntervalMs: () => settings.config.mail.wake_interval_secs * 1000,
     });
@@ -55,6 +57,7 @@ export class MailService {
     this.delivery.follow(changes.filter(isSessionChange));
     for (const {after} of changes) {
       if (isSession(after)) this.promptMail.restoreIfWithdrawn(after);
+      else if (after?.item.isHeld) void this.delivery.deliver();
       else if (after?.kind === 'mail') this.#followItem(after);
     }
   }
@@ -95,6 +98,15 @@ export class MailService {
     return {...handover, settle};
   }
 
+  /** The user passes held mail on, or denies it. Returns a line for the user. */
+  async answerHeld(answer: HeldAnswer): Promise<string> {
+    const {sessionStore} = this.#parts;
+    const held = await this.delivery.held.answer(answer);
+    await this.delivery.deliver();
+    if (answer.decision.kind === 'deny') return `Denied the mail from ${held[0]?.from}. It is not delivered.`;
+    return `Passed on: ${this.sender.explain(sessionStore.tables.mail.copies(held[0]?.id ?? '')).detail}.`;
+  }
+
   #markRead(mails: Mail[]): void {
     for (const {id} of mails) this.#parts.sessionStore.update(messageKey(id), markRead);
   }
@@ -119,13 +131,25 @@ export class MailService {
     else if (!isHeard) throw new Error('its listener has gone');
   }
 
-  #showToUser({id, from, fromBox, kind, body, isOutside}: Mail): void {
-    const {sessionStore, recorder} = this.#parts;
-    const {cwd = '', processes = [], reportedPane = null} = sessionStore.session(fromBox)?.place ?? {};
-    const message = `${isOutside ? '[outside] ' : ''}${body}`;
-    recorder.record([
+  #openItem({id, from, kind}: Mail, message: string, cwd: string): void {
+    this.#parts.recorder.record([
       ownEvent({agent: ownAgent, sessionId: id, cwd, project: from}, 'Mail', {message, mail_id: id, from, kind}),
     ]);
+  }
+
+  /** It is answered in the inbox, so its entry leads to no pane. */
+  #showHeld(mail: Mail, summary: string): void {
+    this.#openItem(mail, summary, '');
+    this.#parts.sessionStore.update(messageKey(mail.id), entry =>
+      isSession(entry) ? entry : {...entry, item: {...entry.item, isHeld: true}},
+    );
+  }
+
+  #showToUser(mail: Mail): void {
+    const {sessionStore} = this.#parts;
+    const {id, fromBox, body, isOutside} = mail;
+    const {cwd = '', processes = [], reportedPane = null} = sessionStore.session(fromBox)?.place ?? {};
+    this.#openItem(mail, `${isOutside ? '[outside] ' : ''}${body}`, cwd);
     // The entry is titled with its sender, not with a repository, and a jump leads to the sender's pane.
     sessionStore.update(messageKey(id), entry => withPlace(entry, {repository: null, processes, reportedPane}));
   }

@@ -35,6 +35,7 @@ export function shiftItem({item, details}: SharedSession, shiftMs: number): Item
       ...item,
       openedAt: item.openedAt + shiftMs,
       snoozedUntil: item.snoozedUntil === null ? null : item.snoozedUntil + shiftMs,
+      ...(details?.wait?.kind === 'mail' && {isHeld: true}),
       ...(details?.alertsAt && {alertsAt: details.alertsAt + shiftMs}),
     }
   );

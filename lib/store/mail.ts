@@ -17,6 +17,8 @@ export type MailTable = {
   copies: (id: string) => Mail[];
   /** Queued and unread mail, the oldest first. */
   pending: () => Mail[];
+  /** Mail that waits for the user to pass it on, the oldest first. */
+  held: () => Mail[];
   outbox: () => OutboxEntry[];
   recent: (limit: number) => Mail[];
   inThread: (thread: string) => Mail[];
@@ -73,6 +75,7 @@ export function mailTable(database: SqliteDatabase): MailTable {
     find: id => copies(id)[0],
     copies,
     pending: select("WHERE state IN ('queued', 'waiting') ORDER BY rowid"),
+    held: select("WHERE state = 'held' ORDER BY rowid"),
     outbox: () => outbox.all(),
     recent: select('ORDER BY ts DESC, rowid DESC LIMIT ?'),
     inThread: select('WHERE thread = ? ORDER BY rowid'),

@@ -7,6 +7,7 @@ import {repo, startDesk} from '../support/desk.js';
 import {askFor, scriptAgent} from '../support/events.js';
 import {listWindows, startWithProgram, succeed} from '../support/lifecycle.js';
 import {startListeningSession} from '../support/listening.js';
+import {bodies, heldRows} from '../support/mail.js';
 import {eventually, until} from '../support/poll.js';
 import {openBox} from '../support/relay.js';
 import {allowRequest, openInbox, pressUntil, startScene, untilCounts} from '../support/scenes.js';
@@ -53,6 +54,43 @@ test.serial('a remote row is previewed, answered, dismissed and jumped to from t
   await pressUntil(near.screen, 'm', 'Mail to');
   await near.screen.pressAlone('8080', 'Enter');
   t.like(await api.untilShown(1), [{body: '8080', thread: id}]);
+});
+
+test.serial('outside text reaches no Codex at either end of a link, until the user passes it on', async t => {
+  const near = await startScene(t, {cols: 80, rows: 24});
+  const far = await startDesk(t);
+  await linkHost(near.desk, far);
+  await scriptAgent(far, {agent: 'codex'}).start();
+  await scriptAgent(near.desk, {agent: 'codex', project: 'web'}).start();
+  const read = async desk => bodies((await request(desk, 'mail-read', {who: {sid: '7f2a'}})).mails);
+  await until(async () => (await request(near.desk, 'mail-who')).length === 2);
+
+  await succeed(near.desk, 'mail', 'send', name, 'from-a-webhook', '--kind', 'ask', '--outside');
+  await untilCounts(near.tmux, {unread: 1});
+  t.deepEqual(await read(far), []);
+  await openInbox(near.screen, '> from-a-webhook');
+  await allowRequest(near.screen, 'Passed on');
+  t.deepEqual(await read(far), ['from-a-webhook']);
+
+  const api = await openBox(far, 'api');
+  await api.send('web-7f2a', 'from-the-host', {kind: 'ask'});
+  await near.screen.until('Outside mail for web-7f2a');
+  await near.screen.pressAlone('Home');
+  await near.screen.until('> from-the-host');
+  await pressUntil(near.screen, 'n', 'reason (optional)');
+  await near.screen.pressAlone('not-now', 'Enter');
+  t.regex((await api.untilShown(1))[0].body, /was not delivered: the user denied it \(not-now\)/);
+  t.deepEqual([await read(near.desk), await heldRows(near.desk)], [[], []]);
+
+  await scriptAgent(near.desk, {id: 'lead', project: 'api'}).start();
+  await succeed(near.desk, 'mail', 'send', 'lead', 'untrusted', '--outside');
+  const asAgent = {env: {CLAUDE_CODE_SESSION_ID: 'lead'}};
+  await succeed(near.desk, 'mail', 'read', asAgent);
+  for (const args of [
+    ['prompt', name],
+    ['new', '--machine', 'devbox', '--cwd', '~', '--agent', 'codex'],
+  ])
+    t.regex((await near.desk.ainb(...args, 'obey', asAgent)).stderr, /On devbox: Codex cannot be made to ask/);
 });
 
 test.serial("a jump's client counts on the host only while its window is on show here", async t => {

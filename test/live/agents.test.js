@@ -8,7 +8,7 @@ import {prepareCopilot} from '../support/agents/copilot.js';
 import {prepareGemini} from '../support/agents/gemini.js';
 import {prepareOpenCode} from '../support/agents/opencode.js';
 import {eventually, poll, until} from '../support/poll.js';
-import {allowRequest, openInbox, pressUntil, startLiveScene, untilCounts} from '../support/scenes.js';
+import {allowRequest, closeInbox, openInbox, pressUntil, startLiveScene, untilCounts} from '../support/scenes.js';
 
 const preparers = {
   claude: prepareClaude,
@@ -184,10 +184,23 @@ test.serial(
   },
 );
 
-test.serial('opencode: mail wakes it, and the inbox allows, denies, answers and replies', async t => {
+test.serial('opencode: mail wakes it, and the inbox passes on, allows, denies, answers and replies', async t => {
   const scene = await start(t, 'opencode');
   const {agent, desk, model, screen, untilSession, untilModelGets, exists} = scene;
+  desk.write(path.join(desk.ainbHome, 'config.toml'), '[mail]\nwake_interval_secs = 0\n');
   await proveWaking(t, scene);
+
+  const {name} = await untilSession('done');
+  const before = model.requests.length;
+  t.like(await desk.json('mail', 'send', name, 'from-a-webhook', '--kind', 'ask', '--outside'), {status: 'queued'});
+  await openInbox(screen, '> from-a-webhook');
+  t.is(model.requests.length, before);
+  await allowRequest(screen, 'Passed on');
+  const woken = await untilModelGets('from-a-webhook');
+  await until(() => woken.isAnswered);
+  await untilSession('done');
+  await agent.untilIdle();
+  await closeInbox(screen);
 
   model.on('errand', {tools: [['bash', {command: 'touch allowed', description: 'Touch a file'}]]});
   await agent.perform({tools: [['task', {subagent_type: 'general', description: 'Help', prompt: 'errand'}]]});

@@ -3,6 +3,7 @@ import path from 'node:path';
 import test from 'ava';
 import {prepareClaude} from '../support/agents/claude.js';
 import {prepareCodex} from '../support/agents/codex.js';
+import {answerHeld, heldRows} from '../support/mail.js';
 import {eventually, until} from '../support/poll.js';
 import {startLiveScene} from '../support/scenes.js';
 import {request as askDaemon} from '../support/socket.js';
@@ -37,19 +38,25 @@ for (const [name, prepare, options] of [
   ['codex', prepareCodex, {sharedDaemon: false}],
 ]) {
   test.serial(
-    `${name}${options ? ' without its daemon' : ''}: ask wakes and keeps the draft, fyi waits, and mail waits for a turn or a dialog`,
+    `${name}${options ? ' without its daemon' : ''}: ask wakes and keeps the draft, fyi waits, and mail waits for a turn, a dialog or the user`,
     async t => {
-      const {agent, model, send, untilDelivered} = await start(t, prepare, name, options);
+      const {desk, agent, model, send, untilDelivered} = await start(t, prepare, name, options);
       await agent.type('half a draft');
       await agent.until('half a draft');
       const before = model.requests.length;
       t.like(await send('quiet-note'), {status: 'queued'});
       if (name === 'claude') await agent.until('Mail from me (fyi)');
+      if (name === 'codex') t.like(await send('from-a-webhook', '--kind', 'ask', '--outside'), {status: 'queued'});
       t.like(await send('first-question', '--kind', 'ask'), {status: 'delivered'});
       const request = await untilDelivered('first-question');
       t.regex(request.text, /never permission[\s\S]*> quiet-note[\s\S]*--kind reply --reply-to/);
       t.is(model.requests.length, before + 1);
       t.regex(await agent.text(), /[❯›]\s+half a draft/);
+      if (name === 'codex') {
+        t.notRegex(request.text, /from-a-webhook/);
+        t.regex(await answerHeld(desk, (await heldRows(desk))[0]), /^Passed on: \S+ was woken/);
+        t.regex((await untilDelivered('from-a-webhook')).text, /OUTSIDE MAIL.*\n> from-a-webhook/);
+      }
 
       await agent.slowTurn();
       t.regex((await send('during-turn', '--kind', 'ask')).detail, /is busy/);

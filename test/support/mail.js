@@ -3,6 +3,7 @@ import path from 'node:path';
 import readline from 'node:readline';
 import {payload} from './recordings.js';
 import {repo} from './repo.js';
+import {request, requestAsInbox} from './socket.js';
 
 /** A program with a mailbox of its own, driven through the commands. Its name is `PROJECT-ID`. */
 export const openMailbox = async (desk, project, id = 'a1') => {
@@ -26,6 +27,14 @@ export const startProgram = (desk, args, {file = path.join(repo, 'bin/ainb'), en
 };
 
 export const bodies = mails => mails.map(({body}) => body);
+
+export const heldRows = async desk => (await request(desk, 'rows')).filter(({wait}) => wait?.kind === 'mail');
+
+/** Answers the row of held mail as the inbox does once it has drawn it. */
+export const answerHeld = async (desk, {key}, decision = {kind: 'allow'}) => {
+  const {id: waitId, digest} = (await request(desk, 'detail', {key})).pending;
+  return requestAsInbox(desk, 'answer', {key, waitId, digest, decision});
+};
 
 /** Runs a script of hooks/ as Claude Code does, with a recorded payload. */
 export const runHook = (desk, script, name, fields) =>

@@ -63,6 +63,7 @@ export const claude: Agent = {
   reporter,
   configFolder,
   plan,
+  enforcesGuard: true,
   connectAdvice: 'New sessions connect by themselves. In one that already runs, type /reload-plugins.',
   folderInUse: () => (hasRunningSessions() ? pluginFolder() : null),
   explainSilence: silencedBy('--bare', '--safe-mode'),

@@ -50,6 +50,7 @@ export const copilot: Agent = {
     advice: 'To answer its permissions, start it with --experimental, and say Yes when "ainb-permissions" asks.',
   },
   showsFromFirstPrompt: true,
+  enforcesGuard: true,
   connectAdvice: 'Restart sessions that already run. A session shows from its first prompt.',
   check,
   createDriver: createCopilotDriver,

@@ -36,6 +36,7 @@ export const gemini: Agent = {
   reporter,
   configFolder,
   plan,
+  enforcesGuard: true,
   connectAdvice: 'New sessions connect by themselves. Restart one that already runs.',
   explainSilence: ({cwd, args}) =>
     cwd === null || args.includes('--skip-trust') || isTrusted(cwd)

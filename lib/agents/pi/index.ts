@@ -53,6 +53,7 @@ export const pi: Agent = {
     ],
     recordFields: {},
   }),
+  enforcesGuard: true,
   connectAdvice:
     'New sessions connect by themselves, unless started with --no-extensions. In one that already runs, type /reload.',
   createDriver(context) {

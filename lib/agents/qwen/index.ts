@@ -96,6 +96,7 @@ export const qwen: Agent = {
   configFolder,
   plan,
   check,
+  enforcesGuard: true,
   connectAdvice: 'New sessions connect by themselves. Restart one that already runs.',
   explainSilence: silencedBy('--bare', '--safe-mode'),
   createDriver: createQwenDriver,

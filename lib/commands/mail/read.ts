@@ -11,7 +11,9 @@ import {sessionFlags, whoAmI} from './identity';
 import {receiveMail} from './receive';
 
 function mailRecord({id, thread, hop, ts, due, from, to, kind, body, state, isOutside}: Mail): Record<string, unknown> {
-  return {id, thread, hop, ts, due, from, to, kind, body, state, outside: isOutside};
+  // Scripts know a fixed set of states, in which mail that is in no mailbox yet is `queued`.
+  const held = state === 'held';
+  return {id, thread, hop, ts, due, from, to, kind, body, state: held ? 'queued' : state, outside: isOutside, held};
 }
 
 export const read = defineCommand({
@@ -59,7 +61,7 @@ export const log = defineCommand({
   flags: {...limitFlag, ...jsonFlag},
   examples: [['ainb mail log', 'See what the agents have told each other']],
   async run(_, {json, limit}) {
-    const mails = await ask('mail-log', {limit: checkLimit(limit)});
+    const mails = await ask('mail-log', {who: whoAmI({}), limit: checkLimit(limit)});
     if (json) return printJson(mails.map(mailRecord));
     const cells = mails.map(mail => [
       mail.id,

@@ -6,7 +6,9 @@ import type {Peer} from '../server';
 import {restoreEntry} from './archive';
 import type {Routes} from './route';
 
-type Used = Uses<'sessionStore' | 'archive' | 'intake' | 'controls' | 'queue' | 'relay' | 'marks' | 'subscribers'>;
+type Used = Uses<
+  'sessionStore' | 'archive' | 'intake' | 'controls' | 'queue' | 'mail' | 'relay' | 'marks' | 'subscribers'
+>;
 
 export function requireUser({speaksForUser}: Peer): void {
   if (!speaksForUser)
@@ -19,6 +21,7 @@ export function inboxRoutes({
   intake,
   controls,
   queue,
+  mail,
   relay,
   marks,
   subscribers,
@@ -53,6 +56,7 @@ export function inboxRoutes({
 
     async answer({key, waitId, digest, decision, by}, peer) {
       await prepareToControl(key, peer);
+      if (sessionStore.entry(key)?.kind === 'mail') return mail.answerHeld({key, waitId, digest, decision});
       return controls.answer(key, waitId, digest, decision, by);
     },
 

@@ -1,7 +1,7 @@
 // The requests of `ainb mail` and of the MCP server.
 
 import {Problem} from '../../core/errors';
-import {user} from '../../core/mail';
+import {type Mail, user} from '../../core/mail';
 import type {Session} from '../../core/session';
 import type {Who} from '../../mail/accounts';
 import type {Handover} from '../../mail/delivery';
@@ -11,6 +11,11 @@ import type {Peer} from '../server';
 import type {Routes} from './route';
 
 type Used = Uses<'sessionStore' | 'intake' | 'tracker' | 'directory' | 'accounts' | 'mail' | 'relay' | 'catchUp'>;
+
+/** The log raises no guard, so an agent that read outside text there could obey it, or pass it on as its own. */
+function withholdText(mail: Mail): Mail {
+  return mail.isOutside ? {...mail, body: '(The text of outside mail is not shown to agents here.)'} : mail;
+}
 
 export function mailRoutes(parts: Used): Routes<Extract<RequestName, `mail-${string}`>> {
   const {sessionStore, intake, tracker, directory, accounts, mail, relay, catchUp} = parts;
@@ -72,6 +77,10 @@ export function mailRoutes(parts: Used): Routes<Extract<RequestName, `mail-${str
       return {session: session.identity.name, name: joined};
     },
 
-    'mail-log': ({limit}) => sessionStore.tables.mail.recent(limit),
+    async 'mail-log'({who, limit}) {
+      const mayBeAgent = await accounts.mayBeAgent(who);
+      const mails = sessionStore.tables.mail.recent(limit);
+      return mayBeAgent ? mails.map(withholdText) : mails;
+    },
   };
 }

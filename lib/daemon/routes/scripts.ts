@@ -7,6 +7,7 @@ import {isRow, type Row} from '../../core/rows';
 import {isInTurn, isStandIn, type Session} from '../../core/session';
 import {judgePrompt, stateForScripts} from '../../core/waiting';
 import {rename} from '../../lifecycle/names';
+import {checkMayPrompt} from '../../mail/sender';
 import type {Results} from '../../protocol/messages';
 import {readLastTurns, readReply} from '../../reports/replies';
 import {findEntry} from '../../sessions/lookup';
@@ -89,7 +90,8 @@ export function scriptRoutes(
       checkText(text);
       await catchUp();
       const author = await findAuthor(parts, who, peer);
-      const {key} = findTarget(parts, id);
+      const {key, identity} = findTarget(parts, id);
+      checkMayPrompt(author, identity);
       const session = findReady(key);
       if (!session) return waitUntilReady(key);
       const {name} = session.identity;

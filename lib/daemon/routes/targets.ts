@@ -67,7 +67,7 @@ export async function findAuthor(
     const {keys, name, isAgent, hop, isOutside} = who.afar;
     const author = {name: `${name}@${peer.visitor ?? 'unknown'}`, hop, isOutside};
     const [key = '', ...formerKeys] = keys.map(each => `${peer.visitor} ${each}`);
-    return {key, formerKeys, isAgent, admit: () => ({author, withdraw: () => {}})};
+    return {key, formerKeys, isAgent, isGuarded: isOutside, admit: () => ({author, withdraw: () => {}})};
   }
   const session = await accounts.whoIs(who);
   return (
@@ -75,6 +75,7 @@ export async function findAuthor(
       key: session.key,
       formerKeys: [],
       isAgent: isAgent(session),
+      isGuarded: mail.delivery.guards.isGuarded(session.key),
       admit: (receiver, text) => mail.sender.admitPrompt(session, receiver, text),
     }
   );

@@ -8,6 +8,7 @@ import {layOut} from '../view/layout';
 import {firstUnseen, isPainted, mayBeMeant, replacedMs, requestName} from './drawn';
 import {keyFor} from './keys';
 import {mark, moveToRequest} from './marked';
+import {goToHeldMail} from './navigation';
 import {selectedRow, shownRequest} from './selection';
 import {browse, createBox, type State, type Step, say, show, step} from './state';
 
@@ -29,6 +30,7 @@ function whenAnswerable(state: State, action: Action, act: (asked: Asked) => Ste
   const shown = shownRequest(state);
   const {reading, now} = state;
   if (state.offline) return say(state, 'The daemon is out of reach, so answer in the pane.');
+  if (goToHeldMail(state)) return say(state, `Held mail is answered in its row; ${keyFor(state, 'jump')} goes there.`);
   if (row && describeDistance(row))
     return say(state, `${describeDistance(row)}; ${keyFor(state, 'jump')} connects to it.`);
   const pending = shown && reading?.name === requestName(shown) ? shown : null;

@@ -2,6 +2,7 @@
 import {currentDiff, diffEntries} from '../view/diff';
 import {bindings, offeredActions} from './keymap';
 import {hintKeyFor, keysFor} from './keys';
+import {describeMarks} from './marked';
 import {rowByKey} from './selection';
 import type {Box, Questionnaire, State, Viewer} from './state';
 import {takesPrompt} from './steering';
@@ -72,7 +73,7 @@ function menuHints(state: State, form?: Questionnaire): Offer[] {
 
 function markHints(state: State): Offer[] {
   return [
-    hint('enter', `confirm (allows ${state.marked.length})`, true),
+    hint('enter', `confirm (${describeMarks(state)})`, true),
     hint(hintKeyFor(state, 'allow'), 'mark'),
     hint(`${hintKeyFor(state, 'down')}/${hintKeyFor(state, 'up')}`, 'move'),
     hint('esc', 'clear', true),

@@ -8,7 +8,7 @@ import {keyFor, keysFor} from './keys';
 import {askToFinish, askToRestore, canFinish, continueAfterLimit, findContinuation, lostRows} from './lifecycle';
 import {jump, move, scroll, showTab, stepBack} from './navigation';
 import {mayBeRepeat} from './repeats';
-import {currentDetail, selectedRow, selectedThread, shownKeys, shownRequest} from './selection';
+import {currentDetail, isHeldMail, selectedRow, selectedThread, shownKeys, shownRequest} from './selection';
 import {startAgent} from './starting';
 import {type State, type Step, say, show, step, tabs} from './state';
 import {
@@ -81,6 +81,12 @@ function connect(state: State): Step {
   return show(state, {kind: 'choose', title: 'Connect the agents on this machine?', choices, cursor: 0});
 }
 
+function nameAllow(state: State): string {
+  const row = selectedRow(state);
+  if (isHeldMail(row)) return 'pass on';
+  return row?.wait?.kind === 'question' ? 'answer' : 'allow';
+}
+
 const isAnswerable = (state: State): boolean => !!selectedRow(state)?.canAnswer;
 const hasOpenItem = (state: State): boolean => selectedRow(state)?.item?.closed === null;
 
@@ -88,13 +94,14 @@ const hasOpenItem = (state: State): boolean => selectedRow(state)?.item?.closed 
 export const bindings: Record<Action, Binding> = {
   jump: {
     help: "Jump to the agent's pane; in Mail, mark read",
-    hint: state => state.tab !== 'mail' && shownKeys(state).length > 0 && 'jump',
+    hint: state =>
+      state.tab !== 'mail' && shownKeys(state).length > 0 && (isHeldMail(selectedRow(state)) ? 'read' : 'jump'),
     run: jump,
   },
   allow: {
-    help: 'Mark the request or plan, which Enter then allows; answer a question',
+    help: 'Mark the request, plan or held mail for Enter to allow; answer a question',
     kind: 'mark',
-    hint: state => isAnswerable(state) && (selectedRow(state)?.wait?.kind === 'question' ? 'answer' : 'allow'),
+    hint: state => isAnswerable(state) && nameAllow(state),
     run: allow,
   },
   allow_now: {

@@ -6,15 +6,16 @@ import {plural} from '../../core/text';
 import {firstUnseen, replacedMs, requestName, withAnswered} from './drawn';
 import {keyFor} from './keys';
 import {nameOf} from './names';
-import {rowByKey, select, selectedIndex, selectedRow, shownRequest, shownRows} from './selection';
+import {isHeldMail, rowByKey, select, selectedIndex, selectedRow, shownRequest, shownRows} from './selection';
 import {type Answer, type Marked, type State, type Step, say, step} from './state';
 
 export function findMark({marked}: State, row: Row | undefined): Marked | undefined {
   return marked.find(({key}) => key === row?.key);
 }
 
+/** A mark or an answer does not move on to held mail, so working down the agents' requests passes none on. */
 function isWaiting(state: State, row: Row): boolean {
-  return row.canAnswer && !!openItem(row) && !findMark(state, row);
+  return row.canAnswer && !!openItem(row) && !findMark(state, row) && !isHeldMail(row);
 }
 
 /** The next request below that can be marked. One above may have been passed over on purpose. */
@@ -88,6 +89,13 @@ export function followMarkedDetail(state: State, of: string, {pending}: Detail):
       pending.obstacle !== '' || pending.request.questions.length > 0 || (digest !== '' && digest !== pending.digest)
     );
   });
+}
+
+/** What Enter would do, for the help bar. */
+export function describeMarks(state: State): string {
+  const mails = state.marked.filter(({key}) => isHeldMail(rowByKey(state, key))).length;
+  const requests = state.marked.length - mails;
+  return [requests > 0 && `allows ${requests}`, mails > 0 && `passes on ${mails}`].filter(Boolean).join(', ');
 }
 
 export function clearMarks(state: State): State {

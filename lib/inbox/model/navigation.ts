@@ -2,7 +2,16 @@
 import {sessionKey} from '../../core/session';
 import {layOut} from '../view/layout';
 import {distanceOf} from './keys';
-import {selectAt, selectedEvent, selectedIndex, selectedRow, selectedThread} from './selection';
+import {
+  isHeldMail,
+  select,
+  selectAt,
+  selectedEvent,
+  selectedIndex,
+  selectedRow,
+  selectedThread,
+  shownRows,
+} from './selection';
 import {clamp, historyPage, type State, type Step, step, type Tab} from './state';
 import {unreadByUser} from './threads';
 
@@ -31,8 +40,19 @@ export function showTab(state: State, tab: Tab): Step {
   return step(selectedIndex(shown) === -1 ? selectAt(shown, 0) : shown);
 }
 
+/** From a thread to the row in which its held mail is answered. Returns null if there is none. */
+export function goToHeldMail(state: State): Step | null {
+  const mails = selectedThread(state)?.mails ?? [];
+  const held = shownRows(state).find(row => isHeldMail(row) && mails.some(({id}) => id === row.sessionId));
+  return held ? step(select(showTab(state, 'agents').state, held.key)) : null;
+}
+
 export function jump(state: State): Step {
   const event = selectedEvent(state);
+  // Held mail has no pane to go to.
+  if (isHeldMail(selectedRow(state))) return step({...state, isExpanded: true});
+  const toHeldMail = goToHeldMail(state);
+  if (toHeldMail) return toHeldMail;
   const ids = unreadByUser(selectedThread(state));
   if (ids.length > 0) return step(state, {kind: 'mark', mark: 'read', ids, undoLabel: 'Marked the mail read'});
   const key = event ? sessionKey(event.agent, event.session_id, event.cwd) : selectedRow(state)?.key;

@@ -97,6 +97,11 @@ export function selectedRow(state: State): Row | undefined {
   return state.tab === 'agents' ? shownRows(state).find(row => row.key === state.selected.agents) : undefined;
 }
 
+/** Outside mail that can be passed on from here. */
+export function isHeldMail(row: Row | undefined): boolean {
+  return row?.wait?.kind === 'mail' && row.canAnswer;
+}
+
 export function selectedEvent(state: State): PastEvent | undefined {
   return state.tab === 'history' ? state.history.find(event => event.id === state.selected.history) : undefined;
 }

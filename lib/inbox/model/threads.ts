@@ -2,6 +2,7 @@ import {ownAgent} from '../../core/entries';
 import {type Mail, user} from '../../core/mail';
 import {formatAge} from '../../core/text';
 import {type Line, styles, wrap} from '../view/cells';
+import {keyFor} from './keys';
 import {nameOfAddress} from './names';
 import {selectedRow, selectedThread} from './selection';
 import {createBox, type State, type Step, say, show, type Thread} from './state';
@@ -19,7 +20,16 @@ export function groupThreads(mails: Mail[]): Thread[] {
 
 /** The ids of the thread's mail that is an open item. */
 export function unreadByUser(thread: Thread | undefined): string[] {
-  return thread?.mails.flatMap(({id, box, state}) => (box === user && state === 'waiting' ? id : [])) ?? [];
+  const isOpen = ({box, state, dismissedAt}: Mail): boolean =>
+    state === 'held' ? dismissedAt === undefined : box === user && state === 'waiting';
+  return thread?.mails.filter(isOpen).map(({id}) => id) ?? [];
+}
+
+function describeState(state: State, mail: Mail): string {
+  if (mail.dismissedAt !== undefined) return 'dismissed';
+  if (mail.state === 'held') return `held for you; ${keyFor(state, 'jump')} goes to it`;
+  if (mail.state === 'waiting') return 'unread';
+  return mail.due > state.now ? `due in ${formatAge(mail.due - state.now)}` : mail.state;
 }
 
 export function threadLines(state: State, {mails}: Thread, width: number): Line[] {
@@ -31,7 +41,8 @@ export function threadLines(state: State, {mails}: Thread, width: number): Line[
     const facts = [
       mail.kind,
       mail.isOutside && 'outside',
-      mail.state === 'waiting' ? 'unread' : mail.due > now ? `due in ${formatAge(mail.due - now)}` : mail.state,
+      mail.passedTo !== undefined && 'passed on',
+      describeState(state, mail),
       `${formatAge(now - mail.ts)} ago`,
     ];
     const heading = wrap(

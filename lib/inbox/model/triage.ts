@@ -1,6 +1,6 @@
 // What the keys that sort items do. Each names its item by id, so it cannot touch a newer one that took its place.
 
-import {type Mark, openItem} from '../../core/items';
+import {type Mark, needsAnswer, openItem} from '../../core/items';
 import {formatAge, plural} from '../../core/text';
 import {nameOf} from './names';
 import {select, selectAt, selectedIndex, selectedRow, selectedThread, shownRows} from './selection';
@@ -35,7 +35,7 @@ export function dismissShown(state: State): Step {
   const items = state.tab === 'agents' ? shownRows(state).flatMap(row => openItem(row) ?? []) : [];
   if (items.length === 0) return say(state, 'No open item is shown.');
   const count = plural(items.length, 'item');
-  const waiting = items.filter(({kind}) => kind === 'blocked').length;
+  const waiting = items.filter(needsAnswer).length;
   const title = `Dismiss ${count}${waiting > 0 ? `, of which ${waiting} still ${waiting > 1 ? 'wait' : 'waits'} for you` : ''}?`;
   const effect: Effect = {kind: 'mark', mark: 'dismiss', ids: items.map(({id}) => id), undoLabel: `Dismissed ${count}`};
   return step({...state, mode: {kind: 'choose', title, choices: [{label: `Dismiss ${count}`, effect}], cursor: 0}});

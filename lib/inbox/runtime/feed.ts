@@ -114,6 +114,7 @@ function wantsOf(state: State): Record<string, Want | false> {
           row?.lastEventId,
           row?.state,
           row?.wait?.id,
+          row?.wait?.summary,
           row?.canAnswer,
           row?.isOffline,
           row?.earlierResults,

@@ -4,7 +4,7 @@ import {plural} from '../../core/text';
 import {formatTime} from '../../core/time';
 import {keyFor} from '../model/keys';
 import {nameOf, nameOfEvent} from '../model/names';
-import {selectedEvent, selectedRow, shownKeys, shownRows} from '../model/selection';
+import {isHeldMail, selectedEvent, selectedRow, shownKeys, shownRows} from '../model/selection';
 import {type State, tabs, type Viewer, viewerOf} from '../model/state';
 import {fitTo, indent, type Line, lineWidth, padTo, span, styles} from './cells';
 import {conversationPage} from './conversation';
@@ -48,7 +48,8 @@ function detailTitle(state: State): Line {
   const row = selectedRow(state);
   const event = selectedEvent(state);
   const pane = row?.pane ? `pane ${row.pane.id} ${row.pane.windowName}`.trim() : 'pane unknown';
-  const parts = row ? [nameOf(state, row), row.isRemote ? row.cwd : shortenPath(row.cwd, state), pane, row.name] : [];
+  const place = row && !isHeldMail(row) ? [row.isRemote ? row.cwd : shortenPath(row.cwd, state), pane] : [];
+  const parts = row ? [nameOf(state, row), ...place, row.name] : [];
   const title = event ? [nameOfEvent(state, event), formatTime(event.ts), shortenPath(event.cwd, state)] : parts;
   return [span(title.filter(Boolean).join(` ${glyphsOf(state).dot} `))];
 }
