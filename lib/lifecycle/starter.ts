@@ -16,7 +16,7 @@ import {quoteForShell} from '../core/text';
 import {findTop, readCheckout} from '../git/checkout';
 import {nameBase} from '../git/worktree-mark';
 import type {Directory} from '../mail/directory';
-import type {Author} from '../mail/sender';
+import {type Author, checkMayPrompt} from '../mail/sender';
 import type {MailService} from '../mail/service';
 import type {SessionStore} from '../sessions/session-store';
 import {openAgentWindow} from '../shell/agent-pane';
@@ -115,6 +115,7 @@ export class Starter {
         `${agent.label} takes no prompt as it starts.`,
         'Start it with none, and type that in its pane.',
       );
+    if (order.prompt !== '') checkMayPrompt(author, {agent: agent.id});
     navigator.findWindowTarget(order.caller);
     if (order.name !== '') checkFree(this.#parts, order.name);
     // The last good folder would stand in, and the worktree would not be where the user is about to look for it.
