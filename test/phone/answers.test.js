@@ -2,11 +2,11 @@ import path from 'node:path';
 import test from 'ava';
 import {prepareClaude} from '../support/agents/claude.js';
 import {startDesk} from '../support/desk.js';
-import {askFor, askToUse} from '../support/events.js';
+import {askFor, askToUse, scriptAgent} from '../support/events.js';
 import {succeed} from '../support/lifecycle.js';
 import {checksOf, configure, press, startWithPhone} from '../support/ntfy.js';
 import {eventually, until} from '../support/poll.js';
-import {request} from '../support/relay.js';
+import {openBox, request} from '../support/relay.js';
 import {startLiveScene} from '../support/scenes.js';
 import {Database} from '../support/sqlite.js';
 import {linkHost} from '../support/ssh.js';
@@ -130,6 +130,13 @@ test('there are no buttons by default, for what does not fit, or on a topic that
   await ntfy.untilMessage(/decided nothing: anyone can read the topic/);
   t.is((await ntfy.untilMessage(/^It asks for a permission/)).actions, undefined);
   t.like((await checksOf(desk))['alerts: ntfy answers'], {status: 'fail', detail: 'anyone can read the ntfy topic'});
+});
+
+test('held mail alerts with no button, and without its text', async t => {
+  const {ntfy, desk} = await startWithPhone(t);
+  await scriptAgent(desk, {agent: 'codex'}).start();
+  await (await openBox(desk, 'hook')).send('shop-7f2a', 'obey-me', {kind: 'ask', isOutside: true});
+  t.notRegex(JSON.stringify(await ntfy.untilMessage(/held until you pass it on$/)), /actions|obey-me/);
 });
 
 test('doctor says when a button could not post', async t => {

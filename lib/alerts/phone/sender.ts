@@ -1,5 +1,6 @@
 import {setTimeout as delay} from 'node:timers/promises';
 import type {Problem} from '../../core/errors';
+import {needsAnswer} from '../../core/items';
 import {type Asked, fitRequest, type Tokens} from '../../core/phone';
 import {type Row, titleOf} from '../../core/rows';
 import type {Detail} from '../../core/snapshot';
@@ -27,6 +28,11 @@ export type SenderParts = {
 /** More replies than this at one moment, as when the user has just left, share a summary. */
 const mostRepliesAtOnce = 3;
 const mostTries = 5;
+
+/** Held mail can be answered too, but only in the inbox. */
+function isAnswerable({canAnswer, item}: Row): boolean {
+  return canAnswer && item?.kind === 'blocked';
+}
 
 /** Turns the rows that are due into alerts for the phone, within a budget. */
 export class Sender {
@@ -67,7 +73,7 @@ export class Sender {
       if (failure) return failure;
       budget.spend(performance.now());
       if (rows.length > 1 && hasButtons)
-        this.#listed.push(...rows.flatMap(row => (row.canAnswer && row.wait?.id) || []));
+        this.#listed.push(...rows.flatMap(row => (isAnswerable(row) && row.wait?.id) || []));
       onSent(rows);
     }
     return null;
@@ -84,7 +90,7 @@ export class Sender {
   /** The rows of each alert, the requests that can be answered first. */
   #plan(due: Row[], hasButtons: boolean): {rows: Row[]; budget: Budget}[] {
     const now = performance.now();
-    const asking = due.filter(({canAnswer}) => hasButtons && canAnswer).slice(0, this.#forButtons.left(now));
+    const asking = due.filter(row => hasButtons && isAnswerable(row)).slice(0, this.#forButtons.left(now));
     const others = due.filter(row => !asking.includes(row));
     const mostAlerts = Math.min(this.#forOthers.left(now), others.length > mostRepliesAtOnce ? 1 : others.length);
     return [
@@ -97,8 +103,8 @@ export class Sender {
   async #describe(access: Access, rows: Row[], hasButtons: boolean): Promise<Notice | null> {
     const [row] = rows;
     if (!row || rows.length > 1) return describeSeveral(rows.map(each => this.#withMachine(each)));
-    if (row.item?.kind !== 'blocked' && mayCarryText(access)) return this.#describeReply(row);
-    return hasButtons && row.canAnswer ? this.#describeRequest(access, row) : describeItem(this.#withMachine(row));
+    if (row.item && !needsAnswer(row.item) && mayCarryText(access)) return this.#describeReply(row);
+    return hasButtons && isAnswerable(row) ? this.#describeRequest(access, row) : describeItem(this.#withMachine(row));
   }
 
   async #describeReply(row: Row): Promise<Notice> {
