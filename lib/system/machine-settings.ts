@@ -2,6 +2,11 @@ import * as v from 'valibot';
 
 const hostForm = 'a host as ssh takes it, such as "dev@box"';
 const commandForm = 'a program and its arguments, such as ["docker", "exec", "-i", "box", "sh", "-c"]';
+const forwardForm = 'a list of any of "agent", "ports", "x11" and "kerberos"';
+
+const forwardings = ['agent', 'ports', 'x11', 'kerberos'] as const;
+
+export type Forwarding = (typeof forwardings)[number];
 
 /** It cannot pass for an option. */
 export const sshHost = /^[^\s\p{Cc}-][^\s\p{Cc}]*$/u;
@@ -25,6 +30,7 @@ export const machineSettings = v.object({
   ),
   command,
   connect: command,
+  forward: v.optional(v.array(v.picklist(forwardings, forwardForm), forwardForm), []),
 });
 
 export type MachineSettings = v.InferOutput<typeof machineSettings>;

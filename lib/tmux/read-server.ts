@@ -8,6 +8,8 @@ export type ServerSnapshot = {
   clients: Client[];
   /** By pane id: the machine that a jump has connected it to. */
   machinePanes: Map<string, string>;
+  /** `SSH_AUTH_SOCK` in the environment of each session, which tmux updates when a client attaches. */
+  sshAgents: string[];
   /** What is published now: `@ainb_state` by window id, and the counts. */
   windowStates: Map<string, string>;
   published: string;
@@ -42,6 +44,7 @@ const paneFields = [
   '@ainb_hook_count',
   '@ainb_home',
   '@ainb_machine',
+  'SSH_AUTH_SOCK',
 ] as const;
 
 const clientFields = [
@@ -147,6 +150,7 @@ export async function readServer(server: Server): Promise<ServerSnapshot> {
     panes: readPanes(server.socket, records),
     clients: parseRecords(output, 'client', clientFields).map(record => readClient(server.socket, record)),
     machinePanes: new Map(records.flatMap(({pane_id, '@ainb_machine': name}) => (name ? [[pane_id, name]] : []))),
+    sshAgents: [...new Set(records.map(record => record.SSH_AUTH_SOCK))].filter(Boolean),
     windowStates: new Map(records.map(record => [record.window_id, record['@ainb_state']])),
     published: records[0]?.['@ainb_counts'] ?? '',
     owner: records[0]?.['@ainb_home'] ?? '',

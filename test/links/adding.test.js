@@ -9,7 +9,7 @@ import {eventually, until} from '../support/poll.js';
 import {findByHome} from '../support/processes.js';
 import {relayChecks} from '../support/relay.js';
 import {openInbox, startScene} from '../support/scenes.js';
-import {giveLauncher, linkHost, serveSsh, untilMachine} from '../support/ssh.js';
+import {giveLauncher, linkHost, serveSsh, startSshAgent, untilMachine} from '../support/ssh.js';
 
 const readConfig = desk => fs.readFileSync(path.join(desk.ainbHome, 'config.toml'), 'utf8');
 const links = desk => findByHome(desk.root).filter(pid => /main.js\0link|^\/usr\/bin\/ssh\0/.test(readCommand(pid)));
@@ -56,7 +56,10 @@ test.serial('at a terminal, ssh asks about a new key, and ainb offers to set its
   fs.symlinkSync(path.join(repo, 'node_modules'), path.join(far.home, 'node_modules'));
   lendSqlite(path.join(far.ainbHome, 'plugin'));
   far.folder('.claude');
-  t.regex((await near.ainb('machine', 'add', 'devbox')).stderr, /host key of devbox is not known/);
+  t.regex(
+    (await near.ainb('machine', 'add', 'devbox')).stderr,
+    /host key for devbox is not known \(Host key verification failed\)/,
+  );
   t.false(fs.existsSync(knownHosts));
 
   const add = `'${repo}/bin/ainb' machine add devbox`;
@@ -73,41 +76,44 @@ test.serial('at a terminal, ssh asks about a new key, and ainb offers to set its
   t.deepEqual(JSON.parse(fs.readFileSync(path.join(far.ainbHome, 'install.json'))).agents, ['claude']);
 });
 
-test.serial('a password, a changed key and another release each get a line in the inbox and in doctor', async t => {
-  const {desk: near, screen} = await startScene(t);
-  const far = await startDesk(t);
-  const {takeKey, knownHosts, log} = await serveSsh(near, far, 'devbox', {takesKey: false});
-  writeConfig(near, '[machines.devbox]\nssh = "devbox"\n');
-  const expectLine = async (status, pattern) => {
-    const check = (await relayChecks(near))['machine devbox'];
-    t.is(check.status, status);
-    t.regex(check.detail, pattern);
-    await screen.until(pattern);
-  };
-  await untilMachine(near, 'offline');
-  await openInbox(screen, 'devbox wants a password');
-  t.like(await near.ainb('sessions'), {code: 0, stderr: ''});
-  t.is(log().match(/closed by authenticating user/g).length, 1);
-  await expectLine('fail', /devbox wants a password/);
+test.serial(
+  'a refused login, a changed key and another release each get a line in the inbox and in doctor',
+  async t => {
+    const {desk: near, screen} = await startScene(t);
+    const far = await startDesk(t);
+    const {takeKey, knownHosts, log} = await serveSsh(near, far, 'devbox', {takesKey: false});
+    writeConfig(near, '[machines.devbox]\nssh = "devbox"\n');
+    const expectLine = async (status, pattern) => {
+      const check = (await relayChecks(near))['machine devbox'];
+      t.is(check.status, status);
+      t.regex(check.detail, pattern);
+      await screen.until(pattern);
+    };
+    await untilMachine(near, 'offline');
+    await openInbox(screen, 'The login to devbox was refused');
+    t.like(await near.ainb('sessions'), {code: 0, stderr: ''});
+    t.is(log().match(/closed by authenticating user/g).length, 1);
+    await expectLine('fail', /login to devbox was refused/);
 
-  takeKey();
-  await expectLine('fail', /devbox does not have ainb/);
-  const launcher = path.join(far.ainbHome, 'bin/ainb');
-  far.write(launcher, `#!/bin/sh\necho 'ainb: There is no command "link". Did you mean list?' >&2; exit 2`, {
-    mode: 0o700,
-  });
-  await expectLine('fail', /devbox runs another release of ainb,/);
-  far.write(launcher, `#!/bin/sh\necho 'ainb-link {"protocol": 99, "version": "9.0.0"}'; exec cat`);
-  await expectLine('fail', /devbox runs another release of ainb \(9.0.0\)/);
+    takeKey();
+    await expectLine('fail', /devbox does not have ainb/);
+    const launcher = path.join(far.ainbHome, 'bin/ainb');
+    far.write(launcher, `#!/bin/sh\necho 'ainb: There is no command "link". Did you mean list?' >&2; exit 2`, {
+      mode: 0o700,
+    });
+    await expectLine('fail', /devbox runs another release of ainb,/);
+    far.write(launcher, `#!/bin/sh\necho 'ainb-link {"protocol": 99, "version": "9.0.0"}'; exec cat`);
+    await expectLine('fail', /devbox runs another release of ainb \(9.0.0\)/);
 
-  const known = fs.readFileSync(knownHosts, 'utf8');
-  fs.writeFileSync(knownHosts, `${known.split(' ')[0]} ${fs.readFileSync(path.join(near.home, '.ssh/id.pub'))}`);
-  await expectLine('fail', /host key of devbox has changed/);
-  fs.writeFileSync(knownHosts, known);
-  giveLauncher(far);
-  t.like((await relayChecks(near))['machine devbox'], {status: 'ok'});
-  await screen.untilGone('devbox');
-});
+    const known = fs.readFileSync(knownHosts, 'utf8');
+    fs.writeFileSync(knownHosts, `${known.split(' ')[0]} ${fs.readFileSync(path.join(near.home, '.ssh/id.pub'))}`);
+    await expectLine('fail', /host key for devbox has changed/);
+    fs.writeFileSync(knownHosts, known);
+    giveLauncher(far);
+    t.like((await relayChecks(near))['machine devbox'], {status: 'ok'});
+    await screen.untilGone('devbox');
+  },
+);
 
 test.serial(
   'a key in ssh-agent is found although the daemon began without it, and an agent cannot open a link',
@@ -116,14 +122,14 @@ test.serial(
     await near.ainb('daemon', 'start');
     giveLauncher(far);
     await serveSsh(near, far, 'devbox');
-    const env = {SSH_AUTH_SOCK: path.join(near.root, 'agent')};
+    const {env, add} = await startSshAgent(near, 'agent');
     const key = path.join(near.home, '.ssh/id');
-    const {stdout} = await near.run('sh', ['-c', `ssh-agent -s -a "$SSH_AUTH_SOCK" 2>&1 && ssh-add -q '${key}'`], {
-      env,
-    });
-    t.teardown(() => process.kill(Number(/SSH_AGENT_PID=(\d+)/.exec(stdout)[1])));
+    await add(key);
     fs.rmSync(key);
-    t.regex((await near.ainb('machine', 'add', 'devbox')).stderr, /wants a password, or a key/);
+    t.regex(
+      (await near.ainb('machine', 'add', 'devbox')).stderr,
+      /no ssh-agent is running \(\S+ Permission denied \(publickey/,
+    );
     t.regex(await succeed(near, 'machine', 'add', 'devbox', {env}), /is linked/);
 
     await scriptAgent(far).prompt();

@@ -79,7 +79,8 @@ export const giveLauncher = desk =>
   desk.write(path.join(desk.ainbHome, 'bin/ainb'), `#!/bin/sh\nexec '${repo}/bin/ainb' "$@"\n`, {mode: 0o700});
 
 /** Runs a real sshd whose logins land in the desk `far`, and tells the ssh of the desk `near` of it, as the host `name`. */
-export const serveSsh = async (near, far, name, {isKnown = true, takesKey = true, isDirect = false} = {}) => {
+export const serveSsh = async (near, far, name, options = {}) => {
+  const {isKnown = true, takesKey = true, isDirect = false, sshdSettings} = options;
   const [hostKey, userKey, sshdPort] = [await makeKey(far, 'host'), await makeKey(near, 'id'), await findFreePort()];
   const {words, user} = asRealUser();
   const authorized = far.write('.ssh/authorized_keys', takesKey ? userKey.text : '');
@@ -91,6 +92,7 @@ export const serveSsh = async (near, far, name, {isKnown = true, takesKey = true
       .map(([variable, value]) => `"${variable}=${value}"`)
       .join(' '),
     ...{PidFile: 'none', StrictModes: 'no', UsePAM: 'no', PermitUserRC: 'no', PrintMotd: 'no', PrintLastLog: 'no'},
+    ...sshdSettings,
   };
   const config = far.write(
     '.ssh/sshd_config',
@@ -121,6 +123,24 @@ export const serveSsh = async (near, far, name, {isKnown = true, takesKey = true
   const files = [`UserKnownHostsFile ${knownHosts}`, 'GlobalKnownHostsFile /dev/null', 'IdentitiesOnly yes', ''];
   fs.appendFileSync(path.join(near.home, '.ssh/config'), [...entry, ...files].join('\n'));
   return {network, knownHosts, sshd, log: () => log, takeKey: () => fs.writeFileSync(authorized, userKey.text)};
+};
+
+/** Puts lines at the top of the desk's ssh config, where they win. Returns a function that takes them out again. */
+export const configureSsh = (desk, ...lines) => {
+  const file = path.join(desk.home, '.ssh/config');
+  const before = fs.readFileSync(file, 'utf8');
+  fs.writeFileSync(file, [...lines, before].join('\n'));
+  return () => fs.writeFileSync(file, before);
+};
+
+/** Starts an ssh-agent with no keys. `add` loads a key from a file. */
+export const startSshAgent = async (desk, name) => {
+  const env = {SSH_AUTH_SOCK: path.join(desk.root, name)};
+  const agent = spawn('ssh-agent', ['-D', '-a', env.SSH_AUTH_SOCK], {env: desk.env, stdio: 'ignore'});
+  desk.onClose(() => agent.kill('SIGKILL'));
+  await until(async () => (await desk.run('ssh-add', ['-l'], {env})).code === 1);
+  const stop = signal => agent.kill(signal) && once(agent, 'exit');
+  return {env, stop, add: file => desk.run('ssh-add', [file], {env})};
 };
 
 /** Links `far` to `near`, as the user would. */

@@ -52,18 +52,18 @@ const add = defineCommand({
     if (!relayName.test(name))
       throw new Problem(`"${name}" cannot be a machine's name.`, 'Use letters, digits and dashes.', 2);
     const way = command.length > 0 ? {command} : {ssh: host};
-    const settings = {ssh: '', command: [], connect: [], ...way};
+    const settings = {ssh: '', command: [], connect: [], forward: [], ...way};
     const planChange = (): FileChange[] => {
       const present = readMachines()[name];
       if (!present) return checkWritable(changeTo(paths.config, withOurPart(tableOf(name, way), undefined).bytes));
-      if (isDeepStrictEqual({...present, connect: []}, settings)) return [];
+      if (isDeepStrictEqual({...present, connect: [], forward: []}, settings)) return [];
       throw new Problem(
         `Another machine is called ${name}.`,
         `Give --name, or first run \`ainb machine remove ${name}\`.`,
       );
     };
     planChange();
-    await reach({...settings, name}, !!flags.setup);
+    await reach({...settings, ...readMachines()[name], name}, !!flags.setup);
     // The daemon connects as soon as the file changes, so it is told of ssh-agent first.
     await askMachines(false);
     const changes = planChange();

@@ -1,12 +1,14 @@
 // The command lines that reach a host. ssh, or the user's own prefix, is given one shell command as its last argument.
+import path from 'node:path';
 import {quoteForShell} from '../../core/text';
 import {visitorVariable} from '../../protocol/link';
 import type {MachineSettings} from '../../system/machine-settings';
+import {guardSsh, type SshRules} from './ssh';
 
 export const notInstalled = 97;
 
-/** Whatever the user's config says for this host, we forward nothing, and our connection is never one that others share. */
-const sshOptions = ['ClearAllForwardings=yes', 'RemoteCommand=none', 'ControlMaster=no', 'ConnectTimeout=10'];
+/** `sshAgent` is the socket of the user's ssh-agent. */
+export type Login = Pick<SshRules, 'usesMaster'> & {sshAgent: string | undefined};
 
 const stateFolder = `\${AINB_HOME:-$HOME/.agents-in-a-box}`;
 const findLauncher = `a=${stateFolder}/bin/ainb; [ -x "$a" ] || a=$(command -v ainb) || exit ${notInstalled}`;
@@ -24,49 +26,57 @@ function runAinbAs(identity: string, ...words: string[]): string {
   return inSh(`${findLauncher}; export ${visitorVariable}="$1"; shift; exec "$a" "$@"`, identity, ...words);
 }
 
-/** It has no terminal, and so never asks anything: an unknown host key or a password makes it fail. */
-function unattended({ssh, command}: MachineSettings, shellCommand: string): string[] {
-  const options = ['BatchMode=yes', ...sshOptions].flatMap(option => ['-o', option]);
-  return [...(ssh === '' ? command : ['ssh', '-T', '-a', '-x', ...options, '--', ssh]), shellCommand];
+export function prefixOf({ssh, command}: MachineSettings): string[] {
+  return ssh === '' ? command : ['ssh', '--', ssh];
 }
 
-export function linkCommand(machine: MachineSettings): string[] {
-  return unattended(machine, runAinb('link'));
+/** Only a jump has a use for the agent, ports or X11. A home folder on AFS or NFS needs the Kerberos ticket in any login. */
+function withoutTerminal(machine: MachineSettings, rules: Omit<SshRules, 'forward'>, shellCommand: string): string[] {
+  const forward = machine.forward.filter(each => each === 'kerberos');
+  return guardSsh([...prefixOf(machine), shellCommand], {...rules, forward});
+}
+
+export function linkCommand(machine: MachineSettings, usesMaster: boolean): string[] {
+  return withoutTerminal(machine, {use: 'unattended', usesMaster}, runAinb('link'));
 }
 
 /** It takes a tar archive of the plugin on its input. The copy in use is replaced only once all of that has arrived. */
-export function setupCommand(machine: MachineSettings): string[] {
+export function setupCommand(machine: MachineSettings, usesMaster: boolean): string[] {
   const steps = [
     `p=${stateFolder}/plugin`,
     '(umask 077; mkdir -p "$p")',
     'rm -rf "$p/new"',
     'mkdir "$p/new"',
     'tar -xmof - -C "$p/new"',
-    'for f in $(ls -A "$p/new"); do rm -rf "$p/$f" && mv "$p/new/$f" "$p"; done',
-    'rmdir "$p/new"',
-    'exec "$p/bin/ainb" setup',
+    'exec sh "$p/new/bin/runtime/set-up-host.sh"',
   ];
-  return unattended(machine, inSh(steps.join(' && ')));
+  return withoutTerminal(machine, {use: 'unattended', usesMaster}, inSh(steps.join(' && ')));
 }
 
 /** Lets ssh itself show a new host's key and ask about it. */
-export function firstContactCommand({ssh}: MachineSettings): string[] {
-  const options = ['NumberOfPasswordPrompts=0', ...sshOptions].flatMap(option => ['-o', option]);
-  return ['ssh', '-T', '-a', '-x', ...options, '--', ssh, 'exit 0'];
+export function firstContactCommand(machine: MachineSettings): string[] {
+  return withoutTerminal(machine, {use: 'first-contact', usesMaster: true}, 'exit 0');
+}
+
+function terminalPrefixOf(machine: MachineSettings): string[] | null {
+  if (machine.connect.length > 0) return machine.connect;
+  const prefix = prefixOf(machine);
+  if (path.basename(prefix[0] ?? '') === 'ssh') return prefix.toSpliced(1, 0, '-t');
+  // docker, podman and kubectl all give a terminal for -it.
+  const flag = prefix.includes('exec') ? prefix.indexOf('-i') : -1;
+  return flag === -1 ? null : prefix.with(flag, '-it');
 }
 
 /** Attaches a terminal to a session's pane. Null if no way to get a terminal there is known. */
 export function attachCommand(
-  {ssh, command, connect}: MachineSettings,
+  machine: MachineSettings,
+  usesMaster: boolean,
   session: string,
   identity: string,
 ): string[] | null {
+  const prefix = terminalPrefixOf(machine);
   const jump = runAinbAs(identity, 'jump', '--attach', session);
-  if (connect.length > 0) return [...connect, jump];
-  if (ssh !== '') return ['ssh', '-t', '-o', 'RemoteCommand=none', '--', ssh, jump];
-  // docker, podman and kubectl all give a terminal for -it.
-  const flag = command.includes('exec') ? command.indexOf('-i') : -1;
-  return flag === -1 ? null : [...command.with(flag, '-it'), jump];
+  return prefix && guardSsh([...prefix, jump], {use: 'jump', usesMaster, forward: machine.forward});
 }
 
 export function describeWay({ssh, command}: MachineSettings): string {

@@ -1,10 +1,10 @@
 import {type ChildProcessWithoutNullStreams, spawn} from 'node:child_process';
-import {codeOf, messageOf, Problem} from '../../core/errors';
+import {messageOf, Problem} from '../../core/errors';
 import {type Greeting, greetingPrefix, linkProtocol} from '../../protocol/link';
 import type {Params, RequestName} from '../../protocol/messages';
 import {splitLines} from '../../system/lines';
 import {time} from '../values';
-import {linkCommand} from './commands';
+import {type Login, linkCommand} from './commands';
 import {diagnose, LinkFailure, otherRelease, type Target} from './failures';
 import {check, greeting, hostLine} from './wire';
 
@@ -32,11 +32,10 @@ export class LinkConnection {
   #silence: NodeJS.Timeout | undefined;
   #lastId = 0;
 
-  /** `sshAgent` is the socket of the user's ssh-agent. */
-  constructor(target: Target, sshAgent: string | undefined) {
-    const [program = '', ...args] = linkCommand(target);
-    // With no terminal and no dialog, a jump host cannot ask anything either.
-    const env = {...process.env, SSH_AUTH_SOCK: sshAgent, SSH_ASKPASS_REQUIRE: 'never', TMUX: undefined};
+  constructor(target: Target, login: Login) {
+    const [program = '', ...args] = linkCommand(target, login.usesMaster);
+    // With no terminal and no dialog, no program on the way can ask anything.
+    const env = {...process.env, SSH_AUTH_SOCK: login.sshAgent, SSH_ASKPASS_REQUIRE: 'never', TMUX: undefined};
     this.#target = target;
     this.#child = spawn(program, args, {env, detached: true});
     this.closed = new Promise(resolve => {
@@ -46,7 +45,7 @@ export class LinkConnection {
       this.#greet = resolve;
       void this.closed.then(reject);
     });
-    this.#listen(program);
+    this.#listen(login);
     this.#expectSign(greetsWithinMs);
   }
 
@@ -103,7 +102,7 @@ export class LinkConnection {
     this.#silence = undefined;
   }
 
-  #listen(program: string): void {
+  #listen(login: Login): void {
     const {stdin, stdout, stderr} = this.#child;
     let said = '';
     const lines = splitLines(mostLineBytes, {
@@ -119,12 +118,9 @@ export class LinkConnection {
     });
     // Its exit says why.
     stdin.on('error', () => {});
-    this.#child.on('error', error => {
-      const cause = `${program} cannot be run (${codeOf(error)}), so ${this.#target.name} cannot be reached.`;
-      this.close(new LinkFailure('refused', cause, 'Install it, or give its whole path in config.toml.'));
-    });
+    this.#child.on('error', error => this.#drop(`cannot be reached (${messageOf(error)})`));
     this.#child.on('close', code =>
-      this.#greet ? this.close(diagnose(this.#target, code, said)) : this.#drop('has closed the link'),
+      this.#greet ? this.close(diagnose(this.#target, login, code, said)) : this.#drop('has closed the link'),
     );
   }
 

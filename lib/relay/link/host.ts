@@ -3,16 +3,18 @@ import {messageOf, Problem} from '../../core/errors';
 import type {Sight} from '../../core/seen';
 import type {Greeting} from '../../protocol/link';
 import type {Params} from '../../protocol/messages';
-import {settleWithin} from '../../system/coalesce';
+import {type Alarm, createAlarm, settleWithin} from '../../system/coalesce';
 import {logChange} from '../../system/log';
 import {SessionSharer} from '../session-sharer';
 import {LinkConnection, patienceMs} from './connection';
 import {isRefusal, LinkFailure, type Target} from './failures';
+import {Logins} from './logins';
 import {actions, type HostRequest, type HostResult, hostResults} from './results';
 import {type About, beatMs, check, type FromHost, type FromVisitor, fromHost, linkEnd} from './wire';
 
 export type HostPorts = {
-  sshAgent: () => string | undefined;
+  /** The sockets of the user's ssh-agents, the latest first. */
+  sshAgents: () => string[];
   /** Says who we are. It throws a `LinkFailure` if that host must not be linked. */
   introduce: (host: Host, greeting: Greeting) => Params<'link-open'>;
   onMessage: (host: Host, message: FromHost) => void;
@@ -41,8 +43,11 @@ export class Host {
   shiftMs: number | null = null;
   /** Resolves once the latest attempt has linked or failed. */
   attempt: Promise<void> = Promise.resolve();
+  readonly logins: Logins;
   readonly #ports: HostPorts;
   readonly #rowBytes = new Map<string, number>();
+  readonly #keyPoll: Alarm = createAlarm(() => this.#connectWithOtherKey());
+  #keyPollMs = retryMs.first;
   #connection: LinkConnection | null = null;
   #timer: NodeJS.Timeout | undefined;
   #waitMs = retryMs.first;
@@ -54,6 +59,7 @@ export class Host {
   constructor(target: Target, ports: HostPorts) {
     this.target = target;
     this.#ports = ports;
+    this.logins = new Logins(ports.sshAgents);
   }
 
   get name(): string {
@@ -69,7 +75,7 @@ export class Host {
     if (this.#connection || this.#isClosed || performance.now() - this.#triedAt < restMs) return;
     clearTimeout(this.#timer);
     this.#triedAt = performance.now();
-    const connection = new LinkConnection(this.target, this.#ports.sshAgent());
+    const connection = new LinkConnection(this.target, this.logins.next());
     this.#connection = connection;
     connection.onMessage = message => this.#hear(check(fromHost, message));
     const ended = connection.closed.then(failure => this.#afterClose(failure));
@@ -77,6 +83,12 @@ export class Host {
       connection.close(error instanceof LinkFailure ? error : new LinkFailure('refused', messageOf(error)));
       return ended;
     });
+  }
+
+  /** After a refused login, polls the user's ssh-agents at growing intervals, and connects once one has another key. */
+  async watchForKey(): Promise<void> {
+    this.#keyPollMs = retryMs.first;
+    await this.#connectWithOtherKey();
   }
 
   /** A command may be what started the daemon. Until the first attempt ends, nobody knows whether the host is offline. */
@@ -139,7 +151,21 @@ export class Host {
   close(): void {
     this.#isClosed = true;
     clearTimeout(this.#timer);
+    this.#keyPoll.cancel();
     this.#connection?.close();
+  }
+
+  async #connectWithOtherKey(): Promise<void> {
+    const {failure} = this;
+    if (failure?.kind !== 'login' || this.#connection || this.#isClosed) return;
+    const hasOtherKey = await this.logins.chooseOtherKey();
+    if (this.failure !== failure || this.#connection || this.#isClosed) return;
+    if (hasOtherKey) {
+      this.connect();
+      return this.attempt;
+    }
+    this.#keyPollMs = Math.min(this.#keyPollMs * 2, retryMs.longest);
+    this.#keyPoll.within(this.#keyPollMs);
   }
 
   async #pingOver(connection: LinkConnection): Promise<void> {
@@ -150,6 +176,7 @@ export class Host {
 
   async #open(connection: LinkConnection): Promise<void> {
     const greeting = await connection.greeted;
+    this.logins.noteSuccess();
     const introduction = this.#ports.introduce(this, greeting);
     this.greeting = greeting;
     // The host sends its rows before it replies.
@@ -173,18 +200,24 @@ export class Host {
     this.#ports.onMessage(this, message);
   }
 
-  #afterClose(failure: LinkFailure): void {
+  /** If another way to log in is tried at once, this resolves when that attempt has linked or failed. */
+  async #afterClose(failure: LinkFailure): Promise<void> {
     const hasLasted = this.#isOnline && performance.now() - this.#triedAt > patienceMs;
     this.#connection = null;
     this.#isOnline = false;
     this.greeting = null;
     this.about = null;
     this.shiftMs = null;
+    if (!this.#isClosed && this.logins.noteFailure(failure)) {
+      this.connect();
+      return this.attempt;
+    }
     this.failure = failure;
     if (this.#isClosed) return;
     logChange(`link to ${this.name}`, failure.message);
     this.#waitMs = hasLasted ? retryMs.first : Math.min(this.#waitMs * 2, retryMs.longest);
     this.#timer = setTimeout(() => this.connect(), isRefusal(failure) ? retryMs.afterRefusal : this.#waitMs);
     this.#ports.onChange(this);
+    await this.watchForKey();
   }
 }

@@ -1,4 +1,3 @@
-import fs from 'node:fs';
 import {isDeepStrictEqual} from 'node:util';
 import {type ItemChange, settleMs} from '../../core/alerts';
 import type {Mark} from '../../core/items';
@@ -18,6 +17,7 @@ import type {SharedSession, Update} from '../wire';
 import {LinkFailure} from './failures';
 import {Host} from './host';
 import type {LinkMail} from './mail';
+import {SshAgents} from './ssh-agents';
 import {type FromHost, linkEnd} from './wire';
 
 export type HostsPorts = {
@@ -43,8 +43,7 @@ export class Hosts {
   readonly #contactSender: Alarm = createAlarm(() => attempt('links', () => this.#sendContacts()));
   readonly #saver: Alarm = createAlarm(() => attempt('links', () => this.machines.save(true)));
   readonly #redisNames: Map<string, string>;
-  /** The latest first. Each login may bring another, and take it away again. */
-  #sshAgents: string[];
+  readonly #sshAgents: SshAgents;
 
   constructor(sessionStore: SessionStore, ports: HostsPorts) {
     this.#values = sessionStore.tables.values;
@@ -52,7 +51,7 @@ export class Hosts {
     this.machines = new Machines(this.#values, scope, '');
     this.#marks = new Marks(sessionStore, this.machines, scope);
     this.#redisNames = new Map(this.#values.get<[string, string][]>('redis names of hosts', []));
-    this.#sshAgents = [process.env.SSH_AUTH_SOCK ?? '', ...this.#values.get<string[]>('ssh agents', [])];
+    this.#sshAgents = new SshAgents(this.#values);
   }
 
   all(): Host[] {
@@ -72,7 +71,7 @@ export class Hosts {
     }
     for (const target of targets.filter(({name}) => !this.#all.has(name))) {
       const host = new Host(target, {
-        sshAgent: () => this.#sshAgents.find(socket => socket !== '' && fs.existsSync(socket)),
+        sshAgents: () => this.#sshAgents.all(),
         introduce: (each, greeting) => this.#introduce(each, greeting),
         onMessage: (each, message) => void attempt(`news from ${each.name}`, () => this.#hear(each, message)),
         onChange: each => void attempt('links', () => this.#afterChange(each)),
@@ -88,11 +87,12 @@ export class Hosts {
   }
 
   noteSshAgent(socket: string): void {
-    if (socket === '' || socket === this.#sshAgents[0]) return;
-    const isNew = !this.#sshAgents.includes(socket);
-    this.#sshAgents = [...new Set([socket, ...this.#sshAgents])].slice(0, 5);
-    void attempt('links', () => this.#values.set('ssh agents', this.#sshAgents));
-    for (const host of this.all()) if (isNew && host.failure?.kind === 'password') host.connect();
+    if (this.#sshAgents.note(socket)) this.#watchForKeys();
+  }
+
+  /** A client that attaches gives its tmux session the ssh-agent of its login. */
+  noteSshAgentsOfTmux(sockets: string[]): void {
+    if (this.#all.size > 0 && this.#sshAgents.noteTmux(sockets)) this.#watchForKeys();
   }
 
   /** A host proves which machine on Redis it is by naming that machine's connection. */
@@ -132,6 +132,10 @@ export class Hosts {
   close(): void {
     for (const host of this.all()) host.close();
     this.machines.save(true);
+  }
+
+  #watchForKeys(): void {
+    for (const host of this.all()) void host.watchForKey();
   }
 
   #introduce(host: Host, {daemon}: Greeting): Params<'link-open'> {
