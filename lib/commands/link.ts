@@ -17,6 +17,15 @@ function findDefaultServer(): string {
   }
 }
 
+/** The environment for a tmux server that outlasts this connection. With a local `command`, bin/ssh/start.sh has replaced SHELL. */
+function describeLogin(): Record<string, string> {
+  const variables = {...process.env, SHELL: process.env.AINB_SSH_SHELL ?? process.env.SHELL};
+  const isOfConnection = /^(AINB_SSH_.*|SSH_(AUTH_SOCK|CLIENT|CONNECTION|TTY)|TMUX|TMUX_PANE)$/;
+  return Object.fromEntries(
+    Object.entries(variables).flatMap(([name, value]) => (value && !isOfConnection.test(name) ? [[name, value]] : [])),
+  );
+}
+
 export const link = defineCommand({
   usage: 'link',
   summary: 'Serve the machine that has added this one; its daemon runs this over ssh',
@@ -26,7 +35,7 @@ export const link = defineCommand({
     const {client} = await connect();
     const socket = findDefaultServer();
     if (socket) await client.request('register', {socket});
-    const greeting = await client.request('link-greet', {who: whoAmI({})}).catch(error => {
+    const greeting = await client.request('link-greet', {who: whoAmI({}), login: describeLogin()}).catch(error => {
       client.close();
       throw error;
     });

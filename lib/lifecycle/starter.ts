@@ -116,6 +116,7 @@ export class Starter {
         'Start it with none, and type that in its pane.',
       );
     if (order.prompt !== '') checkMayPrompt(author, {agent: agent.id});
+    await navigator.ensureServer();
     navigator.findWindowTarget(order.caller);
     if (order.name !== '') checkFree(this.#parts, order.name);
     // The last good folder would stand in, and the worktree would not be where the user is about to look for it.

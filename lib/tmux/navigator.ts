@@ -4,6 +4,7 @@ import type {PaneRef} from '../core/place';
 import {isSamePane} from '../core/place';
 import type {JumpOutcome} from '../core/rows';
 import {toChoice} from '../core/rows';
+import {coalesce} from '../system/coalesce';
 import {holdKey} from './held-keys';
 import {isZoomed, moveClient, selectPane, zoomPane} from './move';
 import type {Server} from './run';
@@ -75,6 +76,11 @@ export class Navigator {
     if (origin?.wasZoomed) await zoomPane(this.#servers.get(pane.socket), pane);
     return outcome;
   }
+
+  /** Starts tmux if none runs and another machine is linked to this one, since its user is not here to do that. */
+  readonly ensureServer: () => Promise<void> = coalesce(async () => {
+    if (this.#tmux.panes.length === 0 && (await this.#servers.startLoginServer())) await this.#tmux.refresh();
+  });
 
   /** The server and the tmux session in which to open a window for the caller. */
   findWindowTarget(caller: Caller): {server: Server; tmuxSession: string} {

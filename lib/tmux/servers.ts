@@ -1,15 +1,17 @@
 import fs from 'node:fs';
 import {findProgram} from '../system/files';
 import {attempt} from '../system/log';
+import {LoginServer} from './login-server';
 import type {Server} from './run';
 
 /** Where the list is kept across restarts. */
 type Values = {get: <T>(name: string, fallback: T) => T; set: (name: string, value: unknown) => void};
 
-/** The tmux servers that loaded the plugin, or that an event or a command came from. */
+/** The tmux servers that loaded the plugin, or that an event or a command came from, and that of a link's login. */
 export class Servers {
   readonly #values: Values;
   readonly #programs: Map<string, string>;
+  #loginServer: LoginServer | null = null;
   #onChange: (servers: Server[]) => void = () => {};
 
   constructor(values: Values) {
@@ -38,6 +40,25 @@ export class Servers {
 
   remove(socket: string): void {
     if (this.#programs.delete(socket)) this.#save();
+  }
+
+  /** Takes the environment of the login in which another machine has opened a link to this one. */
+  noteLogin(environment: Record<string, string>): void {
+    this.#loginServer = new LoginServer(environment);
+  }
+
+  /** Adds the server of a link's login if it has started since the last look. */
+  discover(): void {
+    const server = this.#loginServer;
+    if (server && !this.#programs.has(server.socket) && server.hasAppeared()) this.add(server.socket, server.program);
+  }
+
+  /** Starts the server of a link's login, and adds it. Returns false if no machine has linked to this one. */
+  async startLoginServer(): Promise<boolean> {
+    const server = this.#loginServer;
+    await server?.start();
+    if (server) this.add(server.socket, server.program);
+    return !!server;
   }
 
   /** `onChange` is called now, and whenever the list changes. */

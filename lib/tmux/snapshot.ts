@@ -49,6 +49,7 @@ export class TmuxSnapshot {
 
   /** Costs one tmux call for each server. It does not wait for one that was silent the last time. */
   async refresh(): Promise<void> {
+    this.#servers.discover();
     const sockets = this.#servers.all().map(({socket}) => socket);
     for (const socket of this.#silent.keys()) if (!this.#reads.has(socket)) void this.#start(socket);
     const waiting = new Set(sockets.filter(socket => !this.#silent.has(socket)));
@@ -79,6 +80,10 @@ export class TmuxSnapshot {
       .filter(({socket, id}) => this.#machinePanes.get(socket)?.get(id) === machine)
       .map(pane => (this.runsOurHooks(pane.socket) ? this.sightOf(pane) : 'current'));
     return sights.find(sight => found.includes(sight)) ?? 'hidden';
+  }
+
+  sshAgents(): string[] {
+    return [...this.byServer.values()].flatMap(({sshAgents}) => sshAgents);
   }
 
   silentServers(): string[] {
