@@ -166,6 +166,7 @@ export class Jumps {
     open: (server: Server, tmuxSession: string) => Promise<string>,
   ): Promise<Pane | undefined> {
     const {navigator, tracker, locator} = this.#parts;
+    await navigator.ensureServer();
     const {server, tmuxSession} = navigator.findWindowTarget(caller);
     const id = await open(server, tmuxSession);
     await tracker.refresh(false);

@@ -61,6 +61,7 @@ export function afterPass({
   subscribers.update();
   phone.noteClients();
   relay.links.visitors.notePass();
+  relay.links.hosts.noteSshAgentsOfTmux(locator.tmux.sshAgents());
   for (const host of relay.links.hosts.all()) host.tellSight(locator.tmux.sightOfMachine(host.name));
   for (const [socket, server] of locator.tmux.byServer) void badge.repair(socket, server, tracker.windowStates(socket));
 }

@@ -146,7 +146,8 @@ export const requestSchemas = {
   'mail-member': v.object({who, action: v.picklist(['join', 'leave']), kind: v.picklist(['role', 'room']), name: text}),
   'mail-log': v.object({who: v.optional(who, {}), limit}),
   machines: v.object({sshAgent: text, mayRetry: flag}),
-  'link-greet': v.object({who}),
+  /** `login` is the environment of `ainb link`. */
+  'link-greet': v.object({who, login: v.record(v.string(), v.string())}),
   /** `machine` and `identity` are the visitor's, and `calledAs` is its name for this machine. */
   'link-open': v.object({machine: machineName, identity: text, calledAs: machineName}),
   'link-ping': nothing,

@@ -34,11 +34,12 @@ export function linkRoutes(
   const greeted = new WeakSet<Peer>();
 
   return {
-    async 'link-greet'({who}, peer) {
+    async 'link-greet'({who, login}, peer) {
       await parts.catchUp();
       if (isAgent(await accounts.whoIs(who)))
         throw new Problem('A link speaks for the user, so an agent may not open one.');
       greeted.add(peer);
+      parts.servers.noteLogin(login);
       return {
         protocol: linkProtocol,
         version: build.version,
