@@ -26,6 +26,7 @@ if [ "$(uname)" = Linux ]; then
   need ip iproute2
   need ssh openssh-client
   need /usr/sbin/sshd openssh-server
+  need bsdtar libarchive-tools
   need ps procps
   need lsof lsof
   need busybox busybox

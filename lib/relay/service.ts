@@ -24,6 +24,7 @@ import {identify} from './identity';
 import {checkHosts, describeFailures} from './link/checks';
 import {attachCommand} from './link/commands';
 import type {LinkMailPorts} from './link/mail';
+import {guardSsh} from './link/ssh';
 import {LinkTransport, type Place} from './link/transport';
 import {checkRelay} from './redis/checks';
 import {NameTaken} from './redis/name-claim';
@@ -148,11 +149,14 @@ export class RelayService {
   /** The schema lets neither name hold anything that a shell would read, or start with a dash. */
   commandFor(row: Row): string[] {
     const host = this.links.placeOf(row)?.host;
-    const command = host
-      ? attachCommand(host.target, homeNameOf(row), identify(this.#parts.sessionStore.tables.values))
-      : this.#parts.settings.config.relay.connect.map(word =>
-          word.replaceAll('{machine}', row.machine).replaceAll('{session}', homeNameOf(row)),
-        );
+    if (!host) {
+      const connect = this.#parts.settings.config.relay.connect.map(word =>
+        word.replaceAll('{machine}', row.machine).replaceAll('{session}', homeNameOf(row)),
+      );
+      return guardSsh(connect, {use: 'jump', usesMaster: true, forward: []});
+    }
+    const identity = identify(this.#parts.sessionStore.tables.values);
+    const command = attachCommand(host.target, host.logins.usesMaster, homeNameOf(row), identity);
     if (command) return command;
     throw new Problem(
       `ainb does not know how to get a terminal on ${row.machine}.`,

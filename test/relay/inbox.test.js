@@ -88,7 +88,13 @@ test.serial('Enter on a remote row lands on its pane, in one window for the mach
   // Like ssh, the stand-in gives its last argument to a shell in the other machine's environment.
   const calls = near.desk.write('calls', '');
   const environment = Object.entries(far.desk.env).map(([name, value]) => `'${name}=${value}'`);
-  const script = `#!/bin/sh\necho "$*" >>'${calls}'\nexec env -i ${environment.join(' ')} sh -c "$3"\n`;
+  const script = [
+    '#!/bin/sh',
+    'case " $* " in *" -V "*) exit ;; esac',
+    `echo "$*" >>'${calls}'`,
+    'shift $(($# - 1))',
+    `exec env -i ${environment.join(' ')} sh -c "$1"`,
+  ].join('\n');
   const ssh = near.desk.write(path.join(near.desk.bin, 'ssh'), script, {mode: 0o700});
   near.desk.write('.profile', `PATH='${near.desk.bin}':$PATH\n`);
   const {stdout} = await near.desk.run('sh', ['-lc', 'command -v ssh']);
@@ -107,9 +113,9 @@ test.serial('Enter on a remote row lands on its pane, in one window for the mach
   await near.desk.ainb('next', '--client', near.screen.client);
   await near.screen.until('this-is-web');
   t.deepEqual([await near.screen.pane(), await far.screen.pane()], [pane, farOrigin]);
-  t.deepEqual(fs.readFileSync(calls, 'utf8').trim().split('\n'), [
-    '-t server ~/.agents-in-a-box/bin/ainb jump --attach api-apii',
-    '-t server ~/.agents-in-a-box/bin/ainb jump --attach web-webi',
+  t.deepEqual(fs.readFileSync(calls, 'utf8').match(/(?<=ClearAllForwardings=yes -t -a .*) server .*/g), [
+    ' server ~/.agents-in-a-box/bin/ainb jump --attach api-apii',
+    ' server ~/.agents-in-a-box/bin/ainb jump --attach web-webi',
   ]);
   await untilCounts(near.tmux, {unread: 1, blocked: 1});
   await near.desk.ainb('back', '--client', near.screen.client);

@@ -28,13 +28,13 @@ test('looking at the rows does not cut short the rest after a refused login', as
   const links = new LinkTransport(new SessionStore(tables, () => {}), {onRowsChange: () => {}});
   t.teardown(() => links.close());
   const command = ['sh', '-c', 'echo "Permission denied (publickey)." >&2; exit 255'];
-  links.configure({devbox: {ssh: '', command, connect: []}});
+  links.configure({devbox: {ssh: '', command, connect: [], forward: []}});
   const host = links.hosts.get('devbox');
   const {attempt} = host;
   await attempt;
   const later = performance.now() + 4 * 60_000;
   performance.now = () => later;
   await links.look().finally(() => delete performance.now);
-  t.is(host.failure.kind, 'password');
+  t.is(host.failure.kind, 'login');
   t.is(host.attempt, attempt);
 });
