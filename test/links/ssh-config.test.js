@@ -139,6 +139,19 @@ test("the user's master is left free to end, and is used only where nothing else
   t.is(String(await once(master.stdout, 'data')), 'still there');
 });
 
+test('a jump host with a second factor and a long banner is passed over the master that the user keeps', async t => {
+  const [near, far, bastion] = [await startDesk(t), await startDesk(t), await startDesk(t)];
+  giveLauncher(far);
+  await serveSsh(near, far, 'devbox');
+  const Banner = bastion.write('banner', 'Authorised use only.\n'.repeat(500));
+  await serveSsh(near, bastion, 'bastion', {sshdSettings: {Banner}});
+  configureSsh(near, ...masterSettings(near), 'Host devbox', 'ProxyJump bastion');
+  await logIn(near, 'bastion');
+  bastion.write('.ssh/authorized_keys', '');
+  t.regex(await succeed(near, 'machine', 'add', 'devbox'), /devbox is linked/);
+  t.deepEqual(listMasters(near), ['bastion']);
+});
+
 test("ssh's refusals are given in its words, with the remedy", async t => {
   const near = await startDesk(t);
   await serveSsh(near, await startDesk(t), 'devbox', verbose);

@@ -114,7 +114,9 @@ export class LinkConnection {
       lines.push(chunk);
     });
     stderr.setEncoding('utf8').on('data', text => {
-      said = (said + text).slice(-4000);
+      said += text;
+      // A long login banner may come between what ssh says first and last.
+      if (said.length > 8000) said = `${said.slice(0, 4000)}\n${said.slice(-4000)}`;
     });
     // Its exit says why.
     stdin.on('error', () => {});

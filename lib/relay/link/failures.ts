@@ -44,7 +44,7 @@ export function otherRelease(target: Target, version: string): LinkFailure {
 const afterword =
   /^(kex_exchange_identification|ssh_exchange_identification|stdio forwarding failed|Connection (closed|reset) by UNKNOWN|Disconnected from|.*: terminating, \d+ bad)/;
 
-function diagnoseSsh(target: Target, {sshAgent}: Login, lines: string[]): LinkFailure | null {
+function diagnoseSsh(target: Target, {sshAgent}: Login, exitCode: number | null, lines: string[]): LinkFailure | null {
   const {name, ssh} = target;
   const logIn = ssh === '' ? describeWay(target) : `ssh ${quoteForShell(ssh)}`;
   const quote = (pattern: RegExp): string => excerpt(lines.findLast(line => pattern.test(line)) ?? '', 200);
@@ -76,7 +76,8 @@ function diagnoseSsh(target: Target, {sshAgent}: Login, lines: string[]): LinkFa
   const badConfig = quote(
     /: line \d+: Bad |\bline \d+: .*(argument|option)|Bad owner or permissions|^Unable to negotiate/,
   );
-  if (badConfig)
+  // A shell on the host words its errors in much the same way.
+  if (badConfig && exitCode === sshFailed)
     return new LinkFailure(
       'refused',
       `ssh cannot connect to ${name} as it is set up (${badConfig}).`,
@@ -124,7 +125,7 @@ export function diagnose(target: Target, login: Login, exitCode: number | null, 
     .split(/[\r\n]+/)
     .map(line => line.trim().replace(/\.$/, ''))
     .filter(line => line !== '' && line !== masterAvoided);
-  const refusal = diagnoseSsh(target, login, lines);
+  const refusal = diagnoseSsh(target, login, exitCode, lines);
   const failure = refusal ?? diagnoseOthers(target, exitCode, lines);
   if (refusal || exitCode === sshFailed) failure.ssh = {hasAvoidedMaster: stderr.includes(masterAvoided)};
   return failure;

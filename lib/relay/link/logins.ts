@@ -12,7 +12,8 @@ export class Logins {
   readonly #sshAgents: () => string[];
   /** The public keys of the ssh-agents with which the host has refused us, since it last let us in. */
   readonly #refusedKeys = new Set<string>();
-  #offeredKeys: Promise<string[]> = Promise.resolve([]);
+  #listOfferedKeys: () => Promise<string[]> = async () => [];
+  #wasUnreachable = false;
   #chosenAgent = '';
   #usesMaster = false;
 
@@ -29,7 +30,13 @@ export class Logins {
   next(): Login {
     const sockets = this.#sshAgents();
     const sshAgent = sockets.includes(this.#chosenAgent) ? this.#chosenAgent : sockets[0];
-    this.#offeredKeys = listKeys(sshAgent);
+    // Listing the keys first misses none that is added meanwhile. But some agents ask to be unlocked at each listing, so
+    // during an outage that waits until the host has answered.
+    let keys = this.#wasUnreachable ? null : listKeys(sshAgent);
+    this.#listOfferedKeys = () => {
+      keys ??= listKeys(sshAgent);
+      return keys;
+    };
     return {sshAgent, usesMaster: this.#usesMaster};
   }
 
@@ -39,6 +46,7 @@ export class Logins {
 
   /** Returns true if the next attempt should follow at once, over a master of the user's. */
   noteFailure({kind, ssh}: LinkFailure): boolean {
+    this.#wasUnreachable = kind === 'unreachable';
     const shouldTryMaster = !this.#usesMaster && !!ssh?.hasAvoidedMaster;
     // While only ainb fails on the host, the way in is kept, so that each retry does not cost a refused login.
     if (ssh || kind === 'unreachable') this.#usesMaster = shouldTryMaster;
@@ -47,7 +55,7 @@ export class Logins {
 
   /** After a refused login: chooses an ssh-agent with a key that the host has not refused. False if there is none. */
   async chooseOtherKey(): Promise<boolean> {
-    for (const key of await this.#offeredKeys) this.#refusedKeys.add(key);
+    for (const key of await this.#listOfferedKeys()) this.#refusedKeys.add(key);
     const sockets = this.#sshAgents();
     const keys = await Promise.all(sockets.map(listKeys));
     const found = sockets.find((_, index) => keys[index]?.some(key => !this.#refusedKeys.has(key)));
