@@ -93,7 +93,7 @@ export class Jumps {
     );
     if (!pane)
       throw new Problem(
-        `${argv[0]} ended at once.`,
+        `The connection to ${row.machine} ended at once.`,
         `Check ${row.isLinked ? `[machines.${row.machine}]` : 'relay.connect'} in config.toml.`,
       );
     // The connection may still fail, so the item is not marked read here. The jump on its own machine does that.
