@@ -138,14 +138,13 @@ export class PhoneService {
 
   /** Takes back what that host was lent. Returns false if it is out of reach, and may go on alerting with it. */
   async leaveHost(machine: string): Promise<boolean> {
-    const mayHaveLoan = this.#hosts.afterSecsOf(machine) !== undefined && !!loanOf(this.#parts.settings());
-    const told = this.#hosts.find(machine)?.share(null);
-    return (
-      (await told?.then(
-        () => true,
-        () => !mayHaveLoan,
-      )) ?? true
-    );
+    const host = this.#hosts.afterSecsOf(machine) !== undefined && this.#hosts.find(machine);
+    try {
+      if (host) await host.share(null);
+      return true;
+    } catch {
+      return !loanOf(this.#parts.settings());
+    }
   }
 
   /** For an alert that a visitor is about to send. Returns false if this machine would not hear the press. */
