@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import type {Entry} from '../core/entries';
 import {isSession} from '../core/entries';
 import {isExpired} from '../sessions/rows';
+import {deleteCopiesBefore} from '../store/copies';
 import {dayMs} from '../store/retention';
 import {attempt} from '../system/log';
 import {paths} from '../system/paths';
@@ -31,13 +32,21 @@ function forgetOldEntries({sessionStore, settings, listeners, mail}: Used): void
   if (settings.config.notifyd.retention_days > 0) sessionStore.tables.mail.forgetBefore(Date.now() - keptMs);
 }
 
+function deleteOldCopies({settings}: Used): void {
+  const days = settings.config.notifyd.retention_days;
+  if (days > 0 && !settings.mayBeSaving) deleteCopiesBefore(paths.database, Date.now() - days * dayMs);
+}
+
 /** Checks now and then for what no event reports: a dead watch, deleted files, a config behind a symlink, old entries. */
 export function startUpkeep(parts: Used, handlers: {onFilesLost: () => void; onConfigChange: () => void}): void {
   const files = identifyFiles();
   let configAt = configTime();
   let round = 0;
-  const tidyArchive = (): void => void attempt('tidying the archive', () => parts.archive.tidy());
-  tidyArchive();
+  const tidyFiles = (): void => {
+    void attempt('tidying the archive', () => parts.archive.tidy());
+    void attempt('deleting old copies of the database', () => deleteOldCopies(parts));
+  };
+  tidyFiles();
   setInterval(() => {
     void attempt('upkeep', async () => {
       if (identifyFiles() !== files) return handlers.onFilesLost();
@@ -52,7 +61,7 @@ export function startUpkeep(parts: Used, handlers: {onFilesLost: () => void; onC
       await parts.intake.drain();
       if (round++ % roundsPerHour === 0) {
         forgetOldEntries(parts);
-        tidyArchive();
+        tidyFiles();
       }
       parts.sessionStore.tables.giveSpaceBack();
     });

@@ -2,6 +2,7 @@ import {type Check, fail} from '../core/check';
 import type {DaemonClient} from '../protocol/client';
 import {findDaemon} from '../protocol/find-daemon';
 import {checkAgents} from './agents';
+import {checkCopies} from './copies';
 import {
   checkBuild,
   checkConfig,
@@ -30,6 +31,7 @@ export async function examine(): Promise<{checks: Check[]; client: DaemonClient 
     checkNativeModule(),
     checkDaemon(found),
     database.check,
+    ...checkCopies(database.inspection?.format),
     ...checkConfig(),
     ...(await checkAgents(database.inspection?.lastHeard)),
     checkSetAside(),

@@ -5,6 +5,7 @@ import {plural} from '../core/text';
 import {listSetAside, reasonFor} from '../ingest/set-aside';
 import type {FoundDaemon} from '../protocol/find-daemon';
 import {isCurrent} from '../protocol/find-daemon';
+import {remedyForNewer} from '../store/going-back';
 import {type Inspection, inspectDatabase, sqliteVersion} from '../store/inspect';
 import {build, readBuildFailure} from '../system/build';
 import {loadConfig} from '../system/config';
@@ -71,7 +72,8 @@ export function checkDatabase(): {check: Check; inspection: Inspection | null} {
       );
     if (inspection.integrity !== 'ok')
       check = fail(name, `${shorten(paths.database)} is corrupt: ${inspection.integrity}`, restart);
-    if (inspection.isNewer) check = fail(name, 'it was written by a newer release', 'Update ainb-tmux.');
+    if (inspection.isNewer)
+      check = fail(name, 'it was written by a newer release', remedyForNewer(paths.database, inspection.format));
     return {check, inspection};
   } catch (error) {
     return {

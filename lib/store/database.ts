@@ -1,7 +1,11 @@
 import fs from 'node:fs';
 import Database from 'better-sqlite3';
-import {codeOf, Problem} from '../core/errors';
+import {Problem} from '../core/errors';
+import {log} from '../system/log';
 import {shorten} from '../system/paths';
+import {copyDatabase, noRoomToUpgrade, removeUnfinishedCopy} from './copies';
+import {isDiskFull} from './faults';
+import {remedyForNewer} from './going-back';
 import {migrations} from './migrations';
 import {allowShrinking, megabyte} from './space';
 
@@ -14,14 +18,7 @@ export function formatOf(database: SqliteDatabase): number {
   return Number(database.prepare("SELECT value FROM ainb_values WHERE name = 'format'").pluck().get() ?? 0);
 }
 
-function migrate(database: SqliteDatabase): void {
-  const version = formatOf(database);
-  if (version > migrations.length) {
-    throw new Problem(
-      `${shorten(database.name)} was written by a newer release (format ${version}; this one reads up to ${migrations.length}). It was not changed.`,
-      'Update ainb-tmux. Events are kept in the spool meanwhile.',
-    );
-  }
+function migrate(database: SqliteDatabase, version: number): void {
   if (version === 0) allowShrinking(database);
   database.pragma('journal_mode = WAL');
   if (version === migrations.length) return;
@@ -37,10 +34,33 @@ function migrate(database: SqliteDatabase): void {
     .immediate();
 }
 
+/** No migration runs on stored data until that has been copied. */
+function bringUpToDate(database: SqliteDatabase): void {
+  const version = formatOf(database);
+  if (version > migrations.length) {
+    throw new Problem(
+      `${shorten(database.name)} was written by a newer release (format ${version}; this one reads up to ${migrations.length}). It was not changed.`,
+      remedyForNewer(database.name, version),
+    );
+  }
+  removeUnfinishedCopy(database.name);
+  const isBlank = !database.prepare('SELECT 1 FROM sqlite_master').get();
+  if (isBlank || version === migrations.length) return void migrate(database, version);
+  const copy = copyDatabase(database, version);
+  try {
+    migrate(database, version);
+  } catch (error) {
+    // The database is as it was, and the next attempt needs the room.
+    fs.rmSync(copy);
+    throw isDiskFull(error) ? noRoomToUpgrade(database) : error;
+  }
+  log(`upgraded the database from format ${version}; the copy from before is ${shorten(copy)}`);
+}
+
 export function openDatabase(file: string): SqliteDatabase {
   const database = new Database(file, {timeout: 2000});
   try {
-    migrate(database);
+    bringUpToDate(database);
     database.pragma('synchronous = NORMAL');
     database.pragma('cache_size = -1024');
     database.pragma(`journal_size_limit = ${4 * megabyte}`);
@@ -51,10 +71,6 @@ export function openDatabase(file: string): SqliteDatabase {
     database.close();
     throw error;
   }
-}
-
-export function isCorruption(error: unknown): boolean {
-  return /^SQLITE_(CORRUPT|NOTADB)/.test(codeOf(error));
 }
 
 /** Renames a database, with its log, and returns the new name. */

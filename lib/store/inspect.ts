@@ -2,7 +2,13 @@ import Database from 'better-sqlite3';
 import {formatOf} from './database';
 import {migrations} from './migrations';
 
-export type Inspection = {integrity: string; isNewer: boolean; rows: number; lastHeard: Map<string, number>};
+export type Inspection = {
+  integrity: string;
+  format: number;
+  isNewer: boolean;
+  rows: number;
+  lastHeard: Map<string, number>;
+};
 
 export function sqliteVersion(): string {
   const database = new Database(':memory:');
@@ -18,12 +24,14 @@ export function inspectDatabase(file: string): Inspection {
   const database = new Database(file, {readonly: true, timeout: 2000});
   try {
     const integrity = String(database.pragma('quick_check(1)', {simple: true}));
-    const isNewer = formatOf(database) > migrations.length;
+    const format = formatOf(database);
+    const isNewer = format > migrations.length;
     const query = 'SELECT agent, max(ts) AS ts, count(*) AS rows FROM notifications GROUP BY agent';
     const agents =
       isNewer || integrity !== 'ok' ? [] : database.prepare<[], {agent: string; ts: number; rows: number}>(query).all();
     return {
       integrity,
+      format,
       isNewer,
       rows: agents.reduce((sum, {rows}) => sum + rows, 0),
       lastHeard: new Map(agents.map(({agent, ts}) => [agent, ts])),

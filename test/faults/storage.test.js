@@ -6,6 +6,7 @@ import test from 'ava';
 import {startDesk} from '../support/desk.js';
 import {noAutostart, rowCount, scriptAgent} from '../support/events.js';
 import {mount} from '../support/faults.js';
+import {addEvents, createOldDatabase} from '../support/old-database.js';
 import {eventually, until} from '../support/poll.js';
 
 const silent = {stdout: '', stderr: '', code: 0};
@@ -26,6 +27,29 @@ test('on a full disk the hook exits 0, and what was accepted is stored once ther
   await eventually(t, () => desk.sql('SELECT session_id FROM notifications'), [{session_id: 'accepted'}]);
   await eventually(t, () => fault(desk), '');
 });
+
+for (const [step, spareBytes] of [
+  ['copy', -500_000],
+  ['migration', 45_000],
+]) {
+  test(`with no room for the ${step}, an upgrade says so, and loses nothing`, async t => {
+    const desk = await startDesk(t, {env: noAutostart});
+    mount(desk, desk.folder('.agents-in-a-box'), '-t', 'tmpfs', '-o', 'size=4m', 'tmpfs');
+    await desk.ainb('install', '--claude');
+    addEvents(createOldDatabase(desk, 1), 1, 1_000_000).close();
+    await scriptAgent(desk).stop();
+    const [file, filler] = ['notifications.db', 'filler'].map(name => path.join(desk.ainbHome, name));
+    const bytes = fs.readFileSync(file);
+    const {bavail, bsize} = fs.statfsSync(file);
+    fs.writeFileSync(filler, Buffer.alloc(bavail * bsize - bytes.length - spareBytes));
+    t.regex((await desk.ainb('daemon', 'start')).stderr, /disk is too full to copy.*\nThe copy takes 1\.0 MB/);
+    t.true(fs.readFileSync(file).equals(bytes));
+    t.false(fs.readdirSync(desk.ainbHome).some(name => name.startsWith('notifications.db.')));
+    fs.rmSync(filler);
+    t.is(await desk.count(), 1);
+    t.is(rowCount(desk), 2);
+  });
+}
 
 test('in a read-only folder the hook exits 0, and what was accepted is stored exactly once', async t => {
   const desk = await startDesk(t, {env: noAutostart});

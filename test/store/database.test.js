@@ -46,6 +46,10 @@ test('a database from agents-in-a-box opens with every row and table kept, and i
   );
   t.deepEqual(desk.sql(original), before);
   t.deepEqual(desk.sql('SELECT body FROM events'), [{body: 'kept'}]);
+  const copy = new Database(path.join(desk.ainbHome, 'notifications.db.format-0'));
+  t.deepEqual(copy.prepare('SELECT * FROM notifications').all(), before);
+  copy.close();
+  t.regex((await desk.ainb('doctor')).stdout, /To go back to agents-in-a-box:\n +1\. Run `ainb uninstall --all`/);
 });
 
 test('a database from a newer release is refused untouched, and events wait', async t => {
@@ -55,7 +59,7 @@ test('a database from a newer release is refused untouched, and events wait', as
   await scriptAgent(desk).stop();
   const {code, stderr} = await desk.ainb('count');
   t.is(code, 1);
-  t.regex(stderr, /newer release.*\nUpdate ainb-tmux/);
+  t.regex(stderr, /newer release.*\nUpdate ainb-tmux.*\nThere is no copy/);
   t.deepEqual(fs.readFileSync(file), bytes);
   t.is(fs.readdirSync(path.join(desk.ainbHome, 'spool')).length, 1);
 });

@@ -12,7 +12,7 @@ export function printReply(text: string): void {
 
 export function printCheck({name, status, detail, fix}: Check): void {
   print(`${{ok: 'ok  ', warn: 'warn', fail: 'FAIL'}[status]}  ${name}: ${oneLine(detail)}`);
-  if (fix) print(`      ${fix}`);
+  for (const line of fix ? fix.split('\n') : []) print(`      ${line}`);
 }
 
 /** JSON leaves C1 controls and direction marks as they are, and a terminal would obey them. */

@@ -1,10 +1,12 @@
 import {spawn} from 'node:child_process';
+import fs from 'node:fs';
 import path from 'node:path';
 import {setTimeout as delay} from 'node:timers/promises';
 import {agents} from '../../agents';
 import {Problem} from '../../core/errors';
 import type {FoundDaemon} from '../../protocol/find-daemon';
 import {findDaemon, isCurrent} from '../../protocol/find-daemon';
+import {listCopies, unfinishedCopyOf} from '../../store/copies';
 import {
   alreadyRunning,
   checkDaemonPid,
@@ -26,6 +28,25 @@ const inherited = [
   ...['AINB_RELAY_PASSWORD', 'AINB_AUTOSTART', 'SSH_AUTH_SOCK', 'KRB5CCNAME', 'DOCKER_HOST', 'KUBECONFIG'],
   ...agents.flatMap(agent => agent.variables),
 ];
+
+const patienceMs = 60_000;
+/** Copying and migrating a database of a gigabyte can take a minute. */
+const upgradePatienceMs = 600_000;
+const usualStartMs = 3000;
+
+/** True if the database is being copied, or if no daemon has served since it was. */
+function isUpgrading(): boolean {
+  const servedAt = fs.statSync(paths.pidSpace, {throwIfNoEntry: false})?.mtimeMs ?? 0;
+  return (
+    fs.existsSync(unfinishedCopyOf(paths.database)) || listCopies(paths.database).some(({madeAt}) => madeAt > servedAt)
+  );
+}
+
+function announceUpgrade(): void {
+  // Scripts take the first line on stderr for a failure's cause, and an inbox has the terminal to itself.
+  if (process.stderr.isTTY && !process.stdin.isRaw)
+    process.stderr.write('ainb: copying and upgrading the database, once. Events are kept in the spool meanwhile.\n');
+}
 
 function launch(): Attempt {
   const env = {...Object.fromEntries(inherited.map(name => [name, process.env[name]])), AINB_HOME: paths.home};
@@ -61,8 +82,15 @@ export async function startDaemon(obstacle: FoundDaemon, isAskedFor: boolean): P
   await removeObstacle(obstacle);
   await attempt('refreshing hooks', async () => (await import('../../install/installer')).refreshOwnedFiles());
   let launched = launch();
+  const startedAt = Date.now();
+  let isSlowUpgrade = false;
   try {
-    for (const deadline = Date.now() + 60_000; Date.now() < deadline; await delay(15)) {
+    while (Date.now() - startedAt < (isSlowUpgrade ? upgradePatienceMs : patienceMs)) {
+      if (!isSlowUpgrade && Date.now() - startedAt > usualStartMs && isUpgrading()) {
+        isSlowUpgrade = true;
+        announceUpgrade();
+      }
+      await delay(isSlowUpgrade ? 200 : 15);
       const {outcome} = launched;
       const found = await findDaemon();
       if (typeof found === 'object' && isCurrent(found.status)) return found;
@@ -76,10 +104,13 @@ export async function startDaemon(obstacle: FoundDaemon, isAskedFor: boolean): P
         );
       }
       // Another starter's daemon holds the lock, and should serve soon. If it dies instead, this one tries again.
-      if (Date.now() - outcome.at > 500) launched = launch();
+      if (Date.now() - outcome.at > (isSlowUpgrade ? 5000 : 500)) launched = launch();
     }
   } finally {
     launched.release();
   }
-  throw new Problem('The daemon did not start within a minute.', `See ${shorten(paths.log)}.`);
+  throw new Problem(
+    `The daemon did not start within ${isSlowUpgrade ? 'ten minutes' : 'a minute'}.`,
+    `See ${shorten(paths.log)}.`,
+  );
 }
