@@ -26,6 +26,8 @@ if [ "$task" = watch ]; then
   [ -e "spool/$3" ] || exit 0
 fi
 problem=$("$root/bin/ainb" daemon start 2>&1) && exit 0
+# This tells hooks/ask.sh not to wait for a daemon.
+echo failed >>"$task.pid"
 
 if [ -f "$root/tmux/problem.sh" ]; then
   # shellcheck source=tmux/problem.sh
