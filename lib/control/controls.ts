@@ -1,3 +1,4 @@
+import {setTimeout as delay} from 'node:timers/promises';
 import {findAgent} from '../agents';
 import type {AgentDriver, Drivers} from '../agents/agent';
 import {Problem} from '../core/errors';
@@ -14,6 +15,9 @@ import type {SessionStore} from '../sessions/session-store';
 import {attempt} from '../system/log';
 import {describeWait} from './pending';
 import {Turns} from './turns';
+
+/** A listener looks for a new daemon every five seconds at worst. */
+const reconnectMs = 7000;
 
 function findWider({widerAllows}: Request, decision: Decision): WiderAllow | undefined {
   if (decision.kind !== 'allow' || decision.wider === undefined) return undefined;
@@ -39,6 +43,7 @@ export class Controls {
   readonly #drivers: Drivers;
   readonly #answering = new Set<string>();
   readonly #interrupting = new Set<string>();
+  readonly #startedAt = performance.now();
 
   constructor(sessionStore: SessionStore, recorder: Recorder, drivers: Drivers) {
     this.#sessionStore = sessionStore;
@@ -94,6 +99,7 @@ export class Controls {
     decision: Decision,
     by: 'inbox' | 'phone',
   ): Promise<string> {
+    await this.#awaitReconnection(key, waitId);
     const tooLate = new Problem('That request was already answered or replaced, so nothing was sent.');
     const session = this.#sessionStore.session(key);
     const wait = session?.turn.waits.find(({id}) => id === waitId);
@@ -155,6 +161,16 @@ export class Controls {
     }
     await attempt('recording an interrupt', () => this.#noteInterrupt(key, turnId));
     return `Interrupted ${titleOfSession(session)}.`;
+  }
+
+  /** A press on the phone can reach a new daemon before the agent's listener or server is connected again. */
+  async #awaitReconnection(key: string, waitId: string): Promise<void> {
+    while (performance.now() - this.#startedAt < reconnectMs) {
+      const session = this.#sessionStore.session(key);
+      const wait = session?.turn.waits.find(({id}) => id === waitId);
+      if (!session || !wait || wait.since > performance.timeOrigin || this.obstacle(session, wait) === '') return;
+      await delay(50);
+    }
   }
 
   /** Most agents fire no hook for it. */
