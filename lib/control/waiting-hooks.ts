@@ -1,7 +1,8 @@
 import {findAgent} from '../agents';
 import {isProbe} from '../agents/own';
 import type {Session} from '../core/session';
-import {openHookReply, type ReplyPipe} from '../protocol/pipes';
+import {type HeldHook, holdEarlierHooks, holdHook} from '../protocol/hook-pipes';
+import {openHookReply} from '../protocol/pipes';
 import type {Locator} from '../sessions/locator';
 import type {Recorded} from '../sessions/recorder';
 import type {SessionStore} from '../sessions/session-store';
@@ -19,57 +20,62 @@ function mayBeOnShow(session: Session, locator: Locator): boolean {
 }
 
 /**
- * The hooks that wait for a decision (hooks/ask.sh). A hook prints only a line that it is sent, so closing its pipe,
- * like the daemon's death, decides nothing.
+ * The hooks that wait for a decision (hooks/ask.sh). A hook prints only a line that it is sent, so closing its pipe
+ * decides nothing. A hook outlives the daemon, and the next daemon takes it over.
  */
 export class WaitingHooks {
   readonly #sessionStore: SessionStore;
-  readonly #held = new Map<string, {key: string; pipe: ReplyPipe; hidesDialog: boolean}>();
+  readonly #held = new Map<string, {key: string; hook: HeldHook}>();
 
   constructor(sessionStore: SessionStore) {
     this.#sessionStore = sessionStore;
   }
 
+  /** Holds the hooks that an earlier daemon held, if their requests still wait. */
+  takeOver(): void {
+    const sessions = this.#sessionStore.sessions();
+    for (const hook of holdEarlierHooks()) {
+      const session = sessions.find(({key}) => this.#isWaiting(key, hook.waitId));
+      if (session) this.#held.set(hook.waitId, {key: session.key, hook});
+      else hook.close();
+    }
+  }
+
   /** Lets go of each hook whose request is no longer waiting. */
   releaseAnswered(): void {
-    for (const [waitId, {key, pipe}] of this.#held) {
+    for (const [waitId, {key, hook}] of this.#held) {
       if (this.#isWaiting(key, waitId)) continue;
       this.#held.delete(waitId);
-      pipe.close();
+      hook.close();
     }
   }
 
   /** Some dialogs, such as a subagent's, stay hidden while their hook waits. So that hook is let go once someone may look at the pane. */
   releaseWatched(locator: Locator): void {
-    for (const [waitId, {key, pipe, hidesDialog}] of this.#held) {
+    for (const [waitId, {key, hook}] of this.#held) {
       const session = this.#sessionStore.session(key);
-      if (!hidesDialog || (session && !mayBeOnShow(session, locator))) continue;
+      if (!hook.hidesDialog || (session && !mayBeOnShow(session, locator))) continue;
       this.#held.delete(waitId);
-      pipe.close();
+      hook.close();
     }
   }
 
   /** Holds the hook of a request that the inbox can answer, and lets any other go at once. */
   take({id, event, signal, key}: Recorded): void {
-    const pipe = event.origin && openHookReply(event.origin.reply);
-    if (!pipe) return;
-    if (isProbe(event)) return void pipe.send(`wait\n${event.sessionId}`).then(pipe.close);
+    const name = event.origin?.reply;
+    if (!name) return;
     const session = this.#sessionStore.session(key ?? '');
     const isAnswerable = session && signal.kind === 'wait' && !event.isCut && this.#isWaiting(session.key, id);
     if (isAnswerable && mayWait(session, signal.actor)) {
-      this.#held.set(id, {
-        key: session.key,
-        pipe,
-        hidesDialog: signal.actor !== '' || !!findAgent(event.agent)?.hookHidesDialog,
-      });
-      void pipe.send('wait');
-    } else {
-      void pipe.send('').then(pipe.close);
+      const hook = holdHook(name, id, signal.actor !== '' || !!findAgent(event.agent)?.hookHidesDialog);
+      if (hook) return void this.#held.set(id, {key: session.key, hook});
     }
+    const pipe = openHookReply(name);
+    void pipe?.send(isProbe(event) ? `wait\n${event.sessionId}` : '').then(pipe.close);
   }
 
   hidesDialogOf({turn}: Session): boolean {
-    return turn.waits.some(({id}) => this.#held.get(id)?.hidesDialog);
+    return turn.waits.some(({id}) => this.#held.get(id)?.hook.hidesDialog);
   }
 
   has(waitId: string): boolean {
@@ -78,10 +84,10 @@ export class WaitingHooks {
 
   /** Returns false if the hook has gone, as it does on No or Esc in the pane. */
   async reply(waitId: string, output: unknown): Promise<boolean> {
-    const pipe = this.#held.get(waitId)?.pipe;
+    const hook = this.#held.get(waitId)?.hook;
     this.#held.delete(waitId);
-    const isSent = (await pipe?.send(JSON.stringify(output))) ?? false;
-    pipe?.close();
+    const isSent = (await hook?.send(JSON.stringify(output))) ?? false;
+    hook?.close();
     return isSent;
   }
 

@@ -118,6 +118,8 @@ export async function runDaemon(mode: 'foreground' | 'background'): Promise<void
   }
 
   const parts = assemble(replaceIfCorrupt);
+  // A hook that sees the pid file expects to have been taken over.
+  parts.waitingHooks.takeOver();
   fs.writeFileSync(paths.pidSpace, `${ownPidSpace}\n`);
   fs.writeFileSync(paths.pid, `${process.pid}\n`);
   for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) process.on(signal, () => void stop(signal));

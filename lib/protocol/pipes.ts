@@ -18,11 +18,15 @@ export type Call = {verb: string; reply: string; args: string[]};
 
 const {O_RDWR, O_WRONLY, O_NONBLOCK} = fs.constants;
 
-/** hooks/call.sh names each pipe with a random word, which is never used again. */
-const uniqueName = /^\d+-[\w-]{12,}$/;
 /** A script of release 0.1 that still runs names it with its pid alone. */
 const anyName = /^\d+(-[\w-]+)?$/;
-const heldSuffix = '.held';
+/** Ends the name of a pipe that a daemon keeps open. */
+export const heldSuffix = '.held';
+
+/** hooks/call.sh names each pipe with a random word, which is never used again. */
+export function isUniqueName(name: string): boolean {
+  return /^\d+-[\w-]{12,}$/.test(name);
+}
 
 /** With no reader the open fails, which is how we know. */
 function openForWriting(file: string): number | null {
@@ -42,18 +46,24 @@ function wrap(fd: number): ReplyPipe {
   };
 }
 
+/** Returns null if nobody reads it. */
+export function openPipe(file: string): ReplyPipe | null {
+  const fd = openForWriting(file);
+  return fd === null ? null : wrap(fd);
+}
+
 /** Returns null if the script has stopped waiting. */
 export function openReply(name: string): ReplyPipe | null {
   if (!anyName.test(name)) return null;
   const file = path.join(paths.replies, name);
-  const fd = openForWriting(file);
+  const pipe = openPipe(file);
   fs.rmSync(file, {force: true});
-  return fd === null ? null : wrap(fd);
+  return pipe;
 }
 
 /** For a decision or mail, which must reach the one hook that sent the event. Two hooks can have the same pid. */
 export function openHookReply(name: string): ReplyPipe | null {
-  if (uniqueName.test(name)) return openReply(name);
+  if (isUniqueName(name)) return openReply(name);
   void replyOnce(name, '');
   return null;
 }
@@ -63,9 +73,8 @@ export function openLastingReply(name: string): LastingPipe | null {
   const held = path.join(paths.replies, createId() + heldSuffix);
   unlessMissing(() => fs.renameSync(path.join(paths.replies, name), held));
   const remove = (): void => fs.rmSync(held, {force: true});
-  const fd = openForWriting(held);
-  if (fd === null) remove();
-  const pipe = fd === null ? null : wrap(fd);
+  const pipe = openPipe(held);
+  if (!pipe) remove();
   const hasReader = (): boolean => {
     const probe = openForWriting(held);
     if (probe !== null) fs.closeSync(probe);
@@ -78,16 +87,6 @@ export function openLastingReply(name: string): LastingPipe | null {
   return pipe && {send: pipe.send, hasReader, close};
 }
 
-/** Removes the pipes that nobody reads: those of an earlier daemon, and of scripts that were killed. */
-function removeStaleReplies(): void {
-  for (const name of unlessMissing(() => fs.readdirSync(paths.replies)) ?? []) {
-    const file = path.join(paths.replies, name);
-    const age = Date.now() - (fs.statSync(file, {throwIfNoEntry: false})?.mtimeMs ?? 0);
-    // A script waits for its reply for two seconds at most.
-    if (name.endsWith(heldSuffix) || age > 60_000) fs.rmSync(file, {force: true});
-  }
-}
-
 export async function replyOnce(name: string, line: string): Promise<boolean> {
   const pipe = openReply(name);
   const isSent = (await pipe?.send(line)) ?? false;
@@ -98,7 +97,6 @@ export async function replyOnce(name: string, line: string): Promise<boolean> {
 /** A call is one line: verb, reply pipe and arguments, separated by tabs. One made while no daemon reads is lost. */
 export function listenForCalls(onCall: (call: Call) => void): net.Socket {
   makePrivateFolder(paths.replies);
-  removeStaleReplies();
   if (!fs.statSync(paths.calls, {throwIfNoEntry: false})?.isFIFO()) {
     fs.rmSync(paths.calls, {force: true});
     execFileSync('mkfifo', [paths.calls]);

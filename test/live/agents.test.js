@@ -9,6 +9,7 @@ import {prepareGemini} from '../support/agents/gemini.js';
 import {prepareOpenCode} from '../support/agents/opencode.js';
 import {eventually, poll, until} from '../support/poll.js';
 import {allowRequest, closeInbox, openInbox, pressUntil, startLiveScene, untilCounts} from '../support/scenes.js';
+import {restartDaemon, steer} from '../support/steering.js';
 
 const preparers = {
   claude: prepareClaude,
@@ -231,10 +232,19 @@ test.serial('opencode: mail wakes it, and the inbox passes on, allows, denies, a
   await untilModelGets('=\\"SQLite');
   await untilSession('done');
 
+  const inbox = steer(desk, {describe: () => agent.text()});
+  await agent.untilIdle();
+  await agent.requestPermission('touch restarted');
+  const request = await inbox.pending(/touch restarted/);
+  await restartDaemon(desk);
+  await inbox.answer(request, {kind: 'allow'});
+  await until(() => exists('restarted'));
+  await untilSession('done');
+
   await screen.until('r reply');
   await screen.pressAlone('r', 'from-the-inbox', 'Enter');
   await untilModelGets('from-the-inbox');
-  t.is((await desk.json('history', 'Decision')).length, 3);
+  t.is((await desk.json('history', 'Decision')).length, 4);
   const ours = desk.sql(
     "SELECT payload ->> 'from_ainb' AS ours FROM notifications WHERE raw_event = 'chat.message' ORDER BY ts",
   );

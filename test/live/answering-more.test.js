@@ -8,7 +8,7 @@ import {repo} from '../support/desk.js';
 import {eventually, until} from '../support/poll.js';
 import {startLiveScene} from '../support/scenes.js';
 import {request} from '../support/socket.js';
-import {steer, untilModelGets} from '../support/steering.js';
+import {restartDaemon, steer, untilModelGets} from '../support/steering.js';
 
 const exists = (agent, name) => fs.existsSync(path.join(agent.cwd, name));
 const addServer = desk => {
@@ -42,7 +42,9 @@ test.serial('copilot: a question, a plan and a form are answered, and a permissi
   await untilModelGets(model, /pg[\s\S]*Redis, S3[\s\S]*37/);
   await inbox.answer(await inbox.pending(/First plan/), {kind: 'deny', reason: 'too-vague'});
   await untilModelGets(model, /too-vague/);
-  await inbox.answer(await inbox.pending(/Second plan/), {kind: 'allow'});
+  const second = await inbox.pending(/Second plan/);
+  await restartDaemon(desk);
+  await inbox.answer(second, {kind: 'allow'});
 
   const form = await inbox.pending(/^box asks: Which colour/);
   t.like(await desk.json('sessions'), [{pane: copilot.pane}]);
@@ -92,7 +94,9 @@ test.serial('copilot: with consent, permissions are allowed, denied, and allowed
     run('mkdir e'),
   );
 
-  await inbox.answer(await inbox.pending(/touch once/), {kind: 'allow'});
+  const first = await inbox.pending(/touch once/);
+  await restartDaemon(desk);
+  await inbox.answer(first, {kind: 'allow'});
   await inbox.answer(await inbox.pending(/touch denied/), {kind: 'deny', reason: 'use-staging'});
   await untilModelGets(model, /use-staging/);
   await inbox.allowWider(/touch a/, /touch, saved/);
@@ -128,9 +132,12 @@ test.serial(
     await claude.perform({
       tools: [['Agent', {description: 'sub', prompt: 'errand', subagent_type: 'general-purpose'}]],
     });
-    await inbox.answer(await inbox.pending(/^Subagent general-purpose: .*touch first/), {kind: 'allow'});
+    const first = await inbox.pending(/^Subagent general-purpose: .*touch first/);
+    await restartDaemon(desk);
+    await inbox.answer(first, {kind: 'allow'});
     await inbox.allowWider(/git init/, /git init/);
     await inbox.pending(/touch second/);
+    await restartDaemon(desk);
     await desk.ainb('jump', (await inbox.row()).name);
     await claude.until(/touch second[\s\S]*Do you want/);
     t.false((await inbox.row()).canAnswer);
@@ -147,7 +154,9 @@ test.serial(
     await inbox.untilRow(row => row.sessionId !== sessionId && row.canPrompt);
     model.on('away', run('touch background'), run('touch opened'));
     await inbox.prompt('away', 'queue');
-    await inbox.answer(await inbox.pending(/touch background/), {kind: 'allow'});
+    const inBackground = await inbox.pending(/touch background/);
+    await restartDaemon(desk);
+    await inbox.answer(inBackground, {kind: 'allow'});
     await inbox.pending(/touch opened/);
     await claude.press('Enter');
     await claude.until(/touch opened[\s\S]*Do you want/);

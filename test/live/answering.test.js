@@ -4,8 +4,9 @@ import test from 'ava';
 import {prepareClaude} from '../support/agents/claude.js';
 import {prepareCodex} from '../support/agents/codex.js';
 import {eventually, until} from '../support/poll.js';
-import {listDescendants, signal} from '../support/processes.js';
+import {listDescendants} from '../support/processes.js';
 import {allowRequest, openInbox, pressUntil, startLiveScene, untilCounts} from '../support/scenes.js';
+import {killDaemon, restartDaemon, steer} from '../support/steering.js';
 
 const exists = (agent, name) => fs.existsSync(path.join(agent.cwd, name));
 const untilModelGets = (model, text) =>
@@ -34,7 +35,11 @@ for (const [name, prepare] of [
     await until(() => exists(agent, "it's allowed"));
     await agent.untilIdle();
 
-    await agent.requestPermission('touch denied');
+    // This request is made while no daemon runs.
+    await agent.perform({hold: true, tools: [agent.shellCall('touch denied')]});
+    await desk.ainb('daemon', 'stop');
+    model.release();
+    await agent.untilDialog();
     await answerIn(screen, 'touch denied', 'n', 'reason (optional)');
     await screen.pressAlone('use-staging', 'Enter');
     await untilModelGets(model, 'use-staging');
@@ -45,6 +50,14 @@ for (const [name, prepare] of [
       `Allowed Bash: touch "it's allowed"`,
       'Denied Bash: touch denied (use-staging)',
     ]);
+
+    const inbox = steer(desk, {describe: () => agent.text()});
+    await agent.requestPermission('touch restarted');
+    const request = await inbox.pending(/touch restarted/);
+    await restartDaemon(desk);
+    await inbox.answer(request, {kind: 'allow'});
+    await until(() => exists(agent, 'restarted'));
+    await agent.untilIdle();
 
     await agent.type('half a draft');
     await screen.until('r reply');
@@ -151,14 +164,12 @@ test.serial('claude: the pane answers first, a dead daemon decides nothing, and 
   await claude.requestPermission('touch second');
   await screen.until(/touch second[\s\S]*y allow/);
   t.is(waitingHooks(claude).length, 1);
-  signal(desk.daemonPid(), 'SIGKILL');
-  await eventually(t, () => waitingHooks(claude), []);
-  await desk.ainb('daemon', 'start');
-  await screen.until('[answer in pane]');
+  await killDaemon(desk);
   await claude.untilDialog();
   t.false(exists(claude, 'second'));
   await claude.approve();
   await until(() => exists(claude, 'second'));
+  await eventually(t, () => waitingHooks(claude), []);
 });
 
 test.serial("claude: a subagent's dialog shows in a pane on show, and `-p` is not stalled", async t => {

@@ -8,7 +8,7 @@ import {prepareQwen} from '../support/agents/qwen.js';
 import {startInRepository, succeed} from '../support/lifecycle.js';
 import {eventually, until} from '../support/poll.js';
 import {untilPublished} from '../support/scenes.js';
-import {steer, untilModelGets} from '../support/steering.js';
+import {restartDaemon, steer, untilModelGets} from '../support/steering.js';
 
 const start = async (t, prepare, name) => {
   const scene = await startInRepository(t, prepare, name);
@@ -84,10 +84,12 @@ test.serial(
   async t => {
     const scene = await start(t, prepareQwen, 'qwen');
     await wakeAndRestore(t, scene);
-    const {model, run, agent, inbox, exists} = scene;
+    const {desk, model, run, agent, inbox, exists} = scene;
     model.on('build', {tools: [agent.shellCall('touch allowed')]}, {tools: [agent.shellCall('touch denied')]});
     await run('prompt', 'one', 'build');
-    await inbox.answer(await inbox.pending(/touch allowed/), {kind: 'allow'});
+    const first = await inbox.pending(/touch allowed/);
+    await restartDaemon(desk);
+    await inbox.answer(first, {kind: 'allow'});
     await inbox.answer(await inbox.pending(/touch denied/), {kind: 'deny', reason: 'not-that-one'});
     await untilModelGets(model, 'not-that-one');
     await inbox.untilRow(({state}) => state === 'done');

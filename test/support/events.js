@@ -1,3 +1,4 @@
+import fs from 'node:fs';
 import net from 'node:net';
 import path from 'node:path';
 import {payload} from './recordings.js';
@@ -65,3 +66,9 @@ export const askToUse = (desk, tool_name, tool_input, id = '7f2a') => {
 
 export const askFor = (desk, command, id) =>
   askToUse(desk, 'Bash', {command}, id).then(decision => decision?.behavior ?? 'none');
+
+/** Ends every waiting hook with no answer. A hook would outlive the daemon alone, but not the loss of its pipe. */
+export const endWaitingHooks = async desk => {
+  await desk.ainb('daemon', 'stop');
+  fs.rmSync(path.join(desk.ainbHome, 'replies'), {recursive: true, force: true});
+};

@@ -15,6 +15,12 @@ export const killDaemon = async desk => {
   await untilDead(pid);
 };
 
+/** Returns once a new daemon serves, which may be before agents have connected to it. */
+export const restartDaemon = async desk => {
+  await killDaemon(desk);
+  await desk.ainb('daemon', 'start');
+};
+
 /** The inbox's requests, for the desk's one connected session. Each waits until the row offers what it asks for. */
 export const steer = (desk, {describe = () => '', timeout = 60_000} = {}) => {
   const row = async () => {

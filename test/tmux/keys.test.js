@@ -1,10 +1,10 @@
 // Keys through a real tmux at its default options, where Esc is held back for `escape-time`.
 import test from 'ava';
-import {askFor} from '../support/events.js';
+import {askFor, endWaitingHooks} from '../support/events.js';
 import {startListeningSession} from '../support/listening.js';
 import {openInbox, pressUntil, startScene, untilCounts} from '../support/scenes.js';
 
-/** The daemon's end decides nothing, so each answer is `none` unless a key gave another. */
+/** Each answer is `none` unless a key gave another. */
 const startAsking = async (t, count, options) => {
   const scene = await startScene(t, {cols: 80, rows: 24, ...options});
   const asked = [];
@@ -14,7 +14,7 @@ const startAsking = async (t, count, options) => {
   }
   await openInbox(scene.screen, 'y allow');
   const answers = async () => {
-    await scene.desk.ainb('daemon', 'stop');
+    await endWaitingHooks(scene.desk);
     return Promise.all(asked);
   };
   return {...scene, asked, answers};

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import test from 'ava';
 import {repo} from '../../support/desk.js';
-import {writeSocket} from '../../support/events.js';
+import {endWaitingHooks, writeSocket} from '../../support/events.js';
 import {eventually, until} from '../../support/poll.js';
 import {listDescendants, signal} from '../../support/processes.js';
 import {payload} from '../../support/recordings.js';
@@ -180,7 +180,11 @@ test('y and n reach a waiting hook; nothing else does, and a paste is not a key'
   const third = ask('make three');
   await screen.until(/make three[\s\S]*y allow/);
   await desk.ainb('daemon', 'stop');
-  t.like(await third, {stdout: '', stderr: '', code: 0});
+  await screen.until('Offline');
+  await desk.ainb('daemon', 'start');
+  await screen.untilGone('Offline');
+  await allowRequest(screen, 'Allowed Bash: make three');
+  t.deepEqual(JSON.parse((await third).stdout).hookSpecificOutput.decision, {behavior: 'allow'});
   t.deepEqual(fs.readdirSync(path.join(desk.ainbHome, 'replies')), []);
 });
 
@@ -236,7 +240,7 @@ test.serial(
     await openInbox(screen, 'y allow');
     screen.press('u');
     await untilCounts(tmux, {unread: 1, blocked: 1});
-    await desk.ainb('daemon', 'stop');
+    await endWaitingHooks(desk);
     t.is((await hook).stdout, '');
   },
 );
