@@ -32,6 +32,13 @@ const startAsking = async t => {
 const answerNow = ({near}, {id, digest}, decision) =>
   requestAsInbox(near, 'answer', {key: 'shop-7f2a@devbox', waitId: id, digest, decision});
 
+test("a request is still answered after the host's daemon is killed", async t => {
+  const {far, decision, inbox, shown} = await startAsking(t);
+  await killDaemon(far);
+  await until(() => inbox.answer(shown, allow).catch(() => false));
+  t.is(await decision, 'allow');
+});
+
 test('an answer that is frozen on its way decides nothing when it arrives', async t => {
   const pair = await startAsking(t);
   const {near, far, network, decision, inbox, shown} = pair;

@@ -55,7 +55,7 @@ test('a press outlasts a killed daemon and a restarted server, is not heard twic
   const {ntfy, desk} = await startWithPhone(t);
   const far = await startDesk(t);
   await linkHost(desk, far);
-  const [first, second] = [askFor(far, 'make one', 'aaaa'), askFor(far, 'make two', 'bbbb')];
+  const [first, second] = [askFor(desk, 'make one', 'aaaa'), askFor(far, 'make two', 'bbbb')];
   const [one, two] = [await ntfy.untilMessage(/make one$/), await ntfy.untilMessage(/make two$/)];
   await killDaemon(desk);
   await press(one, 'Allow');
