@@ -12,3 +12,6 @@ export function pluginSource(agent: string, destination: string): OwnedFile {
   const content = `// Written by ainb, which replaces it at each update.\nconst ainbHome = ${JSON.stringify(home)};\n${code}`;
   return {kind: 'file', path: destination, content};
 }
+
+/** A listener looks for a new daemon every five seconds at worst, so it is back this long after a start. */
+export const reconnectMs = 7000;

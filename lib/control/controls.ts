@@ -1,6 +1,7 @@
 import {setTimeout as delay} from 'node:timers/promises';
 import {findAgent} from '../agents';
 import type {AgentDriver, Drivers} from '../agents/agent';
+import {reconnectMs} from '../agents/listener';
 import {Problem} from '../core/errors';
 import {reduce} from '../core/reducer';
 import {titleOfSession} from '../core/rows';
@@ -15,9 +16,6 @@ import type {SessionStore} from '../sessions/session-store';
 import {attempt} from '../system/log';
 import {describeWait} from './pending';
 import {Turns} from './turns';
-
-/** A listener looks for a new daemon every five seconds at worst. */
-const reconnectMs = 7000;
 
 function findWider({widerAllows}: Request, decision: Decision): WiderAllow | undefined {
   if (decision.kind !== 'allow' || decision.wider === undefined) return undefined;

@@ -1,3 +1,4 @@
+import {reconnectMs} from '../../agents/listener';
 import {settleMs} from '../../core/alerts';
 import {type Item, openItem} from '../../core/items';
 import type {Row} from '../../core/rows';
@@ -42,6 +43,12 @@ export function escalatesAt(openedAt: number, whereabouts: Whereabouts, afterMs:
 
 function idOf({item}: Row): string {
   return item?.id ?? '';
+}
+
+/** A request from before this daemon can get its buttons only once its agent has reconnected. */
+function readyAt({item, wait, canAnswer}: Row): number {
+  const mayReconnect = !!wait && !canAnswer && wait.since < performance.timeOrigin;
+  return Math.max(item?.alertsAt ?? 0, mayReconnect ? performance.timeOrigin + reconnectMs : 0);
 }
 
 /** Decides when each item goes to the phone, and whether this machine is the one to send it. */
@@ -139,7 +146,7 @@ export class Escalation {
     const isLeftToHost = row.isRemote && ownSettings().ntfy_url === '';
     const ownSecs = isLeftToHost ? (hosts.afterSecsOf(row.machine) ?? Infinity) : settings().ntfy_after_secs;
     const afterSecs = Math.max(ownSecs, ...first.map(visitor => visitor.afterSecs ?? 0));
-    const at = Math.max(row.item?.alertsAt ?? 0, escalatesAt(row.item?.openedAt ?? 0, presence.last, afterSecs * 1000));
+    const at = Math.max(readyAt(row), escalatesAt(row.item?.openedAt ?? 0, presence.last, afterSecs * 1000));
     return at + (first.length > 0 ? visitorsFirstMs : 0);
   }
 
