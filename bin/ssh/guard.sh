@@ -88,8 +88,9 @@ elif accepts $since_7_6; then
   after="$after $since_7_6"
 fi
 
+# With `LogLevel QUIET`, a refused login could not be told from an outage, and would be tried again and again.
 case $AINB_SSH_USE in
-  unattended) before="$before -oBatchMode=yes -oConnectTimeout=10" after="$after -T" ;;
+  unattended) before="$before -oBatchMode=yes -oConnectTimeout=10 -oLogLevel=INFO" after="$after -T" ;;
   first-contact) before="$before -oNumberOfPasswordPrompts=0" after="$after -T" ;;
 esac
 # No -o option undoes -M, but a master needs a socket.

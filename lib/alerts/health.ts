@@ -39,6 +39,12 @@ export class Health {
     return this.failure;
   }
 
+  /** The channel's settings have changed. */
+  forget(): void {
+    this.failure = null;
+    this.#tookMs = null;
+  }
+
   /** Null unless it fails or is slow. */
   findTrouble(): Check | null {
     if (this.failure) return fail(this.name, `the last alert failed: ${this.failure.message}`, this.failure.remedy);

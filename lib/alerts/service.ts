@@ -94,6 +94,7 @@ export class AlertService {
     const earlier = before?.id === item?.id ? before : undefined;
     // An item that the user reopens is no news; one that returns from a snooze, or from being held, is.
     const hasReturned = earlier?.closed === 'over' || (earlier?.snoozedUntil ?? Number.POSITIVE_INFINITY) <= Date.now();
+    if (item) this.#parts.phone.escalation.noteOpen(item, hasReturned && earlier?.closed === null);
     if (!item || (earlier && !hasReturned)) return;
     this.#candidates.set(key, {
       itemId: item.id,
@@ -102,7 +103,6 @@ export class AlertService {
       dueAt: Date.now() + settleMs,
     });
     this.#settled.within(settleMs);
-    this.#parts.phone.escalation.noteOpened(item, hasReturned && earlier?.closed === null);
   }
 
   /** Returns true if the entry's alert has to wait, and makes it due for when that is over. */

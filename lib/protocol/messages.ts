@@ -159,8 +159,6 @@ export const requestSchemas = {
   'link-attach': v.object({identity: text, pid: v.number()}),
   'is-watched': v.object({key: text}),
   'test-alerts': nothing,
-  /** It comes before that host is removed. */
-  'phone-leave': v.object({machine: text}),
   /** A visitor makes these four. A `phone` of null says that it is leaving for good. */
   'phone-share': v.object({phone: v.nullable(visitorPhone)}),
   'phone-claim': v.object({itemIds: v.array(v.string())}),
@@ -252,8 +250,6 @@ export type Results = {
   /** Whether someone works in that session's pane. */
   'is-watched': boolean;
   'test-alerts': Check[];
-  /** False if the host may go on alerting the phone. */
-  'phone-leave': boolean;
   'phone-share': null;
   'phone-claim': Claim;
   /** Whether the host will hear those buttons pressed. */

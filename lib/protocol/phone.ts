@@ -21,8 +21,8 @@ export const visitorPhone = v.object({
 /** From the host. `afterSecs` is null if it has no ntfy, and `pressedAt` is on its own clock. */
 export const hostPhone = v.object({afterSecs: v.nullable(amount), pressedAt: amount});
 
-/** Of the items asked about, those that the asker may alert for now, and those that have had their alert. */
-export const claim = v.object({granted: v.array(v.string()), alerted: v.array(v.string())});
+/** Of the items asked about, those that the asker may alert for now, and those that have had their alert. `waitMs`: it must not ask again sooner. */
+export const claim = v.object({granted: v.array(v.string()), alerted: v.array(v.string()), waitMs: amount});
 
 export type VisitorPhone = v.InferOutput<typeof visitorPhone>;
 export type HostPhone = v.InferOutput<typeof hostPhone>;

@@ -2,6 +2,8 @@ import * as v from 'valibot';
 import {amount, flag} from './setting-types';
 
 const topicAddress = "a topic's address, such as https://ntfy.sh/my-topic";
+/** TOML has `inf`, which JSON cannot carry to a host. */
+const longestWaitSecs: number = 1e9;
 const tokenForm = 'an access token in quotes, such as "tk_abc123"';
 const token = v.optional(v.pipe(v.string(tokenForm), v.trim(), v.regex(/^[!-~]*$/, tokenForm)), '');
 
@@ -13,7 +15,7 @@ export const phoneSettings = v.object({
   ),
   ntfy_token: token,
   ntfy_text: v.optional(v.picklist(['private', 'always', 'never'], '"private", "always" or "never"'), 'private'),
-  ntfy_after_secs: v.optional(amount, 300),
+  ntfy_after_secs: v.optional(v.pipe(amount, v.toMaxValue(longestWaitSecs)), 300),
   ntfy_answers: v.optional(flag, false),
 });
 

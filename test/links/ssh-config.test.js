@@ -160,6 +160,7 @@ test("ssh's refusals are given in its words, with the remedy", async t => {
   await serveSsh(near, await startDesk(t), 'impatient', {takesKey: false, sshdSettings: {MaxAuthTries: 1}});
   const refusals = {
     'ProxyJump locked': /refused.*\(\S+ Permission denied \(publickey.*\n.*ssh-add/,
+    'ProxyJump locked\nHost *\nLogLevel QUIET': /refused.*Permission denied.*\n.*ssh-add/,
     'ProxyJump closed': /administratively prohibited.*\n.*AllowTcpForwarding/,
     'ProxyJump impatient': /Too many authentication failures.*\n.*IdentitiesOnly/,
     'ProxyJump 127.0.0.1:1': /port 1: Connection refused.*\nCheck that you can log in/,

@@ -24,6 +24,14 @@ const untilDeskAlert = (desk, text) => {
   const file = path.join(desk.home, 'alerts');
   return until(() => fs.existsSync(file) && fs.readFileSync(file, 'utf8').includes(text));
 };
+/** Types for that long, which is past the time at which an alert would be due with nobody there. */
+const workFor = (screen, ms) => {
+  const endsAt = Date.now() + ms;
+  return until(() => {
+    screen.press(' ');
+    return Date.now() > endsAt;
+  });
+};
 const atDesk = "ntfy_answers = true\ncommand = 'cat >>~/alerts'";
 
 test('after a press the next request comes at once, also after a restart, until the user is back at tmux', async t => {
@@ -137,7 +145,7 @@ test("with ntfy on the laptop only, a host alerts with the hosts' token, and nev
   t.deepEqual([stored().includes(hostToken), stored().includes(ntfy.token)], [true, false]);
   await succeed(desk, 'machine', 'list');
   await succeed(desk, 'machine', 'remove', 'devbox');
-  t.false(stored().includes(hostToken));
+  await until(() => !stored().includes(hostToken));
 });
 
 test('with a topic that needs no token, a host alerts by itself, without text', async t => {
@@ -155,11 +163,40 @@ test('with ntfy on the host only, it is silent while the user works on the lapto
   const screen = await (await desk.startTmux()).attach();
   await linkHost(desk, far);
   await scriptAgent(far).stop('Done.');
-  const dueAt = Date.now() + 11_000;
-  await until(() => {
-    screen.press(' ');
-    return Date.now() > dueAt;
-  });
+  await workFor(screen, 11_000);
   t.deepEqual(bodies(ntfy), []);
   await ntfy.untilMessage(/Done/);
+});
+
+test("the laptop is silent while the user works in the host's own tmux", async t => {
+  const [{ntfy, desk}, far] = [await startWithPhone(t, {afterSecs: 6}), await startDesk(t)];
+  const screen = await (await far.startTmux()).attach();
+  await linkHost(desk, far);
+  await scriptAgent(far).stop('Done.');
+  await workFor(screen, 9000);
+  t.deepEqual(bodies(ntfy), []);
+  await ntfy.untilMessage(/Done/);
+});
+
+test('a request alerts once although a newer one hides it for a while, and a muted item when it is unmuted', async t => {
+  const {ntfy, desk} = await startWithPhone(t, {more: atDesk});
+  const first = askFor(desk, 'make one');
+  const one = await ntfy.untilMessage(/make one$/);
+  const second = askFor(desk, 'make two');
+  await press(await ntfy.untilMessage(/make two$/), 'Allow');
+  t.is(await second, 'allow');
+  await ntfy.untilMessage(/^Allowed/);
+  await scriptAgent(desk, {id: 'beef'}).stop('Later.');
+  await ntfy.untilMessage(/Later/);
+  t.deepEqual(bodies(ntfy), ['Allow Bash: make one', 'Allow Bash: make two', 'Allowed Bash: make two', 'Later.']);
+  await press(one, 'Deny');
+  t.is(await first, 'deny');
+
+  await request(desk, 'mark', {mark: 'mute', ids: ['shop-7f2a']});
+  await scriptAgent(desk).stop('Muted.');
+  await scriptAgent(desk, {id: 'cafe'}).stop('Last.');
+  await ntfy.untilMessage(/Last/);
+  t.false(bodies(ntfy).includes('Muted.'));
+  await request(desk, 'mark', {mark: 'unmute', ids: ['shop-7f2a']});
+  await ntfy.untilMessage(/Muted/);
 });

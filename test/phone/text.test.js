@@ -80,7 +80,7 @@ test("each refusal keeps the server's words, and holds back later alerts until t
   t.regex(await tryIt(), /^1 FAIL.*401 \(unauthorized\)\n.*Check ntfy_token.*in an hour/);
   configure(desk, ntfy, {token: '', more: ''});
   t.regex(await tryIt(), /^1 FAIL.*403 \(forbidden\)\n.*Set ntfy_token/);
-  t.like((await checksOf(desk))['alerts: ntfy text'], {status: 'ok'});
+  t.like(await checksOf(desk), {'alerts: ntfy': {status: 'fail'}, 'alerts: ntfy text': {status: 'ok'}});
 
   await ntfy.access('everyone', 'agents', 'write-only');
   configure(desk, ntfy, {token: '', more: "command = 'true'"});

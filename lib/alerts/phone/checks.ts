@@ -46,7 +46,7 @@ function checkTopic(access: Access, buttonObstacle: Problem | null): Check[] {
 }
 
 async function checkHostToken(settings: AlertSettings): Promise<Check[]> {
-  if (settings.ntfy_host_token === '' || settings.ntfy_url === '') return [];
+  if (['', settings.ntfy_token].includes(settings.ntfy_host_token) || settings.ntfy_url === '') return [];
   const asHost = {...settings, ntfy_token: settings.ntfy_host_token};
   if ((await askToRead(asHost, topicsOf(settings).topic).catch(() => 'unclear')) !== 'yes') return [];
   const risk = 'it can read the topic, so a linked host can read your alerts and press their buttons';

@@ -3,7 +3,7 @@ import {settleMs} from '../../core/alerts';
 import {type Item, openItem} from '../../core/items';
 import type {Row} from '../../core/rows';
 import type {PhoneSettings} from '../../system/alert-settings';
-import {type Alarm, coalesce, createAlarm} from '../../system/coalesce';
+import {type Alarm, coalesce, createAlarm, settleWithin} from '../../system/coalesce';
 import {attempt} from '../../system/log';
 import type {Health} from '../health';
 import type {PhoneHosts} from './hosts';
@@ -32,6 +32,7 @@ export type EscalationParts = {
 const retryMs = 60_000;
 /** For an item that another machine has claimed, or whose host did not answer. */
 const askAgainMs = 5000;
+const hostsAnswerWithinMs = 1500;
 /** A host lets this much longer pass, in which a visitor that is awake sends the alert, or says that the user is there. */
 const visitorsFirstMs = 4000;
 
@@ -64,9 +65,11 @@ export class Escalation {
     this.#parts = parts;
   }
 
-  noteOpened({id, openedAt}: Item, isBackFromSnooze: boolean): void {
+  /** The item is new, or its row has changed, as by an unmute. */
+  noteOpen({id, openedAt}: Item, isBackFromSnooze: boolean): void {
     const {ownSettings, settings, presence, ledger} = this.#parts;
     if (isBackFromSnooze) ledger.forget(id);
+    if (ledger.has(id)) return;
     // Without ntfy here, it is a host's settings that say when it needs to hear where the user is.
     const afterSecs = ownSettings().ntfy_url === '' ? 0 : settings().ntfy_after_secs;
     this.#alarm.within(escalatesAt(openedAt, presence.last, afterSecs * 1000) - Date.now());
@@ -125,10 +128,9 @@ export class Escalation {
 
   /** It also sets the alarm for those that are due later. */
   #findDue(): Row[] {
-    const {ownSettings, settings, ledger} = this.#parts;
+    const {ownSettings, settings} = this.#parts;
     const rows = this.#parts.rows().filter(row => !row.isRemote || row.isLinked);
     const ids = new Set(rows.map(idOf));
-    ledger.keepOnly(ids);
     for (const id of this.#again) if (!ids.has(id)) this.#again.delete(id);
     const due: Row[] = [];
     for (const row of rows.filter(each => openItem(each) && !each.isMuted && this.#isOwed(each))) {
@@ -146,14 +148,23 @@ export class Escalation {
     const isLeftToHost = row.isRemote && ownSettings().ntfy_url === '';
     const ownSecs = isLeftToHost ? (hosts.afterSecsOf(row.machine) ?? Infinity) : settings().ntfy_after_secs;
     const afterSecs = Math.max(ownSecs, ...first.map(visitor => visitor.afterSecs ?? 0));
-    const at = Math.max(readyAt(row), escalatesAt(row.item?.openedAt ?? 0, presence.last, afterSecs * 1000));
+    const at = Math.max(
+      readyAt(row),
+      row.isRemote ? hosts.notBefore(row.machine) : 0,
+      escalatesAt(row.item?.openedAt ?? 0, presence.last, afterSecs * 1000),
+    );
     return at + (first.length > 0 ? visitorsFirstMs : 0);
   }
 
   async #claim(due: Row[]): Promise<Row[]> {
     const {ledger, hosts} = this.#parts;
     const fresh = due.filter(row => !this.#again.has(idOf(row)));
-    const onHosts = await hosts.claim(fresh.filter(({isRemote}) => isRemote));
+    let onHosts: Row[] = [];
+    const asked = hosts.claim(fresh.filter(({isRemote}) => isRemote)).then(rows => {
+      onHosts = rows;
+    });
+    // A silent link must not hold up this machine's own alerts.
+    await (due.every(({isRemote}) => isRemote) ? asked : settleWithin(hostsAnswerWithinMs, asked));
     const {granted} = ledger.claim(fresh.filter(({isRemote}) => !isRemote).map(idOf), '');
     return due.filter(row => !fresh.includes(row) || onHosts.includes(row) || granted.includes(idOf(row)));
   }

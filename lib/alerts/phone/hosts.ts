@@ -5,7 +5,7 @@ import type {Claim, HostPhone, VisitorPhone} from '../../protocol/phone';
 import type {Values} from '../../store/tables';
 import type {AlertSettings} from '../channel';
 import type {Ledger} from './ledger';
-import type {Presence} from './presence';
+import {isAtPhone, type Presence} from './presence';
 
 /** A linked host. `phone` is null while it is offline, and its requests then fail. */
 export type LinkedHost = {
@@ -36,7 +36,7 @@ const valueName = 'hosts that alert the phone';
  */
 export function loanOf(settings: AlertSettings): VisitorPhone['loan'] {
   const {ntfy_url, ntfy_token, ntfy_host_token, ntfy_text, ntfy_after_secs, ntfy_answers} = settings;
-  const mayLend = ntfy_host_token !== '' || (ntfy_token === '' && ntfy_text !== 'always');
+  const mayLend = ntfy_host_token === '' ? ntfy_token === '' && ntfy_text !== 'always' : ntfy_host_token !== ntfy_token;
   if (ntfy_url === '' || !mayLend) return null;
   return {ntfy_url, ntfy_token: ntfy_host_token, ntfy_text, ntfy_after_secs, ntfy_answers};
 }
@@ -47,6 +47,8 @@ export class PhoneHosts {
   /** By host: what it was last told over its present link, and the last press that it reported. */
   readonly #told = new Map<string, string>();
   readonly #pressedAt = new Map<string, number>();
+  /** By host: the time until which it grants no claim, since the user is there. */
+  readonly #notBefore = new Map<string, number>();
   /** The `ntfy_after_secs` of each host that can alert. It matters most while the host is offline, and so is stored. */
   #afterSecs: Map<string, number>;
 
@@ -62,6 +64,11 @@ export class PhoneHosts {
   /** Undefined if that host cannot alert. */
   afterSecsOf(machine: string): number | undefined {
     return this.#afterSecs.get(machine);
+  }
+
+  /** A press shows that the user has left that host too. */
+  notBefore(machine: string): number {
+    return isAtPhone(this.#parts.presence.last) ? 0 : (this.#notBefore.get(machine) ?? 0);
   }
 
   find(machine: string): LinkedHost | undefined {
@@ -96,6 +103,7 @@ export class PhoneHosts {
       if (own.length === 0) return [];
       const claim = await host.claim(own.map(({item}) => item?.id ?? '')).catch(() => null);
       if (!claim) return this.#afterSecs.has(host.name) ? [] : own;
+      this.#notBefore.set(host.name, Date.now() + claim.waitMs);
       const isAmong = (ids: string[], {item}: Row): boolean => ids.includes(item?.id ?? '');
       this.#parts.ledger.add(own.filter(row => isAmong(claim.alerted, row)).map(({item}) => item?.id ?? ''));
       return own.filter(row => isAmong(claim.granted, row));

@@ -4,6 +4,8 @@ import type {Values} from '../../store/tables';
 const valueName = 'escalated';
 /** A claim lapses, since a laptop may fall asleep before it has sent the alert. */
 const claimMs = 30_000;
+/** An item can leave its row and come back, as a request does behind a newer one. So the rows cannot say what to forget. */
+const mostKept = 1000;
 
 /** The items that have had their alert on the phone. For a linked host's item, the host's ledger decides who sends it. */
 export class Ledger {
@@ -21,20 +23,16 @@ export class Ledger {
   }
 
   add(itemIds: string[]): void {
-    this.#replace([...this.#alerted, ...itemIds]);
+    if (itemIds.some(id => !this.has(id))) this.#save([...new Set([...this.#alerted, ...itemIds])].slice(-mostKept));
   }
 
   forget(itemId: string): void {
     this.#claims.delete(itemId);
-    this.#replace([...this.#alerted].filter(id => id !== itemId));
-  }
-
-  keepOnly(itemIds: Set<string>): void {
-    this.#replace([...this.#alerted].filter(id => itemIds.has(id)));
+    if (this.has(itemId)) this.#save([...this.#alerted].filter(id => id !== itemId));
   }
 
   /** `by` is the name of a visitor, or empty for this machine. */
-  claim(itemIds: string[], by: string): Claim {
+  claim(itemIds: string[], by: string): Omit<Claim, 'waitMs'> {
     const now = performance.now();
     for (const [id, {until}] of this.#claims) if (until < now) this.#claims.delete(id);
     const granted = itemIds.filter(id => !this.has(id) && (this.#claims.get(id)?.by ?? by) === by);
@@ -42,10 +40,8 @@ export class Ledger {
     return {granted, alerted: itemIds.filter(id => this.has(id))};
   }
 
-  /** Each caller only adds or only removes, so the size tells whether anything has changed. */
-  #replace(itemIds: string[]): void {
-    const before = this.#alerted.size;
+  #save(itemIds: string[]): void {
     this.#alerted = new Set(itemIds);
-    if (this.#alerted.size !== before) this.#values.set(valueName, [...this.#alerted]);
+    this.#values.set(valueName, itemIds);
   }
 }

@@ -27,7 +27,7 @@ export type Posted = {id: string; text: string; at: number};
 const hourMs = 3_600_000;
 const dayMs = 24 * hourMs;
 const dailyQuota = 42908;
-const checkAddress = 'Check ntfy_url, and that this machine can reach it. It is tried again each minute.';
+const checkAddress = 'Check ntfy_url, and that this machine can reach it. Alerts are tried again each minute.';
 /** The server sends a line every 45 s by default. */
 const silentMs = 120_000;
 /** Node 20's first fetch never ends if the server closes the connection at once. */
@@ -60,22 +60,25 @@ async function explainFailure(response: Response, {ntfy_token}: Server): Promise
   if (parsed.success && parsed.output.code === dailyQuota)
     return new Refusal(
       cause,
-      "It is tried again after midnight UTC, when ntfy's quota starts anew.",
+      "Alerts are tried again after midnight UTC, when ntfy's quota starts anew.",
       now - (now % dayMs) + dayMs + 60_000,
     );
-  if (status === 429) return new TooFast(cause, 'It is tried again in a few seconds.');
+  if (status === 429) return new TooFast(cause, 'Alerts are tried again in a few seconds.');
   const movedTo = response.headers.get('location');
   if (movedTo) return new Problem(`${cause}, and points to ${excerpt(movedTo, 150)}`, checkAddress);
   if (status !== 401 && status !== 403) return new Problem(cause, checkAddress);
   const withToken = status === 401 ? 'Check ntfy_token.' : "Give ntfy_token's user access to the topic.";
   const remedy = ntfy_token === '' ? 'Set ntfy_token; `ntfy token add USER` makes one.' : withToken;
-  return new Refusal(cause, `${remedy} It is tried again in an hour, or when config.toml changes.`, now + hourMs);
+  return new Refusal(cause, `${remedy} Alerts are tried again in an hour, or when config.toml changes.`, now + hourMs);
 }
 
 /** A redirect is not followed, so neither the token nor any text goes to another address. */
 function call(server: Server, path: string, init: RequestInit): Promise<Response> {
   return fetch(topicsOf(server).root + path, {...init, redirect: 'manual'}).catch(error => {
-    throw new Problem(`the server cannot be reached (${messageOf(error.cause ?? error)})`, checkAddress);
+    throw new Problem(
+      `the server cannot be reached (${error.cause?.reason ?? messageOf(error.cause ?? error)})`,
+      checkAddress,
+    );
   });
 }
 

@@ -2,7 +2,7 @@ import {settleMs} from '../../core/alerts';
 import type {Client} from '../../core/panes';
 import type {Asked, Tokens} from '../../core/phone';
 import type {Row} from '../../core/rows';
-import type {HostPhone, VisitorPhone} from '../../protocol/phone';
+import type {Claim, HostPhone, VisitorPhone} from '../../protocol/phone';
 import type {Values} from '../../store/tables';
 import type {PhoneSettings} from '../../system/alert-settings';
 import {settleWithin} from '../../system/coalesce';
@@ -11,8 +11,8 @@ import type {AlertSettings} from '../channel';
 import {Health} from '../health';
 import {Buttons, type ButtonsParts} from './buttons';
 import {PhoneChecks} from './checks';
-import {Escalation} from './escalation';
-import {type LinkedHost, loanOf, PhoneHosts} from './hosts';
+import {Escalation, escalatesAt} from './escalation';
+import {type LinkedHost, PhoneHosts} from './hosts';
 import {Ledger} from './ledger';
 import {Refusal} from './ntfy';
 import {Presence} from './presence';
@@ -36,14 +36,16 @@ export type PhoneParts = Reach & {
 
 /** The visitor's alert waits for this answer. */
 const keepsButtonsWithinMs = 2000;
+/** A visitor's times arrive here a little late. */
+const clockSlackMs = 1500;
 
 /** Alerts for a user who has left the desk, through ntfy. It builds the parts in this folder, and passes on to them what happens. */
 export class PhoneService {
   readonly escalation: Escalation;
-  readonly ledger: Ledger;
   readonly checks: PhoneChecks;
   readonly #parts: PhoneParts;
   readonly #health = new Health('ntfy');
+  readonly #ledger: Ledger;
   readonly #presence: Presence;
   readonly #visitors: PhoneVisitors;
   readonly #hosts: PhoneHosts;
@@ -77,7 +79,7 @@ export class PhoneService {
     this.escalation = new Escalation({
       ...{settings, rows, presence, ledger, hosts, visitors, sender, health},
       ownSettings: parts.settings,
-      refresh: () => parts.refresh().then(() => this.noteClients()),
+      refresh: () => this.#refresh(),
       afterSending: parts.afterChange,
     });
     this.checks = new PhoneChecks({
@@ -88,7 +90,7 @@ export class PhoneService {
       afterTest: () => this.escalation.tryAgain(),
       afterChange: parts.afterChange,
     });
-    this.ledger = ledger;
+    this.#ledger = ledger;
     this.#parts = parts;
     this.#presence = presence;
     this.#visitors = visitors;
@@ -100,7 +102,6 @@ export class PhoneService {
 
   /** After a start or a change of config, which may have put a refusal right. */
   review(): void {
-    if (this.#health.failure instanceof Refusal) this.#health.failure = null;
     this.escalation.tryAgain();
     this.#followSettings();
     this.#hosts.share();
@@ -132,19 +133,17 @@ export class PhoneService {
     this.#visitors.review();
     this.#afterLinkChange();
     if (!phone) return;
-    this.ledger.add(phone.alerted);
+    this.#ledger.add(phone.alerted);
     this.#presence.note({activeAt: Date.now() - phone.activeMsAgo, pressedAt: Date.now() - phone.pressedMsAgo});
   }
 
-  /** Takes back what that host was lent. Returns false if it is out of reach, and may go on alerting with it. */
-  async leaveHost(machine: string): Promise<boolean> {
-    const host = this.#hosts.afterSecsOf(machine) !== undefined && this.#hosts.find(machine);
-    try {
-      if (host) await host.share(null);
-      return true;
-    } catch {
-      return !loanOf(this.#parts.settings());
-    }
+  /** A visitor asks to alert for these items. It gets none while the user is known to be at this machine, or at another visitor. */
+  async claim(itemIds: string[], visitor: string): Promise<Claim> {
+    await this.#refresh();
+    const afterMs = this.#visitors.afterSecsOf(visitor) * 1000;
+    const waitMs = escalatesAt(0, this.#presence.last, afterMs) - Date.now();
+    if (waitMs > clockSlackMs) return {granted: [], alerted: [], waitMs};
+    return {...this.#ledger.claim(itemIds, visitor), waitMs: 0};
   }
 
   /** For an alert that a visitor is about to send. Returns false if this machine would not hear the press. */
@@ -173,7 +172,14 @@ export class PhoneService {
   /** A machine with no ntfy of its own uses what a visitor has lent it. */
   #settings(): PhoneSettings {
     const own = this.#parts.settings();
-    return own.ntfy_url === '' ? (this.#visitors.loan ?? own) : own;
+    const loan = own.ntfy_url === '' && this.#visitors.loan;
+    if (!loan) return own;
+    return own.ntfy_text === 'never' ? {...loan, ntfy_text: 'never'} : loan;
+  }
+
+  async #refresh(): Promise<void> {
+    await this.#parts.refresh();
+    this.noteClients();
   }
 
   #afterLinkChange(): void {
@@ -186,7 +192,7 @@ export class PhoneService {
     const current = JSON.stringify([ntfy_url, ntfy_token, ntfy_answers, ntfy_text, ntfy_after_secs]);
     if (current === this.#startedWith) return;
     this.#startedWith = current;
-    this.#health.failure = null;
+    this.#health.forget();
     this.escalation.tryAgain();
     this.#topic.forget();
     this.#buttons.restart();

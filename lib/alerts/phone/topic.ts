@@ -74,9 +74,15 @@ export class Topic {
     if (this.#hasAnswersTopic) return null;
     const {answers} = topicsOf(settings);
     if ((await askToRead(settings, answers)) !== 'yes')
-      return new Problem(`ntfy_token cannot read the topic ${answers}`, 'Give its user access to that topic too.');
+      return new Problem(
+        `ntfy_token cannot read the topic ${answers}`,
+        'Check the token, and that its user has access to that topic too.',
+      );
     if ((await askToWrite({...settings, ntfy_token: ''}, answers)) !== 'yes')
-      return new Problem(`a button cannot post to the topic ${answers}`, 'Let everyone write to that topic.');
+      return new Problem(
+        `a button cannot post to the topic ${answers}`,
+        `Let everyone write to it: \`ntfy access everyone ${answers} write-only\`.`,
+      );
     this.#hasAnswersTopic = true;
     return null;
   }

@@ -13,7 +13,7 @@ const rememberedMs = 7 * dayMs;
 export class PhoneVisitors {
   readonly #values: Values;
   readonly #isLinked: (name: string) => boolean;
-  /** The latest first. */
+  /** In the order in which they first came. The first loan stays in use, or buttons that are out would go unheard. */
   #all: Visitor[];
   #linked: string[] = [];
 
@@ -25,9 +25,10 @@ export class PhoneVisitors {
 
   /** Null: it is leaving for good. */
   hear(name: string, phone: VisitorPhone | null): void {
-    const others = this.#all.filter(each => each.name !== name);
     const told = phone && {name, calledAs: phone.calledAs, afterSecs: phone.afterSecs, loan: phone.loan};
-    this.#save(told ? [{...told, linkedAt: Date.now()}, ...others] : others);
+    const at = this.#all.findIndex(each => each.name === name);
+    const entries = told ? [{...told, linkedAt: Date.now()}] : [];
+    this.#save(at === -1 ? [...this.#all, ...entries] : this.#all.toSpliced(at, 1, ...entries));
   }
 
   /** Returns true if one has come, gone or been forgotten. */
@@ -43,6 +44,10 @@ export class PhoneVisitors {
 
   linked(): Visitor[] {
     return this.#all.filter(({name}) => this.#isLinked(name));
+  }
+
+  afterSecsOf(name: string): number {
+    return this.#all.find(each => each.name === name)?.afterSecs ?? 0;
   }
 
   get loan(): PhoneSettings | null {

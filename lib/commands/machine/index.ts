@@ -4,7 +4,6 @@ import {Problem} from '../../core/errors';
 import {plural} from '../../core/text';
 import {applyChanges, changeTo, checkWritable, type FileChange} from '../../install/changes';
 import {withOurPart, withoutOurPart} from '../../install/edits';
-import {slowRequestMs} from '../../protocol/client';
 import type {MachineStatus} from '../../protocol/link';
 import {loadConfig} from '../../system/config';
 import {type MachineSettings, sshHost} from '../../system/machine-settings';
@@ -78,12 +77,6 @@ const add = defineCommand({
   },
 });
 
-function planRemoval(name: string): FileChange[] {
-  const changes = changeTo(paths.config, withoutOurPart(tableOf(name, {}), undefined));
-  if (changes.length > 0) return changes;
-  throw new Problem(`[machines.${name}] is written in another form.`, 'Remove it from config.toml yourself.');
-}
-
 const remove = defineCommand({
   usage: 'remove <name>',
   summary: 'Stop linking a machine; ainb and its agents stay as they are there',
@@ -92,13 +85,12 @@ const remove = defineCommand({
     const name = given.toLowerCase();
     if (!Object.hasOwn(readMachines(), name))
       throw new Problem(`No machine is called "${given}".`, '`ainb machine list` shows them.');
-    planRemoval(name);
-    const hasLeft = await ask('phone-leave', {machine: name}, slowRequestMs);
-    applyChanges(planRemoval(name));
+    const changes = changeTo(paths.config, withoutOurPart(tableOf(name, {}), undefined));
+    if (changes.length === 0)
+      throw new Problem(`[machines.${name}] is written in another form.`, 'Remove it from config.toml yourself.');
+    applyChanges(changes);
     await askMachines(false);
     print(`Removed ${name}.`);
-    if (!hasLeft)
-      print('It is offline, so it may alert your phone for 7 more days. A new token or topic ends that now.');
   },
 });
 

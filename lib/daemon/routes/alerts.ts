@@ -12,17 +12,17 @@ function visitorOf({visitor}: Peer): string {
 
 export function alertRoutes(
   parts: Parts,
-): Routes<'test-alerts' | 'phone-leave' | 'phone-share' | 'phone-claim' | 'phone-keep' | 'phone-checks'> {
+): Routes<'test-alerts' | 'phone-share' | 'phone-claim' | 'phone-keep' | 'phone-checks'> {
   const {alerts, phone, relay} = parts;
   return {
     async 'test-alerts'() {
       // The user may have saved the config a moment ago.
       afterConfigChange(parts);
+      if (parts.settings.problems.length > 0)
+        throw new Problem('config.toml has a problem, so nothing was sent.', 'Fix that first.');
       await relay.links.hosts.untilTried();
       return (await Promise.all([alerts.test(), phone.checks.everywhere(true)])).flat();
     },
-
-    'phone-leave': ({machine}) => phone.leaveHost(machine),
 
     'phone-share'(params, peer) {
       phone.hearVisitor(visitorOf(peer), params.phone);
@@ -30,7 +30,7 @@ export function alertRoutes(
       return null;
     },
 
-    'phone-claim': ({itemIds}, peer) => phone.ledger.claim(itemIds, visitorOf(peer)),
+    'phone-claim': ({itemIds}, peer) => phone.claim(itemIds, visitorOf(peer)),
 
     'phone-keep'({asked, tokens, topicUrl}, peer) {
       visitorOf(peer);

@@ -149,10 +149,25 @@ export class Host {
   }
 
   close(): void {
+    this.#stop();
+    this.#connection?.close();
+  }
+
+  /** Closes the link for good. A host that may alert the phone in our name is first told to stop. */
+  async leave(): Promise<void> {
+    this.#stop();
+    if (this.#isOnline && typeof this.about?.phone.afterSecs === 'number')
+      await settleWithin(
+        patienceMs,
+        this.call('phone-share', {phone: null}).catch(() => {}),
+      );
+    this.close();
+  }
+
+  #stop(): void {
     this.#isClosed = true;
     clearTimeout(this.#timer);
     this.#keyPoll.cancel();
-    this.#connection?.close();
   }
 
   async #connectWithOtherKey(): Promise<void> {
@@ -190,6 +205,7 @@ export class Host {
   }
 
   #hear(message: FromHost): void {
+    if (this.#isClosed) return;
     if (message.type === 'about') this.about = message;
     if (message.type === 'update') {
       if (message.isWhole) this.#rowBytes.clear();

@@ -65,7 +65,8 @@ export class Hosts {
   configure(wanted: Record<string, MachineSettings>): void {
     const targets = Object.entries(wanted).map(([name, settings]) => ({...settings, name}));
     for (const host of this.all().filter(({target}) => !targets.some(each => isDeepStrictEqual(each, target)))) {
-      host.close();
+      if (Object.hasOwn(wanted, host.name)) host.close();
+      else void host.leave();
       this.#all.delete(host.name);
       this.machines.setOffline(host.name);
     }

@@ -48,10 +48,11 @@ test('a host is never lent ntfy_token, nor an address that alone hides the text'
   t.like(loanOf(settings), {ntfy_url: 'https://n/t', ntfy_token: ''});
   t.is(loanOf({...settings, ntfy_text: 'always'}), null);
   t.is(loanOf({...settings, ntfy_token: 'tk_mine'}), null);
+  t.is(loanOf({...settings, ntfy_token: 'tk_mine', ntfy_host_token: 'tk_mine'}), null);
   t.notRegex(JSON.stringify(loanOf({...settings, ntfy_token: 'tk_mine', ntfy_host_token: 'tk_hosts'})), /tk_mine/);
 });
 
-test('a loan is deleted a week after its visitor was last linked', t => {
+test('the first loan stays in use, and is deleted a week after its visitor was last linked', t => {
   const values = memory();
   const visitor = (name, days) => ({name, loan: {ntfy_url: name}, linkedAt: Date.now() - days * 86_400_000});
   values.set('phones of visitors', [visitor('gone', 8), visitor('asleep', 6)]);
@@ -59,6 +60,8 @@ test('a loan is deleted a week after its visitor was last linked', t => {
   t.is(visitors.loan.ntfy_url, 'asleep');
   visitors.review();
   t.like(values.get('phones of visitors'), [{name: 'asleep'}, undefined]);
+  visitors.hear('other', {loan: {ntfy_url: 'other'}});
+  t.is(visitors.loan.ntfy_url, 'asleep');
 });
 
 test('the bare form of an alert has nothing that an agent or a prompt wrote', t => {
