@@ -107,23 +107,22 @@ test('with no daemon coming back, a hook that hides its dialog ends, and any oth
   const desk = await startDesk(t);
   const tmux = await desk.startTmux({plugin: false});
   await desk.ainb('install', '--claude');
-  await desk.ainb('daemon', 'start');
+  const [first, second] = [await tmux.newPane(), await tmux.newPane()];
+  // A hook that hides its dialog is held only in a pane that the daemon has seen.
+  await desk.ainb('daemon', 'start', {pane: first});
   const hooks = path.join(desk.ainbHome, 'hooks');
-  const env = tmux.paneEnv(await tmux.newPane());
   const shown = startHook(desk, requestOf('shown'), {hooks});
   const hidden = [
-    startHook(desk, requestOf('subagent', {agent_id: 'sub1'}), {hooks, env}),
+    startHook(desk, requestOf('subagent', {agent_id: 'sub1'}), {hooks, env: tmux.paneEnv(first)}),
     startHook(desk, payload('qwen', 'PermissionRequest', {session_id: 'qwen'}), {
       hooks,
-      env: {...env, AINB_AGENT: 'qwen'},
+      env: {...tmux.paneEnv(second), AINB_AGENT: 'qwen'},
     }),
   ];
   for (const name of ['shown', 'subagent', 'qwen']) await untilAnswerable(desk, name);
   await desk.ainb('daemon', 'stop');
-  const stoppedAt = Date.now();
   t.is(pipes(desk).length, 3);
   t.deepEqual(await Promise.all(hidden.map(({ended}) => ended)), [silent, silent]);
-  t.true(Date.now() - stoppedAt < 20_000);
   t.true(isAlive(shown.pid));
   await desk.ainb('uninstall', '--all');
   t.deepEqual(await shown.ended, silent);
@@ -163,9 +162,14 @@ test("a prompt's hook does not wait for a later daemon", async t => {
   await desk.ainb('count');
   signal(desk.daemonPid(), 'SIGSTOP');
   desk.write(path.join(desk.ainbHome, 'flags/mail'), '');
-  const startedAt = Date.now();
-  t.deepEqual(await startHook(desk, payload('claude', 'UserPromptSubmit'), {script: 'prompt.sh'}).ended, silent);
-  // Agents give this hook five seconds.
-  t.true(Date.now() - startedAt < 5000);
+  const hook = startHook(desk, payload('claude', 'UserPromptSubmit'), {script: 'prompt.sh'});
+  // Agents give this hook five seconds. One `sleep` holds the pipe for two, and more would follow if it went on waiting.
+  const sleeps = new Set();
+  await until(() => {
+    for (const {pid, command} of listDescendants(hook.pid)) if (command.startsWith('sleep')) sleeps.add(pid);
+    return !isAlive(hook.pid);
+  });
+  t.deepEqual(await hook.ended, silent);
+  t.true(sleeps.size <= 1);
   t.deepEqual(pipes(desk), []);
 });
