@@ -1,4 +1,6 @@
 import {spawn} from 'node:child_process';
+import {randomInt} from 'node:crypto';
+import dgram from 'node:dgram';
 import {once} from 'node:events';
 import fs from 'node:fs';
 import net from 'node:net';
@@ -10,10 +12,21 @@ import {request} from './socket.js';
 
 export {request};
 
+/**
+ * A server may bind its port seconds later, or again after a restart. So the port is below those that the system hands out, and the
+ * UDP port of the same number is held until this process ends, which keeps other test files from choosing it.
+ */
 export const findFreePort = async () => {
-  const server = net.createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const {port} = server.address();
+  const port = randomInt(20_000, 32_000);
+  const [claim, server] = [dgram.createSocket('udp4').unref(), net.createServer()];
+  try {
+    await once(claim.bind(port, '127.0.0.1'), 'listening');
+    await once(server.listen(port, '127.0.0.1'), 'listening');
+  } catch (error) {
+    claim.close();
+    if (error.code !== 'EADDRINUSE') throw error;
+    return findFreePort();
+  }
   await once(server.close(), 'close');
   return port;
 };
