@@ -57,11 +57,12 @@ async function checkHostToken(settings: AlertSettings): Promise<Check[]> {
 async function checkHost({name, phone, checks}: LinkedHost, isTest: boolean): Promise<Check[]> {
   if (!phone) return [];
   const title = `alerts: ntfy from ${name}`;
-  if (phone.afterSecs === null) {
+  // The host is asked, since what it last said may be from before a change to the config.
+  const found = await checks(isTest).catch(error => [warn(title, messageOf(error), 'Run this again.')]);
+  if (found.length === 0) {
     const fix = 'Set ntfy_host_token to the token of a user who may only write to the topic.';
     return [warn(title, 'it cannot alert your phone while this machine sleeps', fix)];
   }
-  const found = await checks(isTest).catch(error => [warn(title, messageOf(error), 'Run this again.')]);
   const own = found.filter(check => check.name !== textCheck);
   const worst = own.find(({status}) => status === 'fail') ?? own.find(({status}) => status === 'warn');
   if (!worst) return [ok(title, isTest ? 'sent' : 'it alerts your phone while this machine sleeps')];

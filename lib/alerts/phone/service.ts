@@ -204,6 +204,8 @@ export class PhoneService {
   #hearPress(at: number): void {
     this.#pressedAt = Math.max(this.#pressedAt, at);
     this.#presence.note({pressedAt: at});
+    // The server is in reach again, if it was not.
+    this.escalation.tryAgain();
     this.#parts.afterChange();
     this.#afterPress();
   }
