@@ -6,6 +6,7 @@ import {scriptAgent} from '../support/events.js';
 import {succeed} from '../support/lifecycle.js';
 import {checksOf, configure, press, startWithPhone} from '../support/ntfy.js';
 import {eventually, until} from '../support/poll.js';
+import {request} from '../support/relay.js';
 
 const secret = 'PGPASSWORD=hunter2 psql';
 
@@ -47,16 +48,42 @@ test('a private topic gets the whole of a short reply, and no text once it is op
   t.notRegex(JSON.stringify(ntfy.messages()), /hunter2/);
 });
 
-test('behind a proxy that does not say who can read, an alert goes without its text', async t => {
-  const {ntfy, desk} = await startWithPhone(t, {more: ''});
+/** Puts a proxy between the desk and the server. `intercept` may answer a request, or change its headers. */
+const putProxyBetween = async (t, desk, ntfy, intercept) => {
   const proxy = http.createServer((request, response) => {
-    if (!request.headers.authorization) return response.writeHead(302, {location: '/login'}).end();
+    intercept(request, response);
+    if (response.writableEnded) return;
     const {method, headers} = request;
-    request.pipe(http.request(new URL(request.url, ntfy.url), {method, headers}, reply => reply.pipe(response)));
+    const onward = http.request(new URL(request.url, ntfy.url), {method, headers}, reply =>
+      reply.pipe(response.writeHead(reply.statusCode)),
+    );
+    request.pipe(onward);
   });
   await once(proxy.listen(0, '127.0.0.1'), 'listening');
   t.teardown(() => proxy.close().closeAllConnections());
   configure(desk, {...ntfy, url: `http://127.0.0.1:${proxy.address().port}/agents`}, {more: ''});
+  await request(desk, 'machines');
+};
+
+test("a request that the server takes for another user's costs neither the text nor the alert", async t => {
+  const {ntfy, desk} = await startWithPhone(t, {more: ''});
+  const mixedUp = new Set();
+  await putProxyBetween(t, desk, ntfy, ({method, headers}) => {
+    if (mixedUp.has(method)) return;
+    mixedUp.add(method);
+    if (headers.authorization) delete headers.authorization;
+    else headers.authorization = `Bearer ${ntfy.token}`;
+  });
+  await scriptAgent(desk).stop('All of it.');
+  t.is((await ntfy.untilMessage(/./)).message, 'All of it.');
+  t.deepEqual([...mixedUp], ['GET', 'POST']);
+});
+
+test('behind a proxy that does not say who can read, an alert goes without its text', async t => {
+  const {ntfy, desk} = await startWithPhone(t, {more: ''});
+  await putProxyBetween(t, desk, ntfy, ({headers}, response) => {
+    if (!headers.authorization) response.writeHead(302, {location: '/login'}).end();
+  });
   t.regex((await checksOf(desk))['alerts: ntfy text'].detail, /does not say who can read/);
   await scriptAgent(desk).stop(secret);
   t.like(await ntfy.untilMessage(/./), {title: 'shop finished (claude)', message: 'The text is in your inbox.'});

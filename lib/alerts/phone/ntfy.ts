@@ -3,6 +3,7 @@ import * as v from 'valibot';
 import {messageOf, Problem} from '../../core/errors';
 import {excerpt} from '../../core/text';
 import type {PhoneSettings} from '../../system/alert-settings';
+import {limitTo} from '../../system/limit';
 import {splitLines} from '../../system/lines';
 
 type Server = Pick<PhoneSettings, 'ntfy_url' | 'ntfy_token'>;
@@ -72,14 +73,25 @@ async function explainFailure(response: Response, {ntfy_token}: Server): Promise
   return new Refusal(cause, `${remedy} Alerts are tried again in an hour, or when config.toml changes.`, now + hourMs);
 }
 
+/**
+ * ntfy 2.21 can take two requests that come from one address at one moment for the same user's. So ours go one at a time. A phone or a
+ * host may share the address, so an answer that such a mix-up would explain is also asked for twice.
+ */
+const inTurn = limitTo(1);
+
 /** A redirect is not followed, so neither the token nor any text goes to another address. */
-function call(server: Server, path: string, init: RequestInit): Promise<Response> {
-  return fetch(topicsOf(server).root + path, {...init, redirect: 'manual'}).catch(error => {
-    throw new Problem(
-      `the server cannot be reached (${error.cause?.reason ?? messageOf(error.cause ?? error)})`,
-      checkAddress,
-    );
+function callOnce(server: Server, path: string, init: RequestInit): Promise<Response> {
+  return inTurn(() => fetch(topicsOf(server).root + path, {...init, redirect: 'manual'})).catch(error => {
+    const cause = error.cause?.reason ?? messageOf(error.cause ?? error);
+    throw new Problem(`the server cannot be reached (${cause})`, checkAddress);
   });
+}
+
+async function call(server: Server, path: string, init: RequestInit): Promise<Response> {
+  const response = await callOnce(server, path, init);
+  if (response.status !== 403 || server.ntfy_token === '') return response;
+  await response.body?.cancel();
+  return callOnce(server, path, init);
 }
 
 async function ask(server: Server, path: string, init: RequestInit): Promise<Response> {
@@ -109,6 +121,13 @@ async function askPermission(server: Server, path: string, init: RequestInit): P
 
 export function askToRead(server: Server, topic: string): Promise<Permission> {
   return askPermission(server, `${topic}/json?poll=1&since=none`, {headers: authorization(server)});
+}
+
+/** Whether the topic can be read without credentials. */
+export async function askIfPublic(server: Server): Promise<Permission> {
+  const askAsAnyone = (): Promise<Permission> => askToRead({...server, ntfy_token: ''}, topicsOf(server).topic);
+  const answer = await askAsAnyone();
+  return answer === 'yes' && server.ntfy_token !== '' ? askAsAnyone() : answer;
 }
 
 export function askToWrite(server: Server, topic: string): Promise<Permission> {

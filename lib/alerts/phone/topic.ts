@@ -1,7 +1,7 @@
 // Every alert for the phone leaves through `Topic.send`, which decides whether its text may go with it.
 import {Problem} from '../../core/errors';
 import type {PhoneSettings} from '../../system/alert-settings';
-import {askToRead, askToWrite, publish, topicsOf} from './ntfy';
+import {askIfPublic, askToRead, askToWrite, publish, topicsOf} from './ntfy';
 
 /** A press posts `body` to `url`. */
 export type Button = {label: string; url: string; body: string};
@@ -48,7 +48,7 @@ export class Topic {
   /** Access can change at any time, so this comes before each alert. It throws if the server does not answer. */
   async examine(): Promise<Access> {
     const settings = this.#settings();
-    const answer = await askToRead({...settings, ntfy_token: ''}, topicsOf(settings).topic);
+    const answer = await askIfPublic(settings);
     const access: Access = {settings, readers: ({yes: 'anyone', no: 'members', unclear: 'unknown'} as const)[answer]};
     if (access.readers === 'anyone') this.#onPublic();
     this.buttonObstacle = settings.ntfy_answers ? await this.#findButtonObstacle(access) : null;
