@@ -82,6 +82,10 @@ test('a flood is a few alerts and a summary, and a press brings the buttons of a
   const summary = await ntfy.untilMessage(/and 102 more$/);
   t.is(summary.title, '110 new items, 2 waiting for you');
   t.is(ntfy.messages().length, 11);
+  // The server passes an alert on before it tells the sender so.
+  await until(
+    () => JSON.parse(desk.sql("SELECT value FROM ainb_values WHERE name = 'escalated'")[0].value).length === 120,
+  );
   const listed = /make \d+\./.exec(summary.message)[0];
   await press(ntfy.messages()[0], 'Deny');
   await press(await ntfy.untilMessage(new RegExp(`^Allow Bash: ${listed}$`)), 'Allow');

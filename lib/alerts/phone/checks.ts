@@ -81,8 +81,8 @@ export class PhoneChecks {
   async everywhere(isTest: boolean): Promise<Check[]> {
     const settings = this.#parts.ownSettings();
     const hosts = this.#parts.hosts().filter(({phone}) => settings.ntfy_url !== '' || phone?.afterSecs !== null);
-    const others = [checkHostToken(settings), ...hosts.map(host => checkHost(host, isTest))];
-    return (await Promise.all([this.here(isTest), ...others])).flat();
+    const here = [...(await this.here(isTest)), ...(await checkHostToken(settings))];
+    return [...here, ...(await Promise.all(hosts.map(host => checkHost(host, isTest)))).flat()];
   }
 
   async here(isTest: boolean): Promise<Check[]> {

@@ -89,7 +89,8 @@ function callOnce(server: Server, path: string, init: RequestInit): Promise<Resp
 
 async function call(server: Server, path: string, init: RequestInit): Promise<Response> {
   const response = await callOnce(server, path, init);
-  if (response.status !== 403 || server.ntfy_token === '') return response;
+  const isRefusalExpected = server.ntfy_token === '' && init.method !== 'POST';
+  if (response.status !== 403 || isRefusalExpected) return response;
   await response.body?.cancel();
   return callOnce(server, path, init);
 }
