@@ -1,5 +1,5 @@
+import {findFailures} from '../core/check';
 import {Problem} from '../core/errors';
-import {plural} from '../core/text';
 import {slowRequestMs} from '../protocol/client';
 import {type CommandGroup, defineCommand, jsonFlag} from './support/command';
 import {ask} from './support/connect';
@@ -12,15 +12,11 @@ const test = defineCommand({
   examples: [['ainb alerts test', "With ntfy_answers, the phone's alert has a button to try"]],
   async run(_, {json}) {
     const checks = await ask('test-alerts', {}, slowRequestMs);
-    const failed = checks.filter(({status}) => status === 'fail');
+    const failures = findFailures(checks, 'test');
     const isSent = checks.some(({detail}) => detail.startsWith('sent'));
-    if (json) printJson({ok: isSent && failed.length === 0, checks});
+    if (json) printJson({ok: isSent && !failures, checks});
     else checks.forEach(printCheck);
-    if (failed.length > 0)
-      throw new Problem(
-        `${plural(failed.length, 'test')} failed: ${failed.map(({name}) => name).join(', ')}.`,
-        'Each one has its fix with it.',
-      );
+    if (failures) throw failures;
     if (!isSent) throw new Problem('No alert was sent.', 'Turn a channel on under [alerts] in config.toml.');
   },
 });

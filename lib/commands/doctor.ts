@@ -1,5 +1,4 @@
-import {fail, ok} from '../core/check';
-import {Problem} from '../core/errors';
+import {fail, findFailures, ok} from '../core/check';
 import type {PastEvent} from '../core/event';
 import {plural} from '../core/text';
 import {printEvents} from './history';
@@ -30,12 +29,8 @@ export const doctor = defineCommand({
       if (!json) await printEvents(events, 'No events.').then(() => printCheck(heard));
     }
     client?.close();
-    const failed = checks.filter(({status}) => status === 'fail');
-    if (json) printJson({ok: failed.length === 0, checks, events});
-    if (failed.length > 0)
-      throw new Problem(
-        `${plural(failed.length, 'check')} failed: ${failed.map(({name}) => name).join(', ')}.`,
-        'Each one has its fix with it.',
-      );
+    const failures = findFailures(checks, 'check');
+    if (json) printJson({ok: !failures, checks, events});
+    if (failures) throw failures;
   },
 });

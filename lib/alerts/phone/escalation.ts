@@ -5,9 +5,8 @@ import type {Row} from '../../core/rows';
 import type {PhoneSettings} from '../../system/alert-settings';
 import {type Alarm, coalesce, createAlarm, settleWithin} from '../../system/coalesce';
 import {attempt} from '../../system/log';
-import type {Health} from '../health';
 import type {PhoneHosts} from './hosts';
-import type {Ledger} from './ledger';
+import {idOf, type Ledger} from './ledger';
 import {Refusal, TooFast, tooFastRestMs} from './ntfy';
 import {isAtPhone, type Presence, type Whereabouts} from './presence';
 import type {Sender} from './sender';
@@ -25,7 +24,6 @@ export type EscalationParts = {
   hosts: PhoneHosts;
   visitors: PhoneVisitors;
   sender: Sender;
-  health: Health;
   afterSending: () => void;
 };
 
@@ -40,10 +38,6 @@ const visitorsFirstMs = 4000;
 export function escalatesAt(openedAt: number, whereabouts: Whereabouts, afterMs: number): number {
   if (isAtPhone(whereabouts)) return openedAt + settleMs;
   return Math.max(openedAt, whereabouts.activeAt) + Math.max(settleMs, afterMs);
-}
-
-function idOf({item}: Row): string {
-  return item?.id ?? '';
 }
 
 /** A request from before this daemon can get its buttons only once its agent has reconnected. */

@@ -4,7 +4,7 @@ import type {Row} from '../../core/rows';
 import type {Claim, HostPhone, VisitorPhone} from '../../protocol/phone';
 import type {Values} from '../../store/tables';
 import type {AlertSettings} from '../channel';
-import type {Ledger} from './ledger';
+import {idOf, type Ledger} from './ledger';
 import {isAtPhone, type Presence} from './presence';
 
 /** A linked host. `phone` is null while it is offline, and its requests then fail. */
@@ -13,7 +13,7 @@ export type LinkedHost = {
   phone: HostPhone | null;
   /** How far our clock is ahead of its own. */
   shiftMs: number;
-  share: (phone: VisitorPhone | null) => Promise<unknown>;
+  share: (phone: VisitorPhone) => Promise<unknown>;
   claim: (itemIds: string[]) => Promise<Claim>;
   keepButtons: (asked: Asked, tokens: Tokens, topicUrl: string) => Promise<boolean>;
   checks: (isTest: boolean) => Promise<Check[]>;
@@ -93,7 +93,9 @@ export class PhoneHosts {
 
   /** Tells each host whatever has changed. */
   share(): void {
-    for (const host of this.#parts.hosts()) if (host.phone) this.#shareWith(host);
+    const online = this.#parts.hosts().filter(({phone}) => phone);
+    const rows = online.length > 0 ? this.#parts.rows() : [];
+    for (const host of online) this.#shareWith(host, rows);
   }
 
   /** Returns the rows that this machine may alert for now. A host that is out of reach alerts by itself, if it can. */
@@ -101,12 +103,11 @@ export class PhoneHosts {
     const claims = this.#parts.hosts().map(async host => {
       const own = rows.filter(({machine}) => machine === host.name);
       if (own.length === 0) return [];
-      const claim = await host.claim(own.map(({item}) => item?.id ?? '')).catch(() => null);
+      const claim = await host.claim(own.map(idOf)).catch(() => null);
       if (!claim) return this.#afterSecs.has(host.name) ? [] : own;
       this.#notBefore.set(host.name, Date.now() + claim.waitMs);
-      const isAmong = (ids: string[], {item}: Row): boolean => ids.includes(item?.id ?? '');
-      this.#parts.ledger.add(own.filter(row => isAmong(claim.alerted, row)).map(({item}) => item?.id ?? ''));
-      return own.filter(row => isAmong(claim.granted, row));
+      this.#parts.ledger.add(own.map(idOf).filter(id => claim.alerted.includes(id)));
+      return own.filter(row => claim.granted.includes(idOf(row)));
     });
     return (await Promise.all(claims)).flat();
   }
@@ -123,10 +124,10 @@ export class PhoneHosts {
     return true;
   }
 
-  #shareWith({name, share}: LinkedHost): void {
-    const {settings, rows, ledger, presence} = this.#parts;
+  #shareWith({name, share}: LinkedHost, rows: Row[]): void {
+    const {settings, ledger, presence} = this.#parts;
     const {ntfy_url, ntfy_after_secs} = settings();
-    const ids = rows().flatMap(({isLinked, machine, item}) => (isLinked && machine === name && item ? item.id : []));
+    const ids = rows.flatMap(({isLinked, machine, item}) => (isLinked && machine === name && item ? item.id : []));
     const facts = {
       calledAs: name,
       afterSecs: ntfy_url === '' ? null : ntfy_after_secs,

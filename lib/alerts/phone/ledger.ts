@@ -1,3 +1,4 @@
+import type {Row} from '../../core/rows';
 import type {Claim} from '../../protocol/phone';
 import type {Values} from '../../store/tables';
 
@@ -6,6 +7,11 @@ const valueName = 'escalated';
 const claimMs = 30_000;
 /** An item can leave its row and come back, as a request does behind a newer one. So the rows cannot say what to forget. */
 const mostKept = 1000;
+
+/** What the ledger knows a row's item by. */
+export function idOf({item}: Row): string {
+  return item?.id ?? '';
+}
 
 /** The items that have had their alert on the phone. For a linked host's item, the host's ledger decides who sends it. */
 export class Ledger {

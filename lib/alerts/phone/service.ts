@@ -77,7 +77,7 @@ export class PhoneService {
       onSent: sent => this.escalation.noteSent(sent),
     });
     this.escalation = new Escalation({
-      ...{settings, rows, presence, ledger, hosts, visitors, sender, health},
+      ...{settings, rows, presence, ledger, hosts, visitors, sender},
       ownSettings: parts.settings,
       refresh: () => this.#refresh(),
       afterSending: parts.afterChange,

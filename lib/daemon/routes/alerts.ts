@@ -2,13 +2,8 @@
 import {Problem} from '../../core/errors';
 import {afterConfigChange} from '../after-commit';
 import type {Parts} from '../parts';
-import type {Peer} from '../server';
+import {requireVisitor} from './links';
 import type {Routes} from './route';
-
-function visitorOf({visitor}: Peer): string {
-  if (!visitor) throw new Problem('This connection is not an open link.');
-  return visitor;
-}
 
 export function alertRoutes(
   parts: Parts,
@@ -25,15 +20,15 @@ export function alertRoutes(
     },
 
     'phone-share'(params, peer) {
-      phone.hearVisitor(visitorOf(peer), params.phone);
+      phone.hearVisitor(requireVisitor(peer), params.phone);
       relay.links.visitors.flush();
       return null;
     },
 
-    'phone-claim': ({itemIds}, peer) => phone.claim(itemIds, visitorOf(peer)),
+    'phone-claim': ({itemIds}, peer) => phone.claim(itemIds, requireVisitor(peer)),
 
     'phone-keep'({asked, tokens, topicUrl}, peer) {
-      visitorOf(peer);
+      requireVisitor(peer);
       return phone.keepButtons(asked, tokens, topicUrl);
     },
 

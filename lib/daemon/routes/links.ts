@@ -14,6 +14,12 @@ import type {Peer, ServerHandlers} from '../server';
 import type {Routes} from './route';
 import {isAgent} from './targets';
 
+/** Returns the name of the machine at the other end of the link. */
+export function requireVisitor({visitor}: Peer): string {
+  if (!visitor) throw new Problem('This connection is not an open link.');
+  return visitor;
+}
+
 /** `answerRequest` knows only this machine, so a visitor cannot reach through it to its hosts. */
 export function linkRoutes(
   parts: Parts,
@@ -67,7 +73,7 @@ export function linkRoutes(
     },
 
     async 'link-call'({request, params, notAfter}, peer) {
-      if (!peer.visitor) throw new Problem('This connection is not an open link.');
+      requireVisitor(peer);
       if (!Object.hasOwn(hostResults, request))
         throw new Problem('This release takes no such request over a link.', 'Update ainb on both machines.');
       if (notAfter !== undefined && Date.now() > notAfter)
