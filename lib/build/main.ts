@@ -7,6 +7,7 @@ import {createJob, type Job, stage} from './job';
 import {bundlePackages} from './packages';
 import {provideSqlite} from './sqlite';
 import {switchToBuild} from './switch';
+import {saveModeSwitches} from './terminal-kit';
 
 /** The build keeps its own copy of what it installs for agents, so a later update that fails cannot change that. */
 function copyScripts({root, output}: Job): void {
@@ -26,6 +27,7 @@ async function main(): Promise<void> {
   await stage(job, 'its scripts are damaged', () => copyScripts(job));
   const packages = await stage(job, 'it does not compile', () => compile(job));
   await stage(job, 'its dependencies are incomplete', () => bundlePackages(job, packages));
+  await stage(job, 'terminal-kit does not load', () => saveModeSwitches(job));
   await stage(job, 'SQLite cannot be set up', () => provideSqlite(job));
   await stage(job, 'it does not start', () => selfTest(job, packages));
   await stage(job, 'it cannot be put in place', () => switchToBuild(job));

@@ -1,10 +1,12 @@
+import path from 'node:path';
 import {startDesk} from './desk.js';
 import {scriptAgent} from './events.js';
 import {matches, poll, until} from './poll.js';
 
-/** A desk with the plugin loaded and a client attached to the session "main". */
-export const startScene = async (t, {desk: deskOptions, config, ...attachOptions} = {}) => {
+/** A desk with the plugin loaded and a client attached to the session "main". `config` is tmux's, `settings` is ours. */
+export const startScene = async (t, {desk: deskOptions, config, settings, ...attachOptions} = {}) => {
   const desk = await startDesk(t, deskOptions);
+  if (settings) desk.write(path.join(desk.ainbHome, 'config.toml'), settings);
   const tmux = await desk.startTmux({config});
   const screen = await tmux.attach(attachOptions);
   await untilPublished(tmux);

@@ -3,11 +3,9 @@ import '../../daemon/run';
 import '../../install/installer';
 import {openTables} from '../../store/tables';
 import '../../inbox/runtime/open-inbox';
-import {loadKit} from '../../inbox/terminal/kit';
 import {loadCommands} from '..';
 import './parser';
 
 for (const name of process.argv.slice(2)) require(name);
-loadKit();
 openTables(':memory:').close();
 void loadCommands();

@@ -63,9 +63,7 @@ export class OpenInbox {
     this.ended = new Promise((resolve, reject) => {
       this.#settle = error => (error ? reject(error) : resolve());
     });
-    this.#screen = openScreen(options.streams, {hasColour: options.hasColour, isBlank: options.isPopup}, input =>
-      this.#dispatch(input),
-    );
+    this.#screen = openScreen(options.streams, options.hasColour, input => this.#dispatch(input));
     const settings = {isPopup: options.isPopup, isAscii: options.isAscii, userHome: os.homedir()};
     this.#state = {
       ...createState(settings, this.#screen.size(), Date.now()),

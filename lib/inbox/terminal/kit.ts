@@ -21,7 +21,6 @@ type Key = {name: string; isText: boolean};
 type Terminal = {
   str: Record<(typeof modeNames)[number], (isOn: boolean) => string> & {
     styleReset: () => string;
-    clear: () => string;
     setClipboardLL: (selection: string, base64: string) => string;
   };
   grabInput: (options: object) => void;
@@ -81,10 +80,6 @@ const input = new PassThrough();
 const events: KitEvent[] = [];
 let terminal: Terminal | undefined;
 
-export function isKitLoaded(): boolean {
-  return !!terminal;
-}
-
 export function loadKit(): Terminal {
   if (terminal) return terminal;
   extend(require('terminal-kit/lib/termconfig/xterm.js'));
@@ -106,9 +101,19 @@ export function decode(text: string): KitEvent[] {
   return events.splice(0);
 }
 
-/** Returns the bytes that switch the inbox's modes on, or off again. */
-export function switchModes(areOn: boolean): string {
+/** The bytes that switch the inbox's modes on, and off again. */
+export type ModeSwitches = {on: string; off: string};
+
+/** The build saves the result, since a popup needs it before it has loaded terminal-kit. */
+export function readModeSwitches(): ModeSwitches {
   const {str} = loadKit();
-  const names = areOn ? modeNames : modeNames.toReversed();
-  return str.styleReset() + names.map(name => str[name](areOn)).join('');
+  return {
+    on: str.styleReset() + modeNames.map(name => str[name](true)).join(''),
+    off:
+      str.styleReset() +
+      modeNames
+        .toReversed()
+        .map(name => str[name](false))
+        .join(''),
+  };
 }

@@ -1,9 +1,12 @@
+import fs from 'node:fs';
+import path from 'node:path';
 import type tty from 'node:tty';
+import {build} from '../../system/build';
 import type {Input} from '../model/input';
 import type {Size} from '../model/state';
 import type {Line} from '../view/cells';
 import {readInput} from './input';
-import {isKitLoaded, loadKit, switchModes} from './kit';
+import {loadKit, type ModeSwitches} from './kit';
 import {diffFrames, encodeLine, placeCursor} from './paint';
 
 export type TerminalStreams = {input: tty.ReadStream; output: tty.WriteStream};
@@ -17,43 +20,32 @@ export type Screen = {
   close: () => void;
 };
 
-export type ScreenOptions = {
-  hasColour: boolean;
-  /** The terminal is new and shows nothing of the user's, as a popup's. */
-  isBlank: boolean;
-};
+// Written by build/terminal-kit.ts.
+const modes: ModeSwitches = JSON.parse(fs.readFileSync(path.join(build.folder, 'terminal-modes.json'), 'utf8'));
 
 /**
- * A process that has yet to load terminal-kit draws its first frame on a blank terminal before it does. Keys wait in
- * the terminal meanwhile.
+ * The modes are switched on before the first frame, because tmux drops a click on a program that has not asked for the
+ * mouse. terminal-kit is slow to load, so that comes after the first frame. Input waits in the terminal meanwhile.
  */
 export function openScreen(
   {input, output}: TerminalStreams,
-  {hasColour, isBlank}: ScreenOptions,
+  hasColour: boolean,
   onInput: (input: Input) => void,
 ): Screen {
   const size = (): Size => ({columns: output.columns || 80, rows: output.rows || 24});
   const onData = readInput(onInput);
   let shown: string[] = [];
   let shownCursor = '';
-  let isTakenOver = false;
 
   function onResize(): void {
     shown = [];
     onInput({kind: 'resize', size: size(), now: Date.now()});
   }
 
-  function takeOver(): void {
-    if (isTakenOver) return;
-    isTakenOver = true;
-    const wipe = shown.length > 0 ? loadKit().str.clear() : '';
-    output.write(wipe + switchModes(true) + diffFrames([], shown) + shownCursor);
-    input.on('data', onData);
-  }
-
   input.setRawMode(true);
+  output.write(modes.on);
   output.on('resize', onResize);
-  if (!isBlank || isKitLoaded()) takeOver();
+  input.on('data', onData);
 
   return {
     size,
@@ -64,24 +56,23 @@ export function openScreen(
       if (bytes !== '' || cursor !== shownCursor) output.write(bytes + cursor);
       shown = frame;
       shownCursor = cursor;
-      takeOver();
+      loadKit();
     },
     lend(run) {
-      takeOver();
-      output.write(switchModes(false));
+      output.write(modes.off);
       input.setRawMode(false);
       try {
         return run();
       } finally {
         input.setRawMode(true);
-        output.write(switchModes(true));
+        output.write(modes.on);
         shown = [];
       }
     },
     copy: text => void output.write(loadKit().str.setClipboardLL('c', Buffer.from(text).toString('base64'))),
     close() {
       output.off('resize', onResize);
-      if (isTakenOver) output.write(switchModes(false));
+      output.write(modes.off);
       input.off('data', onData).setRawMode(false).pause();
     },
   };

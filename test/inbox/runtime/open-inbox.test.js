@@ -113,17 +113,23 @@ test('the keys that dismiss, snooze, mark, mute and undo change the count', asyn
   await expect(['S', '1h', 'Enter'], {unread: 2, blocked: 1});
 });
 
-test('a click selects, a second jumps, and the wheel moves', async t => {
-  const {screen, etl} = await startWithThree(t, {config: 'set -g mouse on'});
-  await openInbox(screen, 'Backfilled');
-  const line = screen.lines().findIndex(text => text.includes('Backfilled'));
-  screen.wheel('down', 30, line);
-  await untilSelected(screen, 'web');
-  screen.click(30, line);
-  await untilSelected(screen, 'etl');
-  screen.click(31, line);
-  await eventually(t, screen.pane, etl.pane);
-});
+for (const warm of [true, false])
+  test(`in a ${warm ? 'warm' : 'cold'} popup the wheel moves from the first frame on, a click selects, and a second jumps`, async t => {
+    const {screen, etl} = await startWithThree(t, {config: 'set -g mouse on', settings: `[inbox]\nwarm = ${warm}\n`});
+    let line = -1;
+    const watching = screen.onData(() => {
+      if (line !== -1) return;
+      line = screen.lines().findIndex(text => text.includes('Backfilled'));
+      if (line !== -1) screen.wheel('down', 30, line);
+    });
+    await openInbox(screen, 'Backfilled');
+    await untilSelected(screen, 'web');
+    watching.dispose();
+    screen.click(30, line);
+    await untilSelected(screen, 'etl');
+    screen.click(31, line);
+    await eventually(t, screen.pane, etl.pane);
+  });
 
 test('the preview is live and in colour, and new items arrive by themselves', async t => {
   const {desk, screen, addAgent} = await startScene(t);
