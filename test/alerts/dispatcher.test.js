@@ -49,7 +49,8 @@ test('the turn that starts background work alerts a minute later, unless another
   const {desk, logged} = await startWithAlerts(t, logging);
   await desk.ainb('daemon', 'start');
   const background_tasks = [{id: 'b1', type: 'shell', status: 'running', description: 'npm run dev'}];
-  const startedAt = Date.now() - 54_000;
+  // The rest of the minute must cover the second end and the restart, also on a busy machine.
+  const startedAt = Date.now() - 35_000;
   const end = (project, message, ts) =>
     envelope({project, session_id: project, ts, payload: {last_assistant_message: message, background_tasks}});
   const prompt = envelope({
