@@ -127,7 +127,12 @@ for (const [name, {prepare, options, models, args, call, headers, facts, rename,
       const {item, lastEventId} = await row();
       await rename(agent);
       await eventually(t, readFacts, {...unreported, ...facts, ...renamed});
-      t.like(await row(), {state: 'done', item: {id: item.id}, lastEventId});
+      // Claude Code says that it is busy while it runs the command, and may have written the title before that ends.
+      const readEnd = async () => {
+        const now = await row();
+        return [now.state, now.item?.id, now.lastEventId];
+      };
+      await eventually(t, readEnd, ['done', item.id, lastEventId]);
 
       await desk.ainb('mail', 'send', (await row()).name, 'how far are you?', '--kind', 'ask');
       said.push('prompt: You have mail: run /mail read Woken by mail', 'reply: Mock reply.');
