@@ -15,11 +15,12 @@ const modeNames = [
   'extendedKeys',
 ] as const;
 
+type ModeName = (typeof modeNames)[number];
 type Key = {name: string; isText: boolean};
 
 /** What we use of a terminal. With `str`, a method returns its sequence in place of writing it. */
 type Terminal = {
-  str: Record<(typeof modeNames)[number], (isOn: boolean) => string> & {
+  str: Record<ModeName, (isOn: boolean) => string> & {
     styleReset: () => string;
     setClipboardLL: (selection: string, base64: string) => string;
   };
@@ -107,13 +108,7 @@ export type ModeSwitches = {on: string; off: string};
 /** The build saves the result, since a popup needs it before it has loaded terminal-kit. */
 export function readModeSwitches(): ModeSwitches {
   const {str} = loadKit();
-  return {
-    on: str.styleReset() + modeNames.map(name => str[name](true)).join(''),
-    off:
-      str.styleReset() +
-      modeNames
-        .toReversed()
-        .map(name => str[name](false))
-        .join(''),
-  };
+  const switchAll = (names: readonly ModeName[], isOn: boolean): string =>
+    str.styleReset() + names.map(name => str[name](isOn)).join('');
+  return {on: switchAll(modeNames, true), off: switchAll(modeNames.toReversed(), false)};
 }
