@@ -1,9 +1,12 @@
 // Each folder of lib/ may import only the folders listed for it. docs/architecture.md says what each is for.
-const base = ['core', 'system'];
+const pure = ['basics', 'core', 'protocol/data'];
+const base = [...pure, 'system', 'config'];
 const belowSessions = [...base, 'agents', 'store', 'protocol', 'tmux', 'git', 'shell'];
 const mayImport = {
-  core: [],
-  system: ['core'],
+  basics: [],
+  core: ['basics'],
+  system: ['basics', 'core'],
+  config: ['basics', 'core', 'system'],
   build: base,
   agents: base,
   store: base,
@@ -40,6 +43,7 @@ const mayImport = {
   demo: [...base, 'protocol', 'tmux'],
 };
 
+const pureFiles = `^lib/((${pure.join('|')})/|config/inbox-keys\\.ts$)`;
 const pureInbox = '^lib/inbox/(model|view)/';
 
 module.exports = {
@@ -50,7 +54,7 @@ module.exports = {
       from: {path: `^lib/${folder}/`},
       to: {path: '^lib/', pathNot: `^lib/(${[folder, ...allowed].join('|')})/`},
     })),
-    {name: 'core-stands-alone', severity: 'error', from: {path: '^lib/core/'}, to: {pathNot: '^lib/core/'}},
+    {name: 'pure-folders-stand-alone', severity: 'error', from: {path: pureFiles}, to: {pathNot: pureFiles}},
     // vm only puts a time limit on the markdown parser.
     {
       name: 'inbox-does-no-io',
@@ -62,7 +66,7 @@ module.exports = {
       name: 'inbox-model-and-view-imports',
       severity: 'error',
       from: {path: pureInbox},
-      to: {path: '^lib/', pathNot: `${pureInbox}|^lib/core/`},
+      to: {path: '^lib/', pathNot: `${pureInbox}|${pureFiles}`},
     },
     {name: 'no-circles', severity: 'error', from: {}, to: {circular: true}},
   ],

@@ -11,8 +11,9 @@ linting=$!
 
 status=0
 node_modules/.bin/ava \
-  'test/{agents,core,git,inbox/model,inbox/terminal,inbox/view,protocol,reports,system}/**/*.test.js' \
-  'test/alerts/{budget,phone/rules}.test.js' 'test/changes/{patch,secrets}.test.js' 'test/install/{hook-groups,toml-*}.test.js' \
+  'test/{agents,basics,config,core,git,inbox/model,inbox/terminal,inbox/view,protocol,reports,system}/**/*.test.js' \
+  'test/sessions/identity/scripted.test.js' 'test/sessions/record/clock.test.js' \
+  'test/alerts/{budget,phone/escalation,phone/rules}.test.js' 'test/changes/{patch,secrets}.test.js' 'test/install/{hook-groups,toml-*}.test.js' \
   '!test/agents/{described,settings}.test.js' || status=1
 wait "$linting" || status=1
 exit "$status"

@@ -1,8 +1,8 @@
-import type {Check} from '../core/check';
 import type {Origin} from '../core/event';
 import type {AgentProcess, Pane} from '../core/panes';
 import type {ReportedWork, Session, Wait} from '../core/session';
 import type {Decision, Request, Signal} from '../core/signal';
+import type {Check} from '../system/check';
 import type {ProcessInfo} from '../system/process-reader';
 import type {ScreenStates} from './described/screen-states';
 import type {LaunchRules} from './launch';

@@ -1,5 +1,5 @@
 // For agents that keep a conversation as a file of JSON lines.
-import type {Message} from '../core/conversation';
+import type {Message} from '../protocol/data/conversation';
 import {readLinesBackwards} from './conversation-lines';
 import type {ConversationEntry, Reporter} from './reports-types';
 

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import {quoteForShell} from '../core/text';
+import {quoteForShell} from '../basics/text';
 import {paths, portableWord} from '../system/paths';
 
 /** How a path is written in a command. */

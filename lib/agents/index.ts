@@ -1,7 +1,7 @@
 import {isDeepStrictEqual} from 'node:util';
+import type {Description} from '../config/agent-settings';
 import {ownAgent} from '../core/entries';
 import type {Signal} from '../core/signal';
-import type {Description} from '../system/agent-settings';
 import type {Agent, DriverContext, Drivers, KnownAgent, Naming} from './agent';
 import {claude} from './claude';
 import {codex} from './codex';

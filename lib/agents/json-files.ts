@@ -1,8 +1,8 @@
 // Reads the JSON files that agents keep for themselves. Whatever is missing or malformed reads as nothing.
 import fs from 'node:fs';
 import {parse} from 'jsonc-parser';
-import {type Check, warn} from '../core/check';
 import type {Session} from '../core/session';
+import {type Check, warn} from '../system/check';
 import {readBytes} from '../system/files';
 
 const tailBytes = 256 * 1024;

@@ -1,5 +1,5 @@
 // What is stored of how an agent was started. Only listed flags and variables are, since any other may hold a secret.
-import {Problem} from '../core/errors';
+import {Problem} from '../basics/errors';
 import type {Launch} from '../core/session';
 import {withLeadIn} from '../core/slash-command';
 import {expandHome} from '../system/paths';

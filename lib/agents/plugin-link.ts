@@ -1,5 +1,5 @@
 // The daemon's side of inside/listen.ts: commands go out through the listener, and outcomes come back through hooks/tell.sh.
-import {Problem} from '../core/errors';
+import {Problem} from '../basics/errors';
 import {titleOfSession} from '../core/rows';
 import type {Session} from '../core/session';
 import {createId} from '../system/ids';

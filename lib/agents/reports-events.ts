@@ -1,9 +1,10 @@
 // What the hooks' events tell beyond a session's state. Any agent that uses these field names is understood.
-import type {ToolStep} from '../core/activity';
+
 import type {AgentEvent} from '../core/event';
 import type {Facts} from '../core/facts';
 import type {Signal} from '../core/signal';
 import {findAgent} from '.';
+import type {ToolStep} from './activity';
 import {anything, reader, text} from './fields';
 import {describeTool} from './reports-tools';
 

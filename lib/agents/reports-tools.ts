@@ -1,6 +1,7 @@
 // One short line for a tool call, in the same words whichever agent makes it.
-import {findSubject} from '../core/activity';
-import {excerpt} from '../core/text';
+
+import {excerpt} from '../basics/text';
+import {findSubject} from './activity';
 import {relativeTo} from './requests';
 
 const lineLength = 160;

@@ -1,6 +1,6 @@
-import type {Message} from '../core/conversation';
 import type {Facts} from '../core/facts';
 import type {Session} from '../core/session';
+import type {Message} from '../protocol/data/conversation';
 
 /** One entry of an agent's own record of a conversation. */
 export type ConversationEntry = {

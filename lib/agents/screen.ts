@@ -1,6 +1,7 @@
 // What an agent's pane shows, for the times when it stops without firing a hook. Each agent gives its own patterns.
+
+import {parseDelay} from '../basics/time';
 import type {Stall} from '../core/session';
-import {parseDelay} from '../core/time';
 
 /**
  * A dialog's title, which is also its name. It is matched at the start of each line, with any border removed and the

@@ -1,4 +1,4 @@
-import {Problem} from '../core/errors';
+import {Problem} from '../basics/errors';
 import type {Decision, Request, Signal} from '../core/signal';
 import type {WiderAllow} from '../core/steering';
 

@@ -1,7 +1,7 @@
-import type {Alert} from '../core/alerts';
+import type {Config} from '../config/config';
 import type {Client} from '../core/panes';
-import type {Config} from '../system/config';
 import type {Server} from '../tmux/run';
+import type {Alert} from './rules';
 
 export type AlertSettings = Config['alerts'];
 

@@ -1,12 +1,12 @@
 import {type ChildProcess, execFile} from 'node:child_process';
 import {promisify} from 'node:util';
-import type {Alert} from '../core/alerts';
+import {quoteForShell} from '../basics/text';
 import type {Client} from '../core/panes';
-import {quoteForShell} from '../core/text';
 import {findProgram} from '../system/files';
 import {paths} from '../system/paths';
 import {readPlainVariable} from '../system/ps-reader';
 import type {Channel} from './channel';
+import type {Alert} from './rules';
 
 const run = promisify(execFile);
 const mostClickable = 5;

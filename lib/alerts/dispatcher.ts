@@ -1,10 +1,10 @@
-import type {Alert} from '../core/alerts';
-import {type Check, fail, ok, warn} from '../core/check';
+import {type Check, fail, ok, warn} from '../system/check';
 import {bell} from './bell';
 import type {AlertSettings, AlertTargets, Channel} from './channel';
 import {command} from './command';
 import {desktop} from './desktop';
 import {Health} from './health';
+import type {Alert} from './rules';
 import {terminal} from './terminal';
 import {tmuxMessage} from './tmux-message';
 

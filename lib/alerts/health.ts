@@ -1,5 +1,5 @@
-import {type Check, fail, warn} from '../core/check';
-import {messageOf, Problem} from '../core/errors';
+import {messageOf, Problem} from '../basics/errors';
+import {type Check, fail, warn} from '../system/check';
 import {logChange} from '../system/log';
 
 const timeoutMs = 10_000;

@@ -1,21 +1,21 @@
 import {isProbe} from '../agents/own';
-import {type Alert, describeAlert, type ItemChange, settleMs, shouldAlert} from '../core/alerts';
-import type {Check} from '../core/check';
+import type {LiveSettings} from '../config/live-config';
 import {isSession, ownAgent} from '../core/entries';
-import {countRows, type Item, openItem} from '../core/items';
+import {countRows, type Item, type ItemChange, openItem, settleMs} from '../core/items';
 import type {Row} from '../core/rows';
-import {slotOf} from '../core/scripted';
-import type {Locator} from '../sessions/locator';
-import type {Change, SessionStore} from '../sessions/session-store';
-import type {Tracker} from '../sessions/tracker';
+import {slotOf} from '../sessions/identity/scripted';
+import type {Locator} from '../sessions/observe/locator';
+import type {Tracker} from '../sessions/observe/tracker';
+import type {Change, SessionStore} from '../sessions/record/session-store';
+import type {Check} from '../system/check';
 import {type Alarm, coalesce, createAlarm, settleWithin} from '../system/coalesce';
-import type {LiveSettings} from '../system/live-config';
 import {attempt} from '../system/log';
 import type {Servers} from '../tmux/servers';
 import type {AlertTargets} from './channel';
 import {Dispatcher} from './dispatcher';
 import {HostAlerts} from './from-hosts';
 import type {PhoneService} from './phone/service';
+import {type Alert, describeAlert, shouldAlert} from './rules';
 
 type Candidate = Pick<ItemChange, 'slot'> & {itemId: string; openedAt: number; dueAt: number; wasHeld?: boolean};
 

@@ -1,7 +1,7 @@
-import type {Alert} from '../core/alerts';
 import type {Client} from '../core/panes';
 import {writeToClients} from '../tmux/tty';
 import type {AlertSettings, Channel} from './channel';
+import type {Alert} from './rules';
 
 function sequenceFor({title, body}: Alert, {terminal}: Client, choice: AlertSettings['terminal']): string {
   const is777 = choice === 'osc777' || (choice === true && /foot|rxvt|vte/.test(terminal));

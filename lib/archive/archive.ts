@@ -1,7 +1,7 @@
 import path from 'node:path';
-import type {Archived} from '../core/archived';
-import {explain, Problem} from '../core/errors';
-import {nearMatches} from '../core/text';
+import {explain, Problem} from '../basics/errors';
+import {nearMatches} from '../basics/text';
+import type {Archived} from '../protocol/data/archived';
 import {measureTrees, removeTree} from '../system/folders';
 import {limitTo} from '../system/limit';
 import {attempt} from '../system/log';

@@ -1,5 +1,5 @@
-import {type Check, ok, warn} from '../core/check';
-import {formatBytes, listSome, plural} from '../core/text';
+import {formatBytes, listSome, plural} from '../basics/text';
+import {type Check, ok, warn} from '../system/check';
 import {paths, shorten} from '../system/paths';
 import type {Archive} from './archive';
 import {folderOf, isUnreadable, listEntryIds} from './entry';

@@ -3,8 +3,8 @@
 // so it also recovers from a kill or a full disk at any step.
 import fs from 'node:fs';
 import path from 'node:path';
-import {Problem} from '../core/errors';
-import {numberIfTaken} from '../core/names';
+import {Problem} from '../basics/errors';
+import {numberIfTaken} from '../basics/names';
 import {findGitFolders} from '../git/checkout';
 import {type Git, openGit} from '../git/command';
 import {listCheckedOut, listRegistered, listSubmodules} from '../git/worktrees';

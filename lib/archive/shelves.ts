@@ -3,7 +3,7 @@
 // disk than the archive is kept in a hidden folder beside its old place.
 import fs from 'node:fs';
 import path from 'node:path';
-import {codeOf} from '../core/errors';
+import {codeOf} from '../basics/errors';
 import {makePrivateFolder, unlessMissing} from '../system/files';
 import {removeTree} from '../system/folders';
 import {folderOf, type SavedWorktree} from './entry';

@@ -2,8 +2,8 @@ import fs from 'node:fs';
 import {createRequire} from 'node:module';
 import path from 'node:path';
 import type * as esbuild from 'esbuild';
-import {messageOf} from '../core/errors';
-import {excerpt} from '../core/text';
+import {messageOf} from '../basics/errors';
+import {excerpt} from '../basics/text';
 
 export type Job = {
   /** The plugin's folder. */

@@ -1,5 +1,5 @@
 // What the scopes `uncommitted` and `branch` compare the working files with.
-import {Problem} from '../core/errors';
+import {Problem} from '../basics/errors';
 import {emptyTreeOf, listRefs, type Ref, type Repository, readBranchOrigin} from '../git/repository';
 import type {Shadow} from '../git/shadow';
 import {type Cut, nameBase, readMark, shortenRef} from '../git/worktree-mark';

@@ -1,6 +1,7 @@
 // Compares the working files with a commit, or with a shadow's own index.
+
+import {listSome, plural} from '../basics/text';
 import type {FileDiff} from '../core/changes';
-import {listSome, plural} from '../core/text';
 import {findActiveFilters} from '../git/filters';
 import {joinNames, type Name, showName} from '../git/names';
 import {isPartialClone} from '../git/repository';

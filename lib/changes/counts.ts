@@ -1,6 +1,6 @@
 import {isDeepStrictEqual} from 'node:util';
+import {messageOf} from '../basics/errors';
 import type {ChangeCount} from '../core/changes';
-import {messageOf} from '../core/errors';
 import {settleWithin} from '../system/coalesce';
 import {limitTo} from '../system/limit';
 import {logChange} from '../system/log';

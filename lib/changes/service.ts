@@ -1,13 +1,13 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import {messageOf, Problem} from '../basics/errors';
 import type {ChangeCount, Diff, DiffScope} from '../core/changes';
-import {messageOf, Problem} from '../core/errors';
 import {isInTurn, type Session} from '../core/session';
 import {findTop, readCheckout} from '../git/checkout';
 import {removeFolder} from '../git/shadow';
-import type {Recorded} from '../sessions/recorder';
-import {isListed} from '../sessions/rows';
-import {type Change, isSessionChange, type SessionStore} from '../sessions/session-store';
+import {isListed} from '../sessions/list/rows';
+import type {Recorded} from '../sessions/record/recorder';
+import {type Change, isSessionChange, type SessionStore} from '../sessions/record/session-store';
 import {realFolder, unlessMissing} from '../system/files';
 import {limitTo} from '../system/limit';
 import {attempt} from '../system/log';

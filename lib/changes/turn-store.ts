@@ -1,7 +1,7 @@
 import {createHash} from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
-import {messageOf, Problem} from '../core/errors';
+import {messageOf, Problem} from '../basics/errors';
 import {readRepository} from '../git/repository';
 import {removeFolder, Shadow, withShadow} from '../git/shadow';
 import {unlessMissing} from '../system/files';

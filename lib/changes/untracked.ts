@@ -1,6 +1,6 @@
 // Lists the untracked files, and names the folders that have too many of them to look at.
 import path from 'node:path';
-import {Problem} from '../core/errors';
+import {Problem} from '../basics/errors';
 import {isWithin} from '../core/panes';
 import {foldersOf, type Name, showName, splitNames} from '../git/names';
 import type {Shadow} from '../git/shadow';

@@ -1,6 +1,6 @@
-import {findFailures} from '../core/check';
-import {Problem} from '../core/errors';
+import {Problem} from '../basics/errors';
 import {slowRequestMs} from '../protocol/client';
+import {findFailures} from '../system/check';
 import {type CommandGroup, defineCommand, jsonFlag} from './support/command';
 import {ask} from './support/connect';
 import {printCheck, printJson} from './support/output';

@@ -1,7 +1,7 @@
-import type {Archived} from '../core/archived';
-import {Problem} from '../core/errors';
-import {formatAge, formatBytes, plural} from '../core/text';
+import {Problem} from '../basics/errors';
+import {formatAge, formatBytes, plural} from '../basics/text';
 import {slowRequestMs} from '../protocol/client';
+import type {Archived} from '../protocol/data/archived';
 import {whoAmI} from './mail/identity';
 import {type CommandGroup, defineCommand, jsonFlag} from './support/command';
 import {confirm} from './support/confirm';

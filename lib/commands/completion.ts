@@ -1,5 +1,5 @@
 import path from 'node:path';
-import {Problem} from '../core/errors';
+import {Problem} from '../basics/errors';
 import {type Command, type CommandGroup, defineCommand, nameOf} from './support/command';
 
 /** What may follow each run of command words. */

@@ -1,6 +1,6 @@
-import {fail, findFailures, ok} from '../core/check';
+import {plural} from '../basics/text';
 import type {PastEvent} from '../core/event';
-import {plural} from '../core/text';
+import {fail, findFailures, ok} from '../system/check';
 import {printEvents} from './history';
 import {defineCommand, jsonFlag} from './support/command';
 import {printCheck, printJson} from './support/output';

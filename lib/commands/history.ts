@@ -1,5 +1,5 @@
+import {formatAge} from '../basics/text';
 import type {PastEvent} from '../core/event';
-import {formatAge} from '../core/text';
 import {defineCommand, jsonFlag} from './support/command';
 import {ask} from './support/connect';
 import {checkLimit, limitFlag} from './support/limit';

@@ -1,4 +1,4 @@
-import {Problem} from '../core/errors';
+import {Problem} from '../basics/errors';
 import {reconnect} from '../inbox/runtime/reconnect';
 import {defineCommand} from './support/command';
 import {callerOf, connect} from './support/connect';

@@ -1,8 +1,8 @@
 import {spawn} from 'node:child_process';
 import {once} from 'node:events';
-import {Problem} from '../core/errors';
+import {Problem} from '../basics/errors';
+import {oneLine, quoteForShell} from '../basics/text';
 import type {JumpOutcome} from '../core/rows';
-import {oneLine, quoteForShell} from '../core/text';
 import {visitorVariable} from '../protocol/link';
 import {whoAmI} from './mail/identity';
 import {clientFlag, defineCommand} from './support/command';

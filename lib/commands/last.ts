@@ -1,4 +1,4 @@
-import {Problem} from '../core/errors';
+import {Problem} from '../basics/errors';
 import {defineCommand, jsonFlag} from './support/command';
 import {ask} from './support/connect';
 import {printJson, printReply} from './support/output';

@@ -1,6 +1,6 @@
 import {execFileSync} from 'node:child_process';
 import fs from 'node:fs';
-import {Problem} from '../core/errors';
+import {Problem} from '../basics/errors';
 import {greetingPrefix} from '../protocol/link';
 import {paths} from '../system/paths';
 import {whoAmI} from './mail/identity';

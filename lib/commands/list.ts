@@ -1,6 +1,6 @@
+import {formatAge} from '../basics/text';
 import {openItem} from '../core/items';
 import {titleOf} from '../core/rows';
-import {formatAge} from '../core/text';
 import {defineCommand, jsonFlag} from './support/command';
 import {ask} from './support/connect';
 import {printJson, printTable} from './support/output';

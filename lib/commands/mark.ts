@@ -1,6 +1,6 @@
-import {Problem} from '../core/errors';
+import {Problem} from '../basics/errors';
+import {formatTime, parseWhen} from '../basics/time';
 import {openItem} from '../core/items';
-import {formatTime, parseWhen} from '../core/time';
 import {defineCommand} from './support/command';
 import {ask} from './support/connect';
 import {print} from './support/output';

@@ -1,5 +1,5 @@
-import {Problem} from '../core/errors';
-import {parseWhen} from '../core/time';
+import {Problem} from '../basics/errors';
+import {parseWhen} from '../basics/time';
 import {whoAmI} from './mail/identity';
 import {type Sent, sendAndAwait, sendPrompt} from './support/awaited-prompt';
 import {defineCommand, jsonFlag} from './support/command';

@@ -1,6 +1,6 @@
-import {Problem} from '../core/errors';
-import {describeRestored} from '../core/restored';
-import {plural} from '../core/text';
+import {Problem} from '../basics/errors';
+import {plural} from '../basics/text';
+import {describeRestored} from '../protocol/data/restored';
 import {whoAmI} from './mail/identity';
 import {defineCommand, jsonFlag} from './support/command';
 import {ask, callerOf} from './support/connect';

@@ -1,6 +1,6 @@
+import {formatAge} from '../basics/text';
 import {summarizeBackground} from '../core/background';
 import {titleOf} from '../core/rows';
-import {formatAge} from '../core/text';
 import {defineCommand, jsonFlag} from './support/command';
 import {ask} from './support/connect';
 import {printJson, printTable} from './support/output';

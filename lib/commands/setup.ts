@@ -1,6 +1,6 @@
 import {execFileSync, spawnSync} from 'node:child_process';
 import path from 'node:path';
-import {quoteForShell} from '../core/text';
+import {quoteForShell} from '../basics/text';
 import type {InstallWork} from '../install/installer';
 import {build} from '../system/build';
 import {startInBackground} from './daemon';

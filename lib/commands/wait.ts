@@ -1,8 +1,8 @@
-import {Problem} from '../core/errors';
+import {Problem} from '../basics/errors';
+import {parseDelay} from '../basics/time';
 import type {Row} from '../core/rows';
 import type {SessionState} from '../core/session';
-import {parseDelay} from '../core/time';
-import {sessionStates} from '../core/waiting';
+import {sessionStates} from '../protocol/data/waiting';
 import {defineCommand, jsonFlag} from './support/command';
 import {askPatiently} from './support/connect';
 import {print, printJson} from './support/output';

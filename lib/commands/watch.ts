@@ -1,6 +1,6 @@
 import {setTimeout as delay} from 'node:timers/promises';
-import type {Snapshot} from '../core/snapshot';
 import {DaemonClient} from '../protocol/client';
+import type {Snapshot} from '../protocol/data/snapshot';
 import {defineCommand} from './support/command';
 import {connect} from './support/connect';
 import {printJson} from './support/output';

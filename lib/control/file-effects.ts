@@ -1,9 +1,9 @@
 // A request to write a file says what goes in, and not what is lost. That is read from the file as it is now.
 import fs from 'node:fs';
 import {prefixLines} from '../agents/requests';
-import {codeOf, messageOf} from '../core/errors';
+import {codeOf, messageOf} from '../basics/errors';
+import {plural} from '../basics/text';
 import type {FileEffect, Request} from '../core/signal';
-import {plural} from '../core/text';
 import {decodeText, realFolder, unlessMissing} from '../system/files';
 
 const mostBytes = 1024 * 1024;

@@ -6,8 +6,8 @@ import {quoteLines} from '../core/mail-text';
 import {titleOfSession} from '../core/rows';
 import type {Session} from '../core/session';
 import {plainRequest} from '../core/signal';
-import type {Detail} from '../core/snapshot';
-import type {SessionStore} from '../sessions/session-store';
+import type {Detail} from '../protocol/data/snapshot';
+import type {SessionStore} from '../sessions/record/session-store';
 import {digestOf} from './pending';
 
 /** The copies that an open item stands for. Mail to a room can have several, and an undo brings back dismissed ones. */

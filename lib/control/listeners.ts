@@ -2,7 +2,7 @@ import type {ProcessId} from '../core/place';
 import {isSameProcess} from '../core/place';
 import type {Session} from '../core/session';
 import type {LastingPipe} from '../protocol/pipes';
-import type {Change, SessionStore} from '../sessions/session-store';
+import type {Change, SessionStore} from '../sessions/record/session-store';
 import {createId} from '../system/ids';
 import {isRunning} from '../system/processes';
 

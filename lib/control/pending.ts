@@ -1,7 +1,7 @@
 import {findAgent, interpret} from '../agents';
 import type {Session, Wait} from '../core/session';
 import {nameFolder, plainRequest, type Request} from '../core/signal';
-import {parseStored} from '../sessions/recorder';
+import {parseStored} from '../sessions/record/recorder';
 import type {StoredEvent} from '../store/events';
 import {withFileEffects} from './file-effects';
 

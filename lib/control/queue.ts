@@ -1,5 +1,6 @@
 import {findAgent} from '../agents';
-import {Problem} from '../core/errors';
+import {Problem} from '../basics/errors';
+import {formatTime} from '../basics/time';
 import {markRead} from '../core/items';
 import {afterResetMs, continuationText, findLimitReset} from '../core/limits';
 import {findDuePrompt} from '../core/prompts';
@@ -7,9 +8,8 @@ import {titleOfSession} from '../core/rows';
 import {isInTurn, type Session} from '../core/session';
 import {isSlashCommand} from '../core/slash-command';
 import {holdAll, holdUntimed, type IfBusy, isOnItsWay, type QueuedPrompt} from '../core/steering';
-import {formatTime} from '../core/time';
-import type {Recorded} from '../sessions/recorder';
-import {type Change, isSessionChange} from '../sessions/session-store';
+import type {Recorded} from '../sessions/record/recorder';
+import {type Change, isSessionChange} from '../sessions/record/session-store';
 import {createId} from '../system/ids';
 import {changeQueue, type QueueParts, QueueSender} from './queue-sender';
 

@@ -4,18 +4,18 @@ import fs from 'node:fs';
 import path from 'node:path';
 import {findAgent} from '../agents';
 import {flagsToReplay} from '../agents/launch';
-import {Problem} from '../core/errors';
+import {Problem} from '../basics/errors';
+import type {LiveSettings} from '../config/live-config';
 import type {AgentProcess} from '../core/panes';
 import type {PaneRef} from '../core/place';
 import type {Session} from '../core/session';
-import {otherCopiesOf} from '../sessions/copies';
-import type {Locator} from '../sessions/locator';
-import {isHeardFrom} from '../sessions/resumed';
-import {type Change, isSessionChange, type SessionStore} from '../sessions/session-store';
+import {otherCopiesOf} from '../sessions/identity/copies';
+import {isHeardFrom} from '../sessions/identity/resumed';
+import type {Locator} from '../sessions/observe/locator';
+import {type Change, isSessionChange, type SessionStore} from '../sessions/record/session-store';
 import {findExit, progressFileOf, readProgress, removeStartFiles} from '../shell/progress';
 import type {AgentCommand} from '../shell/scripts';
 import {realFolder} from '../system/files';
-import type {LiveSettings} from '../system/live-config';
 import {expandHome} from '../system/paths';
 
 /** The id comes from the agent, and must not be mistaken for an option. */

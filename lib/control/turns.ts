@@ -1,7 +1,7 @@
 import type {RunningTurn} from '../agents/agent';
 import {isInTurn, type Session} from '../core/session';
-import type {Recorded} from '../sessions/recorder';
-import type {Change} from '../sessions/session-store';
+import type {Recorded} from '../sessions/record/recorder';
+import type {Change} from '../sessions/record/session-store';
 import {createId} from '../system/ids';
 
 /** Names each running turn. No name is used twice, so after a restart of the daemon an old one fits no turn. */

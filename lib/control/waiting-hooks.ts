@@ -3,9 +3,9 @@ import {isProbe} from '../agents/own';
 import type {Session} from '../core/session';
 import {type HeldHook, holdEarlierHooks, holdHook} from '../protocol/hook-pipes';
 import {openHookReply} from '../protocol/pipes';
-import type {Locator} from '../sessions/locator';
-import type {Recorded} from '../sessions/recorder';
-import type {SessionStore} from '../sessions/session-store';
+import type {Locator} from '../sessions/observe/locator';
+import type {Recorded} from '../sessions/record/recorder';
+import type {SessionStore} from '../sessions/record/session-store';
 
 /** A session with no terminal would stall. A background one is opened from anywhere, so its subagent's dialog must show. */
 function mayWait(session: Session, actor: string): boolean {

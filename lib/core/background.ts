@@ -1,6 +1,7 @@
 // Work that goes on beside a session's turns, such as a development server. It does not keep a turn from ending.
+
+import {excerpt, formatAge} from '../basics/text';
 import {type BackgroundWork, type ReportedWork, type Session, withTurn} from './session';
-import {excerpt, formatAge} from './text';
 
 /** Work that a turn has just started often ends soon, and the agent then has more to say. So that turn's alert waits. */
 export const alertHoldMs = 60_000;

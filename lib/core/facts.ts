@@ -1,4 +1,4 @@
-import {excerpt} from './text';
+import {excerpt} from '../basics/text';
 
 /** What an agent reports of its session. Whatever it does not report is null. */
 export type Facts = {

@@ -96,3 +96,9 @@ export function countRows(rows: Iterable<HasItem & {state: string; isOffline?: b
   }
   return counts;
 }
+
+/** A row's item before and after a change. A linked host's scripted runs in one pane have the same `slot`. */
+export type ItemChange = {key: string; before: Item | null; after: Item | null; slot?: string | undefined};
+
+/** An alert waits this long, so that an automatic reviewer can answer, or a Stop hook can send the agent back. */
+export const settleMs = 1300;

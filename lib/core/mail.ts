@@ -1,4 +1,4 @@
-import {Problem} from './errors';
+import {Problem} from '../basics/errors';
 import type {Turn} from './session';
 
 export const mailKinds = ['ask', 'fyi', 'reply', 'reminder'] as const;

@@ -1,4 +1,6 @@
 // Who or what starts a turn. Only a person's prompt counts as having seen the last result, or lifts the outside guard.
+
+import {excerpt} from '../basics/text';
 import {markRead} from './items';
 import {wakePrompt} from './mail';
 import {settleBeforePrompt} from './outcomes';
@@ -8,7 +10,6 @@ import type {Session, Turn} from './session';
 import {isInTurn, withTurn} from './session';
 import {withLeadIn} from './slash-command';
 import {holdUntimed, isOnItsWay, type QueuedPrompt} from './steering';
-import {excerpt} from './text';
 
 const promptLength = 2000;
 /** Agents cut a scheduled prompt short when they list it. */

@@ -1,14 +1,15 @@
 // The rules by which a signal changes a session. Everything here is pure: the time comes with the event.
+
+import {summarizeReply} from '../basics/reply-summary';
+import {excerpt} from '../basics/text';
 import {ageBackground, changeBackground, holdAlertForNewWork, isAwaited, noteBackground} from './background';
 import {closeItem, markRead} from './items';
 import {settlePrompts} from './outcomes';
 import {describeTurn, notePrompt, noteScheduled} from './prompts';
-import {summarizeReply} from './reply-summary';
 import {withItem} from './results';
 import {isInTurn, type Session, type SessionState, type ToolCall, type Wait, withTurn} from './session';
 import {nameFolder, plainRequest, type Signal} from './signal';
 import {asAgentSeesIt, describeStall, keepsStall, noteStall, stallBlocksAfterMs} from './stalls';
-import {excerpt} from './text';
 
 /** What the reducer needs to know of the event that carries a signal. */
 export type EventStamp = {id: string; at: number; isCut?: boolean; cwd?: string};

@@ -1,7 +1,8 @@
 // A turn that mail, a schedule or a queued prompt starts replaces the session's item, whose result is kept until it is read.
+
+import {excerpt} from '../basics/text';
 import {createItem, type Item, type ItemKind} from './items';
 import type {Result, Session} from './session';
-import {excerpt} from './text';
 
 function isClosedByUser(item: Item | null): boolean {
   return item?.closed === 'read' || item?.closed === 'dismissed';

@@ -1,7 +1,8 @@
 // A turn that makes no progress, as while the agent retries a request. Most stalls pass, so only a long one blocks.
+
+import {excerpt, formatAge} from '../basics/text';
 import {type Session, type Stall, withTurn} from './session';
 import type {Signal} from './signal';
-import {excerpt, formatAge} from './text';
 
 export const stallBlocksAfterMs = 60_000;
 

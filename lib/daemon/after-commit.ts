@@ -3,9 +3,9 @@
 import {configureAgents} from '../agents';
 import {cleanUpResumes} from '../control/resume';
 import {cleanUpStarts, followStarts} from '../lifecycle/start-watch';
-import type {Recorded} from '../sessions/recorder';
-import type {Change} from '../sessions/session-store';
-import {isSessionChange} from '../sessions/session-store';
+import type {Recorded} from '../sessions/record/recorder';
+import type {Change} from '../sessions/record/session-store';
+import {isSessionChange} from '../sessions/record/session-store';
 import {attempt} from '../system/log';
 import type {Parts, Uses} from './parts';
 

@@ -1,6 +1,6 @@
 // The detached daemon. `ainb daemon start` reads its standard error until it serves, to report why it could not.
 import fs from 'node:fs';
-import {messageOf, Problem} from '../core/errors';
+import {messageOf, Problem} from '../basics/errors';
 import {alreadyRunning} from '../system/daemon-process';
 import {log} from '../system/log';
 import {runDaemon} from './run';

@@ -1,7 +1,7 @@
 import {spawn} from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
-import {messageOf, Problem} from '../core/errors';
+import {messageOf, Problem} from '../basics/errors';
 import {listenForCalls} from '../protocol/pipes';
 import {spoolNote} from '../protocol/spool-writer';
 import {environmentPassword, passwordVariable} from '../relay/redis/password';

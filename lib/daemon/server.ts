@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import net from 'node:net';
 import path from 'node:path';
-import {messageOf, Problem} from '../core/errors';
+import {messageOf, Problem} from '../basics/errors';
 import {setAside} from '../ingest/set-aside';
 import {readEnvelope} from '../protocol/envelope';
 import {isBlank, maxEventBytes, parseObject, tooLarge} from '../protocol/json';

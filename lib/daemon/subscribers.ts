@@ -1,4 +1,4 @@
-import type {Snapshot} from '../core/snapshot';
+import type {Snapshot} from '../protocol/data/snapshot';
 import {type Alarm, createAlarm} from '../system/coalesce';
 import type {Peer} from './server';
 

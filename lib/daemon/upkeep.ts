@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import type {Entry} from '../core/entries';
 import {isSession} from '../core/entries';
-import {isExpired} from '../sessions/rows';
+import {isExpired} from '../sessions/list/rows';
 import {deleteCopiesBefore} from '../store/copies';
 import {dayMs} from '../store/retention';
 import {attempt} from '../system/log';

@@ -3,7 +3,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import {setTimeout as delay} from 'node:timers/promises';
-import {Problem} from '../core/errors';
+import {Problem} from '../basics/errors';
 import {isComplete} from '../protocol/spool-file';
 import {paths} from '../system/paths';
 

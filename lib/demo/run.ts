@@ -1,7 +1,7 @@
 import {spawn, spawnSync} from 'node:child_process';
 import {once} from 'node:events';
 import path from 'node:path';
-import {Problem} from '../core/errors';
+import {Problem} from '../basics/errors';
 import {build} from '../system/build';
 import {readProcess} from '../system/processes';
 import {startAgent} from './agent';

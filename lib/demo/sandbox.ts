@@ -4,7 +4,7 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import {text} from 'node:stream/consumers';
-import {Problem} from '../core/errors';
+import {Problem} from '../basics/errors';
 import type {ProcessId} from '../core/place';
 import {build} from '../system/build';
 

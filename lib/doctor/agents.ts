@@ -1,11 +1,11 @@
 import {isBuiltIn} from '../agents';
 import type {Agent} from '../agents/agent';
-import {type Check, fail, ok, warn} from '../core/check';
-import {explain, messageOf} from '../core/errors';
-import {formatAge} from '../core/text';
+import {explain, messageOf} from '../basics/errors';
+import {formatAge} from '../basics/text';
+import {loadConfig} from '../config/config';
 import {describeChange} from '../install/changes';
 import {foundAgents, installedAgents, planInstall} from '../install/installer';
-import {loadConfig} from '../system/config';
+import {type Check, fail, ok, warn} from '../system/check';
 import {paths} from '../system/paths';
 
 function checkCurrent(agent: Agent): Check {

@@ -1,11 +1,11 @@
-import {type Check, ok} from '../core/check';
-import {formatBytes} from '../core/text';
-import {formatTime} from '../core/time';
+import {formatBytes} from '../basics/text';
+import {formatTime} from '../basics/time';
+import {loadConfig} from '../config/config';
 import {listCopies} from '../store/copies';
 import {stepsToGoBack} from '../store/going-back';
 import {migrations} from '../store/migrations';
 import {dayMs} from '../store/retention';
-import {loadConfig} from '../system/config';
+import {type Check, ok} from '../system/check';
 import {paths, shorten} from '../system/paths';
 
 /** Names each copy of the database, with the steps that lead back to it. `format` is the database's own, if it could be read. */

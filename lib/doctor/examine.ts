@@ -1,6 +1,6 @@
-import {type Check, fail} from '../core/check';
 import type {DaemonClient} from '../protocol/client';
 import {findDaemon} from '../protocol/find-daemon';
+import {type Check, fail} from '../system/check';
 import {checkAgents} from './agents';
 import {checkCopies} from './copies';
 import {

@@ -1,14 +1,14 @@
 import fs from 'node:fs';
-import {type Check, fail, ok, warn} from '../core/check';
-import {messageOf} from '../core/errors';
-import {plural} from '../core/text';
+import {messageOf} from '../basics/errors';
+import {plural} from '../basics/text';
+import {loadConfig} from '../config/config';
 import {listSetAside, reasonFor} from '../ingest/set-aside';
 import type {FoundDaemon} from '../protocol/find-daemon';
 import {isCurrent} from '../protocol/find-daemon';
 import {remedyForNewer} from '../store/going-back';
 import {type Inspection, inspectDatabase, sqliteVersion} from '../store/inspect';
 import {build, readBuildFailure} from '../system/build';
-import {loadConfig} from '../system/config';
+import {type Check, fail, ok, warn} from '../system/check';
 import {paths, shorten} from '../system/paths';
 
 export function checkNode(version: string): Check {

@@ -1,9 +1,9 @@
 import {spawnSync} from 'node:child_process';
 import {probeEvent, probePrefix} from '../agents/own';
-import {type Check, fail, ok} from '../core/check';
 import {ownAgent} from '../core/entries';
 import type {PastEvent} from '../core/event';
 import type {DaemonClient} from '../protocol/client';
+import {type Check, fail, ok} from '../system/check';
 import {createId} from '../system/ids';
 import {paths, shorten} from '../system/paths';
 import {expand} from './tmux';

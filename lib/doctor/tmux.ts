@@ -1,8 +1,8 @@
 import {spawnSync} from 'node:child_process';
 import path from 'node:path';
-import {type Check, fail, ok} from '../core/check';
-import {quoteForShell} from '../core/text';
+import {quoteForShell} from '../basics/text';
 import {build} from '../system/build';
+import {type Check, fail, ok} from '../system/check';
 
 const load = `Add the plugin to ~/.tmux.conf and source that file, or run ${quoteForShell(path.join(build.root, 'ainb.tmux'))}.`;
 

@@ -1,7 +1,7 @@
 // git in the user's own repository, for making, archiving and restoring worktrees. It has the user's settings, but
 // runs no program that those name: a sandboxed agent may have written them.
 import fs from 'node:fs';
-import {Problem} from '../core/errors';
+import {Problem} from '../basics/errors';
 import {readConfig} from './repository';
 import {type GitOptions, runGit, userSettings} from './run';
 

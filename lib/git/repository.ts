@@ -1,6 +1,6 @@
 // All that git is asked inside the user's own repository: settings and refs. These commands read no working file.
 import {createHash} from 'node:crypto';
-import {Problem} from '../core/errors';
+import {Problem} from '../basics/errors';
 import {realFolder} from '../system/files';
 import {shorten} from '../system/paths';
 import {findGitFolders} from './checkout';

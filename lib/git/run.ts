@@ -1,7 +1,7 @@
 import {spawn, spawnSync} from 'node:child_process';
 import os from 'node:os';
 import path from 'node:path';
-import {Problem} from '../core/errors';
+import {Problem} from '../basics/errors';
 import {findProgram} from '../system/files';
 
 export type GitOptions = {

@@ -1,7 +1,7 @@
 import fs from 'node:fs/promises';
 import os from 'node:os';
 import path from 'node:path';
-import {codeOf} from '../core/errors';
+import {codeOf} from '../basics/errors';
 import {createId} from '../system/ids';
 import {expandHome, paths} from '../system/paths';
 import {quoteName, toName} from './names';

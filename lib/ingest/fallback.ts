@@ -1,10 +1,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import {messageOf} from '../core/errors';
+import {messageOf} from '../basics/errors';
 import type {AgentEvent} from '../core/event';
 import {readEnvelope} from '../protocol/envelope';
 import {isBlank, maxEventBytes, parseObject, tooLarge} from '../protocol/json';
-import type {Recorder} from '../sessions/recorder';
+import type {Recorder} from '../sessions/record/recorder';
 import type {ReadPositions} from '../store/tables';
 import {unlessMissing} from '../system/files';
 import {splitLines} from '../system/lines';

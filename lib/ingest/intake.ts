@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import {messageOf} from '../core/errors';
-import type {Recorder} from '../sessions/recorder';
+import {messageOf} from '../basics/errors';
+import type {Recorder} from '../sessions/record/recorder';
 import type {ReadPositions} from '../store/tables';
 import {type Alarm, coalesce, createAlarm} from '../system/coalesce';
 import {makePrivateFolder, unlessMissing} from '../system/files';

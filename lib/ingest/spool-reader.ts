@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import {findAgent, name as nameEvent} from '../agents';
-import {messageOf} from '../core/errors';
+import {messageOf} from '../basics/errors';
 import type {AgentEvent} from '../core/event';
 import {readEnvelope} from '../protocol/envelope';
 import {fitPayload, maxEventBytes, parseObject, tooLarge} from '../protocol/json';

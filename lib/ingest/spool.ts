@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import {setImmediate as yieldToOthers} from 'node:timers/promises';
-import {codeOf} from '../core/errors';
+import {codeOf} from '../basics/errors';
 import type {AgentEvent} from '../core/event';
-import type {Recorder} from '../sessions/recorder';
+import type {Recorder} from '../sessions/record/recorder';
 import type {ReadPositions} from '../store/tables';
 import {unlessMissing} from '../system/files';
 import {paths} from '../system/paths';

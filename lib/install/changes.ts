@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
-import {codeOf, Problem} from '../core/errors';
+import {codeOf, Problem} from '../basics/errors';
 import {makePrivateFolder, readBytes, unlessMissing} from '../system/files';
 import {shorten} from '../system/paths';
 

@@ -2,7 +2,7 @@
 
 import {agents} from '../agents';
 import type {Agent} from '../agents/agent';
-import {Problem} from '../core/errors';
+import {Problem} from '../basics/errors';
 import {describeChange} from './changes';
 import type {InstallWork} from './installer';
 import {foundAgents, perform, planInstall, planUninstall} from './installer';

@@ -1,6 +1,6 @@
 import {createHash} from 'node:crypto';
 import type {InstallStep, OwnedFile} from '../agents/agent';
-import {messageOf, Problem} from '../core/errors';
+import {messageOf, Problem} from '../basics/errors';
 import {decodeText, readBytes} from '../system/files';
 import {shorten} from '../system/paths';
 import {addHookGroups, removeHookGroups} from './hook-groups';

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import {agents} from '../agents';
 import type {Agent, OwnedFile} from '../agents/agent';
-import {messageOf, Problem} from '../core/errors';
+import {messageOf, Problem} from '../basics/errors';
 import {findProgram} from '../system/files';
 import {logChange} from '../system/log';
 import {paths} from '../system/paths';

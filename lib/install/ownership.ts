@@ -1,4 +1,4 @@
-import {Problem} from '../core/errors';
+import {Problem} from '../basics/errors';
 import {readBytes} from '../system/files';
 import {shorten} from '../system/paths';
 

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import {quoteForShell} from '../core/text';
+import {quoteForShell} from '../basics/text';
 import {build} from '../system/build';
 import {findProgram, makePrivateFolder} from '../system/files';
 import {paths, shorten} from '../system/paths';

@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import {messageOf, Problem} from '../core/errors';
+import {messageOf, Problem} from '../basics/errors';
 import {decodeText, readBytes} from '../system/files';
 import {paths, shorten} from '../system/paths';
 

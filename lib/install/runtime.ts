@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type {OwnedFile} from '../agents/agent';
-import {quoteForShell} from '../core/text';
+import {quoteForShell} from '../basics/text';
 import {build} from '../system/build';
 import {paths} from '../system/paths';
 

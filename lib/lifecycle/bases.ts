@@ -1,12 +1,12 @@
 // What a new worktree's branch is cut from.
-import {Problem} from '../core/errors';
-import type {BaseOffer} from '../core/snapshot';
-import {nearMatches} from '../core/text';
+import {Problem} from '../basics/errors';
+import {nearMatches} from '../basics/text';
+import type {Config} from '../config/config';
+import {settingsOfProject} from '../config/launch-settings';
 import {findMainFolder, findTop, readCheckout} from '../git/checkout';
 import {findCommit, type Git, openGit, splitLines} from '../git/command';
 import {type Cut, shortenRef} from '../git/worktree-mark';
-import type {Config} from '../system/config';
-import {settingsOfProject} from '../system/launch-settings';
+import type {BaseOffer} from '../protocol/data/snapshot';
 import {shorten} from '../system/paths';
 
 const mostOffered = 50;

@@ -1,11 +1,11 @@
 // Ends an agent, and closes its pane unless that holds something of the user's.
 import {setTimeout as delay} from 'node:timers/promises';
-import {Problem} from '../core/errors';
+import {Problem} from '../basics/errors';
 import type {Pane} from '../core/panes';
 import {isSamePane, mayRunIn} from '../core/place';
 import {titleOfSession} from '../core/rows';
 import {isStandIn, type Session} from '../core/session';
-import type {Locator} from '../sessions/locator';
+import type {Locator} from '../sessions/observe/locator';
 import {realFolder} from '../system/files';
 import {isRunning, signalProcess} from '../system/processes';
 import type {Server} from '../tmux/run';

@@ -1,8 +1,8 @@
 // What finishing says that it would do, has done, or will not do.
 import type {SavedWorktree} from '../archive/entry';
-import {Problem} from '../core/errors';
+import {Problem} from '../basics/errors';
+import {listSome, plural} from '../basics/text';
 import type {Pane} from '../core/panes';
-import {listSome, plural} from '../core/text';
 import {shorten} from '../system/paths';
 import type {ProcessInfo} from '../system/process-reader';
 import type {Occupants} from './occupants';

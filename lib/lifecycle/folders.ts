@@ -1,11 +1,11 @@
 import {findAgent, isBuiltIn, knownAgents} from '../agents';
+import type {LiveSettings} from '../config/live-config';
 import type {Session} from '../core/session';
-import type {StartFolder} from '../core/snapshot';
 import {findMainFolder, findTop} from '../git/checkout';
-import type {SessionStore} from '../sessions/session-store';
+import type {StartFolder} from '../protocol/data/snapshot';
+import type {SessionStore} from '../sessions/record/session-store';
 import {unlessMissing} from '../system/files';
 import {listInstalledAgents} from '../system/installed-agents';
-import type {LiveSettings} from '../system/live-config';
 import type {TmuxSnapshot} from '../tmux/snapshot';
 import {nameDefaultBase} from './bases';
 

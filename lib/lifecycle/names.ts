@@ -1,15 +1,16 @@
 // The names that users and scripts give to agents. No two that run share one, so a name never reaches the wrong agent.
+
+import {Problem} from '../basics/errors';
+import {nameSession, numberIfTaken, slug} from '../basics/names';
+import {excerpt} from '../basics/text';
 import {ownAgent} from '../core/entries';
-import {Problem} from '../core/errors';
-import {isLost} from '../core/last-pane';
 import {user} from '../core/mail';
-import {nameSession, numberIfTaken, slug} from '../core/names';
 import {chosenName} from '../core/rows';
 import {type Session, withIdentity} from '../core/session';
-import {excerpt} from '../core/text';
 import type {Directory} from '../mail/directory';
-import {isListed} from '../sessions/rows';
-import type {SessionStore} from '../sessions/session-store';
+import {isListed} from '../sessions/list/rows';
+import {isLost} from '../sessions/observe/last-pane';
+import type {SessionStore} from '../sessions/record/session-store';
 
 export type NameParts = {sessionStore: SessionStore; directory: Directory};
 

@@ -2,10 +2,10 @@
 import path from 'node:path';
 import {findAgent, findOwner} from '../agents';
 import {isShell} from '../agents/programs';
+import {excerpt} from '../basics/text';
 import {isWithin, type Pane} from '../core/panes';
 import {mayRunIn} from '../core/place';
 import {isStandIn, type Session} from '../core/session';
-import {excerpt} from '../core/text';
 import {readProgress} from '../shell/progress';
 import {build} from '../system/build';
 import {paths} from '../system/paths';

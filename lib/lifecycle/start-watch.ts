@@ -4,10 +4,10 @@ import {isSamePane} from '../core/place';
 import {reduce} from '../core/reducer';
 import {isStandIn, type Session, type Start, withTurn} from '../core/session';
 import {plainRequest} from '../core/signal';
-import type {Locator} from '../sessions/locator';
-import {type Change, isSessionChange, type SessionStore} from '../sessions/session-store';
-import {listStandIns} from '../sessions/stand-ins';
-import {explainSilence} from '../sessions/unconnected';
+import {listStandIns} from '../sessions/identity/stand-ins';
+import {explainSilence} from '../sessions/identity/unconnected';
+import type {Locator} from '../sessions/observe/locator';
+import {type Change, isSessionChange, type SessionStore} from '../sessions/record/session-store';
 import {findExit, readProgress, removeStartFiles, type Stage} from '../shell/progress';
 import {createId} from '../system/ids';
 

@@ -1,19 +1,19 @@
 // Makes the worktrees that agents are started in.
 import fs from 'node:fs';
 import path from 'node:path';
-import {Problem} from '../core/errors';
+import {Problem} from '../basics/errors';
+import {quoteForShell} from '../basics/text';
+import type {Config} from '../config/config';
+import {fillFolder} from '../config/launch-settings';
 import type {PlannedWorktree} from '../core/session';
-import {quoteForShell} from '../core/text';
 import {findGitFolders, findMainFolder, findTop} from '../git/checkout';
 import {findCommit, flagsWithoutHooks, type Git, openGit} from '../git/command';
 import {readConfig} from '../git/repository';
 import {readMark, writeMark} from '../git/worktree-mark';
 import {listCheckedOut, readRegistered} from '../git/worktrees';
 import {shellFile} from '../shell/scripts';
-import type {Config} from '../system/config';
 import {realFolder, unlessMissing} from '../system/files';
 import {findOutermostMissing, makeParents, removeEmptyParents} from '../system/folders';
-import {fillFolder} from '../system/launch-settings';
 import {shorten} from '../system/paths';
 import {configuredBase, resolveBase} from './bases';
 

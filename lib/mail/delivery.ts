@@ -3,7 +3,7 @@ import {quoteMail} from '../core/mail-text';
 import {findDuePrompt} from '../core/prompts';
 import {type Session, scriptAgent} from '../core/session';
 import type {PromptAuthor} from '../core/steering';
-import type {Change, SessionStore} from '../sessions/session-store';
+import type {Change, SessionStore} from '../sessions/record/session-store';
 import type {MailTable} from '../store/mail';
 import {type Alarm, coalesce, createAlarm} from '../system/coalesce';
 import {attempt} from '../system/log';

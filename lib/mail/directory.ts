@@ -1,10 +1,10 @@
-import {Problem} from '../core/errors';
+import {Problem} from '../basics/errors';
+import {slug} from '../basics/names';
+import {nearMatches} from '../basics/text';
 import {type Address, formatAddress, mailboxName, user} from '../core/mail';
-import {slug} from '../core/names';
 import {isSameProcess, runsIn} from '../core/place';
 import {type Session, scriptAgent} from '../core/session';
-import {nearMatches} from '../core/text';
-import type {SessionStore} from '../sessions/session-store';
+import type {SessionStore} from '../sessions/record/session-store';
 import type {Membership} from '../store/mail';
 import {readProcess} from '../system/processes';
 

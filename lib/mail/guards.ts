@@ -1,6 +1,6 @@
 import type {Session} from '../core/session';
-import {otherCopiesOf} from '../sessions/copies';
-import type {SessionStore} from '../sessions/session-store';
+import {otherCopiesOf} from '../sessions/identity/copies';
+import type {SessionStore} from '../sessions/record/session-store';
 import type {Directory} from './directory';
 
 /**

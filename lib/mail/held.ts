@@ -1,11 +1,11 @@
+import {Problem} from '../basics/errors';
+import {excerpt} from '../basics/text';
 import {describeHeldMail, heldCopies, readersOf} from '../control/held-request';
 import {isSession, type Message, messageKey} from '../core/entries';
-import {Problem} from '../core/errors';
 import {closeItem} from '../core/items';
 import {type Mail, user} from '../core/mail';
 import type {Decision} from '../core/signal';
-import {excerpt} from '../core/text';
-import type {SessionStore} from '../sessions/session-store';
+import type {SessionStore} from '../sessions/record/session-store';
 import type {MailRouter} from './router';
 
 export type HeldPorts = {

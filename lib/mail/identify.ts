@@ -1,7 +1,7 @@
 import path from 'node:path';
 import {findAgent, isBuiltIn, knownAgents} from '../agents';
 import {isShell} from '../agents/programs';
-import {Problem} from '../core/errors';
+import {Problem} from '../basics/errors';
 import type {Pane} from '../core/panes';
 import {isSamePane, isSameProcess} from '../core/place';
 import {type Session, scriptAgent} from '../core/session';

@@ -1,8 +1,8 @@
 import {takesOutsideText} from '../agents/guard';
+import {excerpt} from '../basics/text';
 import {type Mail, type MailState, parseAddress, user} from '../core/mail';
 import {isInTurn, type Session, scriptAgent} from '../core/session';
-import {excerpt} from '../core/text';
-import type {SessionStore} from '../sessions/session-store';
+import type {SessionStore} from '../sessions/record/session-store';
 import {createId} from '../system/ids';
 import type {Directory} from './directory';
 

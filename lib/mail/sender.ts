@@ -1,6 +1,7 @@
 import {explainNoGuard, takesOutsideText} from '../agents/guard';
+import {Problem} from '../basics/errors';
+import {formatAge} from '../basics/text';
 import {readersOf} from '../control/held-request';
-import {Problem} from '../core/errors';
 import {
   type Address,
   type Arrival,
@@ -17,8 +18,7 @@ import {
 } from '../core/mail';
 import type {Identity, Session} from '../core/session';
 import type {PromptAuthor} from '../core/steering';
-import {formatAge} from '../core/text';
-import type {SessionStore} from '../sessions/session-store';
+import type {SessionStore} from '../sessions/record/session-store';
 import type {MailDelivery} from './delivery';
 import {type Directory, unknownAddress} from './directory';
 import {newMail} from './router';

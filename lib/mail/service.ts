@@ -1,3 +1,4 @@
+import type {LiveSettings} from '../config/live-config';
 import type {Controls} from '../control/controls';
 import type {Listeners} from '../control/listeners';
 import type {Message} from '../core/entries';
@@ -8,10 +9,9 @@ import {user, wakePrompt} from '../core/mail';
 import {withPlace} from '../core/place';
 import type {Session} from '../core/session';
 import {ownEvent} from '../protocol/envelope';
-import type {Recorder} from '../sessions/recorder';
-import type {Change} from '../sessions/session-store';
-import {isSessionChange, type SessionStore} from '../sessions/session-store';
-import type {LiveSettings} from '../system/live-config';
+import type {Recorder} from '../sessions/record/recorder';
+import type {Change} from '../sessions/record/session-store';
+import {isSessionChange, type SessionStore} from '../sessions/record/session-store';
 import type {Handover, MailNotice} from './delivery';
 import {MailDelivery} from './delivery';
 import {type Directory, projectsOf} from './directory';

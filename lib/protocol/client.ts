@@ -1,6 +1,6 @@
 import {once} from 'node:events';
 import net from 'node:net';
-import {codeOf, Problem} from '../core/errors';
+import {codeOf, Problem} from '../basics/errors';
 import {splitLines} from '../system/lines';
 import {paths, shorten, withSocketPath} from '../system/paths';
 import type {Params, Push, Reply, RequestName, Results} from './messages';

@@ -1,5 +1,5 @@
-import {messageOf} from '../core/errors';
-import {hiddenCause} from '../core/text';
+import {messageOf} from '../basics/errors';
+import {hiddenCause} from '../basics/text';
 import {decodeText} from '../system/files';
 
 export const maxEventBytes = 16 * 1024 * 1024;

@@ -1,18 +1,18 @@
 // Beside envelopes, the socket takes {"id", "request", "params"} lines, and answers {"id", "result"} or {"id", "error"}.
 import * as v from 'valibot';
-import type {Archived, Finished, Unarchived} from '../core/archived';
+import {relayName} from '../config/relay-settings';
 import {type Diff, diffScopes} from '../core/changes';
-import type {Check} from '../core/check';
-import type {ConversationPage, PastTurn} from '../core/conversation';
 import type {PastEvent} from '../core/event';
 import {type Contact, type Mail, mailKinds, type Outcome} from '../core/mail';
-import type {Restored} from '../core/restored';
 import type {JumpOutcome, Row} from '../core/rows';
-import type {BaseOffer, Detail, FinishPlan, Snapshot} from '../core/snapshot';
 import {busyChoices, longestPrompt} from '../core/steering';
-import {sessionStates} from '../core/waiting';
 import type {Build} from '../system/build';
-import {relayName} from '../system/relay-settings';
+import type {Check} from '../system/check';
+import type {Archived, Finished, Unarchived} from './data/archived';
+import type {ConversationPage, PastTurn} from './data/conversation';
+import type {Restored} from './data/restored';
+import type {BaseOffer, Detail, FinishPlan, Snapshot} from './data/snapshot';
+import {sessionStates} from './data/waiting';
 import type {Greeting, MachineStatus} from './link';
 import {type Claim, visitorPhone} from './phone';
 

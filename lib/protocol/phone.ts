@@ -1,6 +1,6 @@
 // What the two ends of a link tell each other of the phone, so that each item alerts once, from whichever is awake.
 import * as v from 'valibot';
-import {phoneSettings} from '../system/alert-settings';
+import {phoneSettings} from '../config/alert-settings';
 
 const amount = v.pipe(v.number(), v.finite(), v.minValue(0));
 

@@ -1,10 +1,10 @@
 // What a linked host says of a row, beyond the summary that every transport carries. Long texts and lists are cut.
 import * as v from 'valibot';
+import {oneLine} from '../basics/text';
 import {type Entry, isSession} from '../core/entries';
 import type {Row} from '../core/rows';
-import {slotOf} from '../core/scripted';
 import {longestPrompt} from '../core/steering';
-import {oneLine} from '../core/text';
+import {slotOf} from '../sessions/identity/scripted';
 import {count, time} from './values';
 
 export function cutText(most: number): v.GenericSchema<string, string> {

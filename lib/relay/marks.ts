@@ -1,7 +1,7 @@
 import {namesOf} from '../core/entries';
 import {applyMark, type Mark} from '../core/items';
 import type {Row} from '../core/rows';
-import type {SessionStore} from '../sessions/session-store';
+import type {SessionStore} from '../sessions/record/session-store';
 import {createId} from '../system/ids';
 import type {Machines} from './machines';
 import {fitsMark, homeNameOf} from './remote-rows';

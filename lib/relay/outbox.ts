@@ -1,5 +1,5 @@
 import {formatAddress, type Mail, mailLimits, parseAddress} from '../core/mail';
-import type {SessionStore} from '../sessions/session-store';
+import type {SessionStore} from '../sessions/record/session-store';
 import type {OutboxEntry} from '../store/mail';
 import {formatMachine, type MachineAddress, parseMachine} from './addresses';
 import {patienceMs} from './machines';

@@ -1,6 +1,6 @@
+import {slug} from '../basics/names';
+import {relayName} from '../config/relay-settings';
 import {type Address, type Contact, user} from '../core/mail';
-import {slug} from '../core/names';
-import {relayName} from '../system/relay-settings';
 import {type MachineAddress, parseMachine} from './addresses';
 import type {Fleet} from './fleet';
 

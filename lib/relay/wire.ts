@@ -1,8 +1,8 @@
 // What machines tell each other. In Redis, every entry of a stream has one field, `ainb1`, which holds one of these as JSON.
 import * as v from 'valibot';
+import {oneLine} from '../basics/text';
+import {relayName} from '../config/relay-settings';
 import {byteLength, mailboxName, mailKinds, mailLimits} from '../core/mail';
-import {oneLine} from '../core/text';
-import {relayName} from '../system/relay-settings';
 import type {RowDetails} from './details';
 import {count, time} from './values';
 

@@ -3,10 +3,10 @@ import fs from 'node:fs';
 import {leastLineBytes} from '../agents/conversation-lines';
 import {findReporter} from '../agents/reports';
 import type {ConversationEntry} from '../agents/reports-types';
-import type {ConversationPage, Message} from '../core/conversation';
-import {codeOf, messageOf} from '../core/errors';
+import {codeOf, messageOf} from '../basics/errors';
+import {oneLine} from '../basics/text';
 import type {Session} from '../core/session';
-import {oneLine} from '../core/text';
+import type {ConversationPage, Message} from '../protocol/data/conversation';
 import {shorten} from '../system/paths';
 
 const pageMessages = 50;

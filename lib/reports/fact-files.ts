@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import {findReporter} from '../agents/reports';
 import type {FactFile} from '../agents/reports-types';
-import {messageOf} from '../core/errors';
+import {messageOf} from '../basics/errors';
 import type {Facts} from '../core/facts';
 import type {Session} from '../core/session';
 import {logChange} from '../system/log';

@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import type {InsideReport} from '../core/inside-report';
+import type {InsideReport} from '../agents/inside-report';
 
 const amount = v.pipe(v.number(), v.finite(), v.minValue(0));
 

@@ -1,7 +1,7 @@
 // Reads a reply from an agent's own log, for a hook that left it out or cut it short. The log may lag behind the hook.
 import {setTimeout as delay} from 'node:timers/promises';
-import type {Message} from '../core/conversation';
 import type {Session} from '../core/session';
+import type {Message} from '../protocol/data/conversation';
 import {hasConversation, readPage} from './conversation';
 
 /** The times of a turn's first prompt hook and of the hook that ended it. */

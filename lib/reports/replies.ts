@@ -1,11 +1,11 @@
 // Whole replies, for scripts. They come from the stored events, which unlike a transcript are there once a turn has ended.
 import {interpret} from '../agents';
-import type {PastTurn} from '../core/conversation';
-import {Problem} from '../core/errors';
+import {Problem} from '../basics/errors';
 import {readMarkedPrompt} from '../core/prompt-author';
 import type {Session} from '../core/session';
 import type {Signal} from '../core/signal';
-import {parseStored} from '../sessions/recorder';
+import type {PastTurn} from '../protocol/data/conversation';
+import {parseStored} from '../sessions/record/recorder';
 import type {EventTable, StoredEvent} from '../store/events';
 import {waitForReply, waitForWholeReply} from './logged-reply';
 

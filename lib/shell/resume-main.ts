@@ -1,6 +1,6 @@
 // resume-main.js DIALECT ORDER DEFINITION: prints the code with which a script of scripts.ts sets a resume's arguments.
 import {findAgent} from '../agents';
-import {oneLine} from '../core/text';
+import {oneLine} from '../basics/text';
 import {quoteAllIn} from './quote';
 import {planResume, type ResumeOrder} from './resume-flags';
 

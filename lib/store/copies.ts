@@ -3,8 +3,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type {Database} from 'better-sqlite3';
-import {messageOf, Problem} from '../core/errors';
-import {formatBytes} from '../core/text';
+import {messageOf, Problem} from '../basics/errors';
+import {formatBytes} from '../basics/text';
 import {unlessMissing} from '../system/files';
 import {shorten} from '../system/paths';
 import {isCorruption, isDiskFull} from './faults';

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import Database from 'better-sqlite3';
-import {Problem} from '../core/errors';
+import {Problem} from '../basics/errors';
 import {log} from '../system/log';
 import {shorten} from '../system/paths';
 import {copyDatabase, noRoomToUpgrade, removeUnfinishedCopy} from './copies';

@@ -1,4 +1,4 @@
-import {codeOf} from '../core/errors';
+import {codeOf} from '../basics/errors';
 
 export function isCorruption(error: unknown): boolean {
   return /^SQLITE_(CORRUPT|NOTADB)/.test(codeOf(error));

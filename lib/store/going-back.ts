@@ -1,6 +1,6 @@
 // What the user is told about going back to a copy of the database. docs/install.md has the same steps.
 import path from 'node:path';
-import {formatTime} from '../core/time';
+import {formatTime} from '../basics/time';
 import {build} from '../system/build';
 import {portableWord, shorten} from '../system/paths';
 import {copyFileOf, type DatabaseCopy, listCopies} from './copies';

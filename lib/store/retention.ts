@@ -1,4 +1,4 @@
-import type {Config} from '../system/config';
+import type {Config} from '../config/config';
 import type {SqliteDatabase} from './database';
 import {megabyte} from './space';
 

@@ -1,5 +1,5 @@
 import {setTimeout as delay} from 'node:timers/promises';
-import {Problem} from '../core/errors';
+import {Problem} from '../basics/errors';
 import {readBytes, realFolder} from './files';
 import {paths} from './paths';
 import {isHostSpace, ownPidSpace} from './pid-spaces';

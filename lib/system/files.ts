@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import {codeOf, Problem} from '../core/errors';
+import {codeOf, Problem} from '../basics/errors';
 
 const utf8 = new TextDecoder('utf-8', {fatal: true});
 

@@ -1,5 +1,5 @@
 import Database from 'better-sqlite3';
-import {codeOf} from '../core/errors';
+import {codeOf} from '../basics/errors';
 
 export type Lock = {release: () => void};
 

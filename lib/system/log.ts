@@ -1,6 +1,6 @@
 import fs from 'node:fs';
-import {messageOf} from '../core/errors';
-import {oneLine} from '../core/text';
+import {messageOf} from '../basics/errors';
+import {oneLine} from '../basics/text';
 import {paths} from './paths';
 
 const maxBytes = 1024 * 1024;

@@ -1,6 +1,6 @@
 import os from 'node:os';
 import path from 'node:path';
-import {quoteForShell} from '../core/text';
+import {quoteForShell} from '../basics/text';
 
 const home = path.resolve(process.env.AINB_HOME || path.join(os.homedir(), '.agents-in-a-box'));
 const inHome = (name: string): string => path.join(home, name);

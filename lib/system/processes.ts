@@ -1,5 +1,5 @@
 import fs from 'node:fs';
-import {codeOf} from '../core/errors';
+import {codeOf} from '../basics/errors';
 import {procReader} from './proc-reader';
 import type {ProcessInfo, ProcessReader} from './process-reader';
 import {psReader} from './ps-reader';

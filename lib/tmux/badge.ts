@@ -1,4 +1,4 @@
-import type {Problem} from '../core/errors';
+import type {Problem} from '../basics/errors';
 import {coalesce, settleWithin} from '../system/coalesce';
 import {attempt} from '../system/log';
 import {claimServer, describeRefusal, isOwnFolder} from './owner';

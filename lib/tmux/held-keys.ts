@@ -3,7 +3,7 @@
 // binding away again, so a daemon that dies leaves none behind.
 //
 // The binding is in the root table, since tmux drops the first key that any other table lacks.
-import {quoteForShell} from '../core/text';
+import {quoteForShell} from '../basics/text';
 import {attempt} from '../system/log';
 import {escapeFormat, runTmux, type Server, type TmuxCommand} from './run';
 

@@ -2,8 +2,8 @@ import {execFile} from 'node:child_process';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import {Problem} from '../core/errors';
-import {excerpt} from '../core/text';
+import {Problem} from '../basics/errors';
+import {excerpt} from '../basics/text';
 import {findProgram, realFolder} from '../system/files';
 
 /** tmux runs the user's config before it makes the first session. */

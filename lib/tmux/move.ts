@@ -1,6 +1,6 @@
+import {quoteForShell} from '../basics/text';
 import type {Client, Pane, Placement} from '../core/panes';
 import type {PaneRef} from '../core/place';
-import {quoteForShell} from '../core/text';
 import {runTmux, type Server} from './run';
 
 /** The client's own session if the window is there too, else the one used last. */

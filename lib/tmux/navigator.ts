@@ -1,4 +1,4 @@
-import {Problem} from '../core/errors';
+import {Problem} from '../basics/errors';
 import type {Client, Pane} from '../core/panes';
 import type {PaneRef} from '../core/place';
 import {isSamePane} from '../core/place';

@@ -1,6 +1,6 @@
 // A tmux server has one badge, so it serves one state folder: the one that its plugin uses, or else the first to ask.
 import {unescape as decodePercents} from 'node:querystring';
-import {Problem} from '../core/errors';
+import {Problem} from '../basics/errors';
 import {realFolder} from '../system/files';
 import {paths, shorten} from '../system/paths';
 import {runTmux, type Server} from './run';

@@ -1,8 +1,7 @@
-import {messageOf, Problem} from '../core/errors';
+import {messageOf, Problem} from '../basics/errors';
 import type {Client, Pane} from '../core/panes';
 import type {PaneRef} from '../core/place';
 import {isSamePane} from '../core/place';
-import {type Sight, sightOf, sights} from '../core/seen';
 import {settleWithin} from '../system/coalesce';
 import {logChange} from '../system/log';
 import {capturePane, captureWithOthers, type Form} from './capture';
@@ -10,6 +9,7 @@ import {isOwnFolder} from './owner';
 import type {ServerSnapshot} from './read-server';
 import {readServer} from './read-server';
 import {TmuxError} from './run';
+import {type Sight, sightOf, sights} from './seen';
 import type {Servers} from './servers';
 
 /** Once one server has answered, the others get this long. One that is stopped must not hold up the rest. */

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import {setTimeout as delay} from 'node:timers/promises';
-import {codeOf} from '../core/errors';
+import {codeOf} from '../basics/errors';
 import type {Client, Pane} from '../core/panes';
 
 const {O_WRONLY, O_NOCTTY, O_NONBLOCK} = fs.constants;

@@ -1,6 +1,7 @@
 // Runs programs in windows and panes, and closes those.
+
+import {quoteForShell} from '../basics/text';
 import type {PaneRef} from '../core/place';
-import {quoteForShell} from '../core/text';
 import {escapeFormat, runTmux, type Server} from './run';
 
 export type Program = {cwd: string; argv: string[]};

@@ -5,8 +5,8 @@ import fc from 'fast-check';
 import {ScreenStates} from '../../dist/agents/described/screen-states.js';
 import {agents, findAgent} from '../../dist/agents/index.js';
 import {findDialog, findRetry, showsInputBox} from '../../dist/agents/screen.js';
-import {judgeScreen} from '../../dist/core/screen-states.js';
-import {parseConfig} from '../../dist/system/config.js';
+import {parseConfig} from '../../dist/config/config.js';
+import {judgeScreen} from '../../dist/sessions/observe/screen-states.js';
 import {repo} from '../support/repo.js';
 
 const folderOf = agent => path.join(repo, 'test/recordings', agent, 'screens');

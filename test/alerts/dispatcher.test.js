@@ -1,5 +1,5 @@
 import test from 'ava';
-import {shouldAlert} from '../../dist/core/alerts.js';
+import {shouldAlert} from '../../dist/alerts/rules.js';
 import {logging, startWithAlerts} from '../support/alerts.js';
 import {runDoctor} from '../support/doctor.js';
 import {asLines, envelope, noAutostart, rowCount, scriptAgent, writeSocket} from '../support/events.js';

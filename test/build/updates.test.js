@@ -31,8 +31,8 @@ const startRunning = async t => {
 };
 
 for (const [fault, spoil, cause] of [
-  ['a syntax error', ({append}) => append('lib/core/time.ts', '<<<<<<< HEAD\n'), /does not compile .*time\.ts/],
-  ['a missing file', ({file}) => fs.rmSync(file('lib/core/away.ts')), /does not compile .*away/],
+  ['a syntax error', ({append}) => append('lib/basics/time.ts', '<<<<<<< HEAD\n'), /does not compile .*time\.ts/],
+  ['a missing file', ({file}) => fs.rmSync(file('lib/daemon/away.ts')), /does not compile .*away/],
   [
     'code that throws',
     ({append}) => append('lib/daemon/run.ts', "throw new Error('boom');\n"),
@@ -68,13 +68,13 @@ test.serial('a failed update shows on the badge, in the inbox and in doctor, unt
   const {desk, plugin} = await startRunning(t);
   const tmux = await desk.startTmux({plugin: false});
   const screen = await tmux.attach();
-  plugin.append('lib/core/time.ts', '}');
+  plugin.append('lib/basics/time.ts', '}');
   await desk.run(plugin.file('ainb.tmux'), [], {pane: '%0'});
   await screen.until('📥 1 [I] (update failed)');
   t.regex((await plugin.ainb('doctor')).stdout, /FAIL {2}build: .*time\.ts/);
   await openInbox(screen, 'The update was not applied');
   const daemon = desk.daemonPid();
-  fs.writeFileSync(plugin.file('lib/core/time.ts'), fs.readFileSync(path.join(repo, 'lib/core/time.ts')));
+  fs.writeFileSync(plugin.file('lib/basics/time.ts'), fs.readFileSync(path.join(repo, 'lib/basics/time.ts')));
   t.like(await plugin.ainb('count'), {stdout: '1\n', stderr: ''});
   t.not(desk.daemonPid(), daemon);
   await until(async () => !/failed|off/.test(await tmux.option('@ainb_status')));
@@ -85,7 +85,7 @@ test.serial(
   async t => {
     const {desk, plugin} = await startRunning(t);
     const before = plugin.current();
-    plugin.append('lib/core/time.ts', '// changed\n');
+    plugin.append('lib/basics/time.ts', '// changed\n');
     const builder = spawn(plugin.file('bin/ainb'), ['count'], {env: desk.env, detached: true, stdio: 'ignore'});
     await until(() => fs.readdirSync(plugin.file('dist.builds')).some(name => name.endsWith('.scratch')));
     signal(-builder.pid, 'SIGSTOP');
@@ -133,7 +133,7 @@ test.serial('an older checkout that is compiled later uses the newer daemon, whi
     ['older', '2027-01-01T00:00Z'],
   ].map(([name, date]) => ({...addPlugin(desk, name), name, date}));
   for (const {root, name, date, append} of [newer, older]) {
-    append('lib/core/time.ts', `// ${name}\n`);
+    append('lib/basics/time.ts', `// ${name}\n`);
     const commit = 'git init -q && git -c user.name=test -c user.email=test@example.com commit -qm . --allow-empty';
     await desk.run('sh', ['-c', commit], {cwd: root, env: {GIT_COMMITTER_DATE: date}});
   }

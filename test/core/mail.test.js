@@ -1,6 +1,6 @@
 import test from 'ava';
 import fc from 'fast-check';
-import {Problem} from '../../dist/core/errors.js';
+import {Problem} from '../../dist/basics/errors.js';
 import {formatAddress, judgeWake, parseAddress} from '../../dist/core/mail.js';
 import {frameMail} from '../../dist/core/mail-text.js';
 

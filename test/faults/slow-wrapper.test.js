@@ -1,7 +1,7 @@
 import {spawn} from 'node:child_process';
 import {once} from 'node:events';
 import test from 'ava';
-import {watchProcesses} from '../../dist/sessions/newcomers.js';
+import {watchProcesses} from '../../dist/sessions/observe/newcomers.js';
 import {startDesk} from '../support/desk.js';
 import {isAlive} from '../support/processes.js';
 

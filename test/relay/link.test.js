@@ -3,7 +3,7 @@ import test from 'ava';
 import {LinkTransport} from '../../dist/relay/link/transport.js';
 import {check, fromHost} from '../../dist/relay/link/wire.js';
 import {SessionSharer} from '../../dist/relay/session-sharer.js';
-import {SessionStore} from '../../dist/sessions/session-store.js';
+import {SessionStore} from '../../dist/sessions/record/session-store.js';
 import {openTables} from '../../dist/store/tables.js';
 import {startDesk} from '../support/desk.js';
 import {rowUpdate} from '../support/ssh.js';

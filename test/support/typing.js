@@ -1,6 +1,6 @@
 // Inboxes in which as many keys as can be would do something, and text to type into them.
 import fc from 'fast-check';
-import {defaultKeys} from '../../dist/core/inbox-keys.js';
+import {defaultKeys} from '../../dist/config/inbox-keys.js';
 import {Inbox, row} from './inbox.js';
 
 const options = ['A', 'B'].map(label => ({label, description: ''}));

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import {type Check, fail, ok} from '../../core/check';
+import {type Check, fail, ok} from '../../system/check';
 import {readBytes, unlessMissing} from '../../system/files';
 import {shorten} from '../../system/paths';
 import {isRunning} from '../../system/processes';

@@ -1,6 +1,7 @@
 // The transcript's entries are internal to Claude Code.
-import {causes, type Message, promptMessages, replyMessages, toolMessage} from '../../core/conversation';
-import {excerpt} from '../../core/text';
+
+import {excerpt} from '../../basics/text';
+import {causes, type Message, promptMessages, replyMessages, toolMessage} from '../../protocol/data/conversation';
 import {type LogFormat, parseTime} from '../conversation-log';
 import {anything, flag, listOf, reader, shape, text} from '../fields';
 import {describeTool} from '../reports-tools';

@@ -1,8 +1,8 @@
-import {type Check, ok, warn} from '../../core/check';
-import {messageOf} from '../../core/errors';
+import {messageOf} from '../../basics/errors';
 import {ownPidOf} from '../../core/place';
 import type {Session, Wait} from '../../core/session';
 import type {Decision, Signal} from '../../core/signal';
+import {type Check, ok, warn} from '../../system/check';
 import {FolderWatches} from '../../system/folder-watches';
 import {logChange} from '../../system/log';
 import type {AgentDriver, DriverContext, Observation} from '../agent';

@@ -1,5 +1,5 @@
 import {isDeepStrictEqual} from 'node:util';
-import {Problem} from '../../core/errors';
+import {Problem} from '../../basics/errors';
 import type {Wait} from '../../core/session';
 import type {Decision} from '../../core/signal';
 import {realFolder} from '../../system/files';

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import {parse} from 'smol-toml';
-import {type Check, fail, ok} from '../../core/check';
+import {type Check, fail, ok} from '../../system/check';
 import {decodeText, readBytes} from '../../system/files';
 import {anything, flag, listOf, reader, recordOf, shape, text} from '../fields';
 import {connectAppServer} from './app-server';

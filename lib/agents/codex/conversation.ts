@@ -1,5 +1,5 @@
 // The rollout file is internal to Codex. It has each message twice: as the model sees it, and as the user does.
-import {type Message, promptMessages, replyMessages, toolMessage} from '../../core/conversation';
+import {type Message, promptMessages, replyMessages, toolMessage} from '../../protocol/data/conversation';
 import {type LogFormat, parseTime} from '../conversation-log';
 import {anything, listOf, reader, shape, text} from '../fields';
 import {parseJson} from '../json-files';

@@ -1,6 +1,6 @@
-import {ok, warn} from '../../core/check';
 import {isInTurn, type Session} from '../../core/session';
 import {plainRequest, type Signal} from '../../core/signal';
+import {ok, warn} from '../../system/check';
 import type {AgentDriver, DriverContext, Observation} from '../agent';
 import {checkTranscripts} from '../json-files';
 import {lagMs, type PaneActivity, PaneWatch} from '../pane-watch';

@@ -1,6 +1,6 @@
 import {execFile} from 'node:child_process';
 import path from 'node:path';
-import {Problem} from '../../core/errors';
+import {Problem} from '../../basics/errors';
 import type {Session} from '../../core/session';
 import {findProgram} from '../../system/files';
 import {readProcess} from '../../system/processes';

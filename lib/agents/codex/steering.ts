@@ -1,5 +1,5 @@
 // Steering and interrupting need the shared daemon. Both calls name their turn, so neither can reach a later one.
-import {messageOf, Problem} from '../../core/errors';
+import {messageOf, Problem} from '../../basics/errors';
 import type {Session} from '../../core/session';
 import type {AgentDriver, RunningTurn} from '../agent';
 import {anything, listOf, reader, shape, text} from '../fields';

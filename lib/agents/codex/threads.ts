@@ -1,4 +1,4 @@
-import {messageOf, Problem} from '../../core/errors';
+import {messageOf, Problem} from '../../basics/errors';
 import type {Session} from '../../core/session';
 import {attempt, logChange} from '../../system/log';
 import {listOf, reader, shape, text} from '../fields';

@@ -1,6 +1,6 @@
 // Only the app server's request says which wider allows Codex offers.
 import path from 'node:path';
-import {quoteForShell} from '../../core/text';
+import {quoteForShell} from '../../basics/text';
 import {shorten} from '../../system/paths';
 import {anything, listOf, reader, shape, text} from '../fields';
 import {forThisSession, type Offer} from '../wider';

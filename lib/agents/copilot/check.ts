@@ -1,5 +1,5 @@
 import path from 'node:path';
-import {type Check, fail, ok, warn} from '../../core/check';
+import {type Check, fail, ok, warn} from '../../system/check';
 import {shorten} from '../../system/paths';
 import {flag, reader} from '../fields';
 import {readSettings} from '../json-files';

@@ -1,5 +1,5 @@
 // A session's events.jsonl is internal to Copilot.
-import {causes, type Message, promptMessages, replyMessages, toolMessage} from '../../core/conversation';
+import {causes, type Message, promptMessages, replyMessages, toolMessage} from '../../protocol/data/conversation';
 import {type LogFormat, parseTime} from '../conversation-log';
 import {anything, listOf, reader, shape, text} from '../fields';
 import {describeTool} from '../reports-tools';

@@ -1,6 +1,6 @@
-import {type Check, ok, warn} from '../../core/check';
 import {isInTurn, type Session} from '../../core/session';
 import {plainRequest, type Signal, turnEnd} from '../../core/signal';
+import {type Check, ok, warn} from '../../system/check';
 import type {AgentDriver, DriverContext, Observation} from '../agent';
 import {keepOnly, lagMs, type PaneActivity, PaneWatch} from '../pane-watch';
 import {PluginLink} from '../plugin-link';

@@ -1,5 +1,5 @@
 // Copilot's questions and an MCP server's forms have one shape: a message, and a JSON schema with a field for each answer.
-import {Problem} from '../../core/errors';
+import {Problem} from '../../basics/errors';
 import {plainRequest, type Question, type Request} from '../../core/signal';
 import {anything, listOf, reader, recordOf, shape, text} from '../fields';
 import {listFields} from '../requests';

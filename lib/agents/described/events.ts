@@ -1,6 +1,7 @@
 // Reads a hook's payload as an agent's description says. What that leaves out is read as Claude Code would mean it.
+
+import type {Description, EventMeaning} from '../../config/agent-settings';
 import {plainRequest, type Signal, turnEnd} from '../../core/signal';
-import type {Description, EventMeaning} from '../../system/agent-settings';
 import type {Naming} from '../agent';
 import {interpretCommon, isTyped, nameEvent} from '../common';
 

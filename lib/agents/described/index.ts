@@ -1,6 +1,6 @@
 // Makes an agent out of a description, be it from config.toml or built in.
 import path from 'node:path';
-import type {Description} from '../../system/agent-settings';
+import type {Description} from '../../config/agent-settings';
 import {expandHome} from '../../system/paths';
 import type {KnownAgent} from '../agent';
 import {additionalContext} from '../common';

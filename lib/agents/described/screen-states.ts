@@ -1,5 +1,5 @@
 import vm from 'node:vm';
-import {type Description, flagsForRule, type ScreenState, screenStates} from '../../system/agent-settings';
+import {type Description, flagsForRule, type ScreenState, screenStates} from '../../config/agent-settings';
 
 /** `line` is the line that a rule matched or, if none did, the last. */
 export type ScreenReading = {state: ScreenState | null; line: string};

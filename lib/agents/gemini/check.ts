@@ -1,4 +1,4 @@
-import {type Check, fail, ok, warn} from '../../core/check';
+import {type Check, fail, ok, warn} from '../../system/check';
 import {shorten} from '../../system/paths';
 import {anything, flag, listOf, reader, shape, text} from '../fields';
 import {readSettings} from '../json-files';

@@ -1,5 +1,5 @@
 // The transcript's entries are internal to Gemini CLI.
-import {causes, type Message, promptMessages, replyMessages, toolMessage} from '../../core/conversation';
+import {causes, type Message, promptMessages, replyMessages, toolMessage} from '../../protocol/data/conversation';
 import {type LogFormat, parseTime} from '../conversation-log';
 import {anything, listOf, reader, shape, text} from '../fields';
 import {describeTool} from '../reports-tools';

@@ -1,8 +1,8 @@
 // OpenCode keeps its conversations in a SQLite database, whose tables are internal. It is opened read-only.
 import Database from 'better-sqlite3';
-import {type Message, promptMessages, replyMessages, toolMessage} from '../../core/conversation';
-import {codeOf} from '../../core/errors';
+import {codeOf} from '../../basics/errors';
 import type {Session} from '../../core/session';
+import {type Message, promptMessages, replyMessages, toolMessage} from '../../protocol/data/conversation';
 import {parseEntry, parseLongEntry} from '../conversation-json';
 import {createPacer} from '../conversation-lines';
 import {anything, flag, reader, shape, text} from '../fields';

@@ -1,6 +1,6 @@
-import {type Check, ok, warn} from '../../core/check';
 import type {Session, Wait} from '../../core/session';
 import type {Decision} from '../../core/signal';
+import {type Check, ok, warn} from '../../system/check';
 import type {AgentDriver, DriverContext} from '../agent';
 import {PluginLink} from '../plugin-link';
 import {describeQuestions} from './events';

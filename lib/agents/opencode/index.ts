@@ -1,4 +1,4 @@
-import {type Check, fail, ok} from '../../core/check';
+import {type Check, fail, ok} from '../../system/check';
 import type {Agent} from '../agent';
 import {findSubcommand} from '../launch';
 import {argumentsOf, silencedBy} from '../programs';

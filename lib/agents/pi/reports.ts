@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import {type Message, promptMessages, replyMessages, toolMessage} from '../../core/conversation';
+import {type Message, promptMessages, replyMessages, toolMessage} from '../../protocol/data/conversation';
 import {parseTime, readLog} from '../conversation-log';
 import {anything, listOf, reader, shape, text} from '../fields';
 import {describeTool} from '../reports-tools';

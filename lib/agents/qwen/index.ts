@@ -1,5 +1,5 @@
-import {type Check, fail, ok} from '../../core/check';
 import type {Signal} from '../../core/signal';
+import {type Check, fail, ok} from '../../system/check';
 import type {Agent} from '../agent';
 import {waitOn} from '../common';
 import {describeAgent} from '../described';

@@ -1,4 +1,4 @@
-import {type Message, promptMessages, replyMessages, toolMessage} from '../../core/conversation';
+import {type Message, promptMessages, replyMessages, toolMessage} from '../../protocol/data/conversation';
 import {parseTime, readLog} from '../conversation-log';
 import {anything, flag, listOf, reader, shape, text} from '../fields';
 import {describeTool} from '../reports-tools';

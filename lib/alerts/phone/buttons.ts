@@ -1,5 +1,11 @@
 import {setTimeout as delay} from 'node:timers/promises';
-import {explain, messageOf, Problem} from '../../core/errors';
+import {explain, messageOf, Problem} from '../../basics/errors';
+import {excerpt} from '../../basics/text';
+import type {PhoneSettings} from '../../config/alert-settings';
+import type {Decision} from '../../core/signal';
+import type {Values} from '../../store/tables';
+import {attempt, logChange} from '../../system/log';
+import {type Posted, Refusal, subscribe, TooFast, tooFastRestMs, topicsOf} from './ntfy';
 import {
   type Asked,
   type ButtonSet,
@@ -11,13 +17,7 @@ import {
   rememberedMs,
   type Tokens,
   toTokens,
-} from '../../core/phone';
-import type {Decision} from '../../core/signal';
-import {excerpt} from '../../core/text';
-import type {Values} from '../../store/tables';
-import type {PhoneSettings} from '../../system/alert-settings';
-import {attempt, logChange} from '../../system/log';
-import {type Posted, Refusal, subscribe, TooFast, tooFastRestMs, topicsOf} from './ntfy';
+} from './rules';
 import type {Access, Button, Topic} from './topic';
 
 export type ButtonsParts = {

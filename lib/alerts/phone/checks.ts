@@ -1,7 +1,8 @@
 // What `ainb doctor` and `ainb alerts test` say of the phone.
-import {type Check, fail, ok, warn} from '../../core/check';
-import {messageOf, type Problem} from '../../core/errors';
-import type {PhoneSettings} from '../../system/alert-settings';
+
+import {messageOf, type Problem} from '../../basics/errors';
+import type {PhoneSettings} from '../../config/alert-settings';
+import {type Check, fail, ok, warn} from '../../system/check';
 import type {AlertSettings} from '../channel';
 import type {Health} from '../health';
 import {type Buttons, makeButtons} from './buttons';

@@ -1,8 +1,7 @@
 import {reconnectMs} from '../../agents/listener';
-import {settleMs} from '../../core/alerts';
-import {type Item, openItem} from '../../core/items';
+import type {PhoneSettings} from '../../config/alert-settings';
+import {type Item, openItem, settleMs} from '../../core/items';
 import type {Row} from '../../core/rows';
-import type {PhoneSettings} from '../../system/alert-settings';
 import {type Alarm, coalesce, createAlarm, settleWithin} from '../../system/coalesce';
 import {attempt} from '../../system/log';
 import type {PhoneHosts} from './hosts';

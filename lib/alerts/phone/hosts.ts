@@ -1,11 +1,11 @@
-import type {Check} from '../../core/check';
-import type {Asked, Tokens} from '../../core/phone';
 import type {Row} from '../../core/rows';
 import type {Claim, HostPhone, VisitorPhone} from '../../protocol/phone';
 import type {Values} from '../../store/tables';
+import type {Check} from '../../system/check';
 import type {AlertSettings} from '../channel';
 import {idOf, type Ledger} from './ledger';
 import {isAtPhone, type Presence} from './presence';
+import type {Asked, Tokens} from './rules';
 
 /** A linked host. `phone` is null while it is offline, and its requests then fail. */
 export type LinkedHost = {

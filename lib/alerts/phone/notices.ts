@@ -1,7 +1,8 @@
 // The words of the phone's alerts.
-import {describeAlert} from '../../core/alerts';
+
+import {excerpt, oneLine, visible} from '../../basics/text';
 import {type Row, titleOf} from '../../core/rows';
-import {excerpt, oneLine, visible} from '../../core/text';
+import {describeAlert} from '../rules';
 import type {Notice} from './topic';
 
 /** ntfy takes 4,096 bytes, and one of these characters has three at most. */

@@ -1,8 +1,8 @@
 // Every request that is made of an ntfy server.
 import * as v from 'valibot';
-import {messageOf, Problem} from '../../core/errors';
-import {excerpt} from '../../core/text';
-import type {PhoneSettings} from '../../system/alert-settings';
+import {messageOf, Problem} from '../../basics/errors';
+import {excerpt} from '../../basics/text';
+import type {PhoneSettings} from '../../config/alert-settings';
 import {limitTo} from '../../system/limit';
 import {splitLines} from '../../system/lines';
 

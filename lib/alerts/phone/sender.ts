@@ -1,16 +1,16 @@
 import {setTimeout as delay} from 'node:timers/promises';
-import type {Problem} from '../../core/errors';
+import type {Problem} from '../../basics/errors';
+import {oneLine} from '../../basics/text';
 import {needsAnswer} from '../../core/items';
-import {type Asked, fitRequest, type Tokens} from '../../core/phone';
 import {type Row, titleOf} from '../../core/rows';
-import type {Detail} from '../../core/snapshot';
-import {oneLine} from '../../core/text';
+import type {Detail} from '../../protocol/data/snapshot';
 import {Budget, shareOut} from '../budget';
 import type {Health} from '../health';
 import {type Buttons, makeButtons} from './buttons';
 import type {PhoneHosts} from './hosts';
 import {describeItem, describeSeveral, shortenReply} from './notices';
 import {TooFast, tooFastRestMs} from './ntfy';
+import {type Asked, fitRequest, type Tokens} from './rules';
 import {type Access, mayCarryText, type Notice, type Topic} from './topic';
 
 export type SenderParts = {

@@ -1,6 +1,6 @@
 // Every alert for the phone leaves through `Topic.send`, which decides whether its text may go with it.
-import {Problem} from '../../core/errors';
-import type {PhoneSettings} from '../../system/alert-settings';
+import {Problem} from '../../basics/errors';
+import type {PhoneSettings} from '../../config/alert-settings';
 import {askIfPublic, askToRead, askToWrite, publish, topicsOf} from './ntfy';
 
 /** A press posts `body` to `url`. */

@@ -1,7 +1,7 @@
+import type {PhoneSettings} from '../../config/alert-settings';
 import type {VisitorPhone} from '../../protocol/phone';
 import {dayMs} from '../../store/retention';
 import type {Values} from '../../store/tables';
-import type {PhoneSettings} from '../../system/alert-settings';
 
 type Visitor = Pick<VisitorPhone, 'calledAs' | 'afterSecs' | 'loan'> & {name: string; linkedAt: number};
 

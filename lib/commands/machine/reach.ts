@@ -1,7 +1,7 @@
 // Finds out whether a host can be linked, and with the user's consent makes it so.
 import {spawnSync} from 'node:child_process';
 import fs from 'node:fs';
-import {Problem} from '../../core/errors';
+import {Problem} from '../../basics/errors';
 import {firstContactCommand} from '../../relay/link/commands';
 import {LinkConnection} from '../../relay/link/connection';
 import {LinkFailure, type Target} from '../../relay/link/failures';

@@ -2,8 +2,8 @@
 import {spawnSync} from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
-import {Problem} from '../../core/errors';
-import {excerpt} from '../../core/text';
+import {Problem} from '../../basics/errors';
+import {excerpt} from '../../basics/text';
 import {setupCommand} from '../../relay/link/commands';
 import type {Target} from '../../relay/link/failures';
 import {masterAvoided} from '../../relay/link/ssh';

@@ -1,8 +1,8 @@
 import {type CallToolResult, fromJsonSchema, McpServer, type ServerContext} from '@modelcontextprotocol/server';
-import {explain} from '../../core/errors';
+import {explain} from '../../basics/errors';
+import {parseWhen} from '../../basics/time';
 import {mailKinds} from '../../core/mail';
 import {frameMail} from '../../core/mail-text';
-import {parseWhen} from '../../core/time';
 import type {Params} from '../../protocol/messages';
 import {build} from '../../system/build';
 import {paths} from '../../system/paths';

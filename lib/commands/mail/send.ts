@@ -1,6 +1,6 @@
-import {Problem} from '../../core/errors';
+import {Problem} from '../../basics/errors';
+import {parseWhen} from '../../basics/time';
 import {mailKinds, type Outcome} from '../../core/mail';
-import {parseWhen} from '../../core/time';
 import {checkBody} from '../../mail/sender';
 import {defineCommand, jsonFlag} from '../support/command';
 import {ask} from '../support/connect';

@@ -1,5 +1,5 @@
 // A prompt whose reply is waited for. It is withdrawn if the command is stopped while it is still queued.
-import {explain} from '../../core/errors';
+import {explain} from '../../basics/errors';
 import type {Params, Results} from '../../protocol/messages';
 import {ask, askPatiently, withDaemon} from './connect';
 import {undoIfStopped} from './stop-signals';

@@ -1,5 +1,5 @@
-import {codeOf, messageOf, Problem} from '../../core/errors';
-import {visible} from '../../core/text';
+import {codeOf, messageOf, Problem} from '../../basics/errors';
+import {visible} from '../../basics/text';
 
 /** Runs a program's work, and turns its failure into a cause, a remedy and an exit status. */
 export function runProgram(work: () => unknown): void {

@@ -1,6 +1,6 @@
 // A command's last argument may be many words. The parser would take a flag out from among them, and join the rest.
 import type {Options} from 'yargs';
-import {Problem} from '../../core/errors';
+import {Problem} from '../../basics/errors';
 import type {Command} from './command';
 
 // No argument can hold a NUL.

@@ -1,4 +1,4 @@
-import {Problem} from '../../core/errors';
+import {Problem} from '../../basics/errors';
 
 export const limitFlag = {limit: {type: 'number', default: 50, describe: 'How many at most'}} as const;
 

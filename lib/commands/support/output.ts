@@ -1,5 +1,5 @@
-import type {Check} from '../../core/check';
-import {oneLine, pasteable, visible} from '../../core/text';
+import {oneLine, pasteable, visible} from '../../basics/text';
+import type {Check} from '../../system/check';
 
 export function print(text: string): void {
   process.stdout.write(`${visible(text)}\n`);

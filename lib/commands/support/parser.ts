@@ -1,6 +1,6 @@
 import yargs, {type Argv} from 'yargs';
-import {Problem} from '../../core/errors';
-import {nearMatches} from '../../core/text';
+import {Problem} from '../../basics/errors';
+import {nearMatches} from '../../basics/text';
 import {build} from '../../system/build';
 import {loadCommands} from '..';
 import {type Command, type CommandGroup, nameOf} from './command';

@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import {setTimeout as delay} from 'node:timers/promises';
 import {agents} from '../../agents';
-import {Problem} from '../../core/errors';
+import {Problem} from '../../basics/errors';
 import type {FoundDaemon} from '../../protocol/find-daemon';
 import {findDaemon, isCurrent} from '../../protocol/find-daemon';
 import {listCopies, unfinishedCopyOf} from '../../store/copies';

@@ -1,6 +1,6 @@
 // Lets a command undo its work when it is told to stop, and then die of that signal, as a shell's loop expects.
-import {explain} from '../../core/errors';
-import {visible} from '../../core/text';
+import {explain} from '../../basics/errors';
+import {visible} from '../../basics/text';
 
 const signals = ['SIGINT', 'SIGTERM'] as const;
 /** One stop may come twice: `timeout` signals its command, and then the whole group. */

@@ -1,5 +1,5 @@
 import {buffer} from 'node:stream/consumers';
-import {Problem} from '../../core/errors';
+import {Problem} from '../../basics/errors';
 import {longestPrompt} from '../../core/steering';
 import {decodeText} from '../../system/files';
 

@@ -1,5 +1,5 @@
 // `ainb alerts test`, and what a machine that has linked to this one asks about the phone.
-import {Problem} from '../../core/errors';
+import {Problem} from '../../basics/errors';
 import {afterConfigChange} from '../after-commit';
 import type {Parts} from '../parts';
 import {requireVisitor} from './links';

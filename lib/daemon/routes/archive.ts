@@ -1,9 +1,9 @@
 // Requests about the archive, here or on a linked host.
 
-import type {Unarchived} from '../../core/archived';
-import {Problem} from '../../core/errors';
+import {Problem} from '../../basics/errors';
 import {unarchive} from '../../lifecycle/archived-rows';
 import type {Who} from '../../mail/accounts';
+import type {Unarchived} from '../../protocol/data/archived';
 import type {Host} from '../../relay/link/host';
 import type {Uses} from '../parts';
 import type {Routes} from './route';

@@ -1,15 +1,15 @@
 // The calls that shell scripts make through a named pipe: tmux/key.sh, tmux/popup.sh, `ainb count`, and those in hooks/.
 
+import {reportWord} from '../../agents/inside-report';
 import {probePrefix} from '../../agents/own';
-import {summarizeAbsence} from '../../core/away';
-import {messageOf} from '../../core/errors';
-import {reportWord} from '../../core/inside-report';
+import {messageOf} from '../../basics/errors';
 import type {Call} from '../../protocol/pipes';
 import {openLastingReply, openReply, replyOnce} from '../../protocol/pipes';
 import {visiblePidOf} from '../../system/pid-spaces';
 import {processes} from '../../system/processes';
 import {holdKey, prefixKeys} from '../../tmux/held-keys';
 import {showMessage} from '../../tmux/run';
+import {summarizeAbsence} from '../away';
 import type {Uses} from '../parts';
 
 type Used = Uses<

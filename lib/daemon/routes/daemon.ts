@@ -3,7 +3,7 @@
 import {probeEvent} from '../../agents/own';
 import {checkArchive} from '../../archive/checks';
 import {messageKey, ownAgent} from '../../core/entries';
-import {checkAgents} from '../../sessions/checks';
+import {checkAgents} from '../../sessions/list/checks';
 import {build} from '../../system/build';
 import {attempt} from '../../system/log';
 import type {Uses} from '../parts';

@@ -1,6 +1,6 @@
 // What the user does from the inbox. Marks also come from commands, but only an inbox may answer.
 
-import {Problem} from '../../core/errors';
+import {Problem} from '../../basics/errors';
 import type {Uses} from '../parts';
 import type {Peer} from '../server';
 import {restoreEntry} from './archive';

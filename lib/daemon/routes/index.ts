@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import {Problem} from '../../core/errors';
+import {Problem} from '../../basics/errors';
 import type {Checked, RequestName} from '../../protocol/messages';
 import {requestSchemas} from '../../protocol/messages';
 import type {Parts} from '../parts';

@@ -1,9 +1,9 @@
 // Requests that move a tmux client.
 
-import {Problem} from '../../core/errors';
+import {Problem} from '../../basics/errors';
 import {isRow} from '../../core/rows';
 import type {Accounts, Who} from '../../mail/accounts';
-import {findEntry} from '../../sessions/lookup';
+import {findEntry} from '../../sessions/list/lookup';
 import {holdKey} from '../../tmux/held-keys';
 import type {Uses} from '../parts';
 import type {Routes} from './route';

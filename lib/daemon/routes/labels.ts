@@ -1,5 +1,5 @@
 // What the user does with a session that the agent never hears of: naming it, pinning it, and copying its words.
-import {messageOf, Problem} from '../../core/errors';
+import {messageOf, Problem} from '../../basics/errors';
 import {rename} from '../../lifecycle/names';
 import {copyToBuffer} from '../../tmux/run';
 import type {Uses} from '../parts';

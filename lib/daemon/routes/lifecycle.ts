@@ -1,9 +1,9 @@
 // Requests that start, finish and restore agents. They come from commands and from the inbox.
 
-import {Problem} from '../../core/errors';
+import {Problem} from '../../basics/errors';
 import {offerBases} from '../../lifecycle/bases';
 import type {FinishOrder} from '../../lifecycle/finisher';
-import {checkMeansOne} from '../../sessions/lookup';
+import {checkMeansOne} from '../../sessions/list/lookup';
 import {realFolder} from '../../system/files';
 import {expandHome} from '../../system/paths';
 import type {Uses} from '../parts';

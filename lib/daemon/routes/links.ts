@@ -1,8 +1,8 @@
 // Both ends of a link: the requests that a visitor makes of this machine, and the list of our own hosts.
 
-import {isWorkedIn} from '../../core/alerts';
+import {isWorkedIn} from '../../alerts/rules';
+import {Problem} from '../../basics/errors';
 import {isSession} from '../../core/entries';
-import {Problem} from '../../core/errors';
 import {linkProtocol} from '../../protocol/link';
 import {daemonId, identify} from '../../relay/identity';
 import {listHosts} from '../../relay/link/checks';

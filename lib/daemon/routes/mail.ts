@@ -1,6 +1,6 @@
 // The requests of `ainb mail` and of the MCP server.
 
-import {Problem} from '../../core/errors';
+import {Problem} from '../../basics/errors';
 import {type Mail, user} from '../../core/mail';
 import type {Session} from '../../core/session';
 import type {Who} from '../../mail/accounts';

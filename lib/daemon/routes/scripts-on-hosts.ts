@@ -1,14 +1,14 @@
 // The commands that start, prompt, wait for and finish an agent, where that agent is on a linked host.
 
+import {Problem} from '../../basics/errors';
 import type {Entry} from '../../core/entries';
-import {Problem} from '../../core/errors';
 import {isRow, type Row} from '../../core/rows';
 import type {Who} from '../../mail/accounts';
 import type {Checked, Params, RequestName, Results} from '../../protocol/messages';
 import {LinkFailure} from '../../relay/link/failures';
 import type {Host} from '../../relay/link/host';
 import type {Place} from '../../relay/link/transport';
-import {checkMeansOne, findEntry} from '../../sessions/lookup';
+import {checkMeansOne, findEntry} from '../../sessions/list/lookup';
 import type {Uses} from '../parts';
 import type {Peer} from '../server';
 import type {Routes} from './route';

@@ -1,16 +1,16 @@
 // The requests of the commands that prompt an agent and wait for it. None of them answers a request.
 
 import {findAgent} from '../../agents';
+import {Problem} from '../../basics/errors';
 import {checkText, createPrompt} from '../../control/queue';
-import {Problem} from '../../core/errors';
 import {isRow, type Row} from '../../core/rows';
 import {isInTurn, isStandIn, type Session} from '../../core/session';
-import {judgePrompt, stateForScripts} from '../../core/waiting';
 import {rename} from '../../lifecycle/names';
 import {checkMayPrompt} from '../../mail/sender';
+import {judgePrompt, stateForScripts} from '../../protocol/data/waiting';
 import type {Results} from '../../protocol/messages';
 import {readLastTurns, readReply} from '../../reports/replies';
-import {findEntry} from '../../sessions/lookup';
+import {findEntry} from '../../sessions/list/lookup';
 import type {Uses} from '../parts';
 import type {Routes} from './route';
 import {checkAuthority, findAuthor, findLatest, findTarget, isAuthorsKey, type TargetParts} from './targets';

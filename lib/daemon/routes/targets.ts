@@ -1,14 +1,14 @@
 // Which session a command means, and whether its caller may act on that one.
 
+import {Problem} from '../../basics/errors';
+import {nearMatches} from '../../basics/text';
 import {isSession} from '../../core/entries';
-import {Problem} from '../../core/errors';
 import {isRow} from '../../core/rows';
 import {type Session, scriptAgent} from '../../core/session';
-import {nearMatches} from '../../core/text';
 import type {Who} from '../../mail/accounts';
 import type {Author} from '../../mail/sender';
 import type {Host} from '../../relay/link/host';
-import {findEntry} from '../../sessions/lookup';
+import {findEntry} from '../../sessions/list/lookup';
 import type {Uses} from '../parts';
 import type {Peer} from '../server';
 

@@ -1,12 +1,12 @@
 // Requests about a linked host's row go to that host, whose daemon holds them to the same rules as its own inbox's.
 
+import {Problem} from '../../basics/errors';
 import {describeDetail} from '../../control/detail';
-import {Problem} from '../../core/errors';
 import {isRow} from '../../core/rows';
 import type {Checked, Params, RequestName, Results} from '../../protocol/messages';
 import {LinkFailure} from '../../relay/link/failures';
 import type {HostRequest, HostResult} from '../../relay/link/results';
-import {findEntry} from '../../sessions/lookup';
+import {findEntry} from '../../sessions/list/lookup';
 import type {Uses} from '../parts';
 import type {Peer} from '../server';
 import {requireUser} from './inbox';

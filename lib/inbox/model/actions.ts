@@ -1,5 +1,5 @@
 // The help bar as a menu. With it, the arrows and Enter reach what a letter does, whatever the keyboard's layout.
-import type {Action} from '../../core/inbox-keys';
+import type {Action} from '../../config/inbox-keys';
 import {bindings, offeredActions} from './keymap';
 import {browse, type State, type Step, say, show, step} from './state';
 

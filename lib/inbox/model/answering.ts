@@ -1,9 +1,9 @@
 // An answer is bound to the one request on screen, and needs all of that request to have been drawn.
 
-import type {Action} from '../../core/inbox-keys';
+import type {Action} from '../../config/inbox-keys';
 import {describeDistance, type Row} from '../../core/rows';
 import type {Decision} from '../../core/signal';
-import type {Detail} from '../../core/snapshot';
+import type {Detail} from '../../protocol/data/snapshot';
 import {layOut} from '../view/layout';
 import {firstUnseen, isPainted, mayBeMeant, replacedMs, requestName} from './drawn';
 import {keyFor} from './keys';

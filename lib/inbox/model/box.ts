@@ -1,7 +1,7 @@
 // Keys in a box that takes text.
-import {messageOf} from '../../core/errors';
+import {messageOf} from '../../basics/errors';
+import {parseWhen} from '../../basics/time';
 import {longestPrompt} from '../../core/steering';
-import {parseWhen} from '../../core/time';
 import {boxWidth, isTall} from '../view/box';
 import {decide} from './answering';
 import {draftKeyOf, withDraft} from './drafts';

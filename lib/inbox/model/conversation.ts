@@ -1,7 +1,7 @@
 // Keys in the conversation, and the pages of it that come in.
 
-import type {ConversationPage} from '../../core/conversation';
 import {describeDistance} from '../../core/rows';
+import type {ConversationPage} from '../../protocol/data/conversation';
 import {conversationName, currentConversation, isMatch, lastLines} from '../view/conversation';
 import {pageHeight} from '../view/layout';
 import {editAtEnd} from './field';

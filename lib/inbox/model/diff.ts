@@ -1,7 +1,8 @@
 // Keys in the diff.
+
+import {excerpt, oneLine} from '../../basics/text';
 import {diffScopes} from '../../core/changes';
 import {describeDistance, type Row} from '../../core/rows';
-import {excerpt, oneLine} from '../../core/text';
 import {currentDiff, type DiffEntry, diffEntries, topFor} from '../view/diff';
 import {pageHeight} from '../view/layout';
 import {actionOf, distanceOf, isLeaving} from './keys';

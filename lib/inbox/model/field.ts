@@ -1,5 +1,5 @@
 // Editing text, with readline's keys.
-import {visibleBetween} from '../../core/text';
+import {visibleBetween} from '../../basics/text';
 import {graphemes, takeWidth, textOf, widthOf, wrap} from '../view/cells';
 import type {Field, Key} from './state';
 

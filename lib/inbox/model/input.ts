@@ -1,10 +1,10 @@
 // What the inbox's model is told: keys and the mouse, the daemon's news, and how its effects ended.
 import type {Diff} from '../../core/changes';
-import type {ConversationPage} from '../../core/conversation';
 import type {PastEvent} from '../../core/event';
 import type {Mail} from '../../core/mail';
 import type {JumpOutcome} from '../../core/rows';
-import type {BaseOffer, Detail, FinishPlan, Snapshot} from '../../core/snapshot';
+import type {ConversationPage} from '../../protocol/data/conversation';
+import type {BaseOffer, Detail, FinishPlan, Snapshot} from '../../protocol/data/snapshot';
 import type {Effect, Size} from './state';
 
 /** What came after a key in the same read: only more of `itself`, as from a key that is held, or `others`, as in a paste. */

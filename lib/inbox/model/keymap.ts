@@ -1,5 +1,5 @@
-// What each action does in the list. core/inbox-keys.ts gives them their keys.
-import {type Action, spellKey} from '../../core/inbox-keys';
+// What each action does in the list. config/inbox-keys.ts gives them their keys.
+import {type Action, spellKey} from '../../config/inbox-keys';
 import {rawEventLines} from '../view/raw-event';
 import {allow, allowMore, allowNow, deny} from './answering';
 import {openConversation} from './conversation';

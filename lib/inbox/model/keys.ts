@@ -1,4 +1,4 @@
-import {type Action, defaultKeys, keysOf, spellKey} from '../../core/inbox-keys';
+import {type Action, defaultKeys, keysOf, spellKey} from '../../config/inbox-keys';
 import type {State} from './state';
 
 export function keysFor({snapshot}: State, action: Action): string[] {

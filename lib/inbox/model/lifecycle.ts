@@ -1,9 +1,10 @@
 // The keys that finish an agent, bring back those that went down, and carry one past a usage limit.
-import type {Action} from '../../core/inbox-keys';
+
+import {plural} from '../../basics/text';
+import type {Action} from '../../config/inbox-keys';
 import {findLimitReset} from '../../core/limits';
 import type {Row} from '../../core/rows';
-import type {FinishPlan} from '../../core/snapshot';
-import {plural} from '../../core/text';
+import type {FinishPlan} from '../../protocol/data/snapshot';
 import {actionOf, keyFor} from './keys';
 import {nameOf} from './names';
 import {selectedRow} from './selection';

@@ -1,8 +1,9 @@
 // The requests that are marked to be allowed. A mark is bound to one request as it was drawn, and Enter allows them.
+
+import {plural} from '../../basics/text';
 import {openItem} from '../../core/items';
 import type {Row} from '../../core/rows';
-import type {Detail} from '../../core/snapshot';
-import {plural} from '../../core/text';
+import type {Detail} from '../../protocol/data/snapshot';
 import {firstUnseen, replacedMs, requestName, withAnswered} from './drawn';
 import {keyFor} from './keys';
 import {nameOf} from './names';

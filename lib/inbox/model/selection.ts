@@ -1,6 +1,6 @@
 import type {PastEvent} from '../../core/event';
 import {groupOf, groups, type Row, titleOf} from '../../core/rows';
-import type {Detail} from '../../core/snapshot';
+import type {Detail} from '../../protocol/data/snapshot';
 import {nameOfAddress} from './names';
 import type {State, Thread} from './state';
 

@@ -1,6 +1,6 @@
 // The steps of `N`: a machine if there are several, a repository, an agent, a worktree and its base or none, a prompt, and the branch's name.
-import {suggestName} from '../../core/names';
-import type {BaseOffer, HostOffers, StartFolder} from '../../core/snapshot';
+import {suggestName} from '../../basics/names';
+import type {BaseOffer, HostOffers, StartFolder} from '../../protocol/data/snapshot';
 import {shortenPath} from '../view/paths';
 import {afterPrompt, startDraftKey} from './drafts';
 import {replaceText} from './field';

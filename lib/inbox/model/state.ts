@@ -1,13 +1,13 @@
+import type {Action} from '../../config/inbox-keys';
 import type {Diff, DiffScope} from '../../core/changes';
-import type {ConversationPage} from '../../core/conversation';
 import type {PastEvent} from '../../core/event';
-import type {Action} from '../../core/inbox-keys';
 import type {Mark} from '../../core/items';
 import type {Mail} from '../../core/mail';
 import type {PaneChoice} from '../../core/rows';
 import type {Decision, Question} from '../../core/signal';
-import type {BaseOffer, Detail, Snapshot} from '../../core/snapshot';
 import type {IfBusy} from '../../core/steering';
+import type {ConversationPage} from '../../protocol/data/conversation';
+import type {BaseOffer, Detail, Snapshot} from '../../protocol/data/snapshot';
 import type {Piece} from '../view/cells';
 
 export const tabs = ['agents', 'mail', 'history'] as const;

@@ -1,7 +1,8 @@
 // What the keys that tell an agent something do, and those that name, pin and copy.
+
+import {excerpt, plural} from '../../basics/text';
 import {describeDistance, type Row} from '../../core/rows';
 import {isOnItsWay, type QueuedPrompt} from '../../core/steering';
-import {excerpt, plural} from '../../core/text';
 import {keyFor} from './keys';
 import {nameOf} from './names';
 import {currentDetail, rowByKey, selectedEvent, selectedRow, selectedThread, shownRequest} from './selection';

@@ -1,6 +1,6 @@
+import {formatAge} from '../../basics/text';
 import {ownAgent} from '../../core/entries';
 import {type Mail, user} from '../../core/mail';
-import {formatAge} from '../../core/text';
 import {type Line, styles, wrap} from '../view/cells';
 import {keyFor} from './keys';
 import {nameOfAddress} from './names';

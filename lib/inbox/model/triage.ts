@@ -1,7 +1,7 @@
 // What the keys that sort items do. Each names its item by id, so it cannot touch a newer one that took its place.
 
+import {formatAge, plural} from '../../basics/text';
 import {type Mark, needsAnswer, openItem} from '../../core/items';
-import {formatAge, plural} from '../../core/text';
 import {nameOf} from './names';
 import {select, selectAt, selectedIndex, selectedRow, selectedThread, shownRows} from './selection';
 import {createBox, type Effect, type State, type Step, say, show, step} from './state';

@@ -1,5 +1,5 @@
 // Text is never commands. Every key passes through here, and acts as it is pressed or not at all.
-import {spellKey} from '../../core/inbox-keys';
+import {spellKey} from '../../config/inbox-keys';
 import {hasActs, isFinal, isHeavy, weightOf} from './acts';
 import {closeWhenQuiet} from './closing';
 import {findQuestion, findRunIntoBox, isCommandLetter} from './confirming';

@@ -1,5 +1,5 @@
 import type {JumpOutcome} from '../../core/rows';
-import type {Detail} from '../../core/snapshot';
+import type {Detail} from '../../protocol/data/snapshot';
 import {layOut, tabLabel} from '../view/layout';
 import {shortenPath} from '../view/paths';
 import {followQueue} from './box';

@@ -1,7 +1,7 @@
 // The user's own editor, for the text of a box.
 import fs from 'node:fs';
 import path from 'node:path';
-import {Problem} from '../../core/errors';
+import {Problem} from '../../basics/errors';
 import {decodeText} from '../../system/files';
 import {paths} from '../../system/paths';
 import type {State} from '../model/state';

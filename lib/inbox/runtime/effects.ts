@@ -1,7 +1,7 @@
-import {explain, Problem} from '../../core/errors';
-import {describeRestored} from '../../core/restored';
-import {pasteable, plural} from '../../core/text';
+import {explain, Problem} from '../../basics/errors';
+import {pasteable, plural} from '../../basics/text';
 import {type DaemonClient, slowRequestMs} from '../../protocol/client';
+import {describeRestored} from '../../protocol/data/restored';
 import type {Params} from '../../protocol/messages';
 import type {Input} from '../model/input';
 import type {Answer, Effect} from '../model/state';

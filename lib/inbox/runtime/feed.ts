@@ -1,5 +1,5 @@
 import {setTimeout as delay} from 'node:timers/promises';
-import {explain} from '../../core/errors';
+import {explain} from '../../basics/errors';
 import type {DaemonClient} from '../../protocol/client';
 import {wantedOlder} from '../model/conversation';
 import type {Input} from '../model/input';

@@ -1,5 +1,5 @@
 import os from 'node:os';
-import {explain, messageOf, Problem} from '../../core/errors';
+import {explain, messageOf, Problem} from '../../basics/errors';
 import type {DaemonClient} from '../../protocol/client';
 import {settleWithin} from '../../system/coalesce';
 import {notePainted} from '../model/drawn';

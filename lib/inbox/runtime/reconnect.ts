@@ -1,4 +1,4 @@
-import {Problem} from '../../core/errors';
+import {Problem} from '../../basics/errors';
 import {DaemonClient} from '../../protocol/client';
 
 export async function reconnect(): Promise<DaemonClient> {

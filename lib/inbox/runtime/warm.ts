@@ -1,6 +1,6 @@
 // The warm process: it draws popups on their own terminals, which spares each a start of Node. The daemon sends it
 // one JSON line for each popup. Being a process of its own, no fault in it can stop ingest.
-import {messageOf} from '../../core/errors';
+import {messageOf} from '../../basics/errors';
 import {openReply} from '../../protocol/pipes';
 import {splitLines} from '../../system/lines';
 import {log} from '../../system/log';

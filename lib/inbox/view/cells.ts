@@ -1,5 +1,5 @@
 // Text laid out in terminal cells. All text enters the screen through `span`, so none of it can act as a command.
-import {visible, visibleBetween} from '../../core/text';
+import {visible, visibleBetween} from '../../basics/text';
 import {isNarrow, isSimple, widthOf} from './width';
 
 export {widthOf};

@@ -1,6 +1,7 @@
 // The conversation. It is laid out from its end, and only as far back as the user has scrolled.
-import type {ConversationPage, Message} from '../../core/conversation';
-import {excerpt, plural} from '../../core/text';
+
+import {excerpt, plural} from '../../basics/text';
+import type {ConversationPage, Message} from '../../protocol/data/conversation';
 import {nameOf} from '../model/names';
 import {rowByKey} from '../model/selection';
 import type {ConversationViewer, State} from '../model/state';

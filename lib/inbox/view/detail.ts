@@ -1,8 +1,8 @@
+import {excerpt, formatAge} from '../../basics/text';
 import {describeWork} from '../../core/background';
 import {chosenName, type Row} from '../../core/rows';
-import type {Detail} from '../../core/snapshot';
 import type {QueuedPrompt} from '../../core/steering';
-import {excerpt, formatAge} from '../../core/text';
+import type {Detail} from '../../protocol/data/snapshot';
 import {keyFor} from '../model/keys';
 import {findContinuation} from '../model/lifecycle';
 import {currentDetail, selectedEvent, selectedRow, selectedThread, shownRequest} from '../model/selection';

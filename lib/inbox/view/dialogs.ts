@@ -1,6 +1,6 @@
 // What takes the place of the list and the detail: a page of text, a menu, a question, or advice when all is empty.
 
-import {excerpt} from '../../core/text';
+import {excerpt} from '../../basics/text';
 import {labelLines} from '../model/drawn';
 import {keyFor} from '../model/keys';
 import {shownRequest} from '../model/selection';

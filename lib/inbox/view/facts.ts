@@ -1,8 +1,9 @@
 // The figures that are known of a session, in words.
+
+import {formatAge, plural} from '../../basics/text';
+import {formatTime} from '../../basics/time';
 import type {ChangeCount} from '../../core/changes';
 import type {Row} from '../../core/rows';
-import {formatAge, plural} from '../../core/text';
-import {formatTime} from '../../core/time';
 import {type Line, span, styles} from './cells';
 
 export function countLines({added, removed}: Pick<ChangeCount, 'added' | 'removed'>): Line {

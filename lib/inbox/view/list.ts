@@ -1,8 +1,8 @@
+import {excerpt, formatAge} from '../../basics/text';
 import {summarizeBackground} from '../../core/background';
 import type {PastEvent} from '../../core/event';
 import {openItem} from '../../core/items';
 import type {Row} from '../../core/rows';
-import {excerpt, formatAge} from '../../core/text';
 import {findMark} from '../model/marked';
 import {nameOf, nameOfAddress, nameOfEvent} from '../model/names';
 import {headingOf, selectedIndex, shownRows, shownThreads} from '../model/selection';

@@ -1,7 +1,7 @@
 // An agent's markdown as lines of cells. The user may approve what this shows, so it hides no word: a link shows its
 // address, and HTML, backslashes, a list's numbers and the marks in a path stay as they were written.
 import type {MarkedToken, Token, Tokens} from 'marked';
-import {isEmphasis} from '../../core/reply-lines';
+import {isEmphasis} from '../../basics/reply-lines';
 import {indent, type Line, lineWidth, padding, span, styles, textOf, widthOf, wrap, wrapStyled} from './cells';
 import type {Glyphs} from './glyphs';
 import {parseMarkdown} from './markdown-parser';

@@ -1,5 +1,5 @@
-import type {Detail} from '../../core/snapshot';
-import {formatTime} from '../../core/time';
+import {formatTime} from '../../basics/time';
+import type {Detail} from '../../protocol/data/snapshot';
 import type {State} from '../model/state';
 import {shortenPath} from './paths';
 

@@ -1,5 +1,5 @@
 // A request as the user must read it before they allow it.
-import type {Detail} from '../../core/snapshot';
+import type {Detail} from '../../protocol/data/snapshot';
 import {labelLines, requestName} from '../model/drawn';
 import {type Line, span, styles, wrap} from './cells';
 import type {Glyphs} from './glyphs';

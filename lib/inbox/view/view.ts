@@ -1,7 +1,7 @@
+import {plural} from '../../basics/text';
+import {formatTime} from '../../basics/time';
 import {openItem} from '../../core/items';
 import {groupOf} from '../../core/rows';
-import {plural} from '../../core/text';
-import {formatTime} from '../../core/time';
 import {keyFor} from '../model/keys';
 import {nameOf, nameOfEvent} from '../model/names';
 import {isHeldMail, selectedEvent, selectedRow, shownKeys, shownRows} from '../model/selection';

@@ -1,8 +1,9 @@
 // What `ainb machine list`, `ainb doctor` and the inbox say of the links.
-import {type Check, fail, ok, warn} from '../../core/check';
-import {explain, Problem} from '../../core/errors';
-import {plural} from '../../core/text';
+
+import {explain, Problem} from '../../basics/errors';
+import {plural} from '../../basics/text';
 import type {MachineStatus} from '../../protocol/link';
+import {type Check, fail, ok, warn} from '../../system/check';
 import {describeWay} from './commands';
 import {LinkFailure} from './failures';
 import type {Host} from './host';

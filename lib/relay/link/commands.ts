@@ -1,8 +1,8 @@
 // The command lines that reach a host. ssh, or the user's own prefix, is given one shell command as its last argument.
 import path from 'node:path';
-import {quoteForShell} from '../../core/text';
+import {quoteForShell} from '../../basics/text';
+import type {MachineSettings} from '../../config/machine-settings';
 import {visitorVariable} from '../../protocol/link';
-import type {MachineSettings} from '../../system/machine-settings';
 import {guardSsh, type SshRules} from './ssh';
 
 export const notInstalled = 97;

@@ -1,5 +1,5 @@
 import {type ChildProcessWithoutNullStreams, spawn} from 'node:child_process';
-import {messageOf, Problem} from '../../core/errors';
+import {messageOf, Problem} from '../../basics/errors';
 import {type Greeting, greetingPrefix, linkProtocol} from '../../protocol/link';
 import type {Params, RequestName} from '../../protocol/messages';
 import {splitLines} from '../../system/lines';

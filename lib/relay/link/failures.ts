@@ -1,7 +1,7 @@
 // Why a link is down, in words that say what to do.
-import {Problem} from '../../core/errors';
-import {excerpt, quoteForShell} from '../../core/text';
-import type {MachineSettings} from '../../system/machine-settings';
+import {Problem} from '../../basics/errors';
+import {excerpt, quoteForShell} from '../../basics/text';
+import type {MachineSettings} from '../../config/machine-settings';
 import {describeWay, type Login, notInstalled, prefixOf} from './commands';
 import {masterAvoided, programNotFound, sshFailed} from './ssh';
 

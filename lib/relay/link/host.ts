@@ -1,10 +1,10 @@
 import type * as v from 'valibot';
-import {messageOf, Problem} from '../../core/errors';
-import type {Sight} from '../../core/seen';
+import {messageOf, Problem} from '../../basics/errors';
 import type {Greeting} from '../../protocol/link';
 import type {Params} from '../../protocol/messages';
 import {type Alarm, createAlarm, settleWithin} from '../../system/coalesce';
 import {logChange} from '../../system/log';
+import type {Sight} from '../../tmux/seen';
 import {SessionSharer} from '../session-sharer';
 import {LinkConnection, patienceMs} from './connection';
 import {isRefusal, LinkFailure, type Target} from './failures';

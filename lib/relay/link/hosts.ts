@@ -1,14 +1,14 @@
 import {isDeepStrictEqual} from 'node:util';
-import {type ItemChange, settleMs} from '../../core/alerts';
+import type {MachineSettings} from '../../config/machine-settings';
 import type {Mark} from '../../core/items';
+import {type ItemChange, settleMs} from '../../core/items';
 import type {Row} from '../../core/rows';
 import type {Greeting} from '../../protocol/link';
 import type {Params} from '../../protocol/messages';
-import type {SessionStore} from '../../sessions/session-store';
+import type {SessionStore} from '../../sessions/record/session-store';
 import type {Values} from '../../store/tables';
 import {type Alarm, createAlarm} from '../../system/coalesce';
 import {attempt} from '../../system/log';
-import type {MachineSettings} from '../../system/machine-settings';
 import {daemonId, identify} from '../identity';
 import {Machines} from '../machines';
 import {Marks} from '../marks';

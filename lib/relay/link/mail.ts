@@ -1,5 +1,5 @@
 import type {Arrival, IncomingMail} from '../../core/mail';
-import type {SessionStore} from '../../sessions/session-store';
+import type {SessionStore} from '../../sessions/record/session-store';
 import {InboundPolicy} from '../inbound-policy';
 import {Outbox, type OutboxPorts} from '../outbox';
 import {type Letter, wireLimits} from '../wire';

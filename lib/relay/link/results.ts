@@ -1,7 +1,7 @@
 // The requests that may go to a host, and what is accepted as the answer to each.
 import * as v from 'valibot';
 import {diffScopes} from '../../core/changes';
-import {sessionStates} from '../../core/waiting';
+import {sessionStates} from '../../protocol/data/waiting';
 import {claim} from '../../protocol/phone';
 import {cutList, cutText, line, paneChoice, waitKind} from '../details';
 import {count, time} from '../values';

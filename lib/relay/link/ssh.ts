@@ -1,7 +1,7 @@
 // Every command that reaches another machine is built by `guardSsh`. The options that ssh gets are in bin/ssh/guard.sh.
 import path from 'node:path';
+import type {Forwarding} from '../../config/machine-settings';
 import {build} from '../../system/build';
-import type {Forwarding} from '../../system/machine-settings';
 
 /** `unattended` never asks anything. `first-contact` may ask about a host's key, and `jump` about anything. */
 type Use = 'unattended' | 'first-contact' | 'jump';

@@ -1,9 +1,9 @@
+import type {MachineSettings} from '../../config/machine-settings';
 import type {Row} from '../../core/rows';
-import type {HostOffers} from '../../core/snapshot';
-import type {SessionStore} from '../../sessions/session-store';
+import type {HostOffers} from '../../protocol/data/snapshot';
+import type {SessionStore} from '../../sessions/record/session-store';
 import {type Alarm, createAlarm, settleWithin} from '../../system/coalesce';
 import {attempt} from '../../system/log';
-import type {MachineSettings} from '../../system/machine-settings';
 import {homeNameOf} from '../remote-rows';
 import type {Letter} from '../wire';
 import {isRefusal} from './failures';

@@ -1,7 +1,7 @@
 // What a link carries, beside the socket's requests. A host's `machine` fields are never used: it has the name that we gave it.
 import * as v from 'valibot';
-import {sights} from '../../core/seen';
 import {hostPhone} from '../../protocol/phone';
+import {sights} from '../../tmux/seen';
 import {cutList, cutText, line, rowDetails} from '../details';
 import {letter, list, marks, sharedSession, update, wireLimits} from '../wire';
 

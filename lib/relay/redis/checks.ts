@@ -1,6 +1,6 @@
-import {type Check, fail, ok, warn} from '../../core/check';
-import {formatAge, plural} from '../../core/text';
+import {formatAge, plural} from '../../basics/text';
 import type {OutboxEntry} from '../../store/mail';
+import {type Check, fail, ok, warn} from '../../system/check';
 import {describeServer} from './credentials';
 import {NameTaken} from './name-claim';
 import type {RedisTransport} from './transport';

@@ -1,5 +1,5 @@
 import net from 'node:net';
-import {codeOf, messageOf, Problem} from '../../core/errors';
+import {codeOf, messageOf, Problem} from '../../basics/errors';
 import type {Credentials} from './credentials';
 import {passwordVariable} from './password';
 

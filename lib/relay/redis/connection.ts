@@ -1,7 +1,7 @@
 import {setTimeout as delay} from 'node:timers/promises';
-import {messageOf, Problem} from '../../core/errors';
+import {messageOf, Problem} from '../../basics/errors';
+import type {RelaySettings} from '../../config/relay-settings';
 import {logChange} from '../../system/log';
-import type {RelaySettings} from '../../system/relay-settings';
 import {wireLimits} from '../wire';
 import {connect, type RedisConnection} from './client';
 import {describeServer, readCredentials} from './credentials';

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
-import {codeOf, Problem} from '../../core/errors';
+import {codeOf, Problem} from '../../basics/errors';
+import type {RelaySettings} from '../../config/relay-settings';
 import {expandHome} from '../../system/paths';
-import type {RelaySettings} from '../../system/relay-settings';
 import {environmentPassword} from './password';
 
 export type Credentials = {

@@ -1,7 +1,7 @@
-import {messageOf, Problem} from '../../core/errors';
+import {messageOf, Problem} from '../../basics/errors';
+import type {RelaySettings} from '../../config/relay-settings';
 import {type Arrival, formatAddress, type IncomingMail, parseAddress} from '../../core/mail';
-import type {SessionStore} from '../../sessions/session-store';
-import type {RelaySettings} from '../../system/relay-settings';
+import type {SessionStore} from '../../sessions/record/session-store';
 import {formatMachine, type MachineAddress, parseMachine} from '../addresses';
 import {InboundPolicy, type Outsider} from '../inbound-policy';
 import {Outbox, type OutboxPorts} from '../outbox';

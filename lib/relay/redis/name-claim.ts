@@ -1,6 +1,6 @@
 // Two daemons with one machine name would read each other's mail and replace each other's rows, so only the first gets in.
 // The relay's ACL has no SET. But creating a stream's group fails if it exists, which makes just as good a lock.
-import {messageOf, Problem} from '../../core/errors';
+import {messageOf, Problem} from '../../basics/errors';
 import type {MachineAddress} from '../addresses';
 import type {RedisConnection} from './client';
 import {nameKey} from './keys';

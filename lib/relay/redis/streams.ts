@@ -1,4 +1,4 @@
-import {messageOf} from '../../core/errors';
+import {messageOf} from '../../basics/errors';
 import type {MachineAddress} from '../addresses';
 import {type Bell, field, type Letter, type News, wireLimits} from '../wire';
 import {blockMs, type RedisConnection} from './client';

@@ -1,10 +1,10 @@
-import {messageOf} from '../../core/errors';
+import {messageOf} from '../../basics/errors';
+import type {RelaySettings} from '../../config/relay-settings';
 import type {Mark} from '../../core/items';
 import type {Row} from '../../core/rows';
-import type {SessionStore} from '../../sessions/session-store';
+import type {SessionStore} from '../../sessions/record/session-store';
 import {type Alarm, coalesce, createAlarm} from '../../system/coalesce';
 import {attempt} from '../../system/log';
-import type {RelaySettings} from '../../system/relay-settings';
 import {identify} from '../identity';
 import {Machines, missedBeats} from '../machines';
 import {Marks} from '../marks';

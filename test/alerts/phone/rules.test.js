@@ -1,88 +1,76 @@
 import test from 'ava';
 import fc from 'fast-check';
-import {escalatesAt} from '../../../dist/alerts/phone/escalation.js';
-import {loanOf} from '../../../dist/alerts/phone/hosts.js';
-import {Ledger} from '../../../dist/alerts/phone/ledger.js';
-import {describeItem, describeSeveral, shortenReply} from '../../../dist/alerts/phone/notices.js';
-import {isAtPhone, Presence} from '../../../dist/alerts/phone/presence.js';
-import {PhoneVisitors} from '../../../dist/alerts/phone/visitors.js';
-import {row} from '../../support/inbox.js';
+import {questionRequest} from '../../../dist/agents/requests.js';
+import {decisionOf, findFault, fitRequest, isWorthAReply} from '../../../dist/alerts/phone/rules.js';
+import {visible} from '../../../dist/basics/text.js';
 
-const memory = () => {
-  const stored = new Map();
-  return {
-    get: (name, fallback) => JSON.parse(stored.get(name) ?? 'null') ?? fallback,
-    set: (name, value) => stored.set(name, JSON.stringify(value)),
-  };
-};
+const minute = 60_000;
 
-test('an item waits until nobody has been active, and not at all while the user is at the phone', t => {
-  t.is(escalatesAt(1000, {activeAt: 5000, pressedAt: 4000}, 300_000), 305_000);
-  t.is(escalatesAt(9000, {activeAt: 5000, pressedAt: 0}, 300_000), 309_000);
-  t.is(escalatesAt(9000, {activeAt: 5000, pressedAt: 6000}, 300_000), 10_300);
-});
-
-test('where the user is outlasts a restart and a detached client, and a press from the future does not pin it', t => {
-  const values = memory();
-  new Presence(values).note({pressedAt: 5000});
-  const restarted = new Presence(values);
-  t.true(isAtPhone(restarted.last));
-  restarted.noteClients([{activeAt: 6000}]);
-  restarted.noteClients([]);
-  t.false(isAtPhone(new Presence(values).last));
-  restarted.note({pressedAt: Date.now() + 3_600_000});
-  restarted.noteClients([{activeAt: Date.now()}]);
-  t.false(isAtPhone(restarted.last));
-});
-
-test('one machine at a time is granted an item, and none once it has had its alert', t => {
-  const ledger = new Ledger(memory());
-  t.deepEqual(ledger.claim(['a', 'b'], 'laptop').granted, ['a', 'b']);
-  t.deepEqual(ledger.claim(['a', 'c'], '').granted, ['c']);
-  ledger.add(['a']);
-  t.deepEqual(ledger.claim(['a', 'b', 'c'], 'laptop'), {granted: ['b'], alerted: ['a']});
-});
-
-test('a host is never lent ntfy_token, nor an address that alone hides the text', t => {
-  const settings = {ntfy_url: 'https://n/t', ntfy_token: '', ntfy_host_token: '', ntfy_text: 'private'};
-  t.like(loanOf(settings), {ntfy_url: 'https://n/t', ntfy_token: ''});
-  t.is(loanOf({...settings, ntfy_text: 'always'}), null);
-  t.is(loanOf({...settings, ntfy_token: 'tk_mine'}), null);
-  t.is(loanOf({...settings, ntfy_token: 'tk_mine', ntfy_host_token: 'tk_mine'}), null);
-  t.notRegex(JSON.stringify(loanOf({...settings, ntfy_token: 'tk_mine', ntfy_host_token: 'tk_hosts'})), /tk_mine/);
-});
-
-test('the first loan stays in use, and is deleted a week after its visitor was last linked', t => {
-  const values = memory();
-  const visitor = (name, days) => ({name, loan: {ntfy_url: name}, linkedAt: Date.now() - days * 86_400_000});
-  values.set('phones of visitors', [visitor('gone', 8), visitor('asleep', 6)]);
-  const visitors = new PhoneVisitors(values, () => false);
-  t.is(visitors.loan.ntfy_url, 'asleep');
-  visitors.review();
-  t.like(values.get('phones of visitors'), [{name: 'asleep'}, undefined]);
-  visitors.hear('other', {loan: {ntfy_url: 'other'}});
-  t.is(visitors.loan.ntfy_url, 'asleep');
-});
-
-test('the bare form of an alert has nothing that an agent or a prompt wrote', t => {
-  const rows = ['blocked', 'done', 'failed'].map(state => {
-    const plain = row('SECRET-name', state, {repository: 'shop', project: 'SECRET', branch: 'SECRET', label: 'SECRET'});
-    return {...plain, item: {...plain.item, summary: 'SECRET'}, facts: {title: 'SECRET', isTitleChosen: true}};
+test('a request is shown whole or not at all', t => {
+  const text = fc.string({
+    unit: fc.constantFrom('a', ' ', ': ', '\n', '\x1b', '\u202e', 'x'.repeat(90)),
+    maxLength: 12,
   });
-  for (const {bare, title, body} of [...rows.map(each => describeItem(each, 'SECRET')), describeSeveral(rows)]) {
-    t.regex(title + body, /SECRET/);
-    t.notRegex(JSON.stringify(bare), /SECRET/);
-    t.regex(JSON.stringify(bare), /shop/);
-  }
+  let fitting = 0;
+  const check = (summary, body) => {
+    const shown = fitRequest({kind: 'permission', summary, body, questions: []}).text ?? null;
+    fitting += shown === null ? 0 : 1;
+    return shown === null || (shown.length <= 400 && shown.includes(visible(summary)) && shown.includes(visible(body)));
+  };
+  fc.assert(fc.property(text, text, check), {seed: 1, numRuns: 300});
+  t.true(fitting > 50 && fitting < 300);
+  t.truthy(fitRequest({kind: 'plan', summary: 'Approve', body: '', questions: []}).obstacle);
 });
 
-test("a reply keeps its start and its end, fits ntfy's limit, and holds no control or half character", t => {
-  const unit = fc.constantFrom('word ', '\n', '\r\n', '\x1b', '😀'.repeat(40), '語'.repeat(90), '\u202e'.repeat(20));
-  const check = middle => {
-    const shown = shortenReply(`First. ${middle} Last?`);
-    const isClean = shown.isWellFormed() && !['\x1b', '\r', '\u202e'].some(each => shown.includes(each));
-    return shown.startsWith('First.') && shown.endsWith('Last?') && Buffer.byteLength(shown) < 4096 && isClean;
+test('a command that has a description is shown once', t => {
+  const command = 'echo a: b\nb\nc\nd';
+  const request = {kind: 'permission', summary: `Allow Bash: ${command}`, body: `${command}\ndescription: Test`};
+  t.is(fitRequest({...request, questions: []}).text, `Allow Bash: ${command}\ndescription: Test`);
+});
+
+test("a question's buttons look unlike, and each gives the option that is shown in its place", t => {
+  const words = fc.string({unit: fc.constantFrom('a', 'b', ' ', '\n', '\u202e', 'x'.repeat(31)), maxLength: 3});
+  const options = fc.array(fc.record({label: words, description: words}), {maxLength: 4});
+  const asked = fc.array(fc.record({question: fc.constant('Which?'), multiSelect: fc.boolean(), options}), {
+    minLength: 1,
+    maxLength: 2,
+  });
+  let fitting = 0;
+  const check = questions => {
+    const {text, choices} = fitRequest(questionRequest({questions}));
+    if (!choices) return true;
+    const [{options, multiSelect}] = questions;
+    fitting++;
+    t.deepEqual(
+      choices.map(({decision}) => decision.answers),
+      options.map(({label}) => ({'Which?': [label]})),
+    );
+    const labels = new Set(choices.map(({label}) => label).filter(label => /^\S.*$/.test(label)));
+    const isWhole = options.every(({label, description}) =>
+      [label, description].every(part => text.includes(visible(part))),
+    );
+    return questions.length === 1 && !multiSelect && options.length <= 3 && labels.size === options.length && isWhole;
   };
-  const text = fc.string({unit, maxLength: 120, size: 'max'});
-  t.notThrows(() => fc.assert(fc.property(text, check), {seed: 1, numRuns: 200}));
+  fc.assert(fc.property(asked, check), {seed: 1, numRuns: 1000});
+  t.true(fitting > 50);
+});
+
+test('buttons that release 0.2 stored still decide', t => {
+  const stored = {allow: 'digest-a', deny: 'digest-d'};
+  t.deepEqual(
+    ['digest-a', 'digest-d', 'other'].map(token => decisionOf(stored, token)?.kind),
+    ['allow', 'deny', undefined],
+  );
+});
+
+test('only the first press decides, while both it and its buttons are fresh', t => {
+  const pair = {offeredAt: 0, presses: []};
+  t.is(findFault(pair, 29 * minute, 29.5 * minute), '');
+  t.regex(findFault(pair, 31 * minute, 31 * minute), /last 30 minutes/);
+  t.regex(findFault(pair, -minute, -minute), /last 30 minutes/);
+  t.regex(findFault(pair, minute, 3 * minute), /took over a minute/);
+  t.regex(findFault({...pair, wasPublic: true}, 1, 1), /anyone could read/);
+  t.regex(findFault({...pair, presses: ['a']}, 1, 1), /pressed before/);
+  const replies = [['a'], ['b'], ['b', 'c', 'd', 'e']].map(presses => isWorthAReply({presses}, 'a'));
+  t.deepEqual(replies, [false, true, false]);
 });

@@ -1,6 +1,6 @@
 import test from 'ava';
 import fc from 'fast-check';
-import {visible} from '../../../dist/core/text.js';
+import {visible} from '../../../dist/basics/text.js';
 import {editField, layOutField, moveRow} from '../../../dist/inbox/model/field.js';
 import {graphemes, lineWidth, textOf, widthOf, wrap, wrapStyled} from '../../../dist/inbox/view/cells.js';
 import {parseScreen} from '../../../dist/inbox/view/preview.js';

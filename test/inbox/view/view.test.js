@@ -1,6 +1,6 @@
 import test from 'ava';
 import fc from 'fast-check';
-import {defaultKeys} from '../../../dist/core/inbox-keys.js';
+import {defaultKeys} from '../../../dist/config/inbox-keys.js';
 import {bindings} from '../../../dist/inbox/model/keymap.js';
 import {encodeLine} from '../../../dist/inbox/terminal/paint.js';
 import {graphemes, widthOf} from '../../../dist/inbox/view/cells.js';

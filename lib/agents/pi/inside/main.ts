@@ -1,8 +1,8 @@
 // Pi's extension. It reports events as hooks would, and starts, steers and interrupts turns, which leaves the draft alone.
 import type {Context, ExtensionAPI, Message} from '@earendil-works/pi-coding-agent';
-import {type InsideReport, reportWord} from '../../../core/inside-report';
 import {type Line, takePrompt} from '../../inside/listen';
 import {home, listen, obeyAs, runScript} from '../../inside/node';
+import {type InsideReport, reportWord} from '../../inside-report';
 
 const onlyReads = /^(read|grep|find|ls)$/;
 

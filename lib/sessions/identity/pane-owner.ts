@@ -1,0 +1,29 @@
+// A hook that runs through a shell may have gone, with that shell, before the daemon can see whose it was.
+import {findAgent} from '../../agents';
+import type {AgentProcess} from '../../core/panes';
+import {isSamePane, withPlace} from '../../core/place';
+import {reduce} from '../../core/reducer';
+import {isStandIn, type Session} from '../../core/session';
+
+function isUntied(session: Session): boolean {
+  const {place, turn} = session;
+  return turn.state !== 'gone' && place.processes.length === 0 && !place.sandbox && !isStandIn(session);
+}
+
+/** For an agent that has one session in each pane: the one heard from last belongs to the agent's process there. */
+export function tieToPaneOwner(session: Session, sessions: Session[], processes: AgentProcess[], now: number): Session {
+  const {identity, place, turn} = session;
+  if (turn.state === 'gone' || isStandIn(session) || identity.isScripted || !findAgent(identity.agent)?.goesByPane)
+    return session;
+  const [owner, other] = processes.filter(
+    ({agent, pane, isInCharge}) => agent === identity.agent && isInCharge && isSamePane(pane, place.reportedPane),
+  );
+  if (!owner || other) return session;
+  const isNewer = (each: Session): boolean =>
+    each.identity.agent === identity.agent &&
+    isUntied(each) &&
+    isSamePane(each.place.reportedPane, place.reportedPane) &&
+    each.turn.lastEventAt > turn.lastEventAt;
+  if (sessions.some(isNewer)) return reduce(session, {kind: 'end', isReplaced: true}, {id: turn.lastEventId, at: now});
+  return isUntied(session) ? withPlace(session, {processes: [{pid: owner.pid, started: owner.started}]}) : session;
+}

@@ -1,0 +1,53 @@
+// Some agents fire no hook for a resumed session until its next prompt, but their arguments name that session.
+import {findAgent} from '../../agents';
+import {resumes} from '../../agents/resuming';
+import type {AgentProcess} from '../../core/panes';
+import {mayRunIn, withPlace} from '../../core/place';
+import {reduce} from '../../core/reducer';
+import {type Session, withIdentity} from '../../core/session';
+import type {Locator} from '../observe/locator';
+import {withFlags} from './origin';
+
+export function isHeardFrom(process: AgentProcess, sessions: Session[]): boolean {
+  return sessions.some(session => mayRunIn(session, process));
+}
+
+/** For a moment, a package's launcher is all that there is of an agent, and may be taken for it. */
+export function isInLauncher({place: {processes}}: Session, launchers: number[]): boolean {
+  return processes.length === 1 && launchers.includes(processes[0]?.pid ?? 0);
+}
+
+/** The process that has taken up each session, by the session's key. `isEnding`: its own process has just exited. */
+export function findResumed(
+  sessions: Session[],
+  locator: Locator,
+  isEnding: (session: Session) => boolean,
+): Map<string, AgentProcess> {
+  // A shared server reports an end late, even after the session has been resumed. So such an end is ignored here.
+  const heard = sessions.filter(({turn, place}) => turn.state !== 'gone' || !place.isShared || turn.successor);
+  const unheard = locator.agentProcesses.filter(each => each.pane && each.isInCharge && !isHeardFrom(each, heard));
+  // Behind a shared server, a session goes on for as long as any program shows it.
+  const isFree = (session: Session): boolean =>
+    session.turn.state === 'gone' || (session.place.isShared && isEnding(session));
+  return new Map(
+    unheard.flatMap(process => {
+      const fitting = sessions.filter(
+        each => (isFree(each) || isInLauncher(each, process.launchers)) && resumes(process, each),
+      );
+      // Of a conversation's copies, the one that is still listed comes back.
+      const session = fitting.find(({turn}) => !turn.isReplaced) ?? fitting[0];
+      return session ? [[session.key, process]] : [];
+    }),
+  );
+}
+
+export function resumeIn(session: Session, {pid, started, args}: AgentProcess, now: number): Session {
+  const agent = findAgent(session.identity.agent);
+  const live =
+    session.turn.state === 'gone'
+      ? reduce(session, {kind: 'start', replaces: false}, {id: session.turn.lastEventId, at: now})
+      : session;
+  const place = {processes: [{pid, started}], sandbox: undefined, reportedPane: null, wasPaneListed: false};
+  const isScripted = agent?.isScripted({args, parentArgs: [], isAttended: true}) ?? false;
+  return withIdentity(withPlace(agent ? withFlags(live, agent, args) : live, place), {isScripted});
+}

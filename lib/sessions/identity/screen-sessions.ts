@@ -1,0 +1,81 @@
+// How a session that is known by its screen alone gives way: to its agent's hooks, or to a change of its description.
+import {findAgent} from '../../agents';
+import {madeUpId} from '../../agents/described';
+import {findLaunchers} from '../../agents/processes';
+import type {AgentProcess} from '../../core/panes';
+import {isSamePane, mayRunIn, runsIn} from '../../core/place';
+import {reduce} from '../../core/reducer';
+import {isInTurn, type Session, scriptAgent, withTurn} from '../../core/session';
+import type {Signal} from '../../core/signal';
+import type {ProcessLookup} from '../../system/processes';
+import type {SessionStore} from '../record/session-store';
+import {isInLauncher} from './resumed';
+import {handOver} from './stand-ins';
+
+/** An editor empties or removes config.toml for a moment as it saves. */
+const savingMs = 2000;
+
+export function isOfScreen({identity}: Session): boolean {
+  return identity.sessionId.endsWith('-screen') && madeUpId.test(identity.sessionId);
+}
+
+/** A hook's process is not always known, and its pane then tells. */
+function isSameRun(former: Session, {identity, place}: Session, read: ProcessLookup): boolean {
+  const [process] = place.processes;
+  if (!process)
+    return former.identity.agent === identity.agent && isSamePane(former.place.reportedPane, place.reportedPane);
+  const [agent, info] = [findAgent(former.identity.agent), read(process.pid)];
+  return runsIn(former, process) || (!!agent && !!info && isInLauncher(former, findLaunchers(agent, info, read)));
+}
+
+/** Runs in the commit of an event, before its signal is applied. A session that was resumed keeps its own name. */
+export function takeOverScreen(sessionStore: SessionStore, session: Session, read: ProcessLookup): Session {
+  const stored = sessionStore.session(session.key);
+  if (session.identity.isScripted || (stored && !(isOfScreen(stored) && stored.turn.state === 'gone'))) return session;
+  const former = sessionStore
+    .sessions()
+    .find(each => isOfScreen(each) && each.turn.state !== 'gone' && isSameRun(each, session, read));
+  if (!former) return session;
+  const {agent, sessionId} = former.identity;
+  const {prompt, cause, since} = former.turn;
+  const taken = withTurn(handOver(sessionStore, former, session, `${agent}-${sessionId}`), {prompt, cause});
+  if (!isInTurn(former)) return taken;
+  return withTurn(taken, {state: 'working', since, isReplaced: false, successor: null});
+}
+
+function judgeUnwatched(session: Session, processes: AgentProcess[]): Signal | null {
+  const {identity, place, turn} = session;
+  // Its process may be described again, and its mail waits for that.
+  const end = {kind: 'end', isReplaced: false, successor: 'next'} as const;
+  const agent = findAgent(identity.agent);
+  if (turn.state === 'gone' || identity.agent === scriptAgent) return null;
+  // Only an agent that was once described has a process.
+  if (!isOfScreen(session)) return !agent && place.processes.length > 0 ? end : null;
+  if (!processes.some(each => each.agent === identity.agent && mayRunIn(session, each))) return end;
+  return agent && !agent.screenStates && isInTurn(session) ? {kind: 'seen-idle'} : null;
+}
+
+/** Rows that nothing would change again. One ends with its description; with only its rules gone, it rests until a hook comes. */
+export class Unwatched {
+  /** When each was first found so, by its key. */
+  #since = new Map<string, number>();
+
+  get isWaiting(): boolean {
+    return this.#since.size > 0;
+  }
+
+  /** Returns the sessions that have changed. */
+  release(sessions: Session[], processes: AgentProcess[], now: number): Session[] {
+    const earlier = this.#since;
+    this.#since = new Map();
+    return sessions.flatMap(session => {
+      const signal = judgeUnwatched(session, processes);
+      if (!signal) return [];
+      const since = earlier.get(session.key) ?? now;
+      if (signal.kind !== 'end' || Math.abs(now - since) >= savingMs)
+        return reduce(session, signal, {id: session.turn.lastEventId, at: now});
+      this.#since.set(session.key, since);
+      return [];
+    });
+  }
+}

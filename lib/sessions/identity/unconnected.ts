@@ -1,0 +1,72 @@
+// Agents that run in a pane, and from which no hook has been heard.
+import path from 'node:path';
+import {findAgent, isBuiltIn} from '../../agents';
+import {resumes} from '../../agents/resuming';
+import type {AgentProcess} from '../../core/panes';
+import {isSamePane, mayRunIn, withPlace} from '../../core/place';
+import type {Session} from '../../core/session';
+import {createSession, sessionKey, withIdentity, withTurn} from '../../core/session';
+import {readCheckout} from '../../git/checkout';
+import {listInstalledAgents} from '../../system/installed-agents';
+import type {Locator} from '../observe/locator';
+import type {SessionStore} from '../record/session-store';
+import {isHeardFrom} from './resumed';
+
+/** When each placeholder was first listed, by its key. */
+const firstSeen = new Map<string, number>();
+
+/** Why no hook has come from it, and what to do about that. */
+export function explainSilence(process: AgentProcess): string {
+  const agent = findAgent(process.agent);
+  const silence = agent?.explainSilence?.(process);
+  const status =
+    !isBuiltIn(process.agent) || listInstalledAgents().includes(process.agent)
+      ? 'Waiting for its first prompt. If it has had one:'
+      : `Not connected yet. Run \`ainb install --${process.agent}\`.`;
+  return silence ? `${silence.cause}. ${silence.fix}` : `${status} ${agent?.connectAdvice}`;
+}
+
+function createPlaceholder(process: AgentProcess, wasHeard: boolean, now: number): Session {
+  const sessionId = `pid-${process.pid}`;
+  const cwd = process.cwd ?? '';
+  const key = sessionKey(process.agent, sessionId, cwd);
+  const names = {key, agent: process.agent, sessionId, name: `${process.agent}-${sessionId}`};
+  const session = createSession({...names, cwd, project: path.basename(cwd)}, firstSeen.get(key) ?? now);
+  const placed = withPlace(session, {...readCheckout(cwd), processes: [{pid: process.pid, started: process.started}]});
+  return withTurn(withIdentity(placed, {isPlaceholder: true}), {
+    summary: wasHeard ? 'A new session, which shows from its first prompt.' : explainSilence(process),
+  });
+}
+
+/** Returns a placeholder session for each agent in a pane that no real session accounts for. */
+export function findUnconnected(sessionStore: SessionStore, locator: Locator, now: number): Session[] {
+  const sessions = sessionStore.sessions();
+  // A second program on a session of a shared server shows that same session, and runs none of its own.
+  const isViewer = (process: AgentProcess): boolean =>
+    sessions.some(
+      session =>
+        session.place.isShared &&
+        session.turn.state !== 'gone' &&
+        !mayRunIn(session, process) &&
+        resumes(process, session),
+    );
+  let free = locator.agentProcesses.filter(process => process.pane && process.isInCharge && !isViewer(process));
+  // Sessions whose process is known go first. Each of the others then accounts for one of its candidates.
+  const live = sessions
+    .filter(({turn}) => turn.state !== 'gone')
+    .sort((a, b) => a.place.processes.length - b.place.processes.length);
+  for (const session of live) {
+    if (free.length === 0) break;
+    const pane = locator.paneOf(session);
+    const own = free.find(process =>
+      session.place.processes.length > 0
+        ? mayRunIn(session, process)
+        : process.agent === session.identity.agent && isSamePane(pane, process.pane),
+    );
+    free = free.filter(process => process !== own);
+  }
+  const placeholders = free.map(process => createPlaceholder(process, isHeardFrom(process, sessions), now));
+  firstSeen.clear();
+  for (const {key, turn} of placeholders) firstSeen.set(key, turn.since);
+  return placeholders.map(placeholder => sessionStore.session(placeholder.key) ?? placeholder);
+}

@@ -1,0 +1,117 @@
+import {findDescriptionProblems} from '../../agents';
+import {parseOwnKeys} from '../../config/inbox-keys';
+import type {LiveSettings} from '../../config/live-config';
+import type {Entry} from '../../core/entries';
+import {isSession, statusOf} from '../../core/entries';
+import type {Counts} from '../../core/items';
+import {countRows} from '../../core/items';
+import type {Extras, Row} from '../../core/rows';
+import {compareUrgency} from '../../core/rows';
+import type {Session} from '../../core/session';
+import type {HostOffers, Snapshot} from '../../protocol/data/snapshot';
+import {readBuildFailure} from '../../system/build';
+import type {Badge} from '../../tmux/status';
+import {findUnconnected} from '../identity/unconnected';
+import type {Locator} from '../observe/locator';
+import type {SessionStore} from '../record/session-store';
+import {isListed, toRow} from './rows';
+
+export type OverviewParts = {
+  sessionStore: SessionStore;
+  locator: Locator;
+  settings: LiveSettings;
+  /** What other parts know of a session. */
+  extras: (session: Session) => Partial<Extras>;
+  startOffers: () => Pick<Snapshot, 'installed' | 'folders'>;
+  otherMachines: {
+    rows: () => Row[];
+    addCounts: (local: Counts) => Counts;
+    problem: () => string;
+    startOffers: () => HostOffers[];
+  };
+  /** Problems that commands need not repeat. */
+  inboxProblems: () => string[];
+  /** Why events cannot be stored; empty if they can. */
+  storageFault: () => string;
+};
+
+/** What the user is shown of all machines together: the rows, the counts, the badge and any problems. */
+export class Overview {
+  readonly #parts: OverviewParts;
+  #revision = 0;
+
+  constructor(parts: OverviewParts) {
+    this.#parts = parts;
+  }
+
+  noteCommit(): void {
+    this.#revision++;
+  }
+
+  /** Every stored entry, and a placeholder for each agent that has fired no hook. */
+  localEntries(): Entry[] {
+    const {sessionStore, locator} = this.#parts;
+    const unstored = findUnconnected(sessionStore, locator, Date.now()).filter(({key}) => !sessionStore.entry(key));
+    return [...sessionStore.entries(), ...unstored];
+  }
+
+  /** The most urgent first. */
+  rows(): Row[] {
+    const now = Date.now();
+    const local = this.rowsOf(this.localEntries().filter(entry => isListed(entry, now)));
+    return [...local, ...this.#parts.otherMachines.rows()].sort(compareUrgency);
+  }
+
+  rowsOf(entries: Entry[]): Row[] {
+    const pendingMail = this.#parts.sessionStore.tables.mail.pending();
+    return entries.map(entry => this.rowOf(entry, pendingMail));
+  }
+
+  rowOf(entry: Entry, pendingMail = this.#parts.sessionStore.tables.mail.pending()): Row {
+    const {locator, settings, extras} = this.#parts;
+    const unreadMail = pendingMail.filter(({box}) => box === entry.key).length;
+    return Object.assign(
+      toRow(entry, locator),
+      {machine: settings.machine, unreadMail},
+      isSession(entry) && extras(entry),
+    );
+  }
+
+  counts(): Counts {
+    return this.#parts.otherMachines.addCounts(countRows(this.#parts.sessionStore.entries().map(statusOf)));
+  }
+
+  problems(): string[] {
+    const fault = this.#parts.storageFault();
+    return [
+      fault && `Events cannot be stored (${fault}); they wait in the spool.`,
+      ...this.#parts.settings.problems,
+      ...findDescriptionProblems(),
+      this.#parts.otherMachines.problem(),
+      readBuildFailure(),
+    ].filter(Boolean);
+  }
+
+  snapshot(): Snapshot {
+    const rows = this.rows();
+    // Reading the config has reported any that are wrong.
+    const keys = parseOwnKeys(this.#parts.settings.config.inbox.keys, () => {});
+    return {
+      rows,
+      counts: countRows(rows),
+      problems: [...this.problems(), ...this.#parts.inboxProblems()],
+      revision: this.#revision,
+      keys,
+      ...this.#parts.startOffers(),
+      hosts: this.#parts.otherMachines.startOffers(),
+    };
+  }
+
+  badge(): Badge {
+    const warning =
+      (this.#parts.storageFault() && '(cannot store)') ||
+      (this.#parts.settings.problems.length > 0 && '(config error)') ||
+      (readBuildFailure() && '(update failed)');
+    return {...this.counts(), warning};
+  }
+}

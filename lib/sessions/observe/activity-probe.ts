@@ -1,0 +1,35 @@
+// Tells that nothing has moved since the tracker's last pass, at the cost of a system call for each thing that could.
+import fs from 'node:fs';
+import {mayHaveBeenReadSince} from '../../tmux/tty';
+
+function statOf(file: string): fs.Stats | undefined {
+  try {
+    return fs.statSync(file, {throwIfNoEntry: false});
+  } catch {
+    // The path may come from a payload.
+    return undefined;
+  }
+}
+
+/** Printing on a terminal does not change this, but closing it does. */
+function versionOf(stats: fs.Stats | undefined): string {
+  return `${stats?.ctimeMs} ${stats?.size}`;
+}
+
+export class ActivityProbe {
+  readonly #since: number;
+  readonly #versions: [file: string, version: string][];
+
+  /** `files` are agents' logs, and terminals in which a key would matter. Nothing may have been read from them yet. */
+  constructor(files: string[], since: number) {
+    this.#since = since;
+    this.#versions = [...new Set(files)].filter(Boolean).map(file => [file, versionOf(statOf(file))]);
+  }
+
+  isBroken(): boolean {
+    return this.#versions.some(([file, version]) => {
+      const stats = statOf(file);
+      return versionOf(stats) !== version || (!!stats?.isCharacterDevice() && mayHaveBeenReadSince(stats, this.#since));
+    });
+  }
+}

@@ -1,0 +1,110 @@
+import {findAgentProcesses} from '../../agents/processes';
+import type {Entry} from '../../core/entries';
+import {isSession, namesOf, stateOf} from '../../core/entries';
+import type {AgentProcess, Location, Pane, PaneContent} from '../../core/panes';
+import {locate, locateClient} from '../../core/panes';
+import {mayRunIn, runsIn} from '../../core/place';
+import {realFolder} from '../../system/files';
+import type {ProcessInfo} from '../../system/process-reader';
+import {processes} from '../../system/processes';
+import type {TmuxSnapshot} from '../../tmux/snapshot';
+import {readPaneContents} from './pane-contents';
+
+/** Only what runs in its pane tells whether a hidden agent is still there. */
+const hiddenScanMs = 1000;
+
+/** Finds an entry's pane, and tells whether its agent still runs, from tmux's panes and the list of processes. */
+export class Locator {
+  /** Every running agent program, as of the last refresh. */
+  agentProcesses: AgentProcess[] = [];
+  readonly tmux: TmuxSnapshot;
+  readonly #realFolders = new Map<string, string>();
+  #realFoldersAt = 0;
+  #alive: ProcessInfo[] = [];
+  /** It is read only while a session is in a sandbox. */
+  #paneContents = new Map<number, PaneContent>();
+  #scannedFor = '';
+  #scannedAt = 0;
+
+  constructor(tmux: TmuxSnapshot) {
+    this.tmux = tmux;
+  }
+
+  /** Reading every process is costly, so that is done only if the panes or the agents changed, or with `isThorough`. */
+  async refresh(live: Entry[], isThorough: boolean): Promise<void> {
+    await this.tmux.refresh();
+    const followed = [...new Set(live.flatMap(({place}) => place.processes.map(({pid}) => pid)))];
+    this.#alive = await processes.scan(followed);
+    const hasSandbox = live.some(({place}) => place.sandbox);
+    const {panes} = this.tmux;
+    const scannedFor = `${panes.map(({pid, command}) => (hasSandbox ? `${pid} ${command}` : pid))} ${this.#alive.map(({pid}) => pid)}`;
+    const hasHidden = live.some(({place}) => place.sandbox && place.reportedPane && place.processes.length === 0);
+    const isStale = hasHidden && Math.abs(Date.now() - this.#scannedAt) > hiddenScanMs;
+    if (isThorough || isStale || scannedFor !== this.#scannedFor) {
+      const at = Date.now();
+      const all = await processes.scan();
+      this.agentProcesses = await findAgentProcesses(panes, all);
+      this.#paneContents = hasSandbox ? readPaneContents(panes, all, this.agentProcesses) : new Map();
+      this.#scannedAt = at;
+    }
+    this.#scannedFor = scannedFor;
+  }
+
+  locate(entry: Entry): Location {
+    const location = this.#locateDirectly(entry);
+    const hasTerminal = isSession(entry) && entry.turn.state !== 'gone' && !entry.identity.isScripted;
+    const isBehindClient = location.kind === 'unknown' && entry.place.sandbox && hasTerminal;
+    return isBehindClient ? locateClient(this.tmux.panes, ({pid}) => this.#paneContents.get(pid)) : location;
+  }
+
+  #locateDirectly(entry: Entry): Location {
+    const {place} = entry;
+    const needsFolder = place.processes.length === 0 && !this.tmux.findPane(place.reportedPane);
+    if (needsFolder && stateOf(entry) === 'gone' && place.reportedPane) return {kind: 'unknown'};
+    // Behind a shared server, each of the agent's processes in the folder is a candidate. With none, it is in no pane.
+    // A folder in a container is not the one of that name outside.
+    if (needsFolder && (place.isShared || place.sandbox)) return {kind: 'unknown'};
+    const clues = {...namesOf(entry), place: needsFolder ? {...place, cwd: this.#realFolder(place.cwd)} : place};
+    return locate(clues, this.tmux.panes, this.agentProcesses);
+  }
+
+  paneOf(entry: Entry): Pane | null {
+    const location = this.locate(entry);
+    return location.kind === 'found' ? location.pane : null;
+  }
+
+  /** Leaves out a guessed pane. A guess is good enough to jump to, but being there does not mean seeing the agent. */
+  surePaneOf(entry: Entry): Pane | null {
+    const location = this.locate(entry);
+    return location.kind === 'found' && !location.isGuess ? location.pane : null;
+  }
+
+  /**
+   * True if its process has exited or, where no process is known, if a pane that did exist has closed. An agent in a
+   * sandbox that hides it has also ended once its pane is back at the shell.
+   */
+  hasEnded(entry: Entry): boolean {
+    const {place} = entry;
+    if (place.processes.length > 0) return !this.#alive.some(alive => mayRunIn(entry, alive));
+    const pane = place.sandbox && this.tmux.findPane(place.reportedPane);
+    if (pane && isSession(entry))
+      return this.#scannedAt > entry.turn.lastEventAt && this.#paneContents.get(pane.pid) === 'shell';
+    return !!place.reportedPane && place.wasPaneListed && this.tmux.isPaneClosed(place.reportedPane);
+  }
+
+  /** As after Ctrl-Z. A shared server goes on with a turn whose terminal program is suspended. */
+  isSuspended(entry: Entry): boolean {
+    return !entry.place.isShared && this.#alive.some(alive => alive.isSuspended && runsIn(entry, alive));
+  }
+
+  /** Every row needs this in every snapshot, so each answer is kept for a while. */
+  #realFolder(folder: string): string {
+    if (Math.abs(Date.now() - this.#realFoldersAt) > 30_000) {
+      this.#realFolders.clear();
+      this.#realFoldersAt = Date.now();
+    }
+    const real = this.#realFolders.get(folder) ?? realFolder(folder);
+    this.#realFolders.set(folder, real);
+    return real;
+  }
+}

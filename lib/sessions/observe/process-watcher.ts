@@ -1,0 +1,95 @@
+// Between the tracker's passes: looks for any sign that one is needed. Waking costs as much as looking, so one timer does all.
+import {isInTurn, type Session} from '../../core/session';
+import {type Alarm, coalesce, createAlarm} from '../../system/coalesce';
+import {attempt} from '../../system/log';
+import type {Servers} from '../../tmux/servers';
+import type {SessionStore} from '../record/session-store';
+import {ActivityProbe} from './activity-probe';
+import {hasExited} from './exits';
+import type {Locator} from './locator';
+import {type NewcomerCheck, watchForNewcomers} from './newcomers';
+import type {ScreenWatch} from './screen-watch';
+
+const glanceMs = 1000;
+const lookAroundMs = 2000;
+/** Timers ring a little late. */
+const slackMs = 100;
+
+export type ProcessWatcherParts = {
+  sessionStore: SessionStore;
+  servers: Servers;
+  screens: ScreenWatch;
+  locator: Locator;
+};
+
+export type ProcessWatcherPorts = {
+  /** Whether an agent may have drawn a dialog that no hook tells of. */
+  mayShowDialog: () => boolean;
+  onMove: () => void;
+  /** `hasNewcomer`: an agent may have started. */
+  onNews: (hasNewcomer: boolean) => Promise<void>;
+};
+
+export class ProcessWatcher {
+  readonly #parts: ProcessWatcherParts;
+  readonly #ports: ProcessWatcherPorts;
+  readonly #hasNewcomer: NewcomerCheck;
+  readonly #alarm: Alarm = createAlarm(() => this.#wake());
+  readonly #lookAroundOnce = coalesce(() => attempt('looking for new agents', () => this.#lookAround()));
+  #activity = new ActivityProbe([], 0);
+  #lookedAroundAt = 0;
+  #isGlancing = false;
+
+  constructor(parts: ProcessWatcherParts, ports: ProcessWatcherPorts) {
+    this.#parts = parts;
+    this.#ports = ports;
+    this.#hasNewcomer = watchForNewcomers(parts.locator.tmux);
+  }
+
+  schedule(): void {
+    this.#alarm.within(this.#isGlancing ? glanceMs : lookAroundMs);
+  }
+
+  /** A change to one of these files after `since` is a sign. */
+  watch(files: string[], since: number): void {
+    this.#activity = new ActivityProbe(files, since);
+  }
+
+  /** For as long as there is a turn, or an unseen end. */
+  setGlancing(isGlancing: boolean): void {
+    this.#isGlancing = isGlancing;
+    this.schedule();
+  }
+
+  close(): void {
+    this.#alarm.cancel();
+  }
+
+  #wake(): void {
+    this.schedule();
+    if (this.#isGlancing) void attempt('glancing at sessions', () => this.#glance());
+    const now = performance.now();
+    const canWait = this.#isGlancing && now + glanceMs < this.#lookedAroundAt + lookAroundMs + slackMs;
+    if (canWait) return;
+    this.#lookedAroundAt = now;
+    void this.#lookAroundOnce();
+  }
+
+  /** It starts no process. */
+  #glance(): void {
+    const {sessionStore, screens} = this.#parts;
+    const inTurn = sessionStore.sessions().filter(isInTurn);
+    if (this.#activity.isBroken() || inTurn.some(hasExited) || screens.wantsLookAt(inTurn)) this.#ports.onMove();
+  }
+
+  /** For an agent that is new, an idle one that has exited, and a dialog. */
+  async #lookAround(): Promise<void> {
+    const {sessionStore, servers, screens} = this.#parts;
+    if (servers.all().length === 0) return;
+    const hasNewcomer = await this.#hasNewcomer();
+    const isIdle = (session: Session): boolean => session.turn.state !== 'gone' && !isInTurn(session);
+    const hasLeaver = sessionStore.sessions().filter(isIdle).some(hasExited);
+    if (hasNewcomer || hasLeaver || screens.wantsLook() || this.#ports.mayShowDialog())
+      await this.#ports.onNews(hasNewcomer);
+  }
+}

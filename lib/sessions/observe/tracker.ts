@@ -1,0 +1,192 @@
+import type {Entry} from '../../core/entries';
+import {isPlaceholder, isSession, stateOf, statusOf} from '../../core/entries';
+import {closeItem, markRead, openItem, snooze} from '../../core/items';
+import type {AgentProcess} from '../../core/panes';
+import {runsIn, withPlace} from '../../core/place';
+import {reduce} from '../../core/reducer';
+import {windowState} from '../../core/rows';
+import type {Session} from '../../core/session';
+import type {Signal} from '../../core/signal';
+import type {Alarm} from '../../system/coalesce';
+import {coalesce, createAlarm} from '../../system/coalesce';
+import {createId} from '../../system/ids';
+import {attempt} from '../../system/log';
+import type {ClientSnapshot} from '../../tmux/seen';
+import {wasSeen} from '../../tmux/seen';
+import {tieToPaneOwner} from '../identity/pane-owner';
+import {findResumed, resumeIn} from '../identity/resumed';
+import {expiryOf} from '../identity/scripted';
+import {findUnconnected} from '../identity/unconnected';
+import {bringToPresent} from '../record/clock';
+import {storeFoundReply} from '../record/found-reply';
+import {saveEntry} from '../record/save';
+import type {Change} from '../record/session-store';
+import {type Evidence, EvidenceReader, lastEventOf} from './evidence';
+import {followLastPane} from './exits';
+import {needsPass, PollSchedule, type PollScheduleParts, unseenPaneOf} from './poll-schedule';
+import {ProcessWatcher, type ProcessWatcherParts} from './process-watcher';
+
+export type TrackerParts = PollScheduleParts &
+  ProcessWatcherParts & {
+    /** Stores what is in the spool. Returns false if a backlog is still being stored. */
+    drain: () => Promise<boolean>;
+    afterPass: () => void;
+    /** How long the item of a scripted run stays open. */
+    scriptedLifeMs: () => number;
+  };
+
+function applyEvidence(entry: Entry, signal: Signal, now: number): Entry {
+  if (isSession(entry)) return reduce(entry, signal, {id: createId(), at: now});
+  return signal.kind === 'end' ? {...entry, isSourceGone: true, since: now} : entry;
+}
+
+/**
+ * Finds out what hooks do not report: an agent that was killed, a request that was answered in the pane, an end that
+ * the user has seen. Each pass reads tmux, the processes and the agents' own files, and commits what it learns.
+ */
+export class Tracker {
+  readonly #parts: TrackerParts;
+  readonly #run = coalesce(() => attempt('checking sessions', () => this.#pass()).finally(() => this.#scheduleNext()));
+  readonly #alarm: Alarm = createAlarm(this.#run);
+  readonly #pollSchedule: PollSchedule;
+  readonly #reader: EvidenceReader;
+  readonly #processWatcher: ProcessWatcher;
+  #placeholders: Session[] = [];
+  #earlier: ClientSnapshot = {at: 0, clients: []};
+  #isThorough = true;
+
+  constructor(parts: TrackerParts) {
+    this.#parts = parts;
+    this.#pollSchedule = new PollSchedule(parts);
+    this.#reader = new EvidenceReader(parts.locator, parts.drivers);
+    this.#processWatcher = new ProcessWatcher(parts, {
+      mayShowDialog: () => this.#reader.wantsLook([...this.#placeholders, ...parts.sessionStore.sessions()]),
+      onMove: () => this.schedule(0),
+      onNews: hasNewcomer => this.refresh(hasNewcomer),
+    });
+  }
+
+  start(): void {
+    this.#processWatcher.schedule();
+  }
+
+  /** Schedules a pass if an entry's state, item or place changed, and takes note of any tmux server that is new. */
+  follow(changes: Change[]): void {
+    if (changes.length > 0) this.#pollSchedule.noteEvent();
+    if (!changes.some(needsPass)) return;
+    for (const {after} of changes)
+      if (after?.place.reportedPane && stateOf(after) !== 'gone')
+        this.#parts.servers.add(after.place.reportedPane.socket);
+    this.schedule();
+  }
+
+  /** The default delay lets the badge be updated first, and lets a burst of events share one pass. */
+  schedule(delayMs = 40): void {
+    this.#pollSchedule.noteChange();
+    this.#alarm.within(delayMs);
+  }
+
+  /** Runs a pass now. A thorough one also finds agents that have fired no hook. */
+  refresh(isThorough: boolean): Promise<void> {
+    this.#isThorough ||= isThorough;
+    return this.#run();
+  }
+
+  /** The marker that each window of a server should show, by the window's id. */
+  windowStates(socket: string): Map<string, string> {
+    const {sessionStore, locator} = this.#parts;
+    const windows = new Map<string, Entry[]>();
+    for (const entry of sessionStore.entries()) {
+      const pane = stateOf(entry) === 'gone' && !openItem(entry) ? null : locator.surePaneOf(entry);
+      if (pane?.socket === socket) windows.set(pane.windowId, [...(windows.get(pane.windowId) ?? []), entry]);
+    }
+    return new Map([...windows].map(([windowId, entries]) => [windowId, windowState(entries.map(statusOf))]));
+  }
+
+  close(): void {
+    this.#alarm.cancel();
+    this.#processWatcher.close();
+    for (const driver of this.#parts.drivers.values()) driver.close?.();
+  }
+
+  async #pass(): Promise<void> {
+    const {sessionStore, locator, screens, drain, afterPass} = this.#parts;
+    const at = Date.now();
+    const isThorough = this.#isThorough;
+    this.#isThorough = false;
+    const live = sessionStore.entries().filter(entry => stateOf(entry) !== 'gone');
+    await locator.refresh(live, isThorough);
+    this.#processWatcher.watch(this.#pollSchedule.filesToWatch(sessionStore.entries()), at);
+    this.#placeholders = findUnconnected(sessionStore, locator, at);
+    const evidence = await this.#reader.gather(
+      live.filter(entry => !isPlaceholder(entry)),
+      this.#placeholders,
+    );
+    await screens.read();
+    // A hook knows more than the evidence does. So the spool is stored first, and a session with a new event is skipped.
+    const isDrained = await drain();
+    if (!isDrained) evidence.clear();
+    await attempt('applying evidence', () => this.#apply(evidence, new Set(live.map(({key}) => key))));
+    if (isDrained) await attempt('reading screens', () => screens.record());
+    this.#earlier = {at, clients: locator.tmux.clients};
+    afterPass();
+  }
+
+  /** `wasLive` has the keys of the entries that had not ended when the pass began. */
+  #apply(evidence: Map<string, Evidence>, wasLive: Set<string>): void {
+    const {sessionStore, locator} = this.#parts;
+    const now = Date.now();
+    const isEnding = ({key}: Session): boolean => evidence.get(key)?.signals[0]?.kind === 'end';
+    const sessions = sessionStore.sessions();
+    const resumed = findResumed(sessions, locator, isEnding);
+    const stored = sessionStore.entries();
+    const heard = stored.filter(entry => !isPlaceholder(entry));
+    const updated = heard
+      .map(entry => this.#update(entry, resumed.get(entry.key), evidence.get(entry.key), now))
+      .map(entry => (isSession(entry) ? tieToPaneOwner(entry, sessions, locator.agentProcesses, now) : entry))
+      .map(entry => (isSession(entry) ? followLastPane(entry, locator, !wasLive.has(entry.key)) : entry));
+    const blocked = findUnconnected(sessionStore, locator, now)
+      .filter(placeholder => ![...resumed.values()].some(process => runsIn(placeholder, process)))
+      .map(placeholder => this.#update(placeholder, undefined, evidence.get(placeholder.key), now))
+      .filter(placeholder => stateOf(placeholder) === 'blocked');
+    const changed = [...updated, ...blocked].filter(entry => entry !== sessionStore.entry(entry.key));
+    const over = stored.filter(entry => isPlaceholder(entry) && !blocked.some(({key}) => key === entry.key));
+    if (changed.length + over.length === 0) return;
+    sessionStore.transaction(() => {
+      for (const entry of changed) {
+        storeFoundReply(sessionStore, entry, evidence.get(entry.key)?.signals ?? []);
+        saveEntry(sessionStore, entry);
+      }
+      for (const {key} of over) sessionStore.remove(key);
+    });
+  }
+
+  #update(given: Entry, resumedIn: AgentProcess | undefined, found: Evidence | undefined, now: number): Entry {
+    let entry = resumedIn && isSession(given) ? resumeIn(given, resumedIn, now) : bringToPresent(given, now);
+    if (!resumedIn && found?.lastEvent === lastEventOf(given))
+      for (const signal of found.signals) entry = applyEvidence(entry, signal, now);
+    if (!entry.place.wasPaneListed && this.#parts.locator.tmux.findPane(entry.place.reportedPane))
+      entry = withPlace(entry, {wasPaneListed: true});
+    if ((entry.item?.snoozedUntil ?? Number.POSITIVE_INFINITY) <= now) entry = snooze(entry, null);
+    if (expiryOf(entry, this.#parts.scriptedLifeMs()) <= now) entry = closeItem(entry, 'over');
+    return this.#wasSeen(entry) ? markRead(entry) : entry;
+  }
+
+  #wasSeen(entry: Entry): boolean {
+    const {locator} = this.#parts;
+    const pane = unseenPaneOf(entry, locator);
+    return !!pane && wasSeen(pane, entry.item?.openedAt ?? 0, this.#earlier, locator.tmux.clients);
+  }
+
+  #scheduleNext(): void {
+    const now = Date.now();
+    const entries = this.#parts.sessionStore.entries();
+    const delayMs = this.#pollSchedule.nextPassInMs(entries);
+    this.#alarm.within(delayMs);
+    this.#processWatcher.setGlancing(Number.isFinite(delayMs));
+    for (const entry of entries) {
+      if (entry.item?.snoozedUntil) this.#alarm.within(entry.item.snoozedUntil - now);
+      this.#alarm.within(expiryOf(entry, this.#parts.scriptedLifeMs()) - now);
+    }
+  }
+}

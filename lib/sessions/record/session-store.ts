@@ -1,0 +1,115 @@
+import {type Entry, isPlaceholder, isSession, namesOf} from '../../core/entries';
+import type {Session} from '../../core/session';
+import type {Tables} from '../../store/tables';
+
+/** What a commit did to one entry. `before` is undefined for a new one, and `after` for one that was removed. */
+export type Change<Changed = Entry> = {before: Changed | undefined; after: Changed | undefined};
+
+export function isSessionChange(change: Change): change is Change<Session> {
+  return isSession(change.after ?? change.before);
+}
+
+/**
+ * All sessions, notes and mail to the user. They are read from memory, and each change is written to the database at
+ * once. If that write fails, memory is put back, so it never shows what the database has not committed.
+ */
+export class SessionStore {
+  readonly tables: Tables;
+  readonly #entries: Map<string, Entry>;
+  readonly #names: Set<string>;
+  readonly #onCommit: (changes: Change[]) => void;
+  /** Inside a transaction: what each changed entry was before it. */
+  #originals: Map<string, Entry | undefined> | null = null;
+  #isMirroring = true;
+
+  /** `onCommit` is called after every commit, even one that changed no entry. */
+  constructor(tables: Tables, onCommit: (changes: Change[]) => void) {
+    this.tables = tables;
+    this.#onCommit = onCommit;
+    this.#entries = new Map(tables.entries.all().map(entry => [entry.key, entry]));
+    this.#names = new Set(this.entries().map(entry => namesOf(entry).name));
+  }
+
+  entry(key: string): Entry | undefined {
+    return this.#entries.get(key);
+  }
+
+  entries(): Entry[] {
+    return [...this.#entries.values()];
+  }
+
+  session(key: string): Session | undefined {
+    const entry = this.entry(key);
+    return isSession(entry) ? entry : undefined;
+  }
+
+  /** Without placeholders, which take no events and no mail. */
+  sessions(): Session[] {
+    return this.entries().filter((entry): entry is Session => isSession(entry) && !isPlaceholder(entry));
+  }
+
+  hasName(name: string): boolean {
+    return this.#names.has(name);
+  }
+
+  put(entry: Entry): void {
+    const before = this.entry(entry.key);
+    if (before === entry) return;
+    this.transaction(() => {
+      this.#set(entry.key, entry);
+      this.tables.entries.save(entry);
+      if (before?.item === entry.item || !this.#isMirroring) return;
+      if (before?.item?.closed === null) this.tables.events.mirror({...before.item, closed: 'over'});
+      if (entry.item) this.tables.events.mirror(entry.item);
+    });
+  }
+
+  update(key: string, change: (entry: Entry) => Entry): void {
+    const entry = this.entry(key);
+    if (entry) this.put(change(entry));
+  }
+
+  remove(key: string): void {
+    this.transaction(() => {
+      this.#set(key, undefined);
+      this.tables.entries.remove(key);
+    });
+  }
+
+  /** A transaction inside another joins it. */
+  transaction<T>(work: () => T): T {
+    if (this.#originals) return work();
+    const originals = new Map<string, Entry | undefined>();
+    this.#originals = originals;
+    let result: T;
+    try {
+      result = this.tables.transaction(work);
+    } catch (error) {
+      for (const [key, entry] of originals) this.#set(key, entry);
+      throw error;
+    } finally {
+      this.#originals = null;
+    }
+    this.#onCommit([...originals].map(([key, before]) => ({before, after: this.entry(key)})));
+    return result;
+  }
+
+  /** Changes items without copying their state to the `read` and `dismissed` columns of their events. */
+  transactionWithoutMirror(work: () => void): void {
+    this.#isMirroring = false;
+    try {
+      this.transaction(work);
+    } finally {
+      this.#isMirroring = true;
+    }
+  }
+
+  #set(key: string, entry: Entry | undefined): void {
+    const before = this.entry(key);
+    if (!this.#originals?.has(key)) this.#originals?.set(key, before);
+    if (before) this.#names.delete(namesOf(before).name);
+    if (entry) this.#names.add(namesOf(entry).name);
+    if (entry) this.#entries.set(key, entry);
+    else this.#entries.delete(key);
+  }
+}
