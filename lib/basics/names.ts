@@ -37,3 +37,9 @@ export function nameSession(project: string, sessionId: string, isTaken: (name: 
   const tag = timeOrderedId.test(sessionId) ? letters.slice(-4) : letters.slice(0, 4);
   return numberIfTaken([slug(project) || 'agent', tag].filter(Boolean).join('-'), isTaken);
 }
+
+/** Takes `NAME@MACHINE` apart. `machine` is empty if the text names none. */
+export function splitMachine(text: string): {name: string; machine: string} {
+  const [, name = text, machine = ''] = /^(.+)@([\w-]+)$/s.exec(text) ?? [];
+  return {name, machine};
+}

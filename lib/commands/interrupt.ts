@@ -7,5 +7,5 @@ export const interrupt = defineCommand({
   usage: 'interrupt <name>',
   summary: "Stop an agent's turn, and hold its queued prompts",
   examples: [['ainb interrupt fix-login', 'The same as x in the inbox']],
-  run: async ([id = '']) => print(await ask('stop-turn', {who: whoAmI({}), id})),
+  run: async ([id = '']) => print(await ask('interrupt', {who: whoAmI({}), id})),
 });

@@ -30,12 +30,12 @@ function describe(watched: Watched[]): string {
   return watched.map(({row}) => `${row?.name} is ${row?.state}`).join(', ');
 }
 
-/** Each counts from when it first reaches a state. Returns why the wait failed; empty if it did not. */
+/** A session counts as reached from the first time that it is in one of `states`. Returns why the wait failed, or ''. */
 async function follow(all: Watched[], states: SessionState[], isAny: boolean, deadline: number): Promise<string> {
   for (let open = all; ; ) {
-    const mostMs = Math.max(0, Math.min(deadline - performance.now(), 60_000));
-    const news = await askPatiently('await-state', {ids: open.map(({id}) => id), states, mostMs});
-    // From here on each goes by its key, so that a new name or a new holder of the old one changes nothing.
+    const timeoutMs = Math.max(0, Math.min(deadline - performance.now(), 60_000));
+    const news = await askPatiently('await-states', {ids: open.map(({id}) => id), states, timeoutMs});
+    // Later rounds ask by key, so that a rename, or another agent taking the name, changes nothing.
     for (const [index, each] of open.entries()) Object.assign(each, news[index], {id: news[index]?.row.key});
     const missing = all.filter(({isReached}) => !isReached);
     if (missing.length === 0 || (isAny && missing.length < all.length)) return '';

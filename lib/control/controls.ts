@@ -33,7 +33,7 @@ function describeDecision(decision: Decision, wait: Wait, wider: WiderAllow | un
   return `Answered "${Object.values(decision.answers).flat().join(', ')}" to: ${subject}`;
 }
 
-/** What the inbox may do to an agent on the user's behalf. */
+/** Answers, prompts and interrupts an agent through its driver. */
 export class Controls {
   readonly turns = new Turns();
   readonly #sessionStore: SessionStore;
@@ -66,8 +66,9 @@ export class Controls {
     return turn.state !== 'gone' && !identity.isPlaceholder && !!this.#driverOf(session)?.canPrompt?.(session);
   }
 
-  async startTurn(session: Session, text: string, id?: string): Promise<void> {
+  async startTurn(session: Session, text: string, id?: string): Promise<string> {
     await this.#driverOf(session)?.prompt?.(session, text, id);
+    return `Sent to ${titleOfSession(session)}.`;
   }
 
   abilities(session: Session): Abilities {
@@ -136,8 +137,9 @@ export class Controls {
       throw new Problem('That agent cannot take a prompt in the middle of this turn, so nothing was sent.');
     const isTaken =
       !session.turn.heldEnd && (await this.#driverOf(session)?.steer?.(session, text, this.turns.of(session)));
-    if (!isTaken) await this.startTurn(session, text);
-    return `Sent to ${titleOfSession(session)}${isTaken ? ', which reads it at its next step' : ''}.`;
+    return isTaken
+      ? `Sent to ${titleOfSession(session)}, which reads it at its next step.`
+      : this.startTurn(session, text);
   }
 
   isInterrupting({key}: Session): boolean {
@@ -171,7 +173,7 @@ export class Controls {
     }
   }
 
-  /** Most agents fire no hook for it. */
+  /** Records the interrupt itself, since most agents fire no hook for one. */
   #noteInterrupt(key: string, turnId: string): void {
     const session = this.#sessionStore.session(key);
     if (!session) return;

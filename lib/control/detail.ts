@@ -13,7 +13,7 @@ import type {Controls} from './controls';
 import {describeHeldMail} from './held-request';
 import {describeWait} from './pending';
 
-function describeRemote(row: Row): Detail {
+export function describeRemote(row: Row): Detail {
   const place = `It is on ${row.machine}${row.isOffline ? ', which is offline' : ''}; Enter connects to it.`;
   return {
     event: null,
@@ -33,8 +33,6 @@ function holdsMarkdown(signal: Signal): boolean {
   return 'request' in signal ? signal.request.kind === 'plan' : ['turn-end', 'end-reminder'].includes(signal.kind);
 }
 
-export type DetailParts = {sessionStore: SessionStore; controls: Controls; remoteRows: () => Row[]};
-
 /** The event that says most about an entry just now. */
 function findEventId(entry: Entry | undefined): string | undefined {
   if (!isSession(entry)) return entry?.item.id;
@@ -45,12 +43,10 @@ function findEventId(entry: Entry | undefined): string | undefined {
 
 /** All that the inbox shows of one entry, by its `key`, or of one past event. */
 export async function describeDetail(
-  {sessionStore, controls, remoteRows}: DetailParts,
+  {sessionStore, controls}: {sessionStore: SessionStore; controls: Controls},
   key: string,
   eventId: string,
 ): Promise<Detail> {
-  const remote = remoteRows().find(row => row.key === key);
-  if (remote) return describeRemote(remote);
   const entry = sessionStore.entry(key);
   const session = sessionStore.session(key);
   const wait = session?.turn.waits.at(-1);

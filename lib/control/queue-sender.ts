@@ -71,15 +71,15 @@ export class QueueSender {
   }
 
   /** Stores `session` with the prompt marked as sent, and sends it. If that fails, the queue is held. */
-  async send(session: Session, prompt: QueuedPrompt, sentAt: number): Promise<void> {
+  async send(session: Session, prompt: QueuedPrompt, sentAt: number): Promise<string> {
     const {sessionStore, controls, beforeForeignPrompt} = this.#parts;
     const sent = {...prompt, sentAt};
     sessionStore.put({...session, queued: session.queued.map(each => (each.id === sent.id ? sent : each))});
     this.#attempts.set(session.key, nameAttempt(sent));
     try {
       if (sent.author) beforeForeignPrompt(session.key, sent.author);
-      if (sent.way === 'steer') await controls.steer(session, textToSend(sent));
-      else await controls.startTurn(session, textToSend(sent), nameAttempt(sent));
+      if (sent.way === 'steer') return await controls.steer(session, textToSend(sent));
+      return await controls.startTurn(session, textToSend(sent), nameAttempt(sent));
     } catch (error) {
       if (sent.way !== 'steer') changeQueue(sessionStore, session.key, holdUntimed);
       throw error;

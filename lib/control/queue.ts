@@ -7,7 +7,7 @@ import {findDuePrompt} from '../core/prompts';
 import {titleOfSession} from '../core/rows';
 import {isInTurn, type Session} from '../core/session';
 import {isSlashCommand} from '../core/slash-command';
-import {holdAll, holdUntimed, type IfBusy, isOnItsWay, type QueuedPrompt} from '../core/steering';
+import {holdAll, holdUntimed, isOnItsWay, type QueuedPrompt} from '../core/steering';
 import type {Recorded} from '../sessions/record/recorder';
 import {type Change, isSessionChange} from '../sessions/record/session-store';
 import {createId} from '../system/ids';
@@ -33,7 +33,7 @@ function movesQueue({before, after}: Change<Session>): boolean {
   );
 }
 
-function cannotTake(): Problem {
+export function cannotTake(): Problem {
   return new Problem('That agent cannot take a prompt just now, so nothing was sent.');
 }
 
@@ -41,7 +41,7 @@ export function createPrompt(text: string, details: Partial<QueuedPrompt> = {}):
   return {id: createId(), text, queuedAt: Date.now(), ...details};
 }
 
-/** It sends each prompt at once, or keeps it in `Session.queued` until the agent's turn has ended or its time has come. */
+/** Sends each prompt at once, or keeps it in `Session.queued` until the agent's turn has ended or its time has come. */
 export class PromptQueue {
   readonly #parts: QueueParts;
   readonly #sender: QueueSender;
@@ -65,25 +65,12 @@ export class PromptQueue {
     this.#sender.schedule();
   }
 
-  async prompt(key: string, text: string, ifBusy: IfBusy): Promise<string> {
+  /** An empty `text` removes the prompt. Any other text also releases the prompt, and those behind it, if they were held. */
+  async edit(session: Session, id: string, text: string): Promise<string> {
     const {sessionStore, controls} = this.#parts;
-    const session = sessionStore.session(key);
-    if (!session) throw cannotTake();
-    checkText(text);
-    if (ifBusy === 'now' && isInTurn(session)) return controls.steer(session, text);
-    const {canPrompt, canQueue} = controls.abilities(session);
-    if (ifBusy === 'queue' && (canPrompt || canQueue)) return (await this.add(session, createPrompt(text))).notice;
-    if (!canPrompt) throw cannotTake();
-    await controls.startTurn(session, text);
-    return `Sent to ${titleOfSession(session)}.`;
-  }
-
-  /** An empty `text` removes the prompt. Any other also releases it, and those behind it, if they were held. */
-  async edit(key: string, id: string, text: string): Promise<string> {
-    const {sessionStore, controls} = this.#parts;
-    const session = sessionStore.session(key);
-    const index = session?.queued.findIndex(each => each.id === id && !isOnItsWay(each)) ?? -1;
-    if (!session || index === -1) throw new Problem('That prompt was already sent or removed, so nothing changed.');
+    const {key} = session;
+    const index = session.queued.findIndex(each => each.id === id && !isOnItsWay(each));
+    if (index === -1) throw new Problem('That prompt was already sent or removed, so nothing changed.');
     if (text === '') {
       changeQueue(sessionStore, key, queued => queued.toSpliced(index, 1));
       return 'Removed the queued prompt.';
@@ -96,7 +83,7 @@ export class PromptQueue {
       return `Changed the prompt. It goes at ${formatTime(notBefore)}.`;
     }
     const ahead = session.queued.slice(0, index);
-    // One that was sent and never reported stays held, since it may have run.
+    // A prompt that was sent but never reported stays held, since the agent may have run it.
     const behind = session.queued.slice(index + 1).map(each => (each.sentAt ? each : {...each, isHeld: false}));
     const isAnyAhead = session.queued.some(isOnItsWay) || !!findDuePrompt({...session, queued: ahead}, Date.now());
     if (controls.abilities(session).canPrompt && !isAnyAhead)
@@ -109,7 +96,7 @@ export class PromptQueue {
       : 'Changed the prompt. The agent cannot take it now, so it stays here.';
   }
 
-  /** It is looked for on every session, since a queue moves to a session's successor, and not at once. */
+  /** Searches every session, because a queue moves to its session's successor some time after the succession. */
   withdraw(id: string, isCallers: (prompt: QueuedPrompt) => boolean): 'withdrawn' | 'sent' | 'missing' {
     const {sessionStore} = this.#parts;
     const sessions = sessionStore.sessions();
@@ -128,13 +115,12 @@ export class PromptQueue {
   }
 
   /** Queues one prompt for when the usage limit resets. The failure then no longer needs the user. */
-  async continueAfterLimit(key: string): Promise<string> {
+  continueAfterLimit(session: Session): string {
     const {sessionStore, controls} = this.#parts;
-    const session = sessionStore.session(key);
-    const resetsAt = session && findLimitReset(session.turn.state, session.facts, Date.now());
+    const resetsAt = findLimitReset(session.turn.state, session.facts, Date.now());
     if (!resetsAt) throw new Problem('That agent is not stopped at a usage limit, so nothing was queued.');
     if (!controls.abilities(session).canPrompt) throw cannotTake();
-    // Our prompt does not call off the agent's own, but the agent's own drops ours. So the agent gets to go first.
+    // Some agents continue by themselves. That cancels our prompt, while ours would not cancel theirs, so they go first.
     const notBefore = resetsAt + afterResetMs + (findAgent(session.identity.agent)?.continuesWithinMs ?? 0);
     const prompt = createPrompt(continuationText, {notBefore, isContinuation: true});
     const others = session.queued.filter(({isContinuation}) => !isContinuation);
@@ -149,7 +135,7 @@ export class PromptQueue {
     if (added.way === 'steer' || (isFree && added.notBefore === undefined)) {
       const notice = await this.#sendAtOnce(session, added, [added, ...(isFree ? holdUntimed(queued) : queued)]).catch(
         error => {
-          // Its writer is told, and still has the text.
+          // The prompt's author gets the error, and still has the text.
           changeQueue(this.#parts.sessionStore, key, all => all.filter(({id}) => id !== added.id));
           throw error;
         },
@@ -163,8 +149,7 @@ export class PromptQueue {
     return {isQueued: true, notice: `Queued for ${titleOfSession(session)}. It goes ${when}.`};
   }
 
-  async #sendAtOnce(session: Session, prompt: QueuedPrompt, queued: QueuedPrompt[]): Promise<string> {
-    await this.#sender.send({...session, queued}, prompt, prompt.queuedAt);
-    return `Sent to ${titleOfSession(session)}.`;
+  #sendAtOnce(session: Session, prompt: QueuedPrompt, queued: QueuedPrompt[]): Promise<string> {
+    return this.#sender.send({...session, queued}, prompt, prompt.queuedAt);
   }
 }

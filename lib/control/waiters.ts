@@ -1,3 +1,6 @@
+/** A client that wants to wait longer asks again. */
+export const longestWaitMs = 30_000;
+
 /** Requests that wait for something to become true of a session. Each is checked again after every change. */
 export class Waiters {
   readonly #checks = new Set<() => void>();
@@ -6,8 +9,8 @@ export class Waiters {
     for (const check of this.#checks) check();
   }
 
-  /** Resolves with the first value of `check` that is not null, or with null after `mostMs`. `check` may throw. */
-  until<Value>(check: () => Value | null, mostMs: number): Promise<Value | null> {
+  /** Resolves with the first value of `check` that is not null, or with null after `timeoutMs`. `check` may throw. */
+  until<Value>(check: () => Value | null, timeoutMs = longestWaitMs): Promise<Value | null> {
     return new Promise((resolve, reject) => {
       const stop = (): void => {
         clearTimeout(timer);
@@ -23,10 +26,13 @@ export class Waiters {
         }
         stop();
       };
-      const timer = setTimeout(() => {
-        stop();
-        resolve(null);
-      }, mostMs);
+      const timer = setTimeout(
+        () => {
+          stop();
+          resolve(null);
+        },
+        Math.min(timeoutMs, longestWaitMs),
+      );
       this.#checks.add(run);
       run();
     });

@@ -2,7 +2,7 @@ import {findAgent} from '../agents';
 import {isProbe} from '../agents/own';
 import type {Session} from '../core/session';
 import {type HeldHook, holdEarlierHooks, holdHook} from '../protocol/hook-pipes';
-import {openHookReply} from '../protocol/pipes';
+import {openReply} from '../protocol/pipes';
 import type {Locator} from '../sessions/observe/locator';
 import type {Recorded} from '../sessions/record/recorder';
 import type {SessionStore} from '../sessions/record/session-store';
@@ -70,7 +70,7 @@ export class WaitingHooks {
       const hook = holdHook(name, id, signal.actor !== '' || !!findAgent(event.agent)?.hookHidesDialog);
       if (hook) return void this.#held.set(id, {key: session.key, hook});
     }
-    const pipe = openHookReply(name);
+    const pipe = openReply(name);
     void pipe?.send(isProbe(event) ? `wait\n${event.sessionId}` : '').then(pipe.close);
   }
 

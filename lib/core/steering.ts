@@ -68,9 +68,5 @@ export const noAbilities: Abilities = {
   turnId: '',
 };
 
-/** What becomes of a prompt for an agent that is in a turn. */
-export const busyChoices = ['refuse', 'queue', 'now'] as const;
-export type IfBusy = (typeof busyChoices)[number];
-
 /** One of the agent's own ways to allow more than this request. `effects` spell out all that it changes, and for how long. */
 export type WiderAllow = {id: string; label: string; effects: string[]};

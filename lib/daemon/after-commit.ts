@@ -93,7 +93,7 @@ export function afterConfigChange(
 }
 
 /** Another machine has come or gone, or its rows have changed. */
-export function afterNewsFromAfar(parts: Uses<'phone' | 'waiters' | 'badge' | 'subscribers'>): void {
+export function afterRemoteRowsChange(parts: Uses<'phone' | 'waiters' | 'badge' | 'subscribers'>): void {
   showChanges(parts);
   parts.phone.noteLinks();
 }

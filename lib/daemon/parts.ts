@@ -28,6 +28,7 @@ import type {Recorder} from '../sessions/record/recorder';
 import type {SessionStore} from '../sessions/record/session-store';
 import type {BadgePublisher} from '../tmux/badge';
 import type {Servers} from '../tmux/servers';
+import type {Dispatch} from './dispatch/route';
 import type {Subscribers} from './subscribers';
 import type {WarmInbox} from './warm-inbox';
 
@@ -68,6 +69,7 @@ export type Parts = {
   badge: BadgePublisher;
   subscribers: Subscribers;
   warmInbox: WarmInbox;
+  dispatch: Dispatch;
   /** Stores all that was spooled, and then checks the sessions against tmux and the agents. */
   catchUp: () => Promise<void>;
 };

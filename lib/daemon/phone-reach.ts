@@ -1,53 +1,44 @@
-// What the phone's alerts need of the agents here, and of the machines that this one is linked with.
+// How the phone's alerts reach the agents here and on linked hosts. Reading and answering take the same path as the inbox.
 import type {Reach} from '../alerts/phone/service';
-import {describeDetail} from '../control/detail';
-import {LinkFailure} from '../relay/link/failures';
+import {splitMachine} from '../basics/names';
 import {settleWithin} from '../system/coalesce';
 import type {Uses} from './parts';
+import {ownPeer} from './server';
 
-export function phoneReach({
-  sessionStore,
-  controls,
-  relay,
-  intake,
-}: Uses<'sessionStore' | 'controls' | 'relay' | 'intake'>): Reach {
+export function phoneReach({relay, dispatch}: Uses<'relay' | 'dispatch'>): Reach {
+  const {links} = relay;
   return {
     async read(key) {
-      const place = relay.placeOf(key);
-      try {
-        return await (place
-          ? place.host.call('detail', {key: place.key})
-          : describeDetail({sessionStore, controls, remoteRows: () => relay.rows()}, key, ''));
-      } catch (error) {
-        return error instanceof LinkFailure ? 'offline' : null;
-      }
+      const detail = await dispatch('detail', {key}, ownPeer).catch(() => null);
+      return links.findOnHost(relay.findRow(key))?.host.isOnline === false ? 'offline' : detail;
     },
 
     async answer({key, waitId, digest}, decision) {
-      const host = relay.links.hosts.get(/@([\w-]+)$/.exec(key)?.[1] ?? '');
+      const host = links.hosts.get(splitMachine(key).machine);
       if (host) {
-        // After a start or a sleep, the press may be here before the link and its rows are.
+        // After a start or a sleep, the press may arrive before the link and its rows do.
         await host.ping();
         host.connect();
         await settleWithin(10_000, host.attempt);
-        return host.call('answer', {key: relay.placeOf(key)?.key, waitId, digest, decision, by: 'phone'});
+        if (!host.isOnline) throw host.describeOffline(true);
       }
-      await intake.drain();
-      return controls.answer(key, waitId, digest, decision, 'phone');
+      return dispatch('answer', {key, waitId, digest, decision, by: 'phone'}, ownPeer);
     },
 
     hosts: () =>
-      relay.links.hosts.all().map(host => ({
+      links.hosts.all().map(host => ({
         name: host.name,
         phone: (host.isOnline && host.about?.phone) || null,
         shiftMs: host.shiftMs ?? 0,
         share: phone => host.call('phone-share', {phone}),
         claim: itemIds => host.call('phone-claim', {itemIds}),
-        keepButtons: (asked, tokens, topicUrl) =>
-          host.call('phone-keep', {asked: {...asked, key: relay.placeOf(asked.key)?.key}, tokens, topicUrl}),
+        keepButtons(asked, tokens, topicUrl) {
+          const key = links.findOnHost(relay.findRow(asked.key))?.key;
+          return host.call('phone-keep', {asked: {...asked, key}, tokens, topicUrl});
+        },
         checks: isTest => host.call('phone-checks', {isTest}),
       })),
 
-    isVisitorLinked: name => !!relay.links.visitors.findPost(name),
+    isVisitorLinked: name => !!links.visitors.findPost(name),
   };
 }

@@ -2,6 +2,7 @@ import {spawn} from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import {messageOf, Problem} from '../basics/errors';
+import type {RequestName} from '../protocol/messages';
 import {listenForCalls} from '../protocol/pipes';
 import {spoolNote} from '../protocol/spool-writer';
 import {environmentPassword, passwordVariable} from '../relay/redis/password';
@@ -19,7 +20,6 @@ import {socketFromEnvironment} from '../tmux/environment';
 import {afterConfigChange} from './after-commit';
 import {Keeper} from './keeper';
 import type {Parts} from './parts';
-import {routeRequests} from './routes';
 import {answerCall} from './routes/calls';
 import {listen} from './server';
 import {startUpkeep} from './upkeep';
@@ -127,9 +127,8 @@ export async function runDaemon(mode: 'foreground' | 'background'): Promise<void
     process.on(fault, error => log(`${fault}: ${error instanceof Error ? error.stack : error}`));
   }
   listenForCalls(call => void attempt(`call ${call.verb}`, () => answerCall(parts, call)));
-  const answerRequest = routeRequests(parts);
   await listen({
-    onRequest: (name, params, peer) => answerRequest(name, params, peer).catch(failRequest),
+    onRequest: (name, params, peer) => parts.dispatch(name as RequestName, params as never, peer).catch(failRequest),
     onEnvelope: () => void parts.intake.drain(),
   });
   log(`started: version ${build.version}, pid ${process.pid}`);

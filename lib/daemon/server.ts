@@ -16,11 +16,14 @@ export type Peer = {
   isBehind: () => boolean;
   onClose: (listener: () => void) => void;
   close: () => void;
-  /** It is an inbox, or a link from the machine where the user sits. */
+  /** Set for an inbox, the phone, and a link from the machine where the user sits. */
   speaksForUser?: boolean;
   /** For a link, the name of that machine. */
   visitor?: string;
 };
+
+/** The sender of the requests that the daemon makes of itself for the user, such as a press on the phone. */
+export const ownPeer: Peer = {send() {}, isBehind: () => false, onClose() {}, close() {}, speaksForUser: true};
 
 export type ServerHandlers = {
   onRequest: (name: unknown, params: unknown, peer: Peer) => Promise<unknown>;

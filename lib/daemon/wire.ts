@@ -42,15 +42,19 @@ import {
   afterCommit,
   afterConfigChange,
   afterListenerAttach,
-  afterNewsFromAfar,
   afterPass,
   afterRecord,
+  afterRemoteRowsChange,
   lookAround,
   showChanges,
   showRows,
 } from './after-commit';
+import {createDispatch} from './dispatch/dispatch';
+import type {Dispatch} from './dispatch/route';
 import type {Parts} from './parts';
 import {phoneReach} from './phone-reach';
+import {createRoutes} from './routes';
+import {ownPeer} from './server';
 import {Subscribers} from './subscribers';
 import {WarmInbox} from './warm-inbox';
 
@@ -135,7 +139,7 @@ export function wireDaemon(tables: Tables, onFault: (error: unknown) => void): P
       storageFault: () => intake.fault,
       phone: () => phone.describe(),
     },
-    afterRowsChange: () => afterNewsFromAfar(parts),
+    afterRowsChange: () => afterRemoteRowsChange(parts),
     afterItemsChange: changed => alerts.followItems(changed),
     afterSightChange: () => void tracker.refresh(false),
   });
@@ -181,10 +185,11 @@ export function wireDaemon(tables: Tables, onFault: (error: unknown) => void): P
     inboxProblems: () => [...relay.linkProblems(), ...phone.problems()],
     storageFault: () => intake.fault,
   });
+  const dispatch = ((name, params, peer) => answer(name, params, peer)) as Dispatch;
   const marks = new MarkService(sessionStore, relay);
   const jumps = new Jumps({sessionStore, locator, tracker, navigator, resumer, otherMachines: relay});
   const phone: PhoneService = new PhoneService({
-    ...phoneReach({sessionStore, controls, relay, intake}),
+    ...phoneReach({relay, dispatch}),
     values: tables.values,
     settings: () => settings.config.alerts,
     rows: () => overview.rows(),
@@ -201,10 +206,7 @@ export function wireDaemon(tables: Tables, onFault: (error: unknown) => void): P
     rows: () => overview.rows(),
     drain,
     phone,
-    async isWatchedOnHost(key) {
-      const place = relay.placeOf(key);
-      return !!place && place.host.call('is-watched', {key: place.key});
-    },
+    isWatchedOnHost: async key => !!relay.findRow(key)?.isLinked && dispatch('is-watched', {key}, ownPeer),
   });
   const badge = new BadgePublisher(servers, () => overview.badge());
   const subscribers: Subscribers = new Subscribers(
@@ -246,7 +248,9 @@ export function wireDaemon(tables: Tables, onFault: (error: unknown) => void): P
     badge,
     subscribers,
     warmInbox,
+    dispatch,
     catchUp,
   };
+  const answer = createDispatch(parts, createRoutes(parts));
   return parts;
 }

@@ -72,10 +72,9 @@ export function claimName(parts: NameParts, wanted: string, isExact: boolean): s
 }
 
 /** An empty `label` takes the user's name for it away. */
-export function rename(parts: NameParts, key: string, given: string): void {
+export function rename(parts: NameParts, session: Session, given: string): void {
   const label = excerpt(given);
-  const session = parts.sessionStore.session(key);
-  if (!session) throw new Problem('That session is no longer listed.');
+  const {key} = session;
   checkLabel(label);
   if (label !== '' && (findHolder(parts, label)?.key ?? key) !== key) throw taken(label);
   parts.sessionStore.put({...session, label});

@@ -6,7 +6,7 @@ import {withPlace} from '../core/place';
 import type {Session} from '../core/session';
 import {scriptAgent, sessionKey, withIdentity, withTurn} from '../core/session';
 import {ownEvent} from '../protocol/envelope';
-import type {Checked} from '../protocol/messages';
+import type {Who} from '../protocol/requests/declare';
 import type {Locator} from '../sessions/observe/locator';
 import type {Tracker} from '../sessions/observe/tracker';
 import type {Recorder} from '../sessions/record/recorder';
@@ -15,9 +15,6 @@ import type {ProcessInfo} from '../system/process-reader';
 import {ancestry, prepareLookup, processes} from '../system/processes';
 import type {Directory} from './directory';
 import {type Author, identify} from './identify';
-
-/** How a client of the socket says who it is. */
-export type Who = Checked<'mail-whoami'>['who'];
 
 export type AccountParts = {
   sessionStore: SessionStore;

@@ -4,7 +4,7 @@ import {frameMail} from '../core/mail-text';
 import {wokenByMail} from '../core/prompts';
 import type {Session} from '../core/session';
 import {withTurn} from '../core/session';
-import {openHookReply} from '../protocol/pipes';
+import {openReply} from '../protocol/pipes';
 import type {Recorded} from '../sessions/record/recorder';
 import type {SessionStore} from '../sessions/record/session-store';
 import {attempt} from '../system/log';
@@ -31,7 +31,7 @@ export class PromptMail {
     // A script that resumes a session with -p is not a person either.
     if (cause === '' && this.#sessionStore.session(key)?.identity.isAttended) this.#delivery.notePersonalPrompt(key);
     const format = findAgent(event.agent)?.formatContext;
-    const pipe = format && openHookReply(event.origin?.reply ?? '');
+    const pipe = format && openReply(event.origin?.reply ?? '');
     if (!pipe) return;
     void attempt('mail for a prompt', async () => {
       // Mail that was sent to this session under an earlier id is moved first.

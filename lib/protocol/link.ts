@@ -1,7 +1,7 @@
 // A link is a connection to a host's socket, carried by ssh. `ainb link` prints a greeting, and then passes bytes both ways.
 
 /** It changes only if a link between two releases would not work. */
-export const linkProtocol = 2;
+export const linkProtocol = 3;
 
 /** The greeting is a line of this and then JSON. What a login prints before it is skipped. */
 export const greetingPrefix = 'ainb-link ';

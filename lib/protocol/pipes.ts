@@ -18,8 +18,6 @@ export type Call = {verb: string; reply: string; args: string[]};
 
 const {O_RDWR, O_WRONLY, O_NONBLOCK} = fs.constants;
 
-/** A script of release 0.1 that still runs names it with its pid alone. */
-const anyName = /^\d+(-[\w-]+)?$/;
 /** Ends the name of a pipe that a daemon keeps open. */
 export const heldSuffix = '.held';
 
@@ -54,22 +52,15 @@ export function openPipe(file: string): ReplyPipe | null {
 
 /** Returns null if the script has stopped waiting. */
 export function openReply(name: string): ReplyPipe | null {
-  if (!anyName.test(name)) return null;
+  if (!isUniqueName(name)) return null;
   const file = path.join(paths.replies, name);
   const pipe = openPipe(file);
   fs.rmSync(file, {force: true});
   return pipe;
 }
 
-/** For a decision or mail, which must reach the one hook that sent the event. Two hooks can have the same pid. */
-export function openHookReply(name: string): ReplyPipe | null {
-  if (isUniqueName(name)) return openReply(name);
-  void replyOnce(name, '');
-  return null;
-}
-
 export function openLastingReply(name: string): LastingPipe | null {
-  if (!anyName.test(name)) return null;
+  if (!isUniqueName(name)) return null;
   const held = path.join(paths.replies, createId() + heldSuffix);
   unlessMissing(() => fs.renameSync(path.join(paths.replies, name), held));
   const remove = (): void => fs.rmSync(held, {force: true});

@@ -1,41 +1,15 @@
 // What a linked host says of a row, beyond the summary that every transport carries. Long texts and lists are cut.
 import * as v from 'valibot';
-import {oneLine} from '../basics/text';
 import {type Entry, isSession} from '../core/entries';
 import type {Row} from '../core/rows';
 import {longestPrompt} from '../core/steering';
+import {count, cutList, cutText, flag, line, paneChoice, time, waitKind} from '../protocol/values';
 import {slotOf} from '../sessions/identity/scripted';
-import {count, time} from './values';
 
-export function cutText(most: number): v.GenericSchema<string, string> {
-  return v.pipe(
-    v.string(),
-    v.transform(text => text.slice(0, most)),
-  );
-}
-
-export function cutList<Output>(
-  schema: v.GenericSchema<unknown, Output>,
-  most: number,
-): v.GenericSchema<unknown, Output[]> {
-  return v.pipe(
-    v.array(v.unknown()),
-    v.transform(all => all.slice(0, most)),
-    v.array(schema),
-  );
-}
-
-export const line = v.pipe(cutText(2000), v.transform(oneLine));
 const text = cutText(4096);
-const flag = v.boolean();
 /** A time that an agent has reported may be anything. */
 const reportedTime = v.fallback(v.nullable(time), null);
 const amount = v.nullable(v.pipe(v.number(), v.finite()));
-
-export const waitKind = v.picklist(['permission', 'question', 'plan', 'dialog', 'stall', 'mail']);
-
-/** Its socket and its id mean nothing to a tmux here. */
-export const paneChoice = v.object({id: line, socket: text, label: line, path: line, windowName: line});
 
 const queuedPrompt = v.object({
   id: line,

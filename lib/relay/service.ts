@@ -24,7 +24,7 @@ import {checkHosts, describeFailures} from './link/checks';
 import {attachCommand} from './link/commands';
 import type {LinkMailPorts} from './link/mail';
 import {guardSsh} from './link/ssh';
-import {LinkTransport, type Place} from './link/transport';
+import {LinkTransport} from './link/transport';
 import {checkRelay} from './redis/checks';
 import {NameTaken} from './redis/name-claim';
 import type {StreamEntry} from './redis/streams';
@@ -122,9 +122,9 @@ export class RelayService {
     return this.#fleet.rows();
   }
 
-  /** Null unless `key` is that of a linked host's row. */
-  placeOf(key: string): Place | null {
-    return key.includes('@') ? this.links.placeOf(this.rows().find(row => row.key === key)) : null;
+  /** Another machine's row. Only such a key can hold an `@MACHINE`, so no rows are built for most local keys. */
+  findRow(key: string): Row | undefined {
+    return key.includes('@') ? this.rows().find(row => row.key === key) : undefined;
   }
 
   contacts(): Contact[] {
@@ -147,7 +147,7 @@ export class RelayService {
 
   /** The schema lets neither name hold anything that a shell would read, or start with a dash. */
   commandFor(row: Row): string[] {
-    const host = this.links.placeOf(row)?.host;
+    const host = this.links.findOnHost(row)?.host;
     if (!host) {
       const connect = this.#parts.settings.config.relay.connect.map(word =>
         word.replaceAll('{machine}', row.machine).replaceAll('{session}', homeNameOf(row)),

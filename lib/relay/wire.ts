@@ -3,8 +3,8 @@ import * as v from 'valibot';
 import {oneLine} from '../basics/text';
 import {relayName} from '../config/relay-settings';
 import {byteLength, mailboxName, mailKinds, mailLimits} from '../core/mail';
+import {count, time} from '../protocol/values';
 import type {RowDetails} from './details';
-import {count, time} from './values';
 
 export const field = 'ainb1';
 export const wireLimits = {sessions: 500, text: 400, names: 20, batch: 200};

@@ -141,7 +141,6 @@ test.serial('an older checkout that is compiled later uses the newer daemon, whi
   await newer.ainb('list');
   await older.ainb('list');
   t.is((await running()).root, newer.root);
-  t.true((await running()).at > Date.now(), 'release 0.1 goes by this');
   await older.ainb('daemon', 'stop');
   await older.ainb('list');
   t.is((await running()).root, older.root);

@@ -81,7 +81,7 @@ test.serial('a prompt with --at outlasts a failure and other prompts, and goes a
   await agent.fail();
   t.is((await desk.ainb('wait', name)).stdout, `${name} failed\n`);
   const at = Date.now() + 1500;
-  await request(desk, 'send-prompt', {who: {}, id: name, text: 'soon', at});
+  await request(desk, 'prompt', {who: {}, id: name, text: 'soon', at});
   await until(() => told[0]);
   t.true(Date.now() >= at);
   await agent.prompt(told[0]);
@@ -103,7 +103,7 @@ test.serial("an agent's prompt is quoted, limited, and leaves the last result un
   const row = await inbox.untilRow(({name: each, state}) => each === name && state === 'working');
   t.like(row, {prompt: 'hello', item: {summary: 'Unread.', closed: null}});
   t.regex(row.cause, /^Prompted by api-lead: do it/);
-  const send = () => request(desk, 'send-prompt', {who: {sid: 'lead'}, id: name, text: 'more'});
+  const send = () => request(desk, 'prompt', {who: {sid: 'lead'}, id: name, text: 'more'});
   for (let count = 1; count < 10; count++) await send();
   await t.throwsAsync(send(), {message: /limit of 10/});
   for (const args of [

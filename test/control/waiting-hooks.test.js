@@ -91,15 +91,14 @@ test('in any order of requests, kills and reused pids, a hook gets its own answe
   t.true(delivered > serial / 2, `${delivered} of ${serial} were answered`);
 });
 
-test('a hook that names its pipe by its pid alone, as older ones do, is let go and never answered', async t => {
+test('a hook that names its pipe by its pid alone, which another hook may have too, is never answered', async t => {
   const desk = await startDesk(t);
   await desk.ainb('daemon', 'start');
-  const script =
-    'mkfifo "$1/replies/77" && exec 4<>"$1/replies/77" && AINB_REPLY=77 "$0" && read -r line <&4 && echo "[$line]"';
-  const {stdout} = await desk.run('sh', ['-c', script, path.join(repo, 'hooks/notify.sh'), desk.ainbHome], {
+  const script = 'mkfifo "$1/replies/77" && exec 4<>"$1/replies/77" && AINB_REPLY=77 "$0"';
+  await desk.run('sh', ['-c', script, path.join(repo, 'hooks/notify.sh'), desk.ainbHome], {
     env: {AINB_AGENT: 'claude'},
     input: JSON.stringify(payload('claude', 'PermissionRequest.Bash')),
   });
-  t.is(stdout, '[]\n');
   t.like(await request(desk, 'rows'), [{state: 'blocked', canAnswer: false}]);
+  t.deepEqual(fs.readdirSync(path.join(desk.ainbHome, 'replies')), ['77']);
 });

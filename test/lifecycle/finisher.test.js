@@ -7,7 +7,7 @@ import {makeRepository, openCheckout} from '../support/git.js';
 import {listWindows, useShell} from '../support/lifecycle.js';
 import {until} from '../support/poll.js';
 import {isAlive} from '../support/processes.js';
-import {request} from '../support/socket.js';
+import {request, requestAsInbox} from '../support/socket.js';
 
 const readPid = async (desk, name) =>
   until(() => fs.existsSync(path.join(desk.home, name)) && Number(fs.readFileSync(path.join(desk.home, name), 'utf8')));
@@ -245,8 +245,8 @@ test("it leaves a running turn, a worktree that another agent is in, and one of 
   t.is(await finish('left'), 'Finished shop/main.');
   t.is((await listWindows(tmux)).length, 2);
   t.like(await archived(), [{title: 'shop/shared'}, undefined]);
-  await t.throwsAsync(request(desk, 'undo', {archiveId: 'another'}), {message: /nothing was undone/});
-  const {archiveId} = await request(desk, 'undo');
-  t.like(await request(desk, 'undo', {archiveId}), {text: 'Restored shop/main.'});
+  await t.throwsAsync(requestAsInbox(desk, 'undo', {archiveId: 'another'}), {message: /nothing was undone/});
+  const {archiveId} = await requestAsInbox(desk, 'undo');
+  t.like(await requestAsInbox(desk, 'undo', {archiveId}), {text: 'Restored shop/main.'});
   t.like(await desk.json('sessions'), [{session_id: 'left', state: 'gone'}, undefined]);
 });

@@ -103,7 +103,7 @@ for (const [shell, {file, direnv, status}] of Object.entries(shells)) {
     const resume = async (definition, bypass) => {
       desk.write(file, `export ANTHROPIC_MODEL=mine\n${definition}\n`);
       const outcome = await until(() =>
-        request(desk, 'jump', {id: 'id', caller: {}, resume: true, bypass}).catch(() => null),
+        request(desk, 'jump', {who: {}, id: 'id', caller: {}, resume: true, bypass}).catch(() => null),
       );
       const run = await nextRun();
       await tmux.untilPane(outcome.pane.id, 'ready');

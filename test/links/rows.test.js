@@ -11,7 +11,7 @@ import {bodies, heldRows} from '../support/mail.js';
 import {eventually, until} from '../support/poll.js';
 import {openBox} from '../support/relay.js';
 import {allowRequest, openInbox, pressUntil, startScene, untilCounts} from '../support/scenes.js';
-import {request} from '../support/socket.js';
+import {readMail, request, requestAsInbox} from '../support/socket.js';
 import {linkHost, untilMachine} from '../support/ssh.js';
 import {steer} from '../support/steering.js';
 import {queuedOn, startWaiting, untilQueued} from '../support/waiting.js';
@@ -62,7 +62,7 @@ test.serial('outside text reaches no Codex at either end of a link, until the us
   await linkHost(near.desk, far);
   await scriptAgent(far, {agent: 'codex'}).start();
   await scriptAgent(near.desk, {agent: 'codex', project: 'web'}).start();
-  const read = async desk => bodies((await request(desk, 'mail-read', {who: {sid: '7f2a'}})).mails);
+  const read = async desk => bodies((await readMail(desk, {sid: '7f2a'})).mails);
   await until(async () => (await request(near.desk, 'mail-who')).length === 2);
 
   await succeed(near.desk, 'mail', 'send', name, 'from-a-webhook', '--kind', 'ask', '--outside');
@@ -219,8 +219,8 @@ test.serial("a signal withdraws the user's or an agent's prompt there, or says t
     });
     t.deepEqual(await queuedOn(far), []);
   }
-  const {key, promptId} = await request(near, 'send-prompt', {who: {sid: 'lead'}, id: name, text: 'theirs'});
-  await t.throwsAsync(request(near, 'withdraw-prompt', {who: {}, key, promptId}), {message: /Only its author/});
+  const {machine, promptId} = await request(near, 'prompt', {who: {sid: 'lead'}, id: name, text: 'theirs'});
+  await t.throwsAsync(request(near, 'withdraw-prompt', {who: {}, machine, promptId}), {message: /Only its author/});
 
   const stop = startWaiting(near, [name, 'stranded']);
   await untilQueued(near, 'stranded');
@@ -244,15 +244,26 @@ test.serial(
     await succeed(near, 'prompt', name, 'do it', asAgent);
     t.regex(await until(() => told[0]), /^ainb: prompt \w+ is from api-lead@[\w-]+, and not from the user.*\n> do it$/);
     await agent.prompt(told[0]);
-    const send = () => request(near, 'send-prompt', {who: {sid: 'lead'}, id: name, text: 'more'});
+    const send = () => request(near, 'prompt', {who: {sid: 'lead'}, id: name, text: 'more'});
     for (let count = 1; count < 10; count++) await send();
     await t.throwsAsync(send(), {message: /limit of 10/});
     t.regex((await near.ainb('jump', name, '--resume', '--bypass', asAgent)).stderr, /An agent may not bring/);
-    for (const verb of ['interrupt', 'finish'])
+    for (const verb of ['interrupt', 'finish', 'pin', 'unpin'])
       t.regex(
         (await near.ainb(verb, name, asAgent)).stderr,
         /On devbox: An agent may \w+ only the agents that it has started/,
       );
+    for (const [verb, pinned] of [
+      ['pin', true],
+      ['unpin', false],
+    ]) {
+      await succeed(near, verb, name);
+      t.like(await far.json('sessions'), [{pinned}]);
+      t.like(
+        (await near.json('sessions')).find(each => each.name === name),
+        {pinned},
+      );
+    }
   },
 );
 
@@ -283,8 +294,8 @@ test.serial(
     t.regex(await succeed(near.desk, 'finish', 'shop/one@devbox', '--discard'), /closed its pane, archived/);
     t.deepEqual([await near.desk.json('sessions'), await near.desk.json('archive', 'list')], [[], []]);
     t.like(await near.desk.json('archive', 'list', '--machine', 'devbox'), [{title: 'shop/one', folder: top}]);
-    const {archiveId} = await request(near.desk, 'undo');
-    t.like(await request(near.desk, 'undo', {archiveId}), {key: 'one@devbox'});
+    const {archiveId} = await requestAsInbox(near.desk, 'undo');
+    t.like(await requestAsInbox(near.desk, 'undo', {archiveId}), {key: 'one@devbox'});
     t.true(fs.existsSync(`${top}/prompt.txt`));
     await succeed(near.desk, 'finish', 'one@devbox', '--discard');
     t.regex(await succeed(near.desk, 'archive', 'purge', 'one@devbox'), /^Deleted 1 worktree/);

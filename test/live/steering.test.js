@@ -23,7 +23,6 @@ const proveQueue = async (t, {desk, model, agent, inbox}) => {
   await agent.perform({hold: true, text: 'First result.'});
   await agent.type('half a draft');
   await inbox.untilRow(({canQueue}) => canQueue);
-  await t.throwsAsync(inbox.prompt('refused', 'refuse'), {message: /cannot take a prompt/});
   for (const text of ['queued-one', 'removed', 'mistyped']) t.regex(await inbox.prompt(text, 'queue'), /^Queued/);
   const [, removed, mistyped] = (await inbox.row()).queued;
   await inbox.edit(removed.id, '');
@@ -51,7 +50,7 @@ const proveSteering = async (t, {model, inbox}, harmless) => {
 
 const proveInterrupt = async (t, {model, agent, inbox}) => {
   model.on('endless', {hold: true});
-  await inbox.prompt('endless', 'refuse');
+  await inbox.prompt('endless', 'queue');
   await untilModelGets(model, 'endless');
   const {turnId} = await inbox.untilRow(({canInterrupt}) => canInterrupt);
   await inbox.prompt('afterwards', 'queue');
@@ -82,7 +81,7 @@ const proveCommandStops = async (t, {model, agent, inbox}) => {
   fs.writeFileSync(path.join(agent.cwd, 'runaway.sh'), script);
   await agent.press('C-u');
   await agent.untilGone('half a draft');
-  await inbox.prompt('runaway', 'refuse');
+  await inbox.prompt('runaway', 'queue');
   await agent.approve();
   await until(() => fs.existsSync(path.join(agent.cwd, 'pid')));
   const pid = Number(fs.readFileSync(path.join(agent.cwd, 'pid'), 'utf8'));

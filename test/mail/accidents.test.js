@@ -80,7 +80,7 @@ test('mail stays unread if its reader cannot write it out, or is killed first', 
   await eventually(t, unread, '1\n');
   t.regex((await desk.run('sh', ['-c', `${read} 1<"$0"`, ainb])).stderr, /output cannot be written/);
   await eventually(t, unread, '1\n');
-  t.is((await request(desk, 'mail-read', {who: {sid: api.name}, willConfirm: true})).mails.length, 1);
+  t.is((await request(desk, 'mail-read', {who: {sid: api.name}})).mails.length, 1);
   await eventually(t, unread, '1\n');
   t.deepEqual([bodies(await api.read()), await unread()], [['keep me'], '0\n']);
 });

@@ -10,12 +10,12 @@ import {eventually, until} from '../support/poll.js';
 import {payload} from '../support/recordings.js';
 import {openBox} from '../support/relay.js';
 import {allowRequest, openInbox, pressUntil, startScene, untilCounts, untilSelected} from '../support/scenes.js';
-import {request, requestAsInbox} from '../support/socket.js';
+import {readMail, request, requestAsInbox} from '../support/socket.js';
 import {Database} from '../support/sqlite.js';
 
 const codex = 'shop-7f2a';
 const outside = {kind: 'ask', isOutside: true};
-const read = async (desk, sid = '7f2a') => bodies((await request(desk, 'mail-read', {who: {sid}})).mails);
+const read = async (desk, sid = '7f2a') => bodies((await readMail(desk, {sid})).mails);
 
 /** A Codex session, and a script that sends it outside mail. */
 const start = async t => {
@@ -91,7 +91,7 @@ test('the sender hears of a denial, of a dismissal that is not undone, and of a 
     {kind: 'deny', reason: 'no'},
   );
   await dismiss(undone);
-  await request(desk, 'undo');
+  await requestAsInbox(desk, 'undo');
   await dismiss(dismissed);
   const bounce = (reason, {id}) => `Your mail to s/${codex} was not delivered: ${reason}. Its id is ${id}.`;
   t.deepEqual(bodies(await hook.untilShown(2)), [
@@ -99,7 +99,7 @@ test('the sender hears of a denial, of a dismissal that is not undone, and of a 
     bounce('the user dismissed it', dismissed),
   ]);
 
-  await request(desk, 'undo');
+  await requestAsInbox(desk, 'undo');
   await answerHeld(
     desk,
     (await heldRows(desk)).find(({sessionId}) => sessionId === dismissed.id),
@@ -290,7 +290,7 @@ test('in any history, an agent with no guard reads only the outside mail that th
     await member(holder, 'join', 'role');
     const passed = [];
     const check = async ({agent, sid, name}) => {
-      const {mails} = await request(desk, 'mail-read', {who: {sid}});
+      const {mails} = await readMail(desk, {sid});
       if (agent === 'claude' || agent === 'gemini') return;
       for (const {id} of mails.filter(({isOutside}) => isOutside)) {
         if (!passed.some(row => row.sessionId === id && row.summary.includes(name)))

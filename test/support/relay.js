@@ -8,7 +8,7 @@ import path from 'node:path';
 import {createClient} from '@redis/client';
 import {repo, startDesk} from './desk.js';
 import {until} from './poll.js';
-import {request} from './socket.js';
+import {readMail, request} from './socket.js';
 
 export {request};
 
@@ -144,7 +144,7 @@ export const openBox = async (desk, project) => {
     join: (kind, name) => request(desk, 'mail-member', {who, action: 'join', kind, name}),
     /** All that it has been shown so far. */
     async shown() {
-      mails.push(...(await request(desk, 'mail-read', {who})).mails);
+      mails.push(...(await readMail(desk, who)).mails);
       return mails;
     },
     untilShown(count) {

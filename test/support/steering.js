@@ -57,8 +57,8 @@ export const steer = (desk, {describe = () => '', timeout = 60_000} = {}) => {
     row,
     untilRow,
     pending,
-    prompt: (text, ifBusy) => send('prompt', {text, ifBusy}),
-    edit: (id, text) => send('edit-queued', {id, text}),
+    prompt: async (text, when) => (await send('prompt', {text, isNow: when === 'now'})).notice,
+    edit: (promptId, text) => send('edit-queued', {promptId, text}),
     interrupt: turnId => send('interrupt', {turnId}),
   };
 };

@@ -11,7 +11,7 @@ export function receiveMail(
   show: (taken: Results['mail-read']) => boolean,
 ): Promise<void> {
   return withDaemon(async client => {
-    if (!show(await client.request('mail-read', {...params, willConfirm: true}))) return;
+    if (!show(await client.request('mail-read', params))) return;
     // The MCP server writes a tool's result in the turn in which it gets it.
     await nextTurn();
     const isWritten = await new Promise(resolve => process.stdout.write('', error => resolve(!error)));

@@ -1,13 +1,10 @@
-// `ainb alerts test`, and what a machine that has linked to this one asks about the phone.
 import {Problem} from '../../basics/errors';
+import type {alertRequests} from '../../protocol/requests/alerts';
 import {afterConfigChange} from '../after-commit';
+import type {Routes} from '../dispatch/route';
 import type {Parts} from '../parts';
-import {requireVisitor} from './links';
-import type {Routes} from './route';
 
-export function alertRoutes(
-  parts: Parts,
-): Routes<'test-alerts' | 'phone-share' | 'phone-claim' | 'phone-keep' | 'phone-checks'> {
+export function alertRoutes(parts: Parts): Routes<typeof alertRequests> {
   const {alerts, phone, relay} = parts;
   return {
     async 'test-alerts'() {
@@ -19,18 +16,14 @@ export function alertRoutes(
       return (await Promise.all([alerts.test(), phone.checks.everywhere(true)])).flat();
     },
 
-    'phone-share'(params, peer) {
-      phone.hearVisitor(requireVisitor(peer), params.phone);
+    'phone-share'(params, {peer: {visitor = ''}}) {
+      phone.hearVisitor(visitor, params.phone);
       relay.links.visitors.flush();
-      return null;
     },
 
-    'phone-claim': ({itemIds}, peer) => phone.claim(itemIds, requireVisitor(peer)),
+    'phone-claim': ({itemIds}, {peer: {visitor = ''}}) => phone.claim(itemIds, visitor),
 
-    'phone-keep'({asked, tokens, topicUrl}, peer) {
-      requireVisitor(peer);
-      return phone.keepButtons(asked, tokens, topicUrl);
-    },
+    'phone-keep': ({asked, tokens, topicUrl}) => phone.keepButtons(asked, tokens, topicUrl),
 
     'phone-checks': ({isTest}) => phone.checks.here(isTest),
   };

@@ -1,13 +1,12 @@
-// Requests about the daemon itself: its status, the tmux servers that it serves, and `ainb doctor`'s checks.
-
 import {probeEvent} from '../../agents/own';
 import {checkArchive} from '../../archive/checks';
 import {messageKey, ownAgent} from '../../core/entries';
+import type {daemonRequests} from '../../protocol/requests/daemon';
 import {checkAgents} from '../../sessions/list/checks';
 import {build} from '../../system/build';
 import {attempt} from '../../system/log';
+import type {Routes} from '../dispatch/route';
 import type {Uses} from '../parts';
-import type {Routes} from './route';
 
 type Used = Uses<
   | 'sessionStore'
@@ -23,16 +22,15 @@ type Used = Uses<
   | 'archive'
   | 'badge'
   | 'warmInbox'
-  | 'catchUp'
+  | 'subscribers'
 >;
 
-export function daemonRoutes(parts: Used): Routes<'status' | 'register' | 'checks' | 'forget-probes'> {
+export function daemonRoutes(parts: Used): Routes<typeof daemonRequests> {
   const {sessionStore, intake, servers, locator, drivers, tracker, relay, overview, alerts, badge, warmInbox} = parts;
   return {
     status: () => ({
       pid: process.pid,
-      // Release 0.1 replaces any daemon whose `at` is before its own compile, even one of a later release.
-      build: {...build, at: Number.MAX_SAFE_INTEGER},
+      build,
       counts: overview.counts(),
       problems: overview.problems(),
       fault: intake.fault,
@@ -52,9 +50,13 @@ export function daemonRoutes(parts: Used): Routes<'status' | 'register' | 'check
       return refusal && {cause: refusal.message, remedy: refusal.remedy};
     },
 
+    subscribe({isInbox}, {peer}) {
+      if (isInbox) peer.speaksForUser = true;
+      parts.subscribers.add(peer);
+    },
+
     async checks({sshAgent}) {
       relay.links.hosts.noteSshAgent(sshAgent);
-      await parts.catchUp();
       return [
         ...(await checkAgents(sessionStore.sessions(), locator, drivers)),
         await checkArchive(parts.archive),
@@ -71,7 +73,6 @@ export function daemonRoutes(parts: Used): Routes<'status' | 'register' | 'check
       });
       retention.forgetCount();
       await badge.push();
-      return null;
     },
   };
 }

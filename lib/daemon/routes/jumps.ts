@@ -1,45 +1,37 @@
-// Requests that move a tmux client.
-
 import {Problem} from '../../basics/errors';
 import {isRow} from '../../core/rows';
-import type {Accounts, Who} from '../../mail/accounts';
-import {findEntry} from '../../sessions/list/lookup';
+import type {jumpRequests} from '../../protocol/requests/jumps';
 import {holdKey} from '../../tmux/held-keys';
+import type {Routes} from '../dispatch/route';
+import {findListed, type TargetParts} from '../dispatch/targets';
 import type {Uses} from '../parts';
-import type {Routes} from './route';
-import {isAgent} from './targets';
 
-type Used = Uses<'intake' | 'tracker' | 'relay' | 'overview' | 'jumps' | 'accounts' | 'servers' | 'catchUp'>;
-
-export async function checkMayBypass(accounts: Accounts, who: Who): Promise<void> {
-  if (isAgent(await accounts.whoIs(who)))
-    throw new Problem('An agent may not bring one back with flags that skip permissions.', 'Ask the user.');
-}
-
-export function jumpRoutes(parts: Used): Routes<'jump' | 'next' | 'back' | 'hold-key'> {
-  const {intake, tracker, relay, overview, jumps, accounts, servers, catchUp} = parts;
+export function jumpRoutes(parts: TargetParts & Uses<'jumps' | 'servers'>): Routes<typeof jumpRequests> {
+  const {jumps, servers} = parts;
   return {
-    async jump({who, id, caller, ...options}) {
-      await intake.drainBriefly();
-      await tracker.refresh(true);
-      if (options.bypass) await checkMayBypass(accounts, who);
-      const found = findEntry([...overview.localEntries(), ...relay.rows()], id);
-      return isRow(found) ? jumps.jumpToRemote(found, caller) : jumps.jump(found, caller, options);
+    jump: {
+      here({caller, ...options}, {key}) {
+        const found = findListed(parts, key);
+        return isRow(found) ? jumps.jumpToRemote(found, caller) : jumps.jump(found, caller, options);
+      },
+
+      async onHost({caller, pane, resume}, {host, row, pass}) {
+        // If the host may have a question, ask it now. The window that the jump opens would close before it was read.
+        if (host.isOnline && (row.state === 'gone' || !row.pane || pane || resume)) {
+          const outcome = await pass({caller: {}, attach: true});
+          if (outcome.kind !== 'moved') return outcome;
+          if (resume) return {kind: 'nowhere', reason: `Resumed on ${row.machine}. Jump to it once it shows.`};
+          if (row.state === 'gone')
+            throw new Problem(`Its old pane is now selected on ${row.machine}.`, 'Attach to tmux there.');
+        }
+        return jumps.jumpToRemote(row, caller);
+      },
     },
 
-    async next({caller}) {
-      await catchUp();
-      return jumps.next(caller);
-    },
+    next: ({caller}) => jumps.next(caller),
 
-    async back({caller}) {
-      await tracker.refresh(false);
-      return jumps.back(caller);
-    },
+    back: ({caller}) => jumps.back(caller),
 
-    async 'hold-key'({caller}) {
-      await holdKey(servers.get(caller.socket), caller);
-      return null;
-    },
+    'hold-key': ({caller}) => holdKey(servers.get(caller.socket), caller),
   };
 }

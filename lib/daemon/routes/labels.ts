@@ -1,30 +1,28 @@
-// What the user does with a session that the agent never hears of: naming it, pinning it, and copying its words.
 import {messageOf, Problem} from '../../basics/errors';
 import {rename} from '../../lifecycle/names';
+import type {labelRequests} from '../../protocol/requests/labels';
 import {copyToBuffer} from '../../tmux/run';
+import type {Routes} from '../dispatch/route';
 import type {Uses} from '../parts';
-import type {Routes} from './route';
 
-export function labelRoutes(parts: Uses<'sessionStore' | 'directory' | 'servers'>): Routes<'rename' | 'pin' | 'copy'> {
-  const {sessionStore, servers} = parts;
+type Used = Uses<'sessionStore' | 'directory' | 'servers' | 'marks' | 'dispatch'>;
+
+export function labelRoutes(parts: Used): Routes<typeof labelRequests> {
+  const {sessionStore, servers, marks, dispatch} = parts;
   return {
-    rename({key, label}) {
-      rename(parts, key, label);
-      return null;
-    },
+    rename: ({label}, {session}) => rename(parts, session, label),
 
-    pin({key, isPinned}) {
-      const session = sessionStore.session(key);
-      if (!session) throw new Problem('That session is no longer listed.');
-      sessionStore.put({...session, isPinned});
-      return null;
-    },
+    pin: ({isPinned}, {session}) => sessionStore.put({...session, isPinned}),
 
-    async copy({text, caller}) {
-      await copyToBuffer(servers.get(caller.socket), caller.client, text).catch(error => {
+    mark: ({mark, ids, until, undoLabel, actId}) => marks.mark(ids, mark, until ?? null, undoLabel, actId),
+
+    undo: (params, {peer}) => marks.undo(params, id => dispatch('archive-restore', {id}, peer)),
+
+    'take-back': ({actId}) => marks.takeBack(actId),
+
+    copy: ({text, caller}) =>
+      copyToBuffer(servers.get(caller.socket), caller.client, text).catch(error => {
         throw new Problem(`Nothing was copied (${messageOf(error)}).`);
-      });
-      return null;
-    },
+      }),
   };
 }

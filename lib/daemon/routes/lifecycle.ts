@@ -1,61 +1,86 @@
-// Requests that start, finish and restore agents. They come from commands and from the inbox.
-
 import {Problem} from '../../basics/errors';
+import {unarchive} from '../../lifecycle/archived-rows';
 import {offerBases} from '../../lifecycle/bases';
 import type {FinishOrder} from '../../lifecycle/finisher';
+import type {Finished} from '../../protocol/data/archived';
+import type {lifecycleRequests} from '../../protocol/requests/lifecycle';
 import {checkMeansOne} from '../../sessions/list/lookup';
 import {realFolder} from '../../system/files';
 import {expandHome} from '../../system/paths';
+import {hasAuthority} from '../dispatch/authority';
+import type {Asker, Routes} from '../dispatch/route';
+import {findHostRow, findLatest, type TargetParts} from '../dispatch/targets';
 import type {Uses} from '../parts';
-import type {Routes} from './route';
-import {checkAuthority, findAuthor, findLatest, findTarget, hasAuthority, isAgent, type TargetParts} from './targets';
 
 type Used = TargetParts &
-  Uses<'settings' | 'accounts' | 'mail' | 'marks' | 'starter' | 'finisher' | 'restorer' | 'catchUp'>;
+  Uses<'settings' | 'marks' | 'starter' | 'finisher' | 'restorer' | 'archive' | 'waiters' | 'catchUp'>;
 
-export function lifecycleRoutes(
-  parts: Used,
-): Routes<'start' | 'bases' | 'plan-finish' | 'finish' | 'restore' | 'forget-lost'> {
-  const {accounts, overview, starter, finisher, restorer, catchUp} = parts;
+export function lifecycleRoutes(parts: Used): Routes<typeof lifecycleRequests> {
+  const {sessionStore, overview, marks, starter, finisher, restorer, archive, waiters} = parts;
+
+  /** Runs `finish` if `id` can mean only one agent, and lets the user undo it from the inbox. */
+  async function finishUndoably(id: string, {peer, author}: Asker, finish: () => Promise<Finished>): Promise<Finished> {
+    // An inbox names the selected row, and a visitor has checked the name among its own rows.
+    if (!peer.speaksForUser) checkMeansOne(overview.rows(), id);
+    const finished = await finish();
+    if (!peer.visitor && !author?.isAgent) marks.noteFinish(finished);
+    return finished;
+  }
+
   return {
-    async start({who, ...order}, peer) {
-      await catchUp();
-      const key = await starter.start(order, await findAuthor(parts, who, peer));
-      await catchUp();
-      return overview.rowOf(findLatest(parts, key));
+    start: {
+      async here(order, {author}) {
+        const key = await starter.start(order, author);
+        await parts.catchUp();
+        return overview.rowOf(findLatest(parts, key));
+      },
+
+      async onHost({prompt}, {host, pass}) {
+        const {name} = await pass({caller: {}}, {to: 'new-agent', text: prompt});
+        const row = await waiters.until(() => findHostRow(parts, host, name) ?? null, 5000);
+        if (row) return row;
+        throw new Problem(`${name} was started on ${host.name}, and is not listed yet.`, 'See `ainb sessions`.');
+      },
     },
 
     bases: ({cwd}) => offerBases(parts.settings.config, realFolder(expandHome(cwd))),
 
-    async 'plan-finish'({id}) {
-      await catchUp();
-      return finisher.plan(findTarget(parts, id).key);
+    'plan-finish': {
+      here: (_, {session}) => finisher.plan(session.key),
+      onHost: (_, {host, pass}) => pass().then(plan => ({...plan, title: `${plan.title}@${host.name}`})),
     },
 
-    async finish({who, id, isDiscarding}, peer) {
-      await catchUp();
-      const author = await findAuthor(parts, who, peer);
-      const {key} = findTarget(parts, id);
-      // An inbox names the very row that is selected, and a visitor has checked the name among its own rows.
-      if (!peer.speaksForUser) checkMeansOne(overview.rows(), id);
-      checkAuthority(parts, author, key, 'finish');
-      if (isDiscarding && author?.isAgent) throw new Problem('An agent may not discard work.', 'Ask the user.');
-      const mayRemove: FinishOrder['mayRemove'] = ({authorKey}) => hasAuthority(parts, author, authorKey);
-      const finished = await finisher.finish({key, isDiscarding, callerPid: who.pid, mayRemove});
-      if (!peer.visitor && !author?.isAgent) parts.marks.noteFinish(finished);
-      return finished;
+    finish: {
+      here: ({id, isDiscarding}, context) =>
+        finishUndoably(id, context, () => {
+          const {session, author, who} = context;
+          if (isDiscarding && author?.isAgent) throw new Problem('An agent may not discard work.', 'Ask the user.');
+          const mayRemove: FinishOrder['mayRemove'] = ({authorKey}) => hasAuthority(parts, author, authorKey);
+          return finisher.finish({key: session.key, isDiscarding, callerPid: who.pid, mayRemove});
+        }),
+
+      onHost: ({id}, context) =>
+        finishUndoably(id, context, async () => {
+          const {text, title, entryId} = await context.pass();
+          return {text, title: `${title}@${context.host.name}`, entryId: `${entryId}@${context.host.name}`};
+        }),
     },
 
-    async restore({who, ...options}) {
-      await catchUp();
-      if (!options.isDryRun && isAgent(await accounts.whoIs(who)))
-        throw new Problem('An agent may not bring back other agents.', 'Ask the user.');
-      return restorer.restore(options);
+    restore: options => restorer.restore(options),
+
+    'forget-lost': () => restorer.forget(),
+
+    'archive-list': () => archive.list(),
+
+    'archive-restore': {
+      here: ({id}) => unarchive(archive, sessionStore, id),
+
+      async onHost(_, {host, pass}) {
+        const {text, name} = await pass();
+        return {text, name: `${name}@${host.name}`, key: `${name}@${host.name}`};
+      },
     },
 
-    async 'forget-lost'({who}) {
-      if (isAgent(await accounts.whoIs(who))) throw new Problem("That is the user's to decide.");
-      return restorer.forget();
-    },
+    'archive-purge': ({id}) => archive.purge(id),
   };
 }

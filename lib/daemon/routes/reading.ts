@@ -1,46 +1,56 @@
-// Requests that only read.
-
-import {describeDetail} from '../../control/detail';
+import {isWorkedIn} from '../../alerts/rules';
+import {describeDetail, describeRemote} from '../../control/detail';
+import {isSession} from '../../core/entries';
+import type {readingRequests} from '../../protocol/requests/reading';
+import {LinkFailure} from '../../relay/link/failures';
+import type {Routes} from '../dispatch/route';
 import type {Uses} from '../parts';
-import type {Routes} from './route';
 
-type Used = Uses<
-  'sessionStore' | 'intake' | 'locator' | 'controls' | 'relay' | 'overview' | 'reports' | 'changes' | 'catchUp'
->;
+type Used = Uses<'sessionStore' | 'locator' | 'controls' | 'relay' | 'overview' | 'reports' | 'changes'>;
 
-export function readingRoutes(
-  parts: Used,
-): Routes<'count' | 'rows' | 'history' | 'detail' | 'screen' | 'conversation' | 'said-before' | 'diff'> {
-  const {sessionStore, intake, locator, controls, relay, overview, reports, changes, catchUp} = parts;
+export function readingRoutes(parts: Used): Routes<typeof readingRequests> {
+  const {sessionStore, locator, relay, overview, reports, changes} = parts;
   return {
     async count() {
-      await Promise.all([intake.drain(), relay.links.hosts.untilTried()]);
+      await relay.links.hosts.untilTried();
       return overview.counts().unread;
     },
 
     async rows() {
-      await Promise.all([catchUp(), relay.links.hosts.untilTried()]);
+      await relay.links.hosts.untilTried();
       await Promise.all([reports.refresh(), changes.refresh(), relay.links.look()]);
       return overview.rows();
     },
 
-    async history(query) {
-      await intake.drainBriefly();
-      return sessionStore.tables.search(query);
+    history: query => sessionStore.tables.search(query),
+
+    detail: {
+      here({eventId}, {key}) {
+        const overRedis = relay.findRow(key);
+        return overRedis ? describeRemote(overRedis) : describeDetail(parts, key, eventId);
+      },
+
+      onHost: (_, {row, pass}) =>
+        pass().catch(error =>
+          error instanceof LinkFailure ? describeRemote(relay.findRow(row.key) ?? row) : Promise.reject(error),
+        ),
     },
 
-    detail: ({key, eventId}) => describeDetail({sessionStore, controls, remoteRows: () => relay.rows()}, key, eventId),
+    conversation: ({before, search}, {key}) => reports.conversation(key, before, search),
 
-    conversation: ({key, before, search}) => reports.conversation(key, before, search),
+    'said-before': (_, {key}) => reports.saidBefore(key),
 
-    'said-before': ({key}) => reports.saidBefore(key),
+    diff: ({scope}, {key}) => changes.diff(key, scope),
 
-    diff: ({key, scope}) => changes.diff(key, scope),
-
-    screen({key}) {
+    screen(_, {key}) {
       const entry = overview.localEntries().find(each => each.key === key);
       const pane = entry && locator.paneOf(entry);
       return pane ? locator.tmux.capture(pane, 'coloured') : '';
+    },
+
+    'is-watched'(_, {key}) {
+      const entry = sessionStore.entry(key);
+      return isSession(entry) && isWorkedIn(locator.surePaneOf(entry), locator.tmux.clients, Date.now());
     },
   };
 }

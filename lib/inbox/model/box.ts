@@ -44,9 +44,9 @@ function submit(state: State, box: Box): Step {
     case 'deny':
       return decide(state, purpose.key, purpose.waitId, {kind: 'deny', reason: text});
     case 'prompt':
-      return send(state, box, {kind: 'prompt', key: purpose.key, text, ifBusy: purpose.isNow ? 'now' : 'queue'});
+      return send(state, box, {kind: 'prompt', key: purpose.key, text, isNow: purpose.isNow});
     case 'queued':
-      return send(state, box, {kind: 'edit-queued', key: purpose.key, id: purpose.id, text});
+      return send(state, box, {kind: 'edit-queued', key: purpose.key, promptId: purpose.id, text});
     case 'comment':
       return addComment(state, box, describeComment(purpose, text));
     case 'rename':

@@ -5,7 +5,6 @@ import type {Mark} from '../../core/items';
 import type {Mail} from '../../core/mail';
 import type {PaneChoice} from '../../core/rows';
 import type {Decision, Question} from '../../core/signal';
-import type {IfBusy} from '../../core/steering';
 import type {ConversationPage} from '../../protocol/data/conversation';
 import type {BaseOffer, Detail, Snapshot} from '../../protocol/data/snapshot';
 import type {Piece} from '../view/cells';
@@ -33,8 +32,8 @@ export type Effect =
   | {kind: 'take-back'; act: Effect; why: 'text' | 'repeat'}
   | Answer
   | {kind: 'answers'; answers: Answer[]; names: string[]}
-  | {kind: 'prompt'; key: string; text: string; ifBusy: IfBusy}
-  | {kind: 'edit-queued'; key: string; id: string; text: string}
+  | {kind: 'prompt'; key: string; text: string; isNow: boolean}
+  | {kind: 'edit-queued'; key: string; promptId: string; text: string}
   | {kind: 'interrupt'; key: string; turnId: string}
   | {kind: 'continue-after-limit' | 'plan-finish'; key: string}
   | {kind: 'finish'; key: string; isDiscarding: boolean}

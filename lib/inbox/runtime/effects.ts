@@ -54,7 +54,12 @@ export async function perform(
     case 'answer':
       return {kind: 'notice', text: await client.request('answer', effect), now: Date.now()};
     case 'prompt':
-      return {...effect, kind: 'prompted', notice: await client.request('prompt', effect), now: Date.now()};
+      return {
+        ...effect,
+        kind: 'prompted',
+        notice: (await client.request('prompt', effect))?.notice ?? '',
+        now: Date.now(),
+      };
     case 'edit-queued':
     case 'interrupt':
     case 'continue-after-limit':

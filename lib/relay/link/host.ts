@@ -1,7 +1,7 @@
 import type * as v from 'valibot';
 import {messageOf, Problem} from '../../basics/errors';
 import type {Greeting} from '../../protocol/link';
-import type {Params} from '../../protocol/messages';
+import {type HostResult, type Params, type RequestName, requests} from '../../protocol/messages';
 import {type Alarm, createAlarm, settleWithin} from '../../system/coalesce';
 import {logChange} from '../../system/log';
 import type {Sight} from '../../tmux/seen';
@@ -9,7 +9,6 @@ import {SessionSharer} from '../session-sharer';
 import {LinkConnection, patienceMs} from './connection';
 import {isRefusal, LinkFailure, type Target} from './failures';
 import {Logins} from './logins';
-import {actions, type HostRequest, type HostResult, hostResults} from './results';
 import {type About, beatMs, check, type FromHost, type FromVisitor, fromHost, linkEnd} from './wire';
 
 export type HostPorts = {
@@ -113,15 +112,12 @@ export class Host {
   }
 
   /** Makes a request of the host's daemon. It is never kept for later, and never sent twice. */
-  async call<Name extends HostRequest>(request: Name, params: Params<Name>): Promise<HostResult<Name>> {
+  async call<Name extends RequestName>(request: Name, params: Params<Name>): Promise<HostResult<Name>> {
     if (request !== 'answer') await this.untilTried();
     const connection = this.#isOnline ? this.#connection : null;
-    const isAction = Object.hasOwn(actions, request);
-    const offline = new LinkFailure(
-      'unreachable',
-      `${this.name} is offline${isAction ? ', so nothing was sent' : ''}.`,
-      this.failure?.message ?? '',
-    );
+    const {link, hostResult} = requests[request];
+    const isAction = link === 'action';
+    const offline = this.describeOffline(isAction);
     if (!connection) throw offline;
     // An action goes only over a link that has just worked, and with a deadline on the host's own clock.
     const notAfter = isAction
@@ -139,13 +135,18 @@ export class Host {
         : offline;
     });
     try {
-      return check(hostResults[request] as v.GenericSchema<unknown, HostResult<Name>>, result);
+      return check(hostResult as v.GenericSchema<unknown, HostResult<Name>>, result);
     } catch (error) {
       throw new Problem(
         `${this.name} sent what ainb cannot take (${messageOf(error)}).`,
         'Update ainb on both machines.',
       );
     }
+  }
+
+  describeOffline(isAction: boolean): LinkFailure {
+    const cause = `${this.name} is offline${isAction ? ', so nothing was sent' : ''}.`;
+    return new LinkFailure('unreachable', cause, this.failure?.message ?? '');
   }
 
   close(): void {

@@ -16,9 +16,6 @@ export type LinkPorts = Omit<HostsPorts & VisitorsPorts & LinkMailPorts, 'mail' 
   isReachedOverRedis: (machine: string) => boolean;
 };
 
-/** A row's host, and the row's key there. */
-export type Place = {host: Host; key: string};
-
 /** Each ping wakes four processes on two machines, so all go together, and seldom. */
 const beatEveryMs = 20_000;
 /** While someone looks at the rows, a host that cannot be reached is tried this often. One that refused keeps its rest. */
@@ -67,8 +64,8 @@ export class LinkTransport {
     if (this.isUsed) this.#mailSender.within(5);
   }
 
-  /** Null for a row that is not a linked host's. */
-  placeOf(row: Row | undefined): Place | null {
+  /** A row's host, and the row's key there. Null for a row that is not a linked host's. */
+  findOnHost(row: Row | undefined): {host: Host; key: string} | null {
     const host = row?.isLinked && this.hosts.get(row.machine);
     const key = host && this.hosts.machines.session(row.machine, homeNameOf(row))?.details?.key;
     return host && key ? {host, key} : null;

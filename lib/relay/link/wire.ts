@@ -1,8 +1,9 @@
 // What a link carries, beside the socket's requests. A host's `machine` fields are never used: it has the name that we gave it.
 import * as v from 'valibot';
 import {hostPhone} from '../../protocol/phone';
+import {cutList, cutText, line} from '../../protocol/values';
 import {sights} from '../../tmux/seen';
-import {cutList, cutText, line, rowDetails} from '../details';
+import {rowDetails} from '../details';
 import {letter, list, marks, sharedSession, update, wireLimits} from '../wire';
 
 /** It stands in each message's `machine` field. */

@@ -1,5 +1,5 @@
 import {Problem} from '../../basics/errors';
-import {slug} from '../../basics/names';
+import {slug, splitMachine} from '../../basics/names';
 import {nearMatches} from '../../basics/text';
 import type {Entry} from '../../core/entries';
 import {isSession, namesOf, stateOf} from '../../core/entries';
@@ -79,16 +79,16 @@ export function findEntry<Found extends Entry | Row>(all: Found[], id: string): 
  * number after it. Whoever types the bare name may mean either, so it is refused where a mistake would cost work.
  */
 export function checkMeansOne(rows: Row[], id: string): void {
-  const [, wanted = id, machine = ''] = /^(.+)@([\w-]+)$/.exec(id.toLowerCase()) ?? [];
+  const {name: wanted, machine} = splitMachine(id.toLowerCase());
   const sessions = rows.filter(
     row => row.kind === 'session' && (row.isRemote ? row.machine === machine : machine === ''),
   );
   const named = sessions.find(row => row.name === id.toLowerCase());
-  if (!named || chosenName(named).toLowerCase() === wanted.toLowerCase()) return;
+  if (!named || chosenName(named).toLowerCase() === wanted) return;
   const checkoutOf = ({cwd, isRemote, repository}: Row): string | null =>
     isRemote ? repository : findTop(realFolder(cwd));
   const isElsewhere = (row: Row): boolean => checkoutOf(row) !== checkoutOf(named);
-  const twins = sessions.filter(row => slug(row.branch ?? '') === wanted.toLowerCase() && isElsewhere(row));
+  const twins = sessions.filter(row => slug(row.branch ?? '') === wanted && isElsewhere(row));
   if (twins.length === 0) return;
   const fitting = [named, ...twins];
   const isUnique = (row: Row): boolean => sessions.filter(other => titleOf(other) === titleOf(row)).length === 1;

@@ -69,7 +69,7 @@ const holdRequest = async (t, desk, requestName) => {
 
 test('a signal that comes while the prompt is being queued withdraws it', async t => {
   const {desk} = await startListeningSession(t);
-  const {env, untilHeld} = await holdRequest(t, desk, 'send-prompt');
+  const {env, untilHeld} = await holdRequest(t, desk, 'prompt');
   const stop = startWaiting(desk, [name, 'mine'], env);
   const release = await untilHeld();
   const ended = stop('SIGINT');
@@ -110,8 +110,8 @@ test('only its author withdraws a prompt, even after both sessions were cleared'
   const lead = scriptAgent(desk, {id: 'lead', ...ofLead});
   await lead.start();
   await scriptAgent(desk, {id: 'peer', project: 'web'}).start();
-  const send = who => request(desk, 'send-prompt', {who, id: name, text: who.sid ?? 'user'});
-  const withdraw = (who, {key, promptId}) => request(desk, 'withdraw-prompt', {who, key, promptId});
+  const send = who => request(desk, 'prompt', {who, id: name, text: who.sid ?? 'user'});
+  const withdraw = (who, {promptId}) => request(desk, 'withdraw-prompt', {who, promptId});
   const [users, leads] = [await send({}), await send({sid: 'lead'})];
   for (const [who, sent] of [
     [{sid: 'lead'}, users],

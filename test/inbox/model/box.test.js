@@ -9,8 +9,8 @@ const taken = (inbox, text) => inbox.send({kind: 'prompted', key: 'api', text, n
 test('Enter queues a prompt of several lines, and after Tab sends it now', t => {
   const inbox = new Inbox([busy()]).press('r', 'a', 'NEW_LINE', 'b');
   t.regex(inbox.text(), /after this turn ─\n a +\n b +\n enter queue {2}tab send now/);
-  t.like(inbox.press('ENTER').effects, [{kind: 'prompt', text: 'a\nb', ifBusy: 'queue'}]);
-  t.like(new Inbox([busy()]).press('r', 'a', 'TAB', 'ENTER').effects, [{ifBusy: 'now'}]);
+  t.like(inbox.press('ENTER').effects, [{kind: 'prompt', text: 'a\nb', isNow: false}]);
+  t.like(new Inbox([busy()]).press('r', 'a', 'TAB', 'ENTER').effects, [{isNow: true}]);
 });
 
 test('what an agent cannot do is not offered, and its key says why', t => {
@@ -20,7 +20,7 @@ test('what an agent cannot do is not offered, and its key says why', t => {
   t.regex(inbox.press('v').text(), /no conversation/);
   const limited = new Inbox([busy({canSteer: false})]).press('r', 'a', 'TAB');
   t.notRegex(limited.text(), /tab send now/);
-  t.like(limited.press('ENTER').effects, [{ifBusy: 'queue'}]);
+  t.like(limited.press('ENTER').effects, [{isNow: false}]);
 });
 
 test('a draft outlives Esc and a refusal, and goes only once the daemon has taken it', t => {

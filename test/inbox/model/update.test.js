@@ -114,7 +114,7 @@ test('a question takes one option, several, or free text', t => {
 
 test('r prompts only an agent that can take a prompt', t => {
   t.deepEqual(new Inbox(three()).press('j', 'r', 'g', 'o', 'ENTER').effects, [
-    {kind: 'prompt', key: 'web', text: 'go', ifBusy: 'queue'},
+    {kind: 'prompt', key: 'web', text: 'go', isNow: false},
   ]);
   t.regex(new Inbox(three()).press('G', 'r').text(), /cannot take a prompt/);
 });

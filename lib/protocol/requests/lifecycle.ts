@@ -1,0 +1,78 @@
+// Requests that start, finish and restore agents, and those about the archive.
+import * as v from 'valibot';
+import type {Row} from '../../core/rows';
+import type {Archived, Unarchived} from '../data/archived';
+import type {Restored} from '../data/restored';
+import {count, cutList, line, time} from '../values';
+import {caller, local, option, promptText, request, text} from './declare';
+
+const lines = cutList(line, 50);
+const archived: v.GenericSchema<unknown, Archived[]> = v.array(
+  v.object({
+    id: line,
+    name: line,
+    title: line,
+    branch: line,
+    folder: line,
+    files: line,
+    dropped: cutList(line, 1000),
+    bytes: count,
+    finishedAt: time,
+    expiresAt: v.nullable(v.pipe(v.number(), v.finite())),
+  }),
+);
+
+const ofMachine = {target: 'machine', catchUp: ['events', 'agents'], link: 'action'} as const;
+const readsMachine = {target: 'machine', access: 'anyone', catchUp: [], link: 'reading'} as const;
+
+export const lifecycleRequests = {
+  start: request({
+    ...ofMachine,
+    access: 'any-author',
+    params: {caller, agent: text, cwd: text, branch: text, base: text, name: text, prompt: promptText},
+    result: local<Row>(),
+    hostResult: v.object({name: line}),
+  }),
+  bases: request({...readsMachine, params: {cwd: text}, result: v.object({base: line, branches: lines})}),
+  'plan-finish': request({
+    target: 'session',
+    access: 'anyone',
+    catchUp: ['events', 'agents'],
+    link: 'reading',
+    result: v.object({title: line, steps: lines, obstacles: lines}),
+  }),
+  finish: request({
+    target: 'session',
+    access: {starterMay: 'finish'},
+    catchUp: ['events', 'agents'],
+    link: 'action',
+    params: {isDiscarding: option},
+    result: v.object({text: line, title: line, entryId: line}),
+  }),
+  restore: request({
+    access: {refuseAgents: 'An agent may not bring back other agents.', when: ({isDryRun}) => !isDryRun},
+    catchUp: ['events', 'agents'],
+    params: {caller, isDryRun: option, bypass: option},
+    result: local<Restored[]>(),
+  }),
+  'forget-lost': request({
+    access: {refuseAgents: "That is the user's to decide."},
+    catchUp: [],
+    result: local<number>(),
+  }),
+  'archive-list': request({...readsMachine, result: archived}),
+  'archive-restore': request({
+    ...ofMachine,
+    access: {refuseAgents: 'An agent may not restore what is in the archive.'},
+    params: {id: text},
+    result: local<Unarchived>(),
+    hostResult: v.object({text: line, name: line}),
+  }),
+  /** An `id` of null means every entry. */
+  'archive-purge': request({
+    ...ofMachine,
+    access: {refuseAgents: 'An agent may not delete what is in the archive.'},
+    params: {id: v.nullable(v.string())},
+    result: archived,
+  }),
+};
