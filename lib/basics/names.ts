@@ -23,7 +23,7 @@ export function suggestName(prompt: string): string {
   return [...name].slice(0, 32).join('').replace(/-$/, '');
 }
 
-/** `base`, or else that with the first number that is free. */
+/** `base` if it is free, or else `base` with the first free number. */
 export function numberIfTaken(base: string, isTaken: (name: string) => boolean): string {
   let name = base;
   for (let copy = 2; isTaken(name); copy++) name = `${base}-${copy}`;

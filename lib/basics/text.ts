@@ -9,10 +9,10 @@ const needsSeparators =
 /** The flags of England, Scotland and Wales. In any other order, their tag characters could carry a hidden text. */
 const taggedFlag =
   /\u{1f3f4}\u{e0067}\u{e0062}(?:\u{e0065}\u{e006e}\u{e0067}|\u{e0073}\u{e0063}\u{e0074}|\u{e0077}\u{e006c}\u{e0073})\u{e007f}/u;
-/** How far such a flag reaches on either side of the place of one of its tags. */
+/** The most code units that such a flag extends on either side of one of its tag characters. */
 const reach = 12;
 
-/** Whether a format character is part of the writing around it. Anywhere else it would only make two texts look the same. */
+/** Whether a format character belongs to the script around it. Elsewhere it could only disguise a text. */
 function isWriting(character: string, at: number, text: string): boolean {
   if (separators.includes(character)) return needsSeparators.test(text.charAt(at - 1) + text.charAt(at + 1));
   return character.length === 2 && taggedFlag.test(text.slice(Math.max(0, at - reach), at + reach));
@@ -25,7 +25,7 @@ function spell(character: string): string {
   return `<U+${code.toString(16).toUpperCase().padStart(4, '0')}>`;
 }
 
-/** Spells out whatever a terminal would obey. Line feeds stay. */
+/** Replaces each character that a terminal would obey with a visible escape. Line feeds stay. */
 export function visible(text: string): string {
   return visibleBetween('', text, '');
 }
@@ -98,7 +98,7 @@ function editDistance(a: string, b: string): number {
   return row[b.length] ?? 0;
 }
 
-/** The names that `word` may be a slip for, nearest first. */
+/** The names of which `word` may be a misspelling, nearest first. */
 export function nearMatches(word: string, names: string[]): string[] {
   const typed = word.toLowerCase().slice(0, 100);
   return names
@@ -109,7 +109,7 @@ export function nearMatches(word: string, names: string[]): string[] {
     .map(({name}) => name);
 }
 
-/** What an editor does not show, and a parser's own message does not name. Empty if there is nothing of the kind. */
+/** Names an invisible character that may have caused a parse error. Empty if there is none. */
 export function hiddenCause(line: string): string {
   if (/\r(?!\n|$)/.test(line)) return '; its lines end in CR alone, so save it with LF or CRLF';
   return line.includes('\u00a0') ? '; it holds a no-break space, so type its spaces again' : '';

@@ -2,7 +2,6 @@ import {Problem} from '../basics/errors';
 import {formatAge, formatBytes, plural} from '../basics/text';
 import {slowRequestMs} from '../protocol/client';
 import type {Archived} from '../protocol/data/archived';
-import {whoAmI} from './mail/identity';
 import {type CommandGroup, defineCommand, jsonFlag} from './support/command';
 import {confirm} from './support/confirm';
 import {ask} from './support/connect';
@@ -54,7 +53,7 @@ const restore = defineCommand({
   flags: machineFlag,
   examples: [['ainb archive restore fix-login', 'By its name, its branch or its id']],
   async run([id = ''], {machine}) {
-    const {text, name} = await ask('archive-restore', {who: whoAmI({}), id, machine}, slowRequestMs);
+    const {text, name} = await ask('archive-restore', {id, machine}, slowRequestMs);
     print(`${text} Its row is ${name}.`);
   },
 });
@@ -72,7 +71,7 @@ const purge = defineCommand({
       id === undefined && !yes && process.stdin.isTTY ? await ask('archive-list', {machine}, slowRequestMs) : [];
     if (all.length > 0 && !(await confirm(`Delete ${summarize(all)} for good?`, process.stderr)))
       throw new Problem('Nothing was deleted.');
-    const purged = await ask('archive-purge', {who: whoAmI({}), id: id ?? null, machine}, slowRequestMs);
+    const purged = await ask('archive-purge', {id: id ?? null, machine}, slowRequestMs);
     print(`Deleted ${summarize(purged)}.`);
   },
 });

@@ -1,5 +1,4 @@
 import {slowRequestMs} from '../protocol/client';
-import {whoAmI} from './mail/identity';
 import {defineCommand} from './support/command';
 import {ask} from './support/connect';
 import {print} from './support/output';
@@ -15,7 +14,7 @@ export const finish = defineCommand({
     ['ainb finish shop/try-redis --discard', 'Give it up; the archive keeps its work for a while'],
   ],
   async run([id = ''], {discard}) {
-    const {text, entryId} = await ask('finish', {who: whoAmI({}), id, isDiscarding: discard}, slowRequestMs);
+    const {text, entryId} = await ask('finish', {id, isDiscarding: discard}, slowRequestMs);
     print(`${text}\n\`ainb archive restore ${entryId}\` brings it back.`);
   },
 });

@@ -1,4 +1,3 @@
-import {whoAmI} from './mail/identity';
 import {defineCommand} from './support/command';
 import {ask} from './support/connect';
 import {print} from './support/output';
@@ -7,5 +6,5 @@ export const interrupt = defineCommand({
   usage: 'interrupt <name>',
   summary: "Stop an agent's turn, and hold its queued prompts",
   examples: [['ainb interrupt fix-login', 'The same as x in the inbox']],
-  run: async ([id = '']) => print(await ask('interrupt', {who: whoAmI({}), id})),
+  run: async ([id = '']) => print(await ask('interrupt', {id})),
 });

@@ -4,7 +4,6 @@ import {Problem} from '../basics/errors';
 import {oneLine, quoteForShell} from '../basics/text';
 import type {JumpOutcome} from '../core/rows';
 import {visitorVariable} from '../protocol/link';
-import {whoAmI} from './mail/identity';
 import {clientFlag, defineCommand} from './support/command';
 import {ask, callerOf} from './support/connect';
 import {print} from './support/output';
@@ -61,7 +60,6 @@ export const jump = defineCommand({
   async run([id = ''], {client, pane, resume, bypass, attach}) {
     if (bypass && !resume) throw new Problem('--bypass works only with --resume.', 'Give both, or neither.', 2);
     const outcome = await ask('jump', {
-      who: whoAmI({}),
       id,
       caller: callerOf(client),
       pane: pane ? {id: pane} : undefined,

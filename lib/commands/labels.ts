@@ -1,4 +1,3 @@
-import {whoAmI} from './mail/identity';
 import {defineCommand} from './support/command';
 import {ask} from './support/connect';
 
@@ -8,7 +7,7 @@ export const rename = defineCommand({
   summary: 'Give an agent a name of your own; an empty one takes that away',
   examples: [['ainb rename shop-7f2a billing', 'Commands then take either name']],
   async run([id = '', label = '']) {
-    await ask('rename', {who: whoAmI({}), id, label});
+    await ask('rename', {id, label});
   },
 });
 
@@ -17,7 +16,7 @@ export const pin = defineCommand({
   summary: 'Keep an agent near the top of the inbox',
   examples: [['ainb pin fix-login', 'The same as * in the inbox']],
   async run([id = '']) {
-    await ask('pin', {who: whoAmI({}), id, isPinned: true});
+    await ask('pin', {id, isPinned: true});
   },
 });
 
@@ -26,6 +25,6 @@ export const unpin = defineCommand({
   summary: 'Put a pinned agent back among the others',
   examples: [['ainb unpin fix-login@devbox', 'An agent on a linked machine']],
   async run([id = '']) {
-    await ask('pin', {who: whoAmI({}), id, isPinned: false});
+    await ask('pin', {id, isPinned: false});
   },
 });

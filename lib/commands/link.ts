@@ -3,9 +3,9 @@ import fs from 'node:fs';
 import {Problem} from '../basics/errors';
 import {greetingPrefix} from '../protocol/link';
 import {paths} from '../system/paths';
-import {whoAmI} from './mail/identity';
 import {defineCommand} from './support/command';
 import {connect} from './support/connect';
+import {whoAmI} from './support/identity';
 
 /** A login over ssh is in no pane, and this machine's tmux may not load the plugin. */
 function findDefaultServer(): string {

@@ -4,7 +4,6 @@ import {suggestName} from '../basics/names';
 import {oneLine} from '../basics/text';
 import {slowRequestMs} from '../protocol/client';
 import {listInstalledAgents} from '../system/installed-agents';
-import {whoAmI} from './mail/identity';
 import {defineCommand, jsonFlag} from './support/command';
 import {ask, callerOf} from './support/connect';
 import {print, printJson} from './support/output';
@@ -52,7 +51,7 @@ export const startNew = defineCommand({
     const branch = worktree === '' ? suggestName(name ?? prompt) : (worktree ?? '');
     if (worktree === '' && branch === '') throw new Problem('--worktree needs the name of a branch.', '', 2);
     const order = {agent, machine, cwd: machine ? cwd : path.resolve(cwd ?? '.'), branch, base, name, prompt};
-    const row = await ask('start', {...order, who: whoAmI({}), caller: callerOf()}, slowRequestMs);
+    const row = await ask('start', {...order, caller: callerOf()}, slowRequestMs);
     if (!row.isRemote && !listInstalledAgents().includes(row.agent) && (await import('../agents')).isBuiltIn(row.agent))
       process.stderr.write(`ainb: it will not report to ainb until you run \`ainb install --${row.agent}\`.\n`);
     if (branch !== '' && row.base && !json)

@@ -1,8 +1,8 @@
 import {Problem} from '../basics/errors';
 import {parseWhen} from '../basics/time';
-import {whoAmI} from './mail/identity';
 import {type Sent, sendAndAwait, sendPrompt} from './support/awaited-prompt';
 import {defineCommand, jsonFlag} from './support/command';
+import {whoAmI} from './support/identity';
 import {print, printJson, printReply} from './support/output';
 import {readPrompt} from './support/text';
 

@@ -1,7 +1,6 @@
 import {Problem} from '../basics/errors';
 import {plural} from '../basics/text';
 import {describeRestored} from '../protocol/data/restored';
-import {whoAmI} from './mail/identity';
 import {defineCommand, jsonFlag} from './support/command';
 import {ask, callerOf} from './support/connect';
 import {print, printJson} from './support/output';
@@ -17,9 +16,8 @@ export const restore = defineCommand({
   },
   examples: [['ainb restore --dry-run', 'After a reboot, once tmux runs again']],
   async run(_, {'dry-run': isDryRun = false, bypass, forget, json}) {
-    const who = whoAmI({});
-    if (forget) return print(`Forgot ${plural(await ask('forget-lost', {who}), 'agent')}.`);
-    const results = await ask('restore', {who, caller: callerOf(), isDryRun, bypass});
+    if (forget) return print(`Forgot ${plural(await ask('forget-lost', {}), 'agent')}.`);
+    const results = await ask('restore', {caller: callerOf(), isDryRun, bypass});
     if (json)
       printJson(
         results.map(({name, agent, sessionId, cwd, pane, leftOut, problem}) => ({

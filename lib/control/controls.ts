@@ -26,7 +26,7 @@ function findWider({widerAllows}: Request, decision: Decision): WiderAllow | und
 
 function describeDecision(decision: Decision, wait: Wait, wider: WiderAllow | undefined): string {
   const subject = wait.summary.replace(/^(Allow|Approve) /, '');
-  // History cuts a line at its end, and must still say which way was taken.
+  // History truncates long lines, so shorten the subject to keep the chosen label visible.
   if (wider) return `Allowed ${excerpt(subject, 160)} (${wider.label})`;
   if (decision.kind === 'allow') return `Allowed ${subject}`;
   if (decision.kind === 'deny') return `Denied ${subject}${decision.reason && ` (${decision.reason})`}`;
@@ -83,14 +83,14 @@ export class Controls {
       canAnswer: !!wait && this.obstacle(session, wait) === '',
       canPrompt: !isInTurn(session) && canStartTurn,
       canQueue,
-      // While a request waits, the model reads nothing. With an end held, only background work goes on.
+      // The model reads nothing while a request waits. With a held end, it is idle and only background work runs.
       canSteer: canQueue && turn.state === 'working' && (!!turn.heldEnd || !!driver?.canSteer?.(session)),
       canInterrupt: isBusy && !turn.heldEnd && !!driver?.canInterrupt?.(session),
       turnId: isBusy ? this.turns.of(session).id : '',
     };
   }
 
-  /** `digest` is that of the request as the user saw it; without one, that is not checked. */
+  /** `digest` identifies the request as the user saw it. An empty digest is not checked. */
   async answer(
     key: string,
     waitId: string,

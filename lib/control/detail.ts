@@ -28,12 +28,12 @@ function signalOf(event: StoredEvent): Signal {
   return interpret(event.agent, event.raw_event, parseStored(event));
 }
 
-/** OpenCode's reply comes with its report of being idle. */
+/** OpenCode's reply arrives in its idle report, which is an `end-reminder`. */
 function holdsMarkdown(signal: Signal): boolean {
   return 'request' in signal ? signal.request.kind === 'plan' : ['turn-end', 'end-reminder'].includes(signal.kind);
 }
 
-/** The event that says most about an entry just now. */
+/** The event that best describes an entry's present state. */
 function findEventId(entry: Entry | undefined): string | undefined {
   if (!isSession(entry)) return entry?.item.id;
   const {item, turn} = entry;

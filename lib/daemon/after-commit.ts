@@ -1,4 +1,4 @@
-// What follows a commit, in order, and what follows the few other things that one part must tell another.
+// What follows a commit, in order, and what follows the few other changes that concern several parts.
 
 import {configureAgents} from '../agents';
 import {cleanUpResumes} from '../control/resume';
@@ -108,7 +108,7 @@ export async function lookHere({tracker, reports, changes}: Uses<'tracker' | 're
   await Promise.all([reports.refresh(), changes.refresh()]);
 }
 
-/** For a change to the rows that is no commit, and leaves the count as it is. */
+/** For a change to the rows that involves no commit and does not affect the count. */
 export function showRows({subscribers, relay}: Uses<'subscribers' | 'relay'>): void {
   subscribers.update();
   relay.links.visitors.schedule();

@@ -6,7 +6,7 @@ function names(rows: Row[]): string {
   return rows.length > 2 ? `${rows.length} agents` : rows.map(titleOf).join(' and ');
 }
 
-/** One line for a user who has come back; empty if there is no news. `rows` are in order of urgency. */
+/** One line for a user who has reattached; empty if there is no news. `rows` are in order of urgency. */
 export function summarizeAbsence(rows: Row[], now: number): string {
   const withItem = (kind: string): Row[] => rows.filter(row => openItem(row)?.kind === kind);
   const [done, failed, [longest, ...others]] = [withItem('done'), withItem('failed'), withItem('blocked')];

@@ -18,9 +18,9 @@ import {paths, shorten} from '../system/paths';
 import {ownPidSpace} from '../system/pid-spaces';
 import {socketFromEnvironment} from '../tmux/environment';
 import {afterConfigChange} from './after-commit';
+import {answerCall} from './calls';
 import {Keeper} from './keeper';
 import type {Parts} from './parts';
-import {answerCall} from './routes/calls';
 import {listen} from './server';
 import {startUpkeep} from './upkeep';
 import {wireDaemon} from './wire';
@@ -62,7 +62,7 @@ function enterHome(): Lock {
   return lock;
 }
 
-/** Resolves once the daemon serves; it then runs until a signal ends it. One in the foreground is its starter's to restart. */
+/** Resolves once the daemon serves, which it does until a signal. A foreground daemon is not restarted after a crash. */
 export async function runDaemon(mode: 'foreground' | 'background'): Promise<void> {
   const lock = enterHome();
   const keeper = new Keeper(mode === 'background');
@@ -94,7 +94,7 @@ export async function runDaemon(mode: 'foreground' | 'background'): Promise<void
   function restart(reason: string, first: () => void = () => {}): void {
     void stop(reason, () => {
       first();
-      // With the folder above it gone too, the whole account or sandbox is being removed.
+      // If the parent folder is gone too, the whole account or sandbox is being removed.
       if (!fs.existsSync(path.dirname(paths.home))) return;
       const [server] = parts.servers.all();
       const env = {
@@ -118,7 +118,7 @@ export async function runDaemon(mode: 'foreground' | 'background'): Promise<void
   }
 
   const parts = assemble(replaceIfCorrupt);
-  // A hook that sees the pid file expects to have been taken over.
+  // A waiting hook that sees the pid file assumes that this daemon has taken over its pipe.
   parts.waitingHooks.takeOver();
   fs.writeFileSync(paths.pidSpace, `${ownPidSpace}\n`);
   fs.writeFileSync(paths.pid, `${process.pid}\n`);

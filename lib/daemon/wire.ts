@@ -1,4 +1,4 @@
-// Builds the daemon's parts, each from those above it. A part that must tell a later one of something does so through
+// Builds the daemon's parts, each from those above it. An earlier part notifies a later one through
 // a function in after-commit.ts, which runs only once all are built.
 
 import {configureAgents, createDrivers} from '../agents';

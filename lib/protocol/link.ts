@@ -1,9 +1,9 @@
 // A link is a connection to a host's socket, carried by ssh. `ainb link` prints a greeting, and then passes bytes both ways.
 
-/** It changes only if a link between two releases would not work. */
+/** Raise this only if the previous release could no longer link with this one. */
 export const linkProtocol = 3;
 
-/** The greeting is a line of this and then JSON. What a login prints before it is skipped. */
+/** The greeting line is this prefix and then JSON. Whatever the login prints before it is skipped. */
 export const greetingPrefix = 'ainb-link ';
 
 /** `daemon` names the running daemon, and `identity` its state folder. */
@@ -20,5 +20,5 @@ export type MachineStatus = {
   fix: string | null;
 };
 
-/** It has the identity of the visitor for which `ainb jump --attach` runs. */
+/** The environment variable that tells `ainb jump --attach` which visitor runs it. */
 export const visitorVariable = 'AINB_VISITOR';

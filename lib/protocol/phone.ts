@@ -1,4 +1,4 @@
-// What the two ends of a link tell each other of the phone, so that each item alerts once, from whichever is awake.
+// What the two ends of a link exchange about the phone, so that each item alerts once, from whichever end is awake.
 import * as v from 'valibot';
 import {phoneSettings} from '../config/alert-settings';
 
@@ -14,14 +14,14 @@ export const visitorPhone = v.object({
   pressedMsAgo: amount,
   /** The ids of the host's items that the visitor has alerted for. */
   alerted: v.array(v.string()),
-  /** For a host that has no ntfy of its own. */
+  /** The visitor's ntfy settings, lent to a host that has none. */
   loan: v.nullable(phoneSettings),
 });
 
 /** From the host. `afterSecs` is null if it has no ntfy, and `pressedAt` is on its own clock. */
 export const hostPhone = v.object({afterSecs: v.nullable(amount), pressedAt: amount});
 
-/** Of the items asked about, those that the asker may alert for now, and those that have had their alert. `waitMs`: it must not ask again sooner. */
+/** `granted` are the items that the asker may alert for now. It must not ask again before `waitMs` has passed. */
 export const claim = v.object({granted: v.array(v.string()), alerted: v.array(v.string()), waitMs: amount});
 
 export type VisitorPhone = v.InferOutput<typeof visitorPhone>;

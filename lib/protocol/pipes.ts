@@ -11,7 +11,7 @@ import {paths} from '../system/paths';
 /** A named pipe on which a script waits for lines. It sees the pipe close if the daemon dies. */
 export type ReplyPipe = {send: (line: string) => Promise<boolean>; close: () => void};
 
-/** One that stays open for long. The kernel says whether its script still reads it; a pid could not. */
+/** A reply pipe that stays open. `hasReader` asks the kernel, because the script's pid may have been reused. */
 export type LastingPipe = ReplyPipe & {hasReader: () => boolean};
 
 export type Call = {verb: string; reply: string; args: string[]};
@@ -26,7 +26,7 @@ export function isUniqueName(name: string): boolean {
   return /^\d+-[\w-]{12,}$/.test(name);
 }
 
-/** With no reader the open fails, which is how we know. */
+/** Returns null if nobody reads the pipe, since a non-blocking open then fails. */
 function openForWriting(file: string): number | null {
   try {
     return fs.openSync(file, O_WRONLY | O_NONBLOCK);
@@ -85,7 +85,7 @@ export async function replyOnce(name: string, line: string): Promise<boolean> {
   return isSent;
 }
 
-/** A call is one line: verb, reply pipe and arguments, separated by tabs. One made while no daemon reads is lost. */
+/** A call is one line: verb, reply pipe and arguments, separated by tabs. It is lost if no daemon is reading. */
 export function listenForCalls(onCall: (call: Call) => void): net.Socket {
   makePrivateFolder(paths.replies);
   if (!fs.statSync(paths.calls, {throwIfNoEntry: false})?.isFIFO()) {

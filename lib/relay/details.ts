@@ -7,7 +7,7 @@ import {count, cutList, cutText, flag, line, paneChoice, time, waitKind} from '.
 import {slotOf} from '../sessions/identity/scripted';
 
 const text = cutText(4096);
-/** A time that an agent has reported may be anything. */
+/** An agent may report any value as a time, so an invalid time becomes null. */
 const reportedTime = v.fallback(v.nullable(time), null);
 const amount = v.nullable(v.pipe(v.number(), v.finite()));
 
@@ -57,7 +57,7 @@ const fields = {
   hasConversation: flag,
 };
 
-/** `key` is the row's on its own machine, and `alertsAt` its item's. Only a scripted run has a `slot`. */
+/** `key` is the row's key on its own machine. Only a scripted run has a `slot`. */
 export const rowDetails = v.object({...fields, key: text, alertsAt: v.nullable(time), slot: v.optional(text)});
 export type RowDetails = v.InferOutput<typeof rowDetails>;
 

@@ -49,7 +49,7 @@ export type RelayParts = {
   directory: Directory;
   mail: MailService;
   listeners: Listeners;
-  /** What this machine's own inbox is made from. */
+  /** The local rows and settings that are shared with visitors. */
   local: {
     entries: () => Entry[];
     rowsOf: (entries: Entry[]) => Row[];
@@ -62,7 +62,7 @@ export type RelayParts = {
   afterSightChange: () => void;
 };
 
-/** Connects the transports, Redis and links, to the sessions and to mail. With neither in use, it has no rows and does nothing. */
+/** Connects Redis and the links to the sessions and to mail. It is idle if neither is configured. */
 export class RelayService {
   readonly links: LinkTransport;
   readonly #parts: RelayParts;
@@ -122,7 +122,7 @@ export class RelayService {
     return this.#fleet.rows();
   }
 
-  /** Another machine's row. Only such a key can hold an `@MACHINE`, so no rows are built for most local keys. */
+  /** Finds another machine's row. Its key always holds `@`, which spares building the rows for a local key. */
   findRow(key: string): Row | undefined {
     return key.includes('@') ? this.rows().find(row => row.key === key) : undefined;
   }
@@ -145,7 +145,7 @@ export class RelayService {
     if (others.length > 0) this.#redis?.mark(others, mark, until);
   }
 
-  /** The schema lets neither name hold anything that a shell would read, or start with a dash. */
+  /** The command that jumps to a row. Both names were validated: no shell syntax, and no leading dash. */
   commandFor(row: Row): string[] {
     const host = this.links.findOnHost(row)?.host;
     if (!host) {
@@ -163,13 +163,13 @@ export class RelayService {
     );
   }
 
-  /** An outage of Redis passes, and the rows say offline. This lasts until the user acts. */
+  /** Only a fault that the user must fix is reported. A Redis outage just marks the rows offline. */
   problem(): string {
     const problem = this.#redis?.connection.problem;
     return problem instanceof NameTaken ? `Relay: ${problem.message}. Give each its own relay.machine.` : '';
   }
 
-  /** For the inbox alone: a command about a local agent need not hear of them. */
+  /** Only the inbox shows these, since they do not concern a command about a local agent. */
   linkProblems(): string[] {
     return describeFailures(this.links.hosts);
   }

@@ -1,8 +1,8 @@
 import {user} from '../../core/mail';
 import {type Command, defineCommand, jsonFlag} from '../support/command';
 import {ask} from '../support/connect';
+import {sessionFlags, whoAmI} from '../support/identity';
 import {print, printJson, printTable} from '../support/output';
-import {sessionFlags, whoAmI} from './identity';
 
 export const who = defineCommand({
   usage: 'who',

@@ -7,7 +7,7 @@ import type {Params} from '../../protocol/messages';
 import {build} from '../../system/build';
 import {paths} from '../../system/paths';
 import {ask} from '../support/connect';
-import {whoAmI} from './identity';
+import {whoAmI} from '../support/identity';
 import {receiveMail} from './receive';
 import {describeOutcome} from './send';
 

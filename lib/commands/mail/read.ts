@@ -5,9 +5,9 @@ import {frameMail} from '../../core/mail-text';
 import {paths} from '../../system/paths';
 import {defineCommand, jsonFlag} from '../support/command';
 import {ask} from '../support/connect';
+import {sessionFlags, whoAmI} from '../support/identity';
 import {checkLimit, limitFlag} from '../support/limit';
 import {print, printJson, printTable} from '../support/output';
-import {sessionFlags, whoAmI} from './identity';
 import {receiveMail} from './receive';
 
 function mailRecord({id, thread, hop, ts, due, from, to, kind, body, state, isOutside}: Mail): Record<string, unknown> {
@@ -61,7 +61,7 @@ export const log = defineCommand({
   flags: {...limitFlag, ...jsonFlag},
   examples: [['ainb mail log', 'See what the agents have told each other']],
   async run(_, {json, limit}) {
-    const mails = await ask('mail-log', {who: whoAmI({}), limit: checkLimit(limit)});
+    const mails = await ask('mail-log', {limit: checkLimit(limit)});
     if (json) return printJson(mails.map(mailRecord));
     const cells = mails.map(mail => [
       mail.id,

@@ -4,9 +4,9 @@ import {mailKinds, type Outcome} from '../../core/mail';
 import {checkBody} from '../../mail/sender';
 import {defineCommand, jsonFlag} from '../support/command';
 import {ask} from '../support/connect';
+import {sessionFlags, whoAmI} from '../support/identity';
 import {print, printJson} from '../support/output';
 import {readText} from '../support/text';
-import {sessionFlags, whoAmI} from './identity';
 
 export function describeOutcome({status, detail, id}: Outcome): string {
   return `${status}: ${detail} (id ${id})`;

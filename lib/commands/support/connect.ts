@@ -2,6 +2,7 @@ import {type DaemonClient, Disconnected} from '../../protocol/client';
 import {findDaemon, isCurrent} from '../../protocol/find-daemon';
 import type {Params, RequestName, Results, Status} from '../../protocol/messages';
 import {socketFromEnvironment} from '../../tmux/environment';
+import {whoAmI} from './identity';
 
 /** `refusal`: why the tmux server that this runs in shows nothing of this daemon's. */
 type Connection = {client: DaemonClient; status: Status; refusal: Results['register']};
@@ -40,15 +41,16 @@ export async function withDaemon<T>(work: (client: DaemonClient) => Promise<T>):
   }
 }
 
+/** Unless `params` says otherwise, the request is made as whoever runs this command: the user, an agent or a program. */
 export function ask<Name extends RequestName>(
   name: Name,
   params: Params<Name>,
   timeoutMs?: number,
 ): Promise<Results[Name]> {
-  return withDaemon(client => client.request(name, params, timeoutMs));
+  return withDaemon(client => client.request(name, {who: whoAmI({}), ...params}, timeoutMs));
 }
 
-/** For a request that only waits. It is asked again if the daemon dies or is replaced meanwhile. */
+/** Repeats a request that is safe to repeat, if the daemon dies or is replaced meanwhile. */
 export async function askPatiently<Name extends RequestName>(name: Name, params: Params<Name>): Promise<Results[Name]> {
   for (let triesLeft = 10; ; triesLeft--) {
     try {

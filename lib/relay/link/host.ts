@@ -14,16 +14,16 @@ import {type About, beatMs, check, type FromHost, type FromVisitor, fromHost, li
 export type HostPorts = {
   /** The sockets of the user's ssh-agents, the latest first. */
   sshAgents: () => string[];
-  /** Says who we are. It throws a `LinkFailure` if that host must not be linked. */
+  /** Introduces this machine. Throws a `LinkFailure` if that host must not be linked. */
   introduce: (host: Host, greeting: Greeting) => Params<'link-open'>;
   onMessage: (host: Host, message: FromHost) => void;
   onChange: (host: Host) => void;
 };
 
 const retryMs = {first: 250, longest: 30_000, afterRefusal: 300_000};
-/** A host refuses an action that reaches it later than this, which is before we would give the link up. */
+/** A host refuses an action that arrives later than this, so none runs after we have given up the link. */
 const actsWithinMs = patienceMs - 2000;
-/** A host that has not answered by then holds up no further command. */
+/** Commands wait at most this long for the first attempt to connect. */
 const firstAttemptMs = 5000;
 const quickPingMs = 1000;
 const mostRowBytes = 16 * 1024 * 1024;
@@ -31,11 +31,11 @@ const mostRowBytes = 16 * 1024 * 1024;
 /** Stays linked to one machine of the config. */
 export class Host {
   readonly target: Target;
-  /** What the host has yet to hear of where mail can go here. */
+  /** Tracks which local mail addresses the host has not been told of yet. */
   readonly sharer = new SessionSharer(linkEnd, beatMs);
-  /** Null while it is linked, and before the first attempt has ended. */
+  /** Null while the host is linked, and before the first attempt has ended. */
   failure: LinkFailure | null = null;
-  /** These are null while it is not linked. */
+  /** These three are null while the host is not linked. */
   greeting: Greeting | null = null;
   about: About | null = null;
   /** How far our clock is ahead of the host's, by the last quick ping. */
@@ -90,7 +90,7 @@ export class Host {
     await this.#connectWithOtherKey();
   }
 
-  /** A command may be what started the daemon. Until the first attempt ends, nobody knows whether the host is offline. */
+  /** Waits for the first attempt to connect, since a command may have just started the daemon. */
   async untilTried(): Promise<void> {
     const leftMs = this.#triedAt + firstAttemptMs - performance.now();
     if (!this.#isOnline && !this.failure && leftMs > 0) await settleWithin(leftMs, this.attempt);
@@ -101,7 +101,7 @@ export class Host {
     if (this.#isOnline && this.#connection) await this.#pingOver(this.#connection).catch(() => {});
   }
 
-  /** What is lost with a link is told again on the next. */
+  /** Errors are ignored: the next link sends again whatever this link lost. */
   tell(message: FromVisitor): void {
     this.#connection?.request('link-tell', {message}).catch(() => {});
   }

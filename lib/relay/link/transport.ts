@@ -16,9 +16,9 @@ export type LinkPorts = Omit<HostsPorts & VisitorsPorts & LinkMailPorts, 'mail' 
   isReachedOverRedis: (machine: string) => boolean;
 };
 
-/** Each ping wakes four processes on two machines, so all go together, and seldom. */
+/** Each ping wakes four processes on two machines, so all hosts are pinged together, and seldom. */
 const beatEveryMs = 20_000;
-/** While someone looks at the rows, a host that cannot be reached is tried this often. One that refused keeps its rest. */
+/** While someone watches the rows, an unreachable host is retried this often. A host that refused us is not. */
 const restMs = 5000;
 
 /** Joins this machine to others over ssh: to the hosts in its config, and to the visitors that have it in theirs. */
@@ -78,7 +78,7 @@ export class LinkTransport {
     });
   }
 
-  /** Has each host bring up to date what no event announces. One that is slow holds nothing up for long. */
+  /** Has each host refresh what no event announces, and waits at most a second for them. */
   async look(): Promise<void> {
     const looks = this.hosts.all().map(host => {
       if (!host.failure || !isRefusal(host.failure)) host.connect(restMs);

@@ -1,16 +1,17 @@
 // The calls that shell scripts make through a named pipe: tmux/key.sh, tmux/popup.sh, `ainb count`, and those in hooks/.
 
-import {reportWord} from '../../agents/inside-report';
-import {probePrefix} from '../../agents/own';
-import {messageOf} from '../../basics/errors';
-import type {Call} from '../../protocol/pipes';
-import {openLastingReply, openReply, replyOnce} from '../../protocol/pipes';
-import {visiblePidOf} from '../../system/pid-spaces';
-import {processes} from '../../system/processes';
-import {holdKey, prefixKeys} from '../../tmux/held-keys';
-import {showMessage} from '../../tmux/run';
-import {summarizeAbsence} from '../away';
-import type {Uses} from '../parts';
+import {reportWord} from '../agents/inside-report';
+import {probePrefix} from '../agents/own';
+import {messageOf} from '../basics/errors';
+import type {Call} from '../protocol/pipes';
+import {openLastingReply, openReply, replyOnce} from '../protocol/pipes';
+import {visiblePidOf} from '../system/pid-spaces';
+import {processes} from '../system/processes';
+import {holdKey, prefixKeys} from '../tmux/held-keys';
+import {showMessage} from '../tmux/run';
+import {summarizeAbsence} from './away';
+import type {Uses} from './parts';
+import {ownPeer} from './server';
 
 type Used = Uses<
   | 'intake'
@@ -21,7 +22,7 @@ type Used = Uses<
   | 'tracker'
   | 'mail'
   | 'reports'
-  | 'relay'
+  | 'dispatch'
   | 'overview'
   | 'jumps'
   | 'warmInbox'
@@ -94,11 +95,11 @@ export async function answerCall(parts: Used, call: Call): Promise<void> {
       const [pid, space = ''] = args[1]?.split(' ') ?? [];
       return drivers.get(args[0] ?? '')?.onReport?.(visiblePidOf(Number(pid), space), args.slice(2));
     }
-    case 'count':
-      await Promise.all([intake.drain(), parts.relay.links.hosts.untilTried()]);
+    case 'count': {
+      const count = await parts.dispatch('count', {}, ownPeer);
       // With an empty reply, the script runs the full command, which also prints the problems.
-      await replyOnce(reply, overview.problems().length > 0 ? '' : `${overview.counts().unread}`);
-      return;
+      return void (await replyOnce(reply, overview.problems().length > 0 ? '' : `${count}`));
+    }
     default:
       openReply(reply)?.close();
   }
