@@ -45,6 +45,7 @@ const mayImport = {
 
 const pureFiles = `^lib/((${pure.join('|')})/|config/inbox-keys\\.ts$)`;
 const pureInbox = '^lib/inbox/(model|view)/';
+const requests = '^lib/protocol/messages\\.ts$';
 
 module.exports = {
   forbidden: [
@@ -66,7 +67,13 @@ module.exports = {
       name: 'inbox-model-and-view-imports',
       severity: 'error',
       from: {path: pureInbox},
-      to: {path: '^lib/', pathNot: `${pureInbox}|${pureFiles}`},
+      to: {path: '^lib/', pathNot: `${pureInbox}|${pureFiles}|${requests}`},
+    },
+    {
+      name: 'inbox-imports-only-the-types-of-requests',
+      severity: 'error',
+      from: {path: pureInbox},
+      to: {path: requests, dependencyTypesNot: ['type-only']},
     },
     {name: 'no-circles', severity: 'error', from: {}, to: {circular: true}},
   ],

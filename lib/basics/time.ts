@@ -1,5 +1,8 @@
 import {Problem} from './errors';
 
+/** A held key has repeated by this time: keyboards start 250 to 700 ms after the press. */
+export const firstRepeatMs = 750;
+
 const units: Record<string, number> = {s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000};
 const forms =
   'Give a delay such as 30m or +1h30m, a time such as 14:00, or a date such as 2027-01-31 or "2027-01-31 09:00".';

@@ -4,11 +4,11 @@
 //
 // The binding is in the root table, since tmux drops the first key that any other table lacks.
 import {quoteForShell} from '../basics/text';
+import {firstRepeatMs} from '../basics/time';
 import {attempt} from '../system/log';
 import {escapeFormat, runTmux, type Server, type TmuxCommand} from './run';
 
-/** Keyboards start to repeat up to 700 ms after the press. */
-const firstRepeatSeconds = 0.75;
+const firstRepeatSeconds = firstRepeatMs / 1000;
 /** After a repeat, a letter is given back sooner, since it may belong to what the user has begun to type. */
 const letterSeconds = 0.3;
 const samePressMs = 100;

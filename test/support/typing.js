@@ -100,4 +100,5 @@ export const line = fc
 export const gapsWithin = (min, max) => fc.array(fc.integer({min, max}), {minLength: 1, maxLength: 7});
 
 /** What cannot be taken back. */
-export const finalDeeds = inbox => inbox.deeds.filter(({kind}) => !['mark', 'pin', 'undo', 'jump'].includes(kind));
+export const finalDeeds = inbox =>
+  inbox.deeds.filter(({kind, name = kind}) => !['mark', 'pin', 'undo', 'jump'].includes(name));

@@ -5,14 +5,16 @@ import {longestPrompt} from '../../core/steering';
 import {boxWidth, isTall} from '../view/box';
 import {decide} from './answering';
 import {draftKeyOf, withDraft} from './drafts';
+import {type Effect, sendRequest} from './effect';
 import {editField, insert, moveRow, replaceText} from './field';
 import {keyFor} from './keys';
+import type {Box} from './mode';
 import {submitAnswer, tickedLabels} from './questions';
 import {rowByKey} from './selection';
 import {branchBox, promptBox, startEffect, startingNotice, stepThroughBases, submitFolder} from './starting';
-import {type Box, browse, type Effect, type Key, type State, type Step, say, show, step} from './state';
+import {browse, type Key, type State, type Step, say, show, step} from './state';
 import {waitingPrompts} from './steering';
-import {snoozeItem} from './triage';
+import {snoozeItems} from './triage';
 
 function close(state: State, {over}: Box): State {
   return over ? {...state, mode: over} : browse(state);
@@ -46,11 +48,15 @@ function submit(state: State, box: Box): Step {
     case 'prompt':
       return send(state, box, {kind: 'prompt', key: purpose.key, text, isNow: purpose.isNow});
     case 'queued':
-      return send(state, box, {kind: 'edit-queued', key: purpose.key, promptId: purpose.id, text});
+      return send(
+        state,
+        box,
+        sendRequest({name: 'edit-queued', params: {key: purpose.key, promptId: purpose.id, text}}),
+      );
     case 'comment':
       return addComment(state, box, describeComment(purpose, text));
     case 'rename':
-      return send(state, box, {kind: 'rename', key: purpose.key, label: text});
+      return send(state, box, sendRequest({name: 'rename', params: {key: purpose.key, label: text}}));
     case 'mail':
       return send(state, box, {...purpose, body: text});
     case 'start-folder':
@@ -66,7 +72,7 @@ function submit(state: State, box: Box): Step {
       return submitAnswer(state, purpose.form, [...tickedLabels(purpose.form), text]);
     case 'snooze':
       try {
-        return snoozeItem(browse(state), purpose.id, parseWhen(text, state.now));
+        return snoozeItems(browse(state), purpose.ids, parseWhen(text, state.now));
       } catch (error) {
         return say(state, `${messageOf(error)} Try 2h, 14:00 or 2027-01-31.`);
       }

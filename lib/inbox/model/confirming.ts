@@ -50,31 +50,40 @@ function isTriage({name, acts}: Stroke): boolean {
   return name === 'TAB' || acts.some(act => act.kind === 'mark' && (act.mark === 'dismiss' || act.mark === 'snooze'));
 }
 
-/** `state.strokes` ends with the Enter. */
-function looksTyped(state: State): boolean {
-  const {strokes, marked} = state;
-  const opener = findOpener(state);
-  const untilOpener = strokes.slice(0, opener + 1);
-  const since = strokes.slice(opener + 1);
+/** A key on the same line as the command meant nothing, or Enter has been questioned since. */
+function hasStrayKeys(untilOpener: Stroke[], since: Stroke[]): boolean {
   // However slow the typing, a line goes on until a gap stands out from those around it.
-  const around = strokes.slice(Math.max(0, opener - 4), opener + 5);
+  const around = [...untilOpener.slice(-5), ...since.slice(0, 4)];
   const line = lastRun(untilOpener, Math.max(pauseMs, twiceThePace(around)));
-  if (line.some(({role}) => role === 'stray' || role === 'idle')) return true;
-  if (since.some(({role}) => role === 'stray' || role === 'asked')) return true;
+  return (
+    line.some(({role}) => role === 'stray' || role === 'idle') ||
+    since.some(({role}) => role === 'stray' || role === 'asked')
+  );
+}
 
-  // The letters of some words, such as `sky`, are all commands.
-  const wordWithin = (limitMs: number): Stroke[] => findWordStart(lastRun(untilOpener, limitMs).slice(0, -1));
-  if (wordWithin(typingGapMs).some(isCommandLetter)) return true;
-  const written = since.filter(({role}) => role === 'written');
-  if (written.length > 0) return findRunIntoBox(state) !== null || beganInBurst(written);
+/** The letters that led up to the opener, with gaps below `limitMs`. In a word such as `sky`, each is a command. */
+function wordBefore(untilOpener: Stroke[], limitMs: number): Stroke[] {
+  return findWordStart(lastRun(untilOpener, limitMs).slice(0, -1));
+}
+
+/** The opener continues a word that was typed slowly, or at a steady rhythm. */
+function endsSlowWord(untilOpener: Stroke[], since: Stroke[]): boolean {
   const [gapBefore = 0, gapAfter = 0] = [untilOpener.at(-1)?.gap, since[0]?.gap];
   const isSteady = Math.max(gapBefore, gapAfter) <= steadyRatio * Math.min(gapBefore, gapAfter);
-  const word = wordWithin(Math.max(pauseMs, isSteady ? steadyRatio * gapBefore : 0));
-  if (word.some(isCommandLetter) && !word.every(isTriage)) return true;
+  const word = wordBefore(untilOpener, Math.max(pauseMs, isSteady ? steadyRatio * gapBefore : 0));
+  return word.some(isCommandLetter) && !word.every(isTriage);
+}
 
+/** `state.strokes` ends with the Enter. */
+function looksTyped(state: State): boolean {
+  const untilOpener = state.strokes.slice(0, findOpener(state) + 1);
+  const since = state.strokes.slice(untilOpener.length);
+  if (hasStrayKeys(untilOpener, since) || wordBefore(untilOpener, typingGapMs).some(isCommandLetter)) return true;
+  const written = since.filter(({role}) => role === 'written');
+  if (written.length > 0) return findRunIntoBox(state) !== null || beganInBurst(written);
   // Nobody reads a menu as quickly as they type.
-  const isMenuOfLetter = marked.length === 0 && untilOpener.slice(-1).some(isCommandLetter);
-  return isMenuOfLetter && since.every(({gap}) => gap < typingGapMs);
+  const isMenuOfLetter = state.marked.length === 0 && untilOpener.slice(-1).some(isCommandLetter);
+  return endsSlowWord(untilOpener, since) || (isMenuOfLetter && since.every(({gap}) => gap < typingGapMs));
 }
 
 /** What to ask before the Enter that ends `state.strokes` does something final; empty if it may go ahead. */

@@ -4,34 +4,30 @@ import {describeDistance} from '../../core/rows';
 import type {ConversationPage} from '../../protocol/data/conversation';
 import {conversationName, currentConversation, isMatch, lastLines} from '../view/conversation';
 import {pageHeight} from '../view/layout';
+import {bind, runBinding} from './binding';
 import {editAtEnd} from './field';
 import {actionOf, distanceOf, isLeaving} from './keys';
+import type {ConversationViewer} from './mode';
 import {selectedRow} from './selection';
-import {
-  browse,
-  type ConversationViewer,
-  clamp,
-  type Key,
-  type State,
-  type Step,
-  say,
-  show,
-  step,
-  viewerOf,
-} from './state';
-import {startPrompt} from './steering';
+import {browse, clamp, type Key, type State, type Step, say, show, step, viewerOf} from './state';
+import {steeringBindings} from './steering';
 
 export const conversationKeys = ['n', 'N'];
 
 /** A search stops reading back once it has this many lines in hand, until the user scrolls to them. */
 const pagesAhead = 3;
 
-export function openConversation(state: State): Step {
-  const row = selectedRow(state);
-  if (row && describeDistance(row)) return say(state, `${describeDistance(row)}.`);
-  if (!row?.hasConversation) return say(state, 'There is no conversation here that ainb can read.');
-  return show(state, {kind: 'conversation', key: row.key, openedAt: state.now, search: '', isTyping: false, below: 0});
-}
+export const openConversation = bind({
+  help: 'Read and search the conversation',
+  find(state) {
+    const row = selectedRow(state);
+    if (row && describeDistance(row)) return `${describeDistance(row)}.`;
+    return row?.hasConversation ? row : 'There is no conversation here that ainb can read.';
+  },
+  steadyHint: state => selectedRow(state)?.hasConversation && 'chat',
+  run: (state, {key}) =>
+    show(state, {kind: 'conversation', key, openedAt: state.now, search: '', isTyping: false, below: 0}),
+});
 
 /** The `before` of the page to fetch next, if the user is near the oldest line that has come. */
 export function wantedOlder(state: State, viewer: ConversationViewer): string | null {
@@ -96,6 +92,6 @@ export function pressInConversation(state: State, viewer: ConversationViewer, ke
   if (viewer.search !== '' && name === 'ESCAPE') return pressInSearch(state, viewer, key);
   if (isLeaving(state, name) || action === 'conversation') return step(browse(state));
   if (action === 'filter') return show(state, {...viewer, isTyping: true});
-  if (action === 'prompt') return startPrompt(state);
+  if (action === 'prompt') return runBinding(state, steeringBindings.prompt);
   return scrollTo(state, viewer, viewer.below - (distanceOf(state, name, pageHeight(state)) ?? 0));
 }

@@ -2,28 +2,32 @@
 
 import {excerpt, oneLine} from '../../basics/text';
 import {diffScopes} from '../../core/changes';
-import {describeDistance, type Row} from '../../core/rows';
+import {describeDistance} from '../../core/rows';
 import {currentDiff, type DiffEntry, diffEntries, topFor} from '../view/diff';
 import {pageHeight} from '../view/layout';
+import {bind, runBinding} from './binding';
 import {actionOf, distanceOf, isLeaving} from './keys';
-import {rowByKey, selectedRow} from './selection';
-import {browse, clamp, createBox, type DiffViewer, type State, type Step, say, show, step} from './state';
-import {isOwnSession, startPrompt, takesPrompt} from './steering';
+import type {DiffViewer} from './mode';
+import {findOwnSession, rowByKey, selectedRow} from './selection';
+import {browse, clamp, createBox, type State, type Step, say, show, step} from './state';
+import {steeringBindings, takesPrompt} from './steering';
 
 export const diffKeys = ['ENTER', 'TAB', 'SHIFT_TAB', 'LEFT', 'RIGHT', 'c', 'f', 'n', 'p', ']', '['];
 
-export function hasCheckout(row: Row | undefined): boolean {
-  return isOwnSession(row) && row.repository !== null;
-}
-
-export function openDiff(state: State): Step {
-  const row = selectedRow(state);
-  if (row && describeDistance(row)) return say(state, `${describeDistance(row)}.`);
-  if (!isOwnSession(row)) return say(state, 'Select a connected agent to see what it changed.');
-  // An agent that commits its work leaves nothing uncommitted.
-  const scope = row.changes?.files === 0 ? 'turn' : 'uncommitted';
-  return show(state, {kind: 'diff', key: row.key, openedAt: state.now, scope, cursor: 0, top: 0});
-}
+export const openDiff = bind({
+  help: 'Show what changed, and comment on it',
+  find(state) {
+    const row = selectedRow(state);
+    if (row && describeDistance(row)) return `${describeDistance(row)}.`;
+    return findOwnSession(state, 'see what it changed');
+  },
+  hint: (_, row) => row.repository !== null && 'diff',
+  run(state, {key, changes}) {
+    // An agent that commits its work leaves nothing uncommitted.
+    const scope = changes?.files === 0 ? 'turn' : 'uncommitted';
+    return show(state, {kind: 'diff', key, openedAt: state.now, scope, cursor: 0, top: 0});
+  },
+});
 
 /** The agent reads a path from its own folder, which may be below the top of the checkout. */
 function placeOf(state: State, viewer: DiffViewer, entry: DiffEntry): string {
@@ -55,7 +59,7 @@ export function pressInDiff(state: State, viewer: DiffViewer, name: string): Ste
   };
   const goToFile = (index: number): Step => (index === -1 ? step(state) : goTo(index, index));
   const action = actionOf(state, name);
-  if (action === 'prompt') return startPrompt(state);
+  if (action === 'prompt') return runBinding(state, steeringBindings.prompt);
   if (name === 'TAB' || name === 'SHIFT_TAB') {
     const scope = diffScopes.at((diffScopes.indexOf(viewer.scope) + (name === 'TAB' ? 1 : -1)) % diffScopes.length);
     return show(state, {...viewer, scope: scope ?? viewer.scope, cursor: 0, top: 0});

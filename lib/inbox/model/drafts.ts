@@ -1,6 +1,7 @@
 import {replaceText} from './field';
+import type {Mode, Purpose} from './mode';
 import {rowByKey} from './selection';
-import type {Drafts, Mode, Purpose, State} from './state';
+import type {Drafts, State} from './state';
 
 const promptsKept = 100;
 

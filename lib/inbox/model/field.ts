@@ -1,7 +1,8 @@
 // Editing text, with readline's keys.
 import {visibleBetween} from '../../basics/text';
 import {graphemes, takeWidth, textOf, widthOf, wrap} from '../view/cells';
-import type {Field, Key} from './state';
+import type {Field} from './mode';
+import type {Key} from './state';
 
 /** No grapheme is longer, so the rest of a long text need not be split. */
 const nearby = 64;

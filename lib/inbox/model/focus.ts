@@ -1,15 +1,16 @@
 // Which part of the inbox a key goes to, and what it means there.
-import {pressInActions} from './actions';
-import {isFinal} from './acts';
+
+import {runBinding} from './binding';
 import {pressInBox} from './box';
 import {conversationKeys, pressInConversation} from './conversation';
+import {pressInActions, pressInFilter, pressInMenu, pressInPage} from './dialogs';
 import {diffKeys, pressInDiff} from './diff';
+import {isFinal} from './effect';
 import {bindings} from './keymap';
 import {actionOf, distanceOf, isLeaving} from './keys';
 import {allowMarked, isEnterForMarks} from './marked';
-import {pressInFilter, pressInMenu, pressInPage} from './modes';
 import {backKeys, pressInQuestion} from './questions';
-import {type Key, type State, type Step, show, step} from './state';
+import {createMenu, type Key, type State, type Step, show, step} from './state';
 import {isTyped} from './strokes';
 import {pressInWider} from './wider';
 
@@ -20,12 +21,11 @@ function pressInList(state: State, key: Key): Step {
   if (key.name === 'ENTER' && isEnterForMarks(state)) return allowMarked(state);
   const action = actionOf(state, key.name);
   if (!action) return step(state);
-  const {help, run} = bindings[action];
-  const done = run(state, key.name);
+  const done = runBinding(state, bindings[action], key.name);
   const effect = done.effects.find(isFinal);
   if (!effect || !isTyped(key) || key.name === 'ENTER') return done;
   // Text can hold this key, so Enter must follow.
-  return show(state, {kind: 'choose', title: 'Enter confirms.', choices: [{label: help, effect}], cursor: 0});
+  return show(state, createMenu('Enter confirms.', [{label: bindings[action].help, effect}]));
 }
 
 export function press(state: State, key: Key): Step {

@@ -3,8 +3,9 @@ import {currentDiff, diffEntries} from '../view/diff';
 import {bindings, offeredActions} from './keymap';
 import {hintKeyFor, keysFor} from './keys';
 import {describeMarks} from './marked';
+import type {Box, Questionnaire, Viewer} from './mode';
 import {rowByKey} from './selection';
-import type {Box, Questionnaire, State, Viewer} from './state';
+import type {State} from './state';
 import {takesPrompt} from './steering';
 
 /** One that `mustStay` is the last to be dropped for lack of room. */
@@ -14,6 +15,10 @@ type Offer = Hint | false | undefined;
 
 function hint(key: string, label: string, mustStay = false): Hint {
   return {key, label, mustStay};
+}
+
+function moveKeys(state: State): string {
+  return `${hintKeyFor(state, 'down')}/${hintKeyFor(state, 'up')}`;
 }
 
 function boxHints(state: State, {purpose}: Box): Offer[] {
@@ -66,7 +71,7 @@ function menuHints(state: State, form?: Questionnaire): Offer[] {
     hint('enter', 'choose', true),
     form?.questions[form.index]?.isMultiple && hint('space', 'tick'),
     !!form?.index && hint('left', 'back'),
-    hint(`${hintKeyFor(state, 'down')}/${hintKeyFor(state, 'up')}`, 'move'),
+    hint(moveKeys(state), 'move'),
     hint('esc', 'cancel', true),
   ];
 }
@@ -75,7 +80,7 @@ function markHints(state: State): Offer[] {
   return [
     hint('enter', `confirm (${describeMarks(state)})`, true),
     hint(hintKeyFor(state, 'allow'), 'mark'),
-    hint(`${hintKeyFor(state, 'down')}/${hintKeyFor(state, 'up')}`, 'move'),
+    hint(moveKeys(state), 'move'),
     hint('esc', 'clear', true),
   ];
 }
@@ -85,7 +90,7 @@ function offersFor(state: State): Offer[] {
   if (state.marked.length > 0) return markHints(state);
   switch (mode.kind) {
     case 'page':
-      return [hint(`${hintKeyFor(state, 'down')}/${hintKeyFor(state, 'up')}`, 'scroll'), hint('esc', 'back', true)];
+      return [hint(moveKeys(state), 'scroll'), hint('esc', 'back', true)];
     case 'choose':
     case 'wider':
       return menuHints(state);
@@ -97,22 +102,12 @@ function offersFor(state: State): Offer[] {
     case 'conversation':
       return viewerHints(state, mode);
     case 'actions':
-      return offeredActions(state).map(action => ({
-        key: '',
-        label: bindings[action].hint?.(state) || '',
-        isChosen: action === mode.action,
-      }));
+      return offeredActions(state).map(({action, label}) => ({key: '', label, isChosen: action === mode.action}));
     case 'browse':
     case 'filter':
       return offeredActions(state)
-        .filter(action => !bindings[action].isMinor && keysFor(state, action).length > 0)
-        .map(action =>
-          hint(
-            hintKeyFor(state, action),
-            bindings[action].hint?.(state) || '',
-            ['allow', 'deny', 'help', 'quit'].includes(action),
-          ),
-        );
+        .filter(({action}) => bindings[action].rank !== 'minor' && keysFor(state, action).length > 0)
+        .map(({action, label}) => hint(hintKeyFor(state, action), label, bindings[action].rank === 'essential'));
   }
 }
 

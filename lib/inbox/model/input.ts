@@ -5,7 +5,8 @@ import type {Mail} from '../../core/mail';
 import type {JumpOutcome} from '../../core/rows';
 import type {ConversationPage} from '../../protocol/data/conversation';
 import type {BaseOffer, Detail, FinishPlan, Snapshot} from '../../protocol/data/snapshot';
-import type {Effect, Size} from './state';
+import type {Effect} from './effect';
+import type {Size} from './state';
 
 /** What came after a key in the same read: only more of `itself`, as from a key that is held, or `others`, as in a paste. */
 export type FollowedBy = 'nothing' | 'itself' | 'others';
@@ -16,6 +17,11 @@ export type Input = {now: number} & (
   | {kind: 'click'; column: number; row: number}
   | {kind: 'wheel'; row: number; direction: 1 | -1}
   | {kind: 'resize'; size: Size}
+  | News
+);
+
+/** The inputs that the runtime timestamps as they arrive. */
+export type News =
   | {kind: 'tick'}
   /** All that the terminal has sent has been read, and `closesAt` has come. */
   | {kind: 'quiet'}
@@ -46,5 +52,4 @@ export type Input = {now: number} & (
   | {kind: 'notice'; text: string}
   /** An effect could not be carried out. */
   | {kind: 'refused'; effect: Effect; text: string}
-  | {kind: 'report'; title: string; lines: string[]}
-);
+  | {kind: 'report'; title: string; lines: string[]};

@@ -35,12 +35,15 @@ function splitEscape(state: State, key: Key): Key[] {
   return letter ? [escapeKey, {name: shift ? letter : letter.toLowerCase(), isText: true}] : [escapeKey];
 }
 
+/** tmux sends the keypad's Enter as Ctrl-J. So does a terminal with the main Enter, until it is in raw mode. */
+export function canonicalName(name: string): string {
+  return name === 'CTRL_J' ? 'ENTER' : name;
+}
+
 export function readKey(state: State, given: Key): {keys: Key[]; layout: string} {
   const {mode} = state;
   const {key, layout} = inLatin(state, given);
-  // tmux sends the keypad's Enter as Ctrl-J, and so does a terminal that is not yet in raw mode with the other Enter.
-  if (key.name === 'CTRL_J')
-    return {keys: [named(mode.kind === 'compose' && isTall(mode) ? 'NEW_LINE' : 'ENTER')], layout};
-  if (mode.kind === 'compose' && lineBreaks.includes(key.name)) return {keys: [named('NEW_LINE')], layout};
-  return {keys: splitEscape(state, key), layout};
+  if (mode.kind === 'compose' && (lineBreaks.includes(key.name) || (key.name === 'CTRL_J' && isTall(mode))))
+    return {keys: [named('NEW_LINE')], layout};
+  return {keys: splitEscape(state, {...key, name: canonicalName(key.name)}), layout};
 }

@@ -5,21 +5,20 @@ import type {Action} from '../../config/inbox-keys';
 import {findLimitReset} from '../../core/limits';
 import type {Row} from '../../core/rows';
 import type {FinishPlan} from '../../protocol/data/snapshot';
+import {bind} from './binding';
+import {sendRequest} from './effect';
 import {actionOf, keyFor} from './keys';
+import type {Choice} from './mode';
 import {nameOf} from './names';
-import {selectedRow} from './selection';
-import {type Choice, type State, type Step, say, show, step} from './state';
-import {isOwnSession} from './steering';
+import {findOwnSession, findRow, selectedRow} from './selection';
+import {createMenu, type State, type Step, show, step} from './state';
 
-export function canFinish(row: Row | undefined): row is Row {
-  return !!row?.isStandIn || (isOwnSession(row) && row.state !== 'working' && row.state !== 'blocked');
-}
-
-export function askToFinish(state: State): Step {
-  const row = selectedRow(state);
-  if (row?.isStandIn || isOwnSession(row)) return step(state, {kind: 'plan-finish', key: row.key});
-  return say(state, 'Select a connected agent to finish.');
-}
+export const finishAgent = bind({
+  help: "Close the agent's pane, and archive the worktree made for it; it asks first",
+  find: state => findRow(state, row => row.isStandIn) ?? findOwnSession(state, 'finish'),
+  hint: (_, row) => (row.isStandIn || (row.state !== 'working' && row.state !== 'blocked')) && 'finish',
+  run: (state, {key}) => step(state, {kind: 'plan-finish', key}),
+});
 
 /** The last key was that action's, or the Enter that picked it from the menu. */
 function isStillAt(state: State, action: Action): boolean {
@@ -32,7 +31,7 @@ function isStillAt(state: State, action: Action): boolean {
 export function confirmUnfinish(state: State, label: string, archiveId: string): Step {
   if (!isStillAt(state, 'undo')) return step(state);
   const choices: Choice[] = [{label: 'Bring it back from the archive', effect: {kind: 'undo', archiveId}}];
-  return show(state, {kind: 'choose', heading: 'Undo', title: `Undo "${label}"?`, choices, cursor: 0});
+  return show(state, createMenu(`Undo "${label}"?`, choices, 'Undo'));
 }
 
 export function confirmFinish(state: State, key: string, {title, steps, obstacles}: FinishPlan): Step {
@@ -43,14 +42,14 @@ export function confirmFinish(state: State, key: string, {title, steps, obstacle
     label: [isDiscarding ? 'Discard it' : 'Finish it', ...steps, `${keyFor(state, 'undo')} brings it back`].join('\n'),
     effect: {kind: 'finish', key, isDiscarding},
   };
-  if (!isDiscarding) return show(state, {kind: 'choose', title: `Finish ${title}?`, choices: [finish], cursor: 0});
+  if (!isDiscarding) return show(state, createMenu(`Finish ${title}?`, [finish]));
   // Enter finishes any other agent, so here it must not discard.
   const choices: Choice[] = [{label: 'Leave it as it is', opens: {kind: 'browse'}}, finish];
   const question = [`Finish ${title}? Its worktree has:`, ...obstacles.map(line => `- ${line}`)].join('\n');
-  return show(state, {kind: 'choose', title: question, choices, cursor: 0});
+  return show(state, createMenu(question, choices));
 }
 
-export function lostRows({snapshot}: State): Row[] {
+function lostRows({snapshot}: State): Row[] {
   return snapshot?.rows.filter(({isLost}) => isLost) ?? [];
 }
 
@@ -62,19 +61,24 @@ export function restoreOffer(state: State): string {
     : `${keyFor(state, 'restore')} brings back ${plural(count, 'agent')} that went down with tmux.`;
 }
 
-export function askToRestore(state: State): Step {
-  const lost = lostRows(state);
-  if (lost.length === 0) return say(state, 'No agent went down with tmux, so there is none to bring back.');
+function askToRestore(state: State, lost: Row[]): Step {
   const flags = [...new Set(lost.map(({bypassFlags}) => bypassFlags.join(' ')).filter(Boolean))].join(', ');
   const choices: Choice[] = [
     {label: `Resume each in its folder${flags && `, without ${flags}`}`, effect: {kind: 'restore', bypass: false}},
-    {label: 'Stop offering this', effect: {kind: 'forget-lost'}},
+    {label: 'Stop offering this', effect: sendRequest({name: 'forget-lost', params: {who: {}}})},
     // It comes last, so that the keys of the other choices never mean this one.
     ...(flags ? [{label: `Resume them with ${flags} again`, effect: {kind: 'restore', bypass: true} as const}] : []),
   ];
-  const title = `Bring back ${lost.map(row => nameOf(state, row)).join(', ')}?`;
-  return show(state, {kind: 'choose', heading: 'Restore', title, choices, cursor: 0});
+  return show(state, createMenu(`Bring back ${lost.map(row => nameOf(state, row)).join(', ')}?`, choices, 'Restore'));
 }
+
+export const restoreAgents = bind({
+  help: 'Bring back the agents that went down with tmux; it asks first',
+  find: state =>
+    lostRows(state).length > 0 ? lostRows(state) : 'No agent went down with tmux, so there is none to bring back.',
+  hint: 'restore',
+  run: askToRestore,
+});
 
 /** When the row's limit resets, if it can be told to continue then and has not been. */
 export function findContinuation(row: Row | undefined, now: number): number | null {
@@ -82,10 +86,15 @@ export function findContinuation(row: Row | undefined, now: number): number | nu
   return row?.canPrompt && !isTold ? findLimitReset(row.state, row.facts, now) : null;
 }
 
-export function continueAfterLimit(state: State): Step {
-  const row = selectedRow(state);
-  if (row && findContinuation(row, state.now)) return step(state, {kind: 'continue-after-limit', key: row.key});
-  if (row?.queued.some(({isContinuation}) => isContinuation))
-    return say(state, `It continues when its limit resets; ${keyFor(state, 'edit_queued')} changes or removes that.`);
-  return say(state, 'This agent is not stopped at a usage limit whose reset is known.');
-}
+export const continueAfterLimit = bind({
+  help: 'Continue an agent when its usage limit resets',
+  find(state) {
+    const row = selectedRow(state);
+    if (row && findContinuation(row, state.now)) return row;
+    return row?.queued.some(({isContinuation}) => isContinuation)
+      ? `It continues when its limit resets; ${keyFor(state, 'edit_queued')} changes or removes that.`
+      : 'This agent is not stopped at a usage limit whose reset is known.';
+  },
+  hint: 'continue at reset',
+  run: (state, {key}) => step(state, sendRequest({name: 'continue-after-limit', params: {key}})),
+});

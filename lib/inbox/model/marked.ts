@@ -5,10 +5,13 @@ import {openItem} from '../../core/items';
 import type {Row} from '../../core/rows';
 import type {Detail} from '../../protocol/data/snapshot';
 import {firstUnseen, replacedMs, requestName, withAnswered} from './drawn';
+import type {Answer} from './effect';
 import {keyFor} from './keys';
 import {nameOf} from './names';
 import {isHeldMail, rowByKey, select, selectedIndex, selectedRow, shownRequest, shownRows} from './selection';
-import {type Answer, type Marked, type State, type Step, say, step} from './state';
+import {type Marked, type State, type Step, say, step} from './state';
+
+export const daemonAway = 'The daemon is out of reach, so answer in the pane.';
 
 export function findMark({marked}: State, row: Row | undefined): Marked | undefined {
   return marked.find(({key}) => key === row?.key);
@@ -112,7 +115,7 @@ export function isEnterForMarks({marked, unmarkedAt, now}: State): boolean {
 export function allowMarked(state: State): Step {
   const {marked} = state;
   if (marked.length === 0) return say(state, 'The marked request changed or was answered, so nothing was allowed.');
-  if (state.offline) return say(state, 'The daemon is out of reach, so answer in the pane.');
+  if (state.offline) return say(state, daemonAway);
   const unread = marked.find(({isRead}) => !isRead);
   if (unread) {
     const advice = `${keyFor(state, 'allow')} shows the rest, if there is more; then press Enter.`;

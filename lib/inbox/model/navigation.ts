@@ -1,7 +1,8 @@
 // Moving about the list and the detail.
 import {sessionKey} from '../../core/session';
 import {layOut} from '../view/layout';
-import {distanceOf} from './keys';
+import {type Binding, type Bindings, bind} from './binding';
+import {distanceOf, keyFor} from './keys';
 import {
   isHeldMail,
   select,
@@ -10,9 +11,10 @@ import {
   selectedIndex,
   selectedRow,
   selectedThread,
+  shownKeys,
   shownRows,
 } from './selection';
-import {clamp, historyPage, type State, type Step, step, type Tab} from './state';
+import {clamp, historyPage, type State, type Step, step, type Tab, tabs} from './state';
 import {unreadByUser} from './threads';
 
 export function moveBy(state: State, distance: number): Step {
@@ -26,12 +28,12 @@ export function scrollBy(state: State, distance: number): Step {
   return step({...state, scroll: clamp(Math.min(state.scroll, mostScroll) + distance, 0, mostScroll)});
 }
 
-export function scroll(state: State, key: string): Step {
+function scroll(state: State, key: string): Step {
   return scrollBy(state, distanceOf(state, key, layOut(state).text.height) ?? 0);
 }
 
 /** With the detail expanded there is no list, and the same keys scroll. */
-export function move(state: State, key: string): Step {
+function move(state: State, key: string): Step {
   return state.isExpanded ? scroll(state, key) : moveBy(state, distanceOf(state, key, layOut(state).listHeight) ?? 0);
 }
 
@@ -59,9 +61,55 @@ export function jump(state: State): Step {
   return key ? step(state, {kind: 'jump', key}) : step(state);
 }
 
-export function stepBack(state: State): Step {
+function stepBack(state: State): Step {
   if (state.isExpanded) return step({...state, isExpanded: false, scroll: 0});
   return state.filter === ''
     ? step(state, {kind: 'quit'})
     : step(selectAt({...state, filter: ''}, selectedIndex({...state, filter: ''})));
 }
+
+function cycleAgent(state: State): Step {
+  const seen = [...(state.snapshot?.rows ?? []), ...state.history].map(({agent}) => agent);
+  const agents = ['', ...new Set([...seen, state.agent].filter(Boolean).sort())];
+  return step(selectAt({...state, agent: agents[(agents.indexOf(state.agent) + 1) % agents.length] ?? ''}, 0));
+}
+
+export const viewBindings = {
+  next_agent: {help: 'Show one kind of agent at a time', kind: 'view', run: cycleAgent},
+  show_all: bind({
+    help: 'History: show every event',
+    find: state =>
+      state.tab === 'history' || `That key is for the History view; ${keyFor(state, 'next_view')} goes there.`,
+    hint: 'all',
+    run: state => step({...state, showsAll: !state.showsAll}),
+  }),
+  next_view: {
+    help: 'Next view',
+    kind: 'view',
+    hint: 'view',
+    run: state => showTab(state, tabs[(tabs.indexOf(state.tab) + 1) % tabs.length] ?? 'agents'),
+  },
+} satisfies Bindings;
+
+function bindMove(help: string, run = move): Binding {
+  return {help, kind: 'move', run: (state, _, key) => run(state, key)};
+}
+
+export const moveBindings = {
+  down: bindMove('Next row'),
+  up: bindMove('Previous row'),
+  first: bindMove('First row'),
+  last: bindMove('Last row'),
+  page_down: bindMove('A page down'),
+  page_up: bindMove('A page up'),
+  scroll_down: bindMove('Scroll the detail down', scroll),
+  scroll_up: bindMove('Scroll the detail up', scroll),
+  expand: {
+    help: 'Expand the detail to the whole window, and back',
+    kind: 'view',
+    hint: state => shownKeys(state).length > 0 && 'expand',
+    rank: 'minor',
+    run: state => step({...state, isExpanded: !state.isExpanded, scroll: 0}),
+  },
+  back: {help: 'Leave the detail, clear the filter, or close', kind: 'view', run: stepBack},
+} satisfies Bindings;

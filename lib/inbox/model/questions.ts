@@ -3,7 +3,8 @@ import {questionNames} from '../view/dialogs';
 import {decide} from './answering';
 import {firstUnseen} from './drawn';
 import {distanceOf, isLeaving} from './keys';
-import {browse, clamp, createBox, type Questionnaire, type State, type Step, say, show, step} from './state';
+import type {Questionnaire} from './mode';
+import {browse, clamp, createBox, type State, type Step, say, show, step} from './state';
 
 export const backKeys = ['LEFT', 'SHIFT_TAB', 'BACKSPACE', 'h'];
 

@@ -1,12 +1,11 @@
 // One press is one act. A terminal reports no release, so a key that is held shows only as a stream of presses. Its
 // first repeat looks like a second press, and is given away by the next, which follows faster than a finger could.
+import {firstRepeatMs} from '../../basics/time';
 import {type Key, type State, type Step, type Stroke, say, step} from './state';
 import {addStroke, createStroke, retryGapMs} from './strokes';
 import {returnTo, takeBackActs} from './taking-back';
 
-/** Keyboards start to repeat 250 to 700 ms after the press. */
-const firstRepeatMs = 750;
-/** They then repeat every 30 to 90 ms. */
+/** After its first repeat, a key repeats every 30 to 90 ms. */
 const repeatGapMs = 110;
 
 /** Moves, and keys that write in a box, are meant to repeat. */

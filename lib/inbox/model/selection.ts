@@ -1,5 +1,5 @@
 import type {PastEvent} from '../../core/event';
-import {groupOf, groups, type Row, titleOf} from '../../core/rows';
+import {describeDistance, groupOf, groups, type Row, titleOf} from '../../core/rows';
 import type {Detail} from '../../protocol/data/snapshot';
 import {nameOfAddress} from './names';
 import type {State, Thread} from './state';
@@ -28,7 +28,7 @@ function matcherFor(filter: string): (names: string[], texts: string[]) => boole
   };
 }
 
-export const headings = [...groups.slice(0, 2), 'pinned', ...groups.slice(2)] as const;
+const headings = [...groups.slice(0, 2), 'pinned', ...groups.slice(2)] as const;
 export type Heading = (typeof headings)[number];
 
 /** A pin never takes a row away from those that want the user, or puts it above them. */
@@ -37,7 +37,12 @@ export function headingOf(row: Row): Heading {
   return row.isPinned && group !== 'needs you' && group !== 'done' ? 'pinned' : group;
 }
 
-function placeOf(row: Row): number {
+/** Tags a pinned row that is listed under another heading. */
+export function orderTag(row: Row): string | false {
+  return row.isPinned && headingOf(row) !== 'pinned' && 'pinned';
+}
+
+function rankOf(row: Row): number {
   return headings.indexOf(headingOf(row)) * 2 - Number(row.isPinned);
 }
 
@@ -63,7 +68,7 @@ export function shownRows({snapshot, filter, agent}: State): Row[] {
           [row.summary, row.prompt, row.facts.title ?? '', row.wait?.text ?? '', ...row.otherWaits],
         )),
   );
-  shown.sort((a, b) => placeOf(a) - placeOf(b));
+  shown.sort((a, b) => rankOf(a) - rankOf(b));
   cache = {rows: snapshot?.rows, query, shown};
   return shown;
 }
@@ -95,6 +100,18 @@ export function shownKeys(state: State): string[] {
 
 export function selectedRow(state: State): Row | undefined {
   return state.tab === 'agents' ? shownRows(state).find(row => row.key === state.selected.agents) : undefined;
+}
+
+/** The selected row, if it passes `test`. */
+export function findRow(state: State, test: (row: Row) => boolean): Row | undefined {
+  const row = selectedRow(state);
+  return row && test(row) ? row : undefined;
+}
+
+/** The selected session if requests can reach it, or else a refusal that ends with `verb`. */
+export function findOwnSession(state: State, verb: string): Row | string {
+  const isOwn = (row: Row): boolean => row.kind === 'session' && row.isConnected && !describeDistance(row);
+  return findRow(state, isOwn) ?? `Select a connected agent to ${verb}.`;
 }
 
 /** Outside mail that can be passed on from here. */

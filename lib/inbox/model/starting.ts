@@ -2,27 +2,15 @@
 import {suggestName} from '../../basics/names';
 import type {BaseOffer, HostOffers, StartFolder} from '../../protocol/data/snapshot';
 import {shortenPath} from '../view/paths';
+import {bind} from './binding';
 import {afterPrompt, startDraftKey} from './drafts';
+import type {Effect} from './effect';
 import {replaceText} from './field';
 import {keyFor} from './keys';
-import {
-  type Box,
-  browse,
-  type Choice,
-  createBox,
-  type Effect,
-  type Mode,
-  type StartOrder,
-  type State,
-  type Step,
-  say,
-  show,
-  step,
-} from './state';
+import type {Box, Mode, StartOrder} from './mode';
+import {browse, createBox, createMenu, menuOrOnly, type State, type Step, say, show, step} from './state';
 
-function menu(title: string, choices: Choice[]): Mode {
-  return {kind: 'choose', heading: 'New agent', title, choices, cursor: 0};
-}
+const heading = 'New agent';
 
 /** Where an agent can be started: here, which has no `machine`, or on a linked host. */
 type Site = Omit<HostOffers, 'machine'> & {machine?: string};
@@ -54,14 +42,13 @@ function chooseWorktree(state: State, site: Site, {path: cwd, isRepository, base
   const inPlace = promptBox(state, {...order, hasWorktree: false, base: ''});
   if (!isRepository) return inPlace;
   const inWorktree = {...order, hasWorktree: true, base};
-  return menu(`Where should ${agent} work?`, [
+  const fromOther = createBox('Base (down lists branches)', {kind: 'start-base', order: inWorktree});
+  const choices = [
     {label: `In a new worktree, on a new branch${fromBase(inWorktree)}`, opens: promptBox(state, inWorktree)},
     {label: `In ${describeFolder(cwd, site)} itself`, opens: inPlace},
-    {
-      label: 'In a new worktree, from another base',
-      opens: createBox('Base (down lists branches)', {kind: 'start-base', order: inWorktree}),
-    },
-  ]);
+    {label: 'In a new worktree, from another base', opens: fromOther},
+  ];
+  return createMenu(`Where should ${agent} work?`, choices, heading);
 }
 
 /** The new agent that the open box is about. */
@@ -94,7 +81,7 @@ export function stepThroughBases(state: State, box: Box, order: StartOrder, dist
 
 function chooseAgent(state: State, site: Site, folder: StartFolder): Mode {
   const choices = site.installed.map(agent => ({label: agent, opens: chooseWorktree(state, site, folder, agent)}));
-  return choices[0] && choices.length === 1 ? choices[0].opens : menu('Which agent?', choices);
+  return menuOrOnly('Which agent?', choices, heading);
 }
 
 function chooseFolder(state: State, site: Site): Mode {
@@ -109,18 +96,20 @@ function chooseFolder(state: State, site: Site): Mode {
     opens: chooseAgent(state, site, folder),
   }));
   return choices.length > 0
-    ? menu('In which repository?', [...choices, {label: 'Another folder', opens: typed}])
+    ? createMenu('In which repository?', [...choices, {label: 'Another folder', opens: typed}], heading)
     : typed;
 }
 
-export function startAgent(state: State): Step {
-  const choices = sitesOf(state).map(site => ({
-    label: site.machine ?? 'This machine',
-    opens: chooseFolder(state, site),
-  }));
-  if (!choices[0]) return say(state, `No agent is connected yet; ${keyFor(state, 'connect')} does that.`);
-  return show(state, choices.length === 1 ? choices[0].opens : menu('On which machine?', choices));
-}
+export const startAgent = bind({
+  help: 'Start an agent, in a new worktree or without one',
+  find: state =>
+    sitesOf(state).length > 0 ? sitesOf(state) : `No agent is connected yet; ${keyFor(state, 'connect')} does that.`,
+  hint: state => state.tab === 'agents' && !!state.snapshot?.installed.length && 'new',
+  run(state, sites) {
+    const choices = sites.map(site => ({label: site.machine ?? 'This machine', opens: chooseFolder(state, site)}));
+    return show(state, menuOrOnly('On which machine?', choices, heading));
+  },
+});
 
 export function submitFolder(state: State, text: string, machine: string | undefined): Step {
   const site = sitesOf(state).find(each => each.machine === machine);

@@ -1,13 +1,11 @@
-import type {Action} from '../../config/inbox-keys';
-import type {Diff, DiffScope} from '../../core/changes';
+import type {Diff} from '../../core/changes';
 import type {PastEvent} from '../../core/event';
-import type {Mark} from '../../core/items';
 import type {Mail} from '../../core/mail';
-import type {PaneChoice} from '../../core/rows';
-import type {Decision, Question} from '../../core/signal';
 import type {ConversationPage} from '../../protocol/data/conversation';
 import type {BaseOffer, Detail, Snapshot} from '../../protocol/data/snapshot';
 import type {Piece} from '../view/cells';
+import type {Effect} from './effect';
+import type {Box, Choice, Mode, Purpose, Viewer} from './mode';
 
 export const tabs = ['agents', 'mail', 'history'] as const;
 export type Tab = (typeof tabs)[number];
@@ -20,122 +18,14 @@ export type Settings = {
   userHome: string;
 };
 
-export type Answer = {kind: 'answer'; key: string; waitId: string; digest?: string; decision: Decision};
-
-export type Effect =
-  | {kind: 'quit'}
-  | {kind: 'jump'; key: string; pane?: PaneChoice; resume?: boolean; bypass?: boolean}
-  | {kind: 'mark'; mark: Mark; ids: string[]; until?: number; undoLabel?: string}
-  /** A finish is undone only with its `archiveId`. */
-  | {kind: 'undo'; archiveId?: string}
-  /** `act` is an earlier effect, whose key was not meant. */
-  | {kind: 'take-back'; act: Effect; why: 'text' | 'repeat'}
-  | Answer
-  | {kind: 'answers'; answers: Answer[]; names: string[]}
-  | {kind: 'prompt'; key: string; text: string; isNow: boolean}
-  | {kind: 'edit-queued'; key: string; promptId: string; text: string}
-  | {kind: 'interrupt'; key: string; turnId: string}
-  | {kind: 'continue-after-limit' | 'plan-finish'; key: string}
-  | {kind: 'finish'; key: string; isDiscarding: boolean}
-  | {kind: 'start'; machine?: string; cwd: string; agent: string; prompt: string; branch: string; base: string}
-  | {kind: 'restore'; bypass: boolean}
-  | {kind: 'forget-lost'}
-  | {kind: 'rename'; key: string; label: string}
-  | {kind: 'pin'; key: string; isPinned: boolean}
-  | {kind: 'copy'; text: string; what: string}
-  /** Opens the box's text in the user's editor. */
-  | {kind: 'editor'}
-  | {kind: 'mail'; to: string; replyTo: string; body: string}
-  | {kind: 'connect'};
-
 /** `mails` are in the order in which they were sent, with one copy of each. */
 export type Thread = {id: string; mails: Mail[]; last: Mail};
-
-export type Choice = {label: string} & ({effect: Effect} | {opens: Mode});
-
-/** Where the user is among the questions of one request. With `index` past the last, they review their answers. */
-export type Questionnaire = {
-  key: string;
-  waitId: string;
-  /** The request's name in drawn.ts. */
-  name: string;
-  questions: Question[];
-  index: number;
-  cursor: number;
-  /** The ticked options, by their question's index. */
-  ticks: Record<number, number[]>;
-  answers: Record<string, string[]>;
-};
-
-/** What has been chosen for a new agent, before its prompt. `machine` names a linked host. `base` is empty until it is known. */
-export type StartOrder = {machine?: string; cwd: string; agent: string; hasWorktree: boolean; base: string};
-
-export type Purpose =
-  | {kind: 'deny'; key: string; waitId: string}
-  /** `isNow`: a busy agent gets it in the middle of its turn. */
-  | {kind: 'prompt'; key: string; isNow: boolean}
-  | {kind: 'queued'; key: string; id: string}
-  /** `place` and `code` say which line it is about. */
-  | {kind: 'comment'; place: string; code: string}
-  | {kind: 'rename'; key: string}
-  | {kind: 'snooze'; id: string}
-  | {kind: 'start-folder'; machine?: string}
-  | {kind: 'start-base'; order: StartOrder}
-  | {kind: 'start-prompt'; order: StartOrder}
-  | {kind: 'start-branch'; order: StartOrder; prompt: string}
-  | {kind: 'mail'; to: string; replyTo: string}
-  | {kind: 'own-answer'; form: Questionnaire};
-
-/** Text that is being edited. `cut` is what Ctrl-Y puts back. */
-export type Field = {text: string; cursor: number; cut: string};
-
-export type Box = Field & {
-  kind: 'compose';
-  label: string;
-  purpose: Purpose;
-  /** The page that stays on screen behind the box, and has the focus again after it. */
-  over: Viewer | null;
-  /** While an earlier prompt is shown: how far back it is, and what had been typed. */
-  recall: {back: number; typed: string} | null;
-};
-
-/** `cursor` and `top` count the entries of view/diff.ts. `openedAt` tells one opening from the next. */
-export type DiffViewer = {kind: 'diff'; key: string; openedAt: number; scope: DiffScope; cursor: number; top: number};
-
-/** `below` counts the lines under the window. `isTyping`: keys go to the search. */
-export type ConversationViewer = {
-  kind: 'conversation';
-  key: string;
-  openedAt: number;
-  search: string;
-  isTyping: boolean;
-  below: number;
-};
-
-export type Viewer = DiffViewer | ConversationViewer;
-
-/** The agent's wider ways to allow the request that drawn.ts calls `name`. `top` is set while one is paged through. */
-export type WiderMenu = {kind: 'wider'; name: string; cursor: number; top: number | null};
-
-export type Mode =
-  | {kind: 'browse'}
-  | {kind: 'filter'}
-  /** Full-screen text: the help, or a report. */
-  | {kind: 'page'; title: string; lines: string[]; scroll: number}
-  | Box
-  | Viewer
-  | WiderMenu
-  /** The help bar as a menu, for those whose keyboard gives no Latin letters. */
-  | {kind: 'actions'; action: Action}
-  /** One with a `heading` is not about the selected row. */
-  | {kind: 'choose'; heading?: string; title: string; choices: Choice[]; cursor: number}
-  | {kind: 'question'; form: Questionnaire};
 
 /** For text, `name` is the text itself. */
 export type Key = {name: string; isText: boolean};
 
 /** What a key can change on screen without an effect. */
-export type Place = Pick<
+export type ViewState = Pick<
   State,
   'tab' | 'selected' | 'agent' | 'showsAll' | 'isExpanded' | 'scroll' | 'mode' | 'marked'
 >;
@@ -167,7 +57,7 @@ export type Stroke = {
   at: number;
   gap: number;
   role: Role;
-  before: Place;
+  before: ViewState;
   acts: Effect[];
 };
 
@@ -191,95 +81,61 @@ export type Reading = {
 /** Unsent prompts by session key, and the prompts that were sent, the latest last. */
 export type Drafts = {unsent: Record<string, string>; sent: string[]};
 
-export type State = {
-  settings: Settings;
-  size: Size;
-  now: number;
-  /** Null until the daemon has answered. */
-  snapshot: Snapshot | null;
-  /** Why the daemon is out of reach; empty while it is not. */
-  offline: string;
-  threads: Thread[];
-  history: PastEvent[];
-  historyLimit: number;
-  tab: Tab;
-  /** By key and not by position, so that a new row never moves the selection. */
-  selected: Record<Tab, string>;
-  filter: string;
-  agent: string;
-  showsAll: boolean;
-  detail: (Detail & {of: string}) | null;
-  /** That of the next request to mark, so that it shows at once, even from another machine. */
-  nextDetail: (Detail & {of: string}) | null;
-  screen: {of: string; text: string} | null;
-  saidBefore: {of: string; text: string} | null;
-  diff: (Diff & {of: string}) | null;
-  conversation: (ConversationPage & {of: string}) | null;
-  bases: (BaseOffer & {of: string}) | null;
-  drafts: Drafts;
-  scroll: number;
-  isExpanded: boolean;
-  reading: Reading | null;
-  marked: Marked[];
-  /** When a request last lost its mark because it changed. */
-  unmarkedAt: number;
-  /** The latest last. */
-  strokes: Stroke[];
-  /** The keyboard's layout, as layouts.ts names it; empty for one with Latin letters. */
-  layout: string;
-  /** See closing.ts. */
-  closesAt: number | null;
-  /** What the open box would do has changed, so its next Enter only says this. */
-  warning: string;
-  /** Counts the effects that the daemon refused. After one, what is on screen may be out of date. */
-  refusals: number;
-  mode: Mode;
-  /** The box whose text was last sent, to open again if that is refused. */
-  sentFrom: {mode: Mode; effect: Effect} | null;
-  notice: string;
-};
-
-export type Step = {state: State; effects: Effect[]};
-
 export const historyPage = 200;
 
+/** Data from the daemon. `of` names what it describes, which may no longer be selected. */
+type Fetched<Data> = (Data & {of: string}) | null;
+
+class InitialState {
+  /** Null until the daemon has answered. */
+  snapshot: Snapshot | null = null;
+  /** Why the daemon is out of reach; empty while it is not. */
+  offline = '';
+  threads: Thread[] = [];
+  history: PastEvent[] = [];
+  historyLimit = historyPage;
+  tab: Tab = 'agents';
+  /** By key and not by position, so that a new row never moves the selection. */
+  selected: Record<Tab, string> = {agents: '', mail: '', history: ''};
+  filter = '';
+  agent = '';
+  showsAll = false;
+  detail: Fetched<Detail> = null;
+  /** Prefetched for the next request to mark, so that it shows at once, even from another machine. */
+  nextDetail: Fetched<Detail> = null;
+  screen: Fetched<{text: string}> = null;
+  saidBefore: Fetched<{text: string}> = null;
+  diff: Fetched<Diff> = null;
+  conversation: Fetched<ConversationPage> = null;
+  bases: Fetched<BaseOffer> = null;
+  drafts: Drafts = {unsent: {}, sent: []};
+  scroll = 0;
+  isExpanded = false;
+  reading: Reading | null = null;
+  marked: Marked[] = [];
+  /** When a request last lost its mark because it changed. */
+  unmarkedAt = 0;
+  /** Oldest first. */
+  strokes: Stroke[] = [];
+  /** The keyboard's layout, as layouts.ts names it; empty for a Latin one. */
+  layout = '';
+  /** See closing.ts. */
+  closesAt: number | null = null;
+  /** Set when the open box's effect has changed. The next Enter only shows this warning. */
+  warning = '';
+  /** Counts the effects that the daemon refused. Each makes the inbox fetch the detail again. */
+  refusals = 0;
+  mode: Mode = {kind: 'browse'};
+  /** The box whose text was last sent, to reopen if the daemon refuses it. */
+  sentFrom: {mode: Mode; effect: Effect} | null = null;
+  notice = '';
+}
+
+export type State = InitialState & {settings: Settings; size: Size; now: number};
+export type Step = {state: State; effects: Effect[]};
+
 export function createState(settings: Settings, size: Size, now: number): State {
-  return {
-    settings,
-    size,
-    now,
-    snapshot: null,
-    offline: '',
-    threads: [],
-    history: [],
-    historyLimit: historyPage,
-    tab: 'agents',
-    selected: {agents: '', mail: '', history: ''},
-    filter: '',
-    agent: '',
-    showsAll: false,
-    detail: null,
-    nextDetail: null,
-    screen: null,
-    saidBefore: null,
-    diff: null,
-    conversation: null,
-    bases: null,
-    drafts: {unsent: {}, sent: []},
-    scroll: 0,
-    isExpanded: false,
-    reading: null,
-    marked: [],
-    unmarkedAt: 0,
-    strokes: [],
-    layout: '',
-    closesAt: null,
-    warning: '',
-    refusals: 0,
-    mode: {kind: 'browse'},
-    sentFrom: null,
-    notice: '',
-  };
+  return {...new InitialState(), settings, size, now};
 }
 
 export function step(state: State, ...effects: Effect[]): Step {
@@ -300,6 +156,20 @@ export function show(state: State, mode: Mode): Step {
 
 export function createBox(label: string, purpose: Purpose, text = '', over: Viewer | null = null): Box {
   return {kind: 'compose', label, purpose, text, cursor: text.length, cut: '', over, recall: null};
+}
+
+/** Without a `heading`, a menu is drawn under the selected row's title. */
+export function createMenu(title: string, choices: Choice[], heading = ''): Mode {
+  return {kind: 'choose', heading, title, choices, cursor: 0};
+}
+
+/** Skips the menu if it has only one choice. */
+export function menuOrOnly(title: string, choices: (Choice & {opens: Mode})[], heading = ''): Mode {
+  return choices[0] && choices.length === 1 ? choices[0].opens : createMenu(title, choices, heading);
+}
+
+export function showPage(state: State, title: string, lines: string[]): Step {
+  return show(state, {kind: 'page', title, lines, scroll: 0});
 }
 
 /** The diff or the conversation that is on screen, even behind a box. */

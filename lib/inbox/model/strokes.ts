@@ -1,5 +1,6 @@
 // The keys that were pressed lately, and how they hang together. Their times are only ever a reason to refuse a key.
-import type {Effect, Key, Place, Role, State, Stroke} from './state';
+import type {Effect} from './effect';
+import type {Key, Role, State, Stroke, ViewState} from './state';
 
 /** Someone who types leaves up to 300 ms between two keys. */
 export const typingGapMs = 375;
@@ -18,7 +19,7 @@ export function isTyped({name, isText}: Key): boolean {
   return isText || editingKeys.includes(name);
 }
 
-function placeOf({tab, selected, agent, showsAll, isExpanded, scroll, mode, marked}: State): Place {
+function viewStateOf({tab, selected, agent, showsAll, isExpanded, scroll, mode, marked}: State): ViewState {
   return {tab, selected, agent, showsAll, isExpanded, scroll, mode, marked};
 }
 
@@ -33,7 +34,7 @@ export function focusOf({mode}: Pick<State, 'mode'>): 'list' | 'box' | 'menu' {
 export function createStroke(state: State, key: Key, role: Role, acts: Effect[] = []): Stroke {
   const {now, strokes} = state;
   const gap = now - (strokes.at(-1)?.at ?? 0);
-  return {name: key.name, isTyped: isTyped(key), at: now, gap, role, before: placeOf(state), acts};
+  return {name: key.name, isTyped: isTyped(key), at: now, gap, role, before: viewStateOf(state), acts};
 }
 
 /** While a box or a menu is open, the key that opened it and the first that followed are kept too. */

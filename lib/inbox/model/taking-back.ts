@@ -1,6 +1,8 @@
 // Undoing what keys did, once they turn out to have been text or a key's repeat.
+
+import type {Effect} from './effect';
 import {select} from './selection';
-import {type Effect, type Place, type State, type Step, type Stroke, step} from './state';
+import {type State, type Step, type Stroke, step, type ViewState} from './state';
 import {isStray, lastRun, pauseMs, twiceThePace, typingGapMs} from './strokes';
 
 /** Few words start with more letters that are all commands. */
@@ -8,8 +10,8 @@ const longestStart = 8;
 /** Once it is sure that text has come, its first letters may lie this far back, as after a stall on ssh. */
 const stallMs = 3000;
 
-export function returnTo(state: State, place: Place): State {
-  return {...select({...state, tab: place.tab}, place.selected[place.tab]), ...place};
+export function returnTo(state: State, earlier: ViewState): State {
+  return {...select({...state, tab: earlier.tab}, earlier.selected[earlier.tab]), ...earlier};
 }
 
 /** It leaves what is on screen as it is. */

@@ -2,10 +2,11 @@ import {formatAge} from '../../basics/text';
 import {ownAgent} from '../../core/entries';
 import {type Mail, user} from '../../core/mail';
 import {type Line, styles, wrap} from '../view/cells';
+import {bind} from './binding';
 import {keyFor} from './keys';
 import {nameOfAddress} from './names';
 import {selectedRow, selectedThread} from './selection';
-import {createBox, type State, type Step, say, show, type Thread} from './state';
+import {createBox, type State, show, type Thread} from './state';
 
 /** `mails` come the newest first, and so do the threads. */
 export function groupThreads(mails: Mail[]): Thread[] {
@@ -55,22 +56,24 @@ export function threadLines(state: State, {mails}: Thread, width: number): Line[
   });
 }
 
-function compose(state: State, to: string, replyTo: string): Step {
-  return show(state, createBox(`Mail to ${nameOfAddress(state, to)}`, {kind: 'mail', to, replyTo}));
-}
-
-export function startMail(state: State): Step {
+function findRecipient(state: State): {to: string; replyTo: string} | string {
   const thread = selectedThread(state);
   const theirs = thread?.mails.findLast(({from, kind}) => from !== user && kind !== 'bounce');
-  if (thread) return compose(state, theirs?.from ?? thread.mails[0]?.to ?? user, thread.last.id);
+  if (thread) return {to: theirs?.from ?? thread.mails[0]?.to ?? user, replyTo: thread.last.id};
   const row = selectedRow(state);
   // In the row of a mail, `project` is its sender and `sessionId` is its id. Nobody can reply to a bounce.
   if (row?.kind === 'mail' && row.project !== ownAgent) {
-    if (!row.isRemote) return compose(state, row.project, row.sessionId);
+    if (!row.isRemote) return {to: row.project, replyTo: row.sessionId};
     const to = row.project.includes('@') ? row.project : `${row.project}@${row.machine}`;
-    return compose(state, to, row.isLinked ? row.sessionId : '');
+    return {to, replyTo: row.isLinked ? row.sessionId : ''};
   }
-  if (!row?.isConnected || row.kind !== 'session' || row.state === 'gone')
-    return say(state, 'Select a running, connected agent to write to.');
-  return compose(state, row.name, '');
+  const isRunning = row?.isConnected && row.kind === 'session' && row.state !== 'gone';
+  return isRunning ? {to: row.name, replyTo: ''} : 'Select a running, connected agent to write to.';
 }
+
+export const writeMail = bind({
+  help: 'Mail the agent, or answer the thread',
+  find: findRecipient,
+  hint: state => selectedThread(state) && 'mail',
+  run: (state, mail) => show(state, createBox(`Mail to ${nameOfAddress(state, mail.to)}`, {kind: 'mail', ...mail})),
+});

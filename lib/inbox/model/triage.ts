@@ -1,17 +1,19 @@
-// What the keys that sort items do. Each names its item by id, so it cannot touch a newer one that took its place.
+// The actions that organise the list. Each names its item by id, so it cannot touch a newer item on the same row.
 
 import {formatAge, plural} from '../../basics/text';
 import {type Mark, needsAnswer, openItem} from '../../core/items';
+import {type Bindings, bind} from './binding';
+import {type DaemonRequest, type Effect, sendRequest} from './effect';
 import {nameOf} from './names';
-import {select, selectAt, selectedIndex, selectedRow, selectedThread, shownRows} from './selection';
-import {createBox, type Effect, type State, type Step, say, show, step} from './state';
+import {findOwnSession, findRow, select, selectedIndex, selectedRow, selectedThread, shownRows} from './selection';
+import {createBox, createMenu, type State, type Step, say, show, step} from './state';
 import {unreadByUser} from './threads';
 
 const defaultSnoozeMs = 30 * 60_000;
 
-/** The daemon keeps what takes the mark back, so that undo outlives this inbox. */
-function markWithUndo(state: State, mark: Mark, ids: string[], undoLabel: string, until?: number): Step {
-  return step(state, {kind: 'mark', mark, ids, undoLabel, ...(until && {until})});
+/** The daemon stores how to undo a mark, so that undo outlives this inbox. */
+function markEffect(mark: Mark, ids: string[], undoLabel: string, until?: number): Effect {
+  return {kind: 'mark', mark, ids, undoLabel, ...(until && {until})};
 }
 
 /** The row is about to leave its group, so the selection goes to the item that is next in line. */
@@ -22,61 +24,102 @@ function moveOn(state: State): State {
   return neighbour ? select(state, neighbour.key) : state;
 }
 
-export function dismiss(state: State): Step {
-  const ids = unreadByUser(selectedThread(state));
-  if (ids.length > 0) return markWithUndo(state, 'dismiss', ids, 'Dismissed the mail');
+function findOpenItem(state: State, verb: string): {ids: string[]; name: string} | string {
   const row = selectedRow(state);
-  if (row?.item?.closed !== null) return say(state, 'There is no open item here to dismiss.');
-  return markWithUndo(moveOn(state), 'dismiss', [row.item.id], `Dismissed ${nameOf(state, row)}`);
+  if (row?.item?.closed !== null) return `There is no open item here to ${verb}.`;
+  return {ids: [row.item.id], name: nameOf(state, row)};
 }
 
-/** The question names the items that are shown now, so one that arrives while it is open is not dismissed. */
-export function dismissShown(state: State): Step {
-  const items = state.tab === 'agents' ? shownRows(state).flatMap(row => openItem(row) ?? []) : [];
-  if (items.length === 0) return say(state, 'No open item is shown.');
-  const count = plural(items.length, 'item');
-  const waiting = items.filter(needsAnswer).length;
-  const title = `Dismiss ${count}${waiting > 0 ? `, of which ${waiting} still ${waiting > 1 ? 'wait' : 'waits'} for you` : ''}?`;
-  const effect: Effect = {kind: 'mark', mark: 'dismiss', ids: items.map(({id}) => id), undoLabel: `Dismissed ${count}`};
-  return step({...state, mode: {kind: 'choose', title, choices: [{label: `Dismiss ${count}`, effect}], cursor: 0}});
+export const dismiss = bind({
+  help: 'Dismiss the item',
+  find(state) {
+    const ids = unreadByUser(selectedThread(state));
+    return ids.length > 0 ? {ids, name: 'the mail'} : findOpenItem(state, 'dismiss');
+  },
+  hint: state => state.tab === 'agents' && 'dismiss',
+  run: (state, {ids, name}) =>
+    step(state.tab === 'agents' ? moveOn(state) : state, markEffect('dismiss', ids, `Dismissed ${name}`)),
+});
+
+export function snoozeItems(state: State, ids: string[], until: number): Step {
+  return step(moveOn(state), markEffect('snooze', ids, `Snoozed for ${formatAge(until - state.now)}`, until));
 }
 
-export function snoozeItem(state: State, id: string, until: number): Step {
-  return markWithUndo(moveOn(state), 'snooze', [id], `Snoozed for ${formatAge(until - state.now)}`, until);
-}
+export const snooze = bind({
+  help: 'Snooze the item for 30 minutes',
+  find: state => findOpenItem(state, 'snooze'),
+  hint: 'snooze',
+  run: (state, {ids}) => snoozeItems(state, ids, state.now + defaultSnoozeMs),
+});
 
-export function snooze(state: State, asksHowLong: boolean): Step {
-  const row = selectedRow(state);
-  if (row?.item?.closed !== null) return say(state, 'There is no open item here to snooze.');
-  if (!asksHowLong) return snoozeItem(state, row.item.id, state.now + defaultSnoozeMs);
-  const purpose = {kind: 'snooze', id: row.item.id} as const;
-  return show(state, createBox('Snooze until (2h, 14:00)', purpose));
-}
-
-export function toggleUnread(state: State): Step {
-  const row = selectedRow(state);
-  const item = row?.item;
-  if (!row || !item || (item.kind === 'blocked' && !row.wait)) return say(state, 'This session has no item to mark.');
-  const mark = openItem(row) && !item.isRead ? 'read' : 'unread';
-  return markWithUndo(state, mark, [item.id], `Marked ${mark}`);
-}
-
-export function toggleMute(state: State): Step {
-  const row = selectedRow(state);
-  if (!row?.isConnected) return say(state, 'There is no connected session here to mute.');
-  const label = row.isMuted
-    ? `Unmuted ${nameOf(state, row)}`
-    : `Muted ${nameOf(state, row)}: it still counts, but never alerts`;
-  return markWithUndo(state, row.isMuted ? 'unmute' : 'mute', [row.key], label);
-}
+export const triageBindings = {
+  rename: bind({
+    help: 'Name the agent',
+    find: state => findOwnSession(state, 'name'),
+    hint: 'rename',
+    rank: 'minor',
+    run: (state, {key, label}) => show(state, createBox('Name (empty for none)', {kind: 'rename', key}, label)),
+  }),
+  pin: bind({
+    help: 'Pin the agent near the top, or unpin it',
+    find: state => findOwnSession(state, 'pin'),
+    hint: (_, row) => (row.isPinned ? 'unpin' : 'pin'),
+    rank: 'minor',
+    run(state, {key, isPinned: was}) {
+      const setTo = (isPinned: boolean): DaemonRequest => ({name: 'pin', params: {key, isPinned}});
+      return step(state, sendRequest(setTo(!was), setTo(was)));
+    },
+  }),
+  dismiss_all: bind({
+    help: 'Dismiss all items shown; it asks first',
+    find(state) {
+      const items = state.tab === 'agents' ? shownRows(state).flatMap(row => openItem(row) ?? []) : [];
+      return items.length > 0 ? items : 'No open item is shown.';
+    },
+    run(state, items) {
+      const count = plural(items.length, 'item');
+      const waiting = items.filter(needsAnswer).length;
+      const warning = waiting > 0 ? `, of which ${waiting} still ${waiting > 1 ? 'wait' : 'waits'} for you` : '';
+      // The ids are fixed now, so an item that arrives while the menu is open is not dismissed.
+      const ids = items.map(({id}) => id);
+      const choice = {label: `Dismiss ${count}`, effect: markEffect('dismiss', ids, `Dismissed ${count}`)};
+      return show(state, createMenu(`Dismiss ${count}${warning}?`, [choice]));
+    },
+  }),
+  snooze_until: bind({
+    help: 'Snooze the item until a time',
+    find: state => findOpenItem(state, 'snooze'),
+    run: (state, {ids}) => show(state, createBox('Snooze until (2h, 14:00)', {kind: 'snooze', ids})),
+  }),
+  unread: bind({
+    help: 'Mark unread, or read',
+    find: state =>
+      findRow(state, row => row.item?.kind !== 'blocked' || !!row.wait)?.item ?? 'This session has no item to mark.',
+    run(state, item) {
+      const mark = openItem({item}) && !item.isRead ? 'read' : 'unread';
+      return step(state, markEffect(mark, [item.id], `Marked ${mark}`));
+    },
+  }),
+  mute: bind({
+    help: "Mute or unmute the session's alerts",
+    find: state => findRow(state, row => row.isConnected) ?? 'There is no connected session here to mute.',
+    hint: (_, row) => (row.isMuted ? 'unmute' : 'mute'),
+    rank: 'minor',
+    run(state, row) {
+      const name = nameOf(state, row);
+      const label = row.isMuted ? `Unmuted ${name}` : `Muted ${name}: it still counts, but never alerts`;
+      return step(state, markEffect(row.isMuted ? 'unmute' : 'mute', [row.key], label));
+    },
+  }),
+  undo: {
+    help: 'Undo a dismiss, snooze, mark, mute or finish',
+    hint: 'undo',
+    rank: 'minor',
+    run: state => step(state, {kind: 'undo'}),
+  },
+} satisfies Bindings;
 
 export function afterUndo(state: State, key: string, notice: string): Step {
   const isShown = state.tab === 'agents' && shownRows(state).some(row => row.key === key);
   return say(isShown ? select(state, key) : state, notice);
-}
-
-export function cycleAgent(state: State): Step {
-  const seen = [...(state.snapshot?.rows ?? []), ...state.history].map(({agent}) => agent);
-  const agents = ['', ...new Set([...seen, state.agent].filter(Boolean).sort())];
-  return step(selectAt({...state, agent: agents[(agents.indexOf(state.agent) + 1) % agents.length] ?? ''}, 0));
 }

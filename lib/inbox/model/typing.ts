@@ -1,15 +1,15 @@
 // Text is never commands. Every key passes through here, and acts as it is pressed or not at all.
 import {spellKey} from '../../config/inbox-keys';
-import {hasActs, isFinal, isHeavy, weightOf} from './acts';
 import {closeWhenQuiet} from './closing';
 import {findQuestion, findRunIntoBox, isCommandLetter} from './confirming';
+import {type Effect, hasActs, isFinal, isHeavy, weightOf} from './effect';
 import {insert} from './field';
 import {keepsMarks, type Meaning, meaningOf, press} from './focus';
 import type {FollowedBy} from './input';
 import {isLeaving, keyFor} from './keys';
 import {clearMarks} from './marked';
 import {ignoreRepeat, mayBeRepeat, refuseRepeat} from './repeats';
-import {type Effect, type Key, type Role, type State, type Step, say, step} from './state';
+import {type Key, type Role, type State, type Step, say, step} from './state';
 import {
   addStroke,
   burstGapMs,

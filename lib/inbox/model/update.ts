@@ -14,10 +14,11 @@ import {readKey} from './key-names';
 import {keyFor} from './keys';
 import {confirmFinish, confirmUnfinish} from './lifecycle';
 import {clearMarks, findNextToMark, followMarkedDetail, followMarkedRows, noteRead} from './marked';
+import type {Choice} from './mode';
 import {jump, moveBy, scrollBy, showTab} from './navigation';
 import {keepSelection, selectAt, selectedIndex, shownRequest} from './selection';
 import {afterStart, takeBases} from './starting';
-import {type Choice, type Key, type State, type Step, say, show, step, tabs, viewerOf} from './state';
+import {createMenu, type Key, type State, type Step, say, show, showPage, step, tabs, viewerOf} from './state';
 import {groupThreads} from './threads';
 import {afterUndo} from './triage';
 import {takeKey, takePaste} from './typing';
@@ -68,7 +69,7 @@ function afterJump(state: State, key: string, outcome: JumpOutcome): Step {
   );
   if (!isGone) {
     const title = `${panes.length > 1 ? 'Several panes fit. Which is it?' : 'Is it in this pane?'} Your choice is remembered.`;
-    return step({...state, mode: {kind: 'choose', title, choices: panes, cursor: 0}});
+    return show(state, createMenu(title, panes));
   }
   const {bypassFlags, omittedFlags} = outcome;
   const without = omittedFlags.length > 0 ? `, without ${omittedFlags.join(', ')}` : '';
@@ -81,8 +82,10 @@ function afterJump(state: State, key: string, outcome: JumpOutcome): Step {
     label: `Resume it with ${bypassFlags.join(' ')} again`,
     effect: {kind: 'jump', key, resume: true, bypass: true},
   };
-  const choices = [resume, ...panes, ...(bypassFlags.length > 0 ? [bypass] : [])];
-  return step({...state, mode: {kind: 'choose', title: 'That agent is gone.', choices, cursor: 0}});
+  return show(
+    state,
+    createMenu('That agent is gone.', [resume, ...panes, ...(bypassFlags.length > 0 ? [bypass] : [])]),
+  );
 }
 
 function takeKeys(state: State, key: Key, followedBy: FollowedBy): Step {
@@ -166,7 +169,7 @@ function route(state: State, input: Input): Step {
       return say({...withAnswered(state, false), mode: draft || state.mode, refusals: state.refusals + 1}, input.text);
     }
     case 'report':
-      return step({...state, mode: {kind: 'page', title: input.title, lines: input.lines, scroll: 0}});
+      return showPage(state, input.title, input.lines);
   }
 }
 

@@ -1,17 +1,18 @@
 // Keys in the list of wider ways to allow. The request was drawn whole before it opened, and the chosen way must be too.
 import {widerDialog, widerName} from '../view/dialogs';
 import {pageHeight} from '../view/layout';
-import {decide, tooSmall} from './answering';
+import {decide, requestGone, tooSmall} from './answering';
 import {firstUnseen, isOnScreen, requestName} from './drawn';
 import {distanceOf, isLeaving} from './keys';
+import type {WiderMenu} from './mode';
 import {selectedRow, shownRequest} from './selection';
-import {browse, clamp, type State, type Step, say, show, step, type WiderMenu} from './state';
+import {browse, clamp, type State, type Step, say, show, step} from './state';
 
 /** Closes the list as soon as its request is no longer the one on screen. */
 export function followRequest(state: State): State {
   const pending = shownRequest(state);
   if (state.mode.kind !== 'wider' || (pending && requestName(pending) === state.mode.name)) return state;
-  return {...browse(state), notice: 'That request was answered or replaced meanwhile, so nothing was sent.'};
+  return {...browse(state), notice: requestGone};
 }
 
 function take(state: State, menu: WiderMenu): Step {

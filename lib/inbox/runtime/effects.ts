@@ -3,14 +3,13 @@ import {pasteable, plural} from '../../basics/text';
 import {type DaemonClient, slowRequestMs} from '../../protocol/client';
 import {describeRestored} from '../../protocol/data/restored';
 import type {Params} from '../../protocol/messages';
-import type {Input} from '../model/input';
-import type {Answer, Effect} from '../model/state';
+import type {Answer, DaemonRequest, Effect, Undoable} from '../model/effect';
+import type {News} from '../model/input';
 import type {Screen} from '../terminal/screen';
-import type {Undoable} from './undoable';
 
 export type Caller = Params<'next'>['caller'];
 
-async function connectAgents(): Promise<Input> {
+async function connectAgents(): Promise<News> {
   const {adviceFor, describeRefusals, failIfRefused, installAgents} = await import('../../install/connect');
   const changes: string[] = [];
   const work = installAgents({all: true}, line => changes.push(line));
@@ -24,7 +23,7 @@ async function connectAgents(): Promise<Input> {
     '',
     ...changes,
   ];
-  return {kind: 'report', title: 'Connected', lines, now: Date.now()};
+  return {kind: 'report', title: 'Connected', lines};
 }
 
 /** Each is sent at once, so closing the inbox loses none, and one that is refused stops no other. */
@@ -37,80 +36,60 @@ async function answerAll(answers: Answer[], names: string[], client: DaemonClien
   throw new Problem(`Allowed ${answers.length - refusals.length} of ${answers.length}. ${refusals.join(' ')}`);
 }
 
+export async function request({name, params}: DaemonRequest, client: DaemonClient): Promise<News | null> {
+  const text = await client.request(name, params);
+  return typeof text === 'string' ? {kind: 'notice', text} : null;
+}
+
 export async function perform(
   effect: Exclude<Effect, {kind: 'quit' | 'editor'} | Undoable>,
   client: DaemonClient,
   caller: Caller,
   screen: Screen,
-): Promise<Input | null> {
+): Promise<News | null> {
   switch (effect.kind) {
+    case 'request':
+      return request(effect, client);
     case 'jump': {
       const {key, pane, resume, bypass} = effect;
       const outcome = await client.request('jump', {id: key, caller, pane, resume, bypass});
-      return {kind: 'jumped', key: effect.key, outcome, now: Date.now()};
+      return {kind: 'jumped', key, outcome};
     }
     case 'answers':
-      return {kind: 'notice', text: await answerAll(effect.answers, effect.names, client), now: Date.now()};
+      return {kind: 'notice', text: await answerAll(effect.answers, effect.names, client)};
     case 'answer':
-      return {kind: 'notice', text: await client.request('answer', effect), now: Date.now()};
+      return request({name: 'answer', params: effect}, client);
     case 'prompt':
-      return {
-        ...effect,
-        kind: 'prompted',
-        notice: (await client.request('prompt', effect))?.notice ?? '',
-        now: Date.now(),
-      };
-    case 'edit-queued':
-    case 'interrupt':
-    case 'continue-after-limit':
-      return {kind: 'notice', text: await client.request(effect.kind, effect), now: Date.now()};
+      return {...effect, kind: 'prompted', notice: (await client.request('prompt', effect))?.notice ?? ''};
     case 'start': {
       const row = await client.request('start', {...effect, who: {}, caller}, slowRequestMs);
-      return {kind: 'started', prompt: effect.prompt, row, now: Date.now()};
+      return {kind: 'started', prompt: effect.prompt, row};
     }
     case 'plan-finish':
-      return {
-        kind: 'finish-plan',
-        key: effect.key,
-        plan: await client.request('plan-finish', {id: effect.key}),
-        now: Date.now(),
-      };
+      return {kind: 'finish-plan', key: effect.key, plan: await client.request('plan-finish', {id: effect.key})};
     case 'finish': {
       const {key: id, isDiscarding} = effect;
       const {text} = await client.request('finish', {who: {}, id, isDiscarding}, slowRequestMs);
-      return {kind: 'finished', text, now: Date.now()};
+      return {kind: 'finished', text};
     }
     case 'restore': {
       const results = await client.request('restore', {who: {}, caller, bypass: effect.bypass});
       if (results.every(({problem, leftOut}) => problem === '' && leftOut.length === 0))
-        return {kind: 'notice', text: `Brought back ${plural(results.length, 'agent')}.`, now: Date.now()};
-      return {
-        kind: 'report',
-        title: 'Restore',
-        lines: results.map(each => describeRestored(each, false)),
-        now: Date.now(),
-      };
+        return {kind: 'notice', text: `Brought back ${plural(results.length, 'agent')}.`};
+      return {kind: 'report', title: 'Restore', lines: results.map(each => describeRestored(each, false))};
     }
-    case 'forget-lost':
-      await client.request('forget-lost', {who: {}});
-      return null;
-    case 'rename':
-      return client.request(effect.kind, effect);
     case 'copy': {
       // It will be pasted into a terminal, where a control character could act.
       const text = pasteable(effect.text);
       if (caller.socket) await client.request('copy', {text, caller});
       else screen.copy(text);
       const place = caller.socket ? "tmux's buffer" : 'the clipboard';
-      return {
-        kind: 'notice',
-        text: `Copied the ${effect.what} (${plural(text.split('\n').length, 'line')}) to ${place}.`,
-        now: Date.now(),
-      };
+      const size = plural(text.split('\n').length, 'line');
+      return {kind: 'notice', text: `Copied the ${effect.what} (${size}) to ${place}.`};
     }
     case 'mail': {
       const {status, detail} = await client.request('mail-send', {...effect, who: {}, kind: 'ask'});
-      return {kind: 'notice', text: `Mail ${status}: ${detail}.`, now: Date.now()};
+      return {kind: 'notice', text: `Mail ${status}: ${detail}.`};
     }
     case 'connect':
       return connectAgents();

@@ -2,15 +2,17 @@ import {setTimeout as delay} from 'node:timers/promises';
 import {explain} from '../../basics/errors';
 import type {DaemonClient} from '../../protocol/client';
 import {wantedOlder} from '../model/conversation';
-import type {Input} from '../model/input';
+import type {News} from '../model/input';
 import {findNextToMark} from '../model/marked';
+import type {ConversationViewer, DiffViewer} from '../model/mode';
 import {rowByKey, selectedRow} from '../model/selection';
 import {openOrder, placeOfOrder} from '../model/starting';
-import {type ConversationViewer, type DiffViewer, type State, viewerOf} from '../model/state';
+import {type State, viewerOf} from '../model/state';
 import {conversationName} from '../view/conversation';
 import {diffName} from '../view/diff';
 
-type Want = {signature: string; fetch: (client: DaemonClient) => Promise<Input | Input[]>};
+/** A want is fetched again when its `signature` changes. One that `isDeferred` first waits `afterFrameMs`. */
+type Want = {signature: unknown; isDeferred?: boolean; fetch: (client: DaemonClient) => Promise<News | News[]>};
 
 const previewEveryMs = 500;
 const markedEveryMs = 1000;
@@ -29,7 +31,7 @@ function wantDiff(viewer: DiffViewer): Want {
       const diff = await client
         .request('diff', {key, scope})
         .catch(error => ({scope, against: '', folder: '', files: [], problem: explain(error)}));
-      return {kind: 'diff', of, diff, now: Date.now()};
+      return {kind: 'diff', of, diff};
     },
   };
 }
@@ -38,12 +40,12 @@ function wantDiff(viewer: DiffViewer): Want {
 function wantPage(viewer: ConversationViewer, from: string, news: unknown): Want {
   const of = conversationName(viewer);
   return {
-    signature: JSON.stringify([of, from, news]),
+    signature: [of, from, news],
     async fetch(client) {
       const page = await client
         .request('conversation', {key: viewer.key, before: from, search: viewer.search})
         .catch(error => ({messages: [], before: null, problem: explain(error)}));
-      return {kind: 'conversation', of, from, page, now: Date.now()};
+      return {kind: 'conversation', of, from, page};
     },
   };
 }
@@ -62,54 +64,47 @@ function conversationWants(state: State, viewer: ConversationViewer): Record<str
 }
 
 function wantOthers(keys: string[], news: unknown): Want | false {
+  const fetchOne = async (client: DaemonClient, of: string): Promise<News> => ({
+    kind: 'other-detail',
+    of,
+    detail: await client.request('detail', {key: of}),
+  });
   return (
     keys.length > 0 && {
-      signature: JSON.stringify([keys, news]),
-      async fetch(client) {
-        await delay(afterFrameMs);
-        const fetchOne = async (of: string): Promise<Input> => ({
-          kind: 'other-detail',
-          of,
-          detail: await client.request('detail', {key: of}),
-          now: Date.now(),
-        });
-        return Promise.all(keys.map(fetchOne));
-      },
+      signature: [keys, news],
+      isDeferred: true,
+      fetch: client => Promise.all(keys.map(of => fetchOne(client, of))),
     }
   );
 }
 
-/** What the screen needs from the daemon. Each is fetched again whenever its signature changes. */
+/** What the screen needs from the daemon. */
 function wantsOf(state: State): Record<string, Want | false> {
   const row = selectedRow(state);
   const of = state.selected[state.tab];
   const query = {text: state.filter, agent: state.agent, all: state.showsAll, limit: state.historyLimit};
   const viewer = viewerOf(state);
   if (viewer) return viewer.kind === 'diff' ? {diff: wantDiff(viewer)} : conversationWants(state, viewer);
+  const every = (periodMs: number): number => Math.floor(state.now / periodMs);
   const order = openOrder(state);
+  const markedKeys = state.marked.map(({key}) => key);
   const waitId = row?.hasConversation && row.wait?.id;
   const next = row?.canAnswer ? findNextToMark(state) : undefined;
   return {
     next: wantOthers(next ? [next.key] : [], [of, next?.wait?.id]),
     // A request changes with the file that it would write, and no event says so.
-    marked: wantOthers(
-      state.marked.map(({key}) => key),
-      Math.floor(state.now / markedEveryMs),
-    ),
+    marked: wantOthers(markedKeys, every(markedEveryMs)),
     bases: !!order?.hasWorktree && {
-      signature: `${placeOfOrder(order)} ${Math.floor(state.now / basesEveryMs)}`,
-      async fetch(client) {
-        const offer = await client.request('bases', order);
-        return {kind: 'bases', of: placeOfOrder(order), offer, now: Date.now()};
-      },
+      signature: [placeOfOrder(order), every(basesEveryMs)],
+      fetch: async client => ({kind: 'bases', of: placeOfOrder(order), offer: await client.request('bases', order)}),
     },
     mail: state.tab === 'mail' && {
-      signature: `${state.snapshot?.revision}`,
-      fetch: async client => ({kind: 'mail', mails: await client.request('mail-log', {limit: 500}), now: Date.now()}),
+      signature: state.snapshot?.revision,
+      fetch: async client => ({kind: 'mail', mails: await client.request('mail-log', {limit: 500})}),
     },
     detail: of !== '' &&
       state.tab !== 'mail' && {
-        signature: JSON.stringify([
+        signature: [
           of,
           row?.lastEventId,
           row?.state,
@@ -119,49 +114,46 @@ function wantsOf(state: State): Record<string, Want | false> {
           row?.isOffline,
           row?.earlierResults,
           state.refusals,
-        ]),
+        ],
         fetch: async client => {
           const detail = await client.request('detail', state.tab === 'history' ? {eventId: of} : {key: of});
-          return {kind: 'detail', of, detail, now: Date.now()};
+          return {kind: 'detail', of, detail};
         },
       },
     saidBefore: !!waitId && {
-      signature: `${waitId} ${state.now - row.since < transcriptEveryMs && Math.floor(state.now / previewEveryMs)}`,
-      async fetch(client) {
-        await delay(afterFrameMs);
-        return {kind: 'said-before', of: waitId, text: await client.request('said-before', {key: of}), now: Date.now()};
-      },
+      signature: [waitId, state.now - row.since < transcriptEveryMs && every(previewEveryMs)],
+      isDeferred: true,
+      fetch: async client => ({kind: 'said-before', of: waitId, text: await client.request('said-before', {key: of})}),
     },
     screen: !!row?.pane && {
-      signature: `${of} ${Math.floor(state.now / previewEveryMs)}`,
-      async fetch(client) {
-        await delay(afterFrameMs);
-        return {kind: 'screen', of, text: await client.request('screen', {key: of}), now: Date.now()};
-      },
+      signature: [of, every(previewEveryMs)],
+      isDeferred: true,
+      fetch: async client => ({kind: 'screen', of, text: await client.request('screen', {key: of})}),
     },
     history: state.tab === 'history' && {
-      signature: JSON.stringify([query, state.snapshot?.revision]),
-      fetch: async client => ({kind: 'history', events: await client.request('history', query), now: Date.now()}),
+      signature: [query, state.snapshot?.revision],
+      fetch: async client => ({kind: 'history', events: await client.request('history', query)}),
     },
   };
 }
 
 /** Keeps one request of each kind in flight, so fast typing or scrolling never builds a queue. */
-export function createFeed(client: DaemonClient, dispatch: (input: Input) => void): (state: State) => void {
+export function createFeed(client: DaemonClient, dispatch: (input: News) => void): (state: State) => void {
   const fetched = new Map<string, string>();
   const inFlight = new Set<string>();
   return state => {
     for (const [name, want] of Object.entries(wantsOf(state))) {
-      if (!want || inFlight.has(name) || fetched.get(name) === want.signature) continue;
-      fetched.set(name, want.signature);
+      if (!want || inFlight.has(name)) continue;
+      const signature = JSON.stringify([want.signature]);
+      if (fetched.get(name) === signature) continue;
+      fetched.set(name, signature);
       inFlight.add(name);
-      void want
-        .fetch(client)
+      void (want.isDeferred ? delay(afterFrameMs, client).then(want.fetch) : want.fetch(client))
         // A pane that closed, or a daemon that went away, shows in the next snapshot or as being offline.
-        .catch((): Input => ({kind: 'tick', now: Date.now()}))
+        .catch((): News => ({kind: 'tick'}))
         .then(inputs => {
           inFlight.delete(name);
-          for (const input of [inputs].flat()) dispatch({...input, now: Date.now()});
+          for (const input of [inputs].flat()) dispatch(input);
         });
     }
   };

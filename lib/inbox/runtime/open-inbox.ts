@@ -3,9 +3,11 @@ import {explain, messageOf, Problem} from '../../basics/errors';
 import type {DaemonClient} from '../../protocol/client';
 import {settleWithin} from '../../system/coalesce';
 import {notePainted} from '../model/drawn';
-import type {Input} from '../model/input';
+import {type Effect, isUndoable} from '../model/effect';
+import type {Input, News} from '../model/input';
+import {canonicalName} from '../model/key-names';
 import {layoutOfLocale} from '../model/layouts';
-import {createState, type Effect, type State} from '../model/state';
+import {createState, type State} from '../model/state';
 import {update} from '../model/update';
 import {openScreen, type Screen, type TerminalStreams} from '../terminal/screen';
 import {view} from '../view/view';
@@ -13,7 +15,7 @@ import {readDrafts, readDraftsVersion, saveClosedBox, saveDrafts} from './draft-
 import {type Handover, runEditor} from './editor';
 import {type Caller, perform} from './effects';
 import {createFeed} from './feed';
-import {isUndoable, UndoableActs} from './undoable';
+import {UndoableActs} from './undoable';
 
 export type InboxOptions = {
   streams: TerminalStreams;
@@ -71,7 +73,7 @@ export class OpenInbox {
       layout: layoutOfLocale(process.env.LANG ?? ''),
       ...options.handover,
     };
-    this.#ticker = setInterval(() => this.#dispatch({kind: 'tick', now: Date.now()}), tickMs);
+    this.#ticker = setInterval(() => this.#receive({kind: 'tick'}), tickMs);
     options.streams.input.on('end', () => this.close()).on('error', () => this.close());
     options.streams.output.on('error', () => this.close());
     if (options.handover) void this.#perform({kind: 'editor'});
@@ -96,19 +98,14 @@ export class OpenInbox {
     if (this.#isClosed) return;
     const lose = (reason: string): void => {
       this.#daemon = null;
-      this.#dispatch({
-        kind: 'offline',
-        reason: isFirst || !this.#state.offline ? reason : this.#state.offline,
-        now: Date.now(),
-      });
+      this.#receive({kind: 'offline', reason: isFirst || !this.#state.offline ? reason : this.#state.offline});
       setTimeout(() => void this.#connect(false), reconnectMs).unref();
     };
     try {
       const client = await this.#options.connect(isFirst);
       if (this.#isClosed) return client.close();
-      this.#daemon = {client, feed: createFeed(client, input => this.#dispatch(input))};
-      client.onPush = push =>
-        push.push === 'snapshot' && this.#dispatch({kind: 'snapshot', snapshot: push.snapshot, now: Date.now()});
+      this.#daemon = {client, feed: createFeed(client, news => this.#receive(news))};
+      client.onPush = push => push.push === 'snapshot' && this.#receive({kind: 'snapshot', snapshot: push.snapshot});
       client.onClose = () => lose('The daemon has stopped.');
       // A failure here closes the connection, which is handled above.
       client.request('subscribe', {isInbox: true}).catch(() => {});
@@ -117,12 +114,16 @@ export class OpenInbox {
     }
   }
 
+  #receive(news: News): void {
+    this.#dispatch({...news, now: Date.now()});
+  }
+
   #dispatch(input: Input): void {
     if (this.#isClosed || (this.#isClosing && ['key', 'paste', 'click'].includes(input.kind))) return;
     const isWaiting = !this.#state.snapshot && !this.#state.offline && Date.now() - this.#openedAt < firstFrameMs;
     if (isWaiting && (input.kind === 'key' || input.kind === 'paste')) return void this.#typedAhead.push(input);
     try {
-      if (input.kind === 'key') this.#lastKey = input.name === 'CTRL_J' ? 'ENTER' : input.name;
+      if (input.kind === 'key') this.#lastKey = canonicalName(input.name);
       this.#followDrafts();
       const {state, effects} = update(this.#state, input);
       this.#state = this.#withDraftsSaved(state);
@@ -154,10 +155,8 @@ export class OpenInbox {
       saveClosedBox(this.#state, state);
       return state;
     } catch (error) {
-      return {
-        ...state,
-        notice: `The draft cannot be stored, and is kept only while the inbox is open: ${messageOf(error)}`,
-      };
+      const notice = `The draft cannot be stored, and is kept only while the inbox is open: ${messageOf(error)}`;
+      return {...state, notice};
     }
   }
 
@@ -170,14 +169,14 @@ export class OpenInbox {
       return;
     }
     const text = this.#screen.lend(() => runEditor(mode.text));
-    this.#dispatch({kind: 'edited', text, now: Date.now()});
+    this.#receive({kind: 'edited', text});
   }
 
   /** Timers run before waiting input is read, so after a stall the terminal gets one more turn to keep the inbox open. */
   #watchClosing(): void {
     clearTimeout(this.#closingTimer);
     const {closesAt} = this.#state;
-    const tellQuiet = (): void => this.#dispatch({kind: 'quiet', now: Date.now()});
+    const tellQuiet = (): void => this.#receive({kind: 'quiet'});
     if (closesAt !== null && !this.#isClosing)
       this.#closingTimer = setTimeout(() => setImmediate(tellQuiet), closesAt - Date.now());
   }
@@ -216,12 +215,12 @@ export class OpenInbox {
       if (!this.#daemon)
         throw new Problem('The daemon is out of reach, so nothing was done.', 'Run `ainb daemon start`.');
       const {client} = this.#daemon;
-      const input = await (isUndoable(effect)
+      const news = await (isUndoable(effect)
         ? this.#undoable.perform(effect, client)
         : perform(effect, client, caller, this.#screen));
-      if (input) this.#dispatch(input);
+      if (news) this.#receive(news);
     } catch (error) {
-      this.#dispatch({kind: 'refused', effect, text: explain(error), now: Date.now()});
+      this.#receive({kind: 'refused', effect, text: explain(error)});
     }
   }
 }

@@ -1,7 +1,8 @@
 // The boxes that take text: one line in place of the help bar, or several above it.
 import {layOutField} from '../model/field';
+import type {Box, Field} from '../model/mode';
 import {rowByKey} from '../model/selection';
-import {type Box, clamp, type Field, type State} from '../model/state';
+import {clamp, type State} from '../model/state';
 import {cursor, fitTo, type Line, lineWidth, padTo, span, styles, takeWidth, widthOf} from './cells';
 import {glyphsOf} from './glyphs';
 import {keepEnd, takeEnd} from './paths';

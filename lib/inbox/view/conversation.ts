@@ -2,9 +2,10 @@
 
 import {excerpt, plural} from '../../basics/text';
 import type {ConversationPage, Message} from '../../protocol/data/conversation';
+import type {ConversationViewer} from '../model/mode';
 import {nameOf} from '../model/names';
 import {rowByKey} from '../model/selection';
-import type {ConversationViewer, State} from '../model/state';
+import type {State} from '../model/state';
 import {fitTo, indent, type Line, type Span, sliceLine, span, styles, textOf, wrap} from './cells';
 import {formatMoment} from './facts';
 import {glyphsOf} from './glyphs';

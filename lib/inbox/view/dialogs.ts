@@ -3,8 +3,9 @@
 import {excerpt} from '../../basics/text';
 import {labelLines} from '../model/drawn';
 import {keyFor} from '../model/keys';
+import type {Questionnaire, WiderMenu} from '../model/mode';
 import {shownRequest} from '../model/selection';
-import type {Questionnaire, State, WiderMenu} from '../model/state';
+import type {State} from '../model/state';
 import {type Line, span, styles, wrap} from './cells';
 
 /** `focus` is the line to keep in view. */

@@ -1,8 +1,9 @@
 // The diff: a list of the files, and then each file's lines. Only what is in view is laid out.
 import {type Diff, type DiffScope, diffScopes, type FileDiff} from '../../core/changes';
+import type {DiffViewer} from '../model/mode';
 import {nameOf} from '../model/names';
 import {rowByKey} from '../model/selection';
-import type {DiffViewer, State} from '../model/state';
+import type {State} from '../model/state';
 import {indent, type Line, lineWidth, span, styles, wrap} from './cells';
 import {countChanges, countLines} from './facts';
 import {glyphsOf} from './glyphs';

@@ -5,7 +5,7 @@ import {openItem} from '../../core/items';
 import type {Row} from '../../core/rows';
 import {findMark} from '../model/marked';
 import {nameOf, nameOfAddress, nameOfEvent} from '../model/names';
-import {headingOf, selectedIndex, shownRows, shownThreads} from '../model/selection';
+import {orderTag, selectedIndex, shownRows, shownThreads} from '../model/selection';
 import type {State, Thread} from '../model/state';
 import {waitingPrompts} from '../model/steering';
 import {unreadByUser} from '../model/threads';
@@ -36,7 +36,7 @@ function tagsOf(row: Row, {now, drafts}: State): string {
       `${waiting.length} ${waiting.every(({isHeld}) => isHeld) ? 'unsent' : 'queued'}`,
     continuation && `continues ${formatMoment(continuation, now)}`,
     drafts.unsent[row.key]?.trim() && 'draft',
-    row.isPinned && headingOf(row) !== 'pinned' && 'pinned',
+    orderTag(row),
     row.unreadMail > 0 && `${row.unreadMail} mail`,
     row.state !== 'blocked' && summarizeBackground(row.background),
     row.isOffline && 'offline',

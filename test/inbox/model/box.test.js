@@ -67,8 +67,8 @@ test('a queued prompt is shown, edited and removed', t => {
   t.regex(new Inbox([busy({queued: held})]).text(), /\[1 unsent\][\s\S]*Not sent \(Q sends.*first\s+Sending: second/);
   inbox.press('Q', '2', '!', 'ENTER', 'Q', 'ENTER', 'CTRL_U', 'ENTER');
   t.deepEqual(inbox.effects, [
-    {kind: 'edit-queued', key: 'api', id: 'second-id', text: 'second!'},
-    {kind: 'edit-queued', key: 'api', id: 'first-id', text: ''},
+    {kind: 'request', name: 'edit-queued', params: {key: 'api', id: 'second-id', text: 'second!'}},
+    {kind: 'request', name: 'edit-queued', params: {key: 'api', id: 'first-id', text: ''}},
   ]);
 });
 
@@ -83,7 +83,7 @@ test('x asks first, and names the turn that it asked about', t => {
   const inbox = new Inbox([busy()]).press('x');
   t.deepEqual(inbox.effects, []);
   t.deepEqual(inbox.show([busy({turnId: 't2'})]).press('ENTER').effects, [
-    {kind: 'interrupt', key: 'api', turnId: 't1'},
+    {kind: 'request', name: 'interrupt', params: {key: 'api', turnId: 't1'}},
   ]);
   t.deepEqual(new Inbox([busy()]).press('x').type('hello\n').wait(2000).effects, []);
 });

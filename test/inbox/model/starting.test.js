@@ -60,7 +60,7 @@ test('typed text starts, finishes, restores and continues nothing', t => {
       .wait(2000);
     t.deepEqual(inbox.deeds, [], text);
   }
-  t.like(open([limited]).press('L', 'ENTER').effects, [{kind: 'continue-after-limit', key: 'a'}]);
+  t.like(open([limited]).press('L', 'ENTER').effects, [{name: 'continue-after-limit', params: {key: 'a'}}]);
 });
 
 test('a plan to finish that comes after the user has moved on opens no menu', t => {

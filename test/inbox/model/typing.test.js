@@ -126,6 +126,12 @@ test('d is taken back, and its row selected again, if text follows, even after a
   }
 });
 
+test('a pin acts at once, and is taken back if text follows', t => {
+  const [pin, takeBack] = scenes.result().type('*.txt').effects;
+  t.like(pin, {name: 'pin', params: {isPinned: true}, reverse: {name: 'pin', params: {key: 'web', isPinned: false}}});
+  t.deepEqual(takeBack, {kind: 'take-back', act: pin, why: 'text'});
+});
+
 test('a wrong key that no text holds takes nothing back, and clears no mark', t => {
   t.is(new Requests(4).type(['d', 's', 'LEFT', 'LEFT', 'F5'], [400]).deeds.length, 2);
   t.deepEqual(new Requests(2).type(['y', 'CTRL_L', 'ENTER'], [400]).allowed, ['p0']);
@@ -175,7 +181,7 @@ test('a letter or a digit alone causes nothing that cannot be taken back', t => 
   check(100, scene, fc.array(key, {minLength: 1, maxLength: 6}), (name, keys) => {
     t.deepEqual(finalDeeds(scenes[name]().press(...keys)), []);
   });
-  t.like(scenes.busy().press('x', '1', 'ENTER').effects, [{kind: 'interrupt'}]);
+  t.like(scenes.busy().press('x', '1', 'ENTER').effects, [{name: 'interrupt'}]);
   t.like(scenes.request().press('b', 'ENTER').effects, [{kind: 'copy'}]);
 });
 

@@ -1,0 +1,79 @@
+// What the model asks the runtime to do, and how surely a key must have been meant to cause it.
+import type {Mark} from '../../core/items';
+import type {PaneChoice} from '../../core/rows';
+import type {Decision} from '../../core/signal';
+import type {Params, RequestName} from '../../protocol/messages';
+
+export type DaemonRequest = {[Name in RequestName]: {name: Name; params: Params<Name>}}[RequestName];
+
+export type Answer = {kind: 'answer'; key: string; waitId: string; digest?: string; decision: Decision};
+
+export type Effect =
+  | {kind: 'quit'}
+  /** A result that is a string is shown as a notice. */
+  | ({kind: 'request'; reverse?: DaemonRequest} & DaemonRequest)
+  | {kind: 'jump'; key: string; pane?: PaneChoice; resume?: boolean; bypass?: boolean}
+  | {kind: 'mark'; mark: Mark; ids: string[]; until?: number; undoLabel?: string}
+  /** A finish is undone only with its `archiveId`. */
+  | {kind: 'undo'; archiveId?: string}
+  /** `act` is an earlier effect, whose key was not meant. */
+  | {kind: 'take-back'; act: Effect; why: 'text' | 'repeat'}
+  | Answer
+  | {kind: 'answers'; answers: Answer[]; names: string[]}
+  | {kind: 'prompt'; key: string; text: string; isNow: boolean}
+  | {kind: 'plan-finish'; key: string}
+  | {kind: 'finish'; key: string; isDiscarding: boolean}
+  | {kind: 'start'; machine?: string; cwd: string; agent: string; prompt: string; branch: string; base: string}
+  | {kind: 'restore'; bypass: boolean}
+  | {kind: 'copy'; text: string; what: string}
+  /** Opens the box's text in the user's editor. */
+  | {kind: 'editor'}
+  | {kind: 'mail'; to: string; replyTo: string; body: string}
+  | {kind: 'connect'};
+
+type Reversible = Extract<Effect, {kind: 'request'}> & {reverse: DaemonRequest};
+export type Undoable = Extract<Effect, {kind: 'mark' | 'undo' | 'take-back'}> | Reversible;
+
+/** With a `reverse`, a letter sends the request at once. Without one, it needs Enter. */
+export function sendRequest(request: DaemonRequest, reverse?: DaemonRequest): Effect {
+  return {kind: 'request', ...request, ...(reverse && {reverse})};
+}
+
+/** `undoable` effects follow any key at once. A `final` one needs Enter, or a key that no text holds. */
+export function weightOf(effect: Effect): 'none' | 'undoable' | 'jump' | 'final' {
+  switch (effect.kind) {
+    case 'quit':
+    case 'editor':
+    case 'plan-finish':
+    case 'take-back':
+      return 'none';
+    case 'mark':
+      return 'undoable';
+    case 'request':
+      return effect.reverse ? 'undoable' : 'final';
+    case 'undo':
+      return effect.archiveId ? 'final' : 'undoable';
+    case 'jump':
+      return effect.resume ? 'final' : 'jump';
+    default:
+      return 'final';
+  }
+}
+
+export function isFinal(effect: Effect): boolean {
+  return weightOf(effect) === 'final';
+}
+
+/** It cannot be taken back if its key turns out to be text or a repeat. */
+export function isHeavy(effect: Effect): boolean {
+  return isFinal(effect) || weightOf(effect) === 'jump';
+}
+
+export function hasActs(effects: Effect[]): boolean {
+  return effects.some(effect => weightOf(effect) !== 'none');
+}
+
+/** These effects, and the take-backs that reverse them, are sent in order. */
+export function isUndoable(effect: Effect): effect is Undoable {
+  return ['mark', 'undo', 'take-back'].includes(effect.kind) || 'reverse' in effect;
+}

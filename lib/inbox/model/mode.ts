@@ -1,0 +1,84 @@
+// What has the focus: the list, a box, a menu, a viewer or a page.
+import type {Action} from '../../config/inbox-keys';
+import type {DiffScope} from '../../core/changes';
+import type {Question} from '../../core/signal';
+import type {Effect} from './effect';
+
+export type Choice = {label: string} & ({effect: Effect} | {opens: Mode});
+
+/** Where the user is among the questions of one request. With `index` past the last, they review their answers. */
+export type Questionnaire = {
+  key: string;
+  waitId: string;
+  /** The request's name in drawn.ts. */
+  name: string;
+  questions: Question[];
+  index: number;
+  cursor: number;
+  /** The ticked options, by their question's index. */
+  ticks: Record<number, number[]>;
+  answers: Record<string, string[]>;
+};
+
+/** What has been chosen for a new agent, before its prompt. `machine` names a linked host. `base` is empty until it is known. */
+export type StartOrder = {machine?: string; cwd: string; agent: string; hasWorktree: boolean; base: string};
+
+export type Purpose =
+  | {kind: 'deny'; key: string; waitId: string}
+  /** `isNow`: a busy agent gets it in the middle of its turn. */
+  | {kind: 'prompt'; key: string; isNow: boolean}
+  | {kind: 'queued'; key: string; id: string}
+  /** `place` and `code` say which line it is about. */
+  | {kind: 'comment'; place: string; code: string}
+  | {kind: 'rename'; key: string}
+  | {kind: 'snooze'; ids: string[]}
+  | {kind: 'start-folder'; machine?: string}
+  | {kind: 'start-base'; order: StartOrder}
+  | {kind: 'start-prompt'; order: StartOrder}
+  | {kind: 'start-branch'; order: StartOrder; prompt: string}
+  | {kind: 'mail'; to: string; replyTo: string}
+  | {kind: 'own-answer'; form: Questionnaire};
+
+/** Text that is being edited. `cut` is what Ctrl-Y puts back. */
+export type Field = {text: string; cursor: number; cut: string};
+
+export type Box = Field & {
+  kind: 'compose';
+  label: string;
+  purpose: Purpose;
+  /** The page that stays on screen behind the box, and has the focus again after it. */
+  over: Viewer | null;
+  /** While an earlier prompt is shown: how far back it is, and what had been typed. */
+  recall: {back: number; typed: string} | null;
+};
+
+/** `cursor` and `top` count the entries of view/diff.ts. `openedAt` tells one opening from the next. */
+export type DiffViewer = {kind: 'diff'; key: string; openedAt: number; scope: DiffScope; cursor: number; top: number};
+
+/** `below` counts the lines under the window. `isTyping`: keys go to the search. */
+export type ConversationViewer = {
+  kind: 'conversation';
+  key: string;
+  openedAt: number;
+  search: string;
+  isTyping: boolean;
+  below: number;
+};
+
+export type Viewer = DiffViewer | ConversationViewer;
+
+/** The agent's wider ways to allow the request that drawn.ts calls `name`. `top` is set while one is paged through. */
+export type WiderMenu = {kind: 'wider'; name: string; cursor: number; top: number | null};
+
+export type Mode =
+  | {kind: 'browse'}
+  | {kind: 'filter'}
+  /** Full-screen text: the help, or a report. */
+  | {kind: 'page'; title: string; lines: string[]; scroll: number}
+  | Box
+  | Viewer
+  | WiderMenu
+  /** The help bar as a menu, for those whose keyboard gives no Latin letters. */
+  | {kind: 'actions'; action: Action}
+  | {kind: 'choose'; heading: string; title: string; choices: Choice[]; cursor: number}
+  | {kind: 'question'; form: Questionnaire};
