@@ -1,4 +1,5 @@
-// The inbox's actions and their keys. A key is one character, or a name as terminal-kit gives it.
+// Each inbox action's name and default keys: a character, or terminal-kit's name for a key. They stand apart from
+// inbox/model/keymap.ts so that the daemon can validate [inbox.keys] without loading the inbox.
 import {nearMatches} from '../basics/text';
 
 export const defaultKeys = {
@@ -87,47 +88,31 @@ function parseKey(given: unknown): string | undefined {
     : undefined;
 }
 
-function isAction(name: string): name is Action {
-  return Object.hasOwn(defaultKeys, name);
+function findProblem(name: string, keys: (string | undefined)[], earlier: OwnKeys): string | undefined {
+  if (!Object.hasOwn(defaultKeys, name)) {
+    const [near] = nearMatches(name, Object.keys(defaultKeys));
+    return `[inbox.keys] has no action ${name}; ${near ? `did you mean ${near}?` : "the inbox's help lists them"}`;
+  }
+  if (keys.includes(undefined))
+    return `inbox.keys.${name} must be one character, or a key such as "enter", "f2", "ctrl-e" or "alt-e", or a list of those; not ctrl-c, -h, -i, -j or -m`;
+  // Alt is ruled out too, since Esc and then a letter reads as Alt with that letter.
+  if (name === 'allow_now' && !keys.every(key => /^(CTRL_|F\d)/.test(key ?? '')))
+    return 'inbox.keys.allow_now allows with no Enter, so it must be a key that typing cannot give, such as "ctrl-y" or "f2"';
+  const rival = Object.entries(earlier).find(([, taken]) => taken.some(key => keys.includes(key)))?.[0];
+  return rival && `inbox.keys.${name} has the same key as ${rival}`;
 }
 
 /** Leaves out each entry that it reports. */
 export function parseOwnKeys(table: Record<string, unknown>, report: (name: string, problem: string) => void): OwnKeys {
-  const own: OwnKeys = {};
+  const own: Record<string, string[]> = {};
   for (const [name, given] of Object.entries(table)) {
     const keys = [given]
       .flat()
       .filter(key => key !== '')
       .map(parseKey);
-    const rival = Object.entries(own).find(([, taken]) => taken.some(key => keys.includes(key)))?.[0];
-    if (!isAction(name)) {
-      const [near] = nearMatches(name, Object.keys(defaultKeys));
-      report(
-        name,
-        `[inbox.keys] has no action ${name}; ${near ? `did you mean ${near}?` : "the inbox's help lists them"}`,
-      );
-    } else if (keys.includes(undefined)) {
-      report(
-        name,
-        `inbox.keys.${name} must be one character, or a key such as "enter", "f2", "ctrl-e" or "alt-e", or a list of those; not ctrl-c, -h, -i, -j or -m`,
-      );
-    } else if (name === 'allow_now' && !keys.every(key => /^(CTRL_|F\d)/.test(key ?? ''))) {
-      // Esc and then a letter reads as Alt with that letter.
-      report(
-        name,
-        'inbox.keys.allow_now allows with no Enter, so it must be a key that typing cannot give, such as "ctrl-y" or "f2"',
-      );
-    } else if (rival) {
-      report(name, `inbox.keys.${name} has the same key as ${rival}`);
-    } else {
-      own[name] = keys.filter(key => key !== undefined);
-    }
+    const problem = findProblem(name, keys, own);
+    if (problem) report(name, problem);
+    else own[name] = keys.filter(key => key !== undefined);
   }
   return own;
-}
-
-/** An action loses a default key that the user has given to another. */
-export function keysOf(action: Action, own: OwnKeys): string[] {
-  const taken = Object.values(own).flat();
-  return own[action] ?? defaultKeys[action].filter(key => !taken.includes(key));
 }

@@ -1,4 +1,4 @@
-// An answer is bound to the one request on screen, and needs all of that request to have been drawn.
+// An answer is bound to the request on screen, all of which must have been drawn.
 
 import type {Action} from '../../config/inbox-keys';
 import {describeDistance, type Row} from '../../core/rows';
@@ -16,7 +16,7 @@ import {browse, createBox, type State, type Step, say, show, step} from './state
 
 type Pending = NonNullable<Detail['pending']>;
 
-/** The request that is selected. `pending` is null until it has been painted. */
+/** `pending` is null until the request has been painted. */
 type Asked = {row: Row; waitId: string; pending: Pending | null};
 
 /** With fewer lines, a request cannot be paged through. */
@@ -46,23 +46,23 @@ function findAsked(state: State, action: Action): Asked | string {
   return pending || row.canAnswer ? {row, waitId: row.wait.id, pending} : tooNew(state, action);
 }
 
-/** With a `digest`, the daemon refuses the answer if the request no longer reads as it was drawn. */
+/** With a `digest`, the daemon refuses the answer if the request has changed since it was drawn. */
 export function decide(state: State, key: string, waitId: string, decision: Decision, digest?: string): Step {
   const row = state.snapshot?.rows.find(each => each.key === key);
-  // A row names only its newest request. Whether an older one still waits is for the daemon to say.
+  // A row names only its newest request, so the daemon checks an older one.
   if (!row || (row.wait?.id !== waitId && row.otherWaits.length === 0)) return say(browse(state), requestGone);
-  // A slow link may take seconds to say what became of it.
+  // A remote answer can take seconds.
   const notice = row.isRemote && {notice: `Sending that to ${row.machine}.`};
   const answer = {kind: 'answer', key, waitId, decision, ...(digest && {digest})} as const;
   return step(moveToRequest({...browse(state), isExpanded: false, ...notice}), answer);
 }
 
-/** Gives the request the whole window, from the first line that has not been seen. */
+/** Expands the request, and scrolls to its first unseen line. */
 function page(state: State, name: string, advice: string): Step {
   const expanded = {...state, isExpanded: true, notice: `Read to the end; then ${advice}.`};
   const {lines, height} = layOut(expanded).text;
   if (height < fewestLines) return say(state, tooSmall);
-  // What was seen of a plan at another width does not count at this one.
+  // Lines of a plan that were seen at another width do not count.
   const layout = lines.flat().find(({piece}) => piece)?.piece?.layout;
   const isOtherLayout = state.reading?.onScreen.some(({piece}) => piece.layout !== layout);
   const position = isOtherLayout ? 0 : (firstUnseen(state, name) ?? 0);

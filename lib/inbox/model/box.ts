@@ -1,4 +1,3 @@
-// Keys in a box that takes text.
 import {messageOf} from '../../basics/errors';
 import {parseWhen} from '../../basics/time';
 import {longestPrompt} from '../../core/steering';
@@ -126,7 +125,7 @@ export function pressInBox(state: State, box: Box, key: Key): Step {
   }
 }
 
-/** If a queued prompt goes while it is being edited, the new text becomes a prompt of its own. */
+/** If a queued prompt is sent while being edited, the edited text becomes a new prompt. */
 export function followQueue(state: State): State {
   const {mode} = state;
   if (mode.kind !== 'compose' || mode.purpose.kind !== 'queued' || !state.snapshot) return state;
@@ -141,7 +140,7 @@ export function followQueue(state: State): State {
   return {
     ...state,
     mode: text === mode.text ? box : replaceText(box, text),
-    // Enter was meant to save it, and would now send it a second time.
+    // The user expects Enter to save, but it would send the prompt again.
     warning: 'The queued prompt has gone already. Enter again sends this as another.',
     notice: 'That prompt has left the queue. What is in the box would be a new one.',
   };

@@ -4,23 +4,23 @@ import {burstGapMs, focusOf, lastRun, pauseMs, twiceThePace, typingGapMs} from '
 import {findWordStart} from './taking-back';
 
 const again = 'Enter again confirms; Esc cancels.';
-/** Gaps that differ by no more than this are one rhythm. */
+/** Gaps within this ratio count as a steady rhythm. */
 const steadyRatio = 1.5;
 
-/** The command began with this stroke: the first of the marks, or the key that opened the box or menu. */
+/** The index of the stroke that began the command: the first mark, or the key that opened the box or menu. */
 function findOpener({strokes, marked}: State): number {
   if (marked.length === 0) return strokes.findLastIndex(({before}) => focusOf(before) === 'list');
   return strokes.findLastIndex(({before}) => before.marked.length === 0);
 }
 
-/** A letter that has a meaning in the list, other than to move or to mark. */
+/** A letter bound in the list, other than a move or a mark. */
 export function isCommandLetter({name, isTyped, role, before}: Stroke): boolean {
   return isTyped && name !== 'ENTER' && ['command', 'view', 'idle'].includes(role) && focusOf(before) === 'list';
 }
 
 /**
- * The text in the box followed the letter that opened it as if that were its first, as in `npm test`. Returns the
- * strokes before that letter, or null. Whoever opens a box on purpose pauses for longer than between two letters.
+ * If the box's text followed its opening letter with no pause, as in `npm test`, returns the strokes before that
+ * letter. Someone who opens a box on purpose pauses first.
  */
 export function findRunIntoBox(state: State): Stroke[] | null {
   const {strokes} = state;
@@ -35,7 +35,7 @@ export function findRunIntoBox(state: State): Stroke[] | null {
   return isRunOn ? lastRun(strokes.slice(0, index + 1), pauseMs).slice(0, -1) : null;
 }
 
-/** The first letters came all at once and later ones singly, so the pause before them was a stall on ssh. */
+/** A burst followed by single letters means that the pause before it was an ssh stall. */
 function beganInBurst(written: Stroke[]): boolean {
   const letters = written.filter(({name}) => /^[ -~]$/.test(name));
   const isSingle = ({gap}: Stroke, index: number): boolean =>
@@ -45,14 +45,14 @@ function beganInBurst(written: Stroke[]): boolean {
   return isBurst && letters.filter(isSingle).length >= 3;
 }
 
-/** Tab, or a key that puts an item away. To answer straight after those is everyday work, and spells no word. */
+/** Tab, dismiss and snooze often come just before a deliberate answer. */
 function isTriage({name, acts}: Stroke): boolean {
   return name === 'TAB' || acts.some(act => act.kind === 'mark' && (act.mark === 'dismiss' || act.mark === 'snooze'));
 }
 
 /** A key on the same line as the command meant nothing, or Enter has been questioned since. */
 function hasStrayKeys(untilOpener: Stroke[], since: Stroke[]): boolean {
-  // However slow the typing, a line goes on until a gap stands out from those around it.
+  // At any typing speed, only an unusually long gap ends a line.
   const around = [...untilOpener.slice(-5), ...since.slice(0, 4)];
   const line = lastRun(untilOpener, Math.max(pauseMs, twiceThePace(around)));
   return (
@@ -86,7 +86,7 @@ function looksTyped(state: State): boolean {
   return endsSlowWord(untilOpener, since) || (isMenuOfLetter && since.every(({gap}) => gap < typingGapMs));
 }
 
-/** What to ask before the Enter that ends `state.strokes` does something final; empty if it may go ahead. */
+/** The question to ask before the last stroke, an Enter, has a final effect; empty if none is needed. */
 export function findQuestion(state: State): string {
   const [enter, ...earlier] = state.strokes.toReversed();
   const previous = earlier.find(({role}) => role !== 'early' && role !== 'held');

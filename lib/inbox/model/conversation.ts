@@ -1,4 +1,4 @@
-// Keys in the conversation, and the pages of it that come in.
+// The conversation viewer's keys and paging.
 
 import {describeDistance} from '../../core/rows';
 import type {ConversationPage} from '../../protocol/data/conversation';
@@ -14,7 +14,7 @@ import {steeringBindings} from './steering';
 
 export const conversationKeys = ['n', 'N'];
 
-/** A search stops reading back once it has this many lines in hand, until the user scrolls to them. */
+/** Older messages are fetched until this many screens are loaded above the view. */
 const pagesAhead = 3;
 
 export const openConversation = bind({
@@ -29,7 +29,7 @@ export const openConversation = bind({
     show(state, {kind: 'conversation', key, openedAt: state.now, search: '', isTyping: false, below: 0}),
 });
 
-/** The `before` of the page to fetch next, if the user is near the oldest line that has come. */
+/** The `before` of the next page to fetch, if the user is near the oldest loaded line. */
 export function wantedOlder(state: State, viewer: ConversationViewer): string | null {
   const wanted = viewer.below + pagesAhead * state.size.rows;
   const before = currentConversation(state, viewer)?.before ?? null;
@@ -42,13 +42,13 @@ function scrollTo(state: State, viewer: ConversationViewer, below: number): Step
   return show(state, {...viewer, below: clamp(below, 0, most)});
 }
 
-/** How many lines lie below each line that holds a match, the newest first. */
+/** Each match's distance from the last line, newest first. */
 function findMatches(state: State, viewer: ConversationViewer): number[] {
   const lines = lastLines(state, viewer, Number.POSITIVE_INFINITY).toReversed();
   return lines.flatMap((line, below) => (line.some(isMatch) ? below : []));
 }
 
-/** Goes to the nearest match that is above the window, or below it. */
+/** Scrolls to the nearest match outside the window. */
 function goToMatch(state: State, viewer: ConversationViewer, isOlder: boolean): Step {
   const height = pageHeight(state);
   const matches = findMatches(state, viewer);
@@ -63,7 +63,7 @@ export function takePage(state: State, of: string, from: string, page: Conversat
   const viewer = viewerOf(state);
   if (viewer?.kind !== 'conversation' || conversationName(viewer) !== of) return step(state);
   const known = currentConversation(state, viewer);
-  // The newest page replaces all, so it is dropped if the user has scrolled up meanwhile.
+  // The newest page replaces all others, so drop it if the user has scrolled up.
   if (from === '' ? known && viewer.below > 0 : known?.before !== from) return step(state);
   const later = from === '' ? [] : (known?.messages ?? []);
   const taken = {...state, conversation: {...page, of, messages: [...page.messages, ...later]}};

@@ -1,4 +1,4 @@
-// Keys in the filter, a menu, or a page of text.
+// Keys in the filter, a menu, a page of text, or the action menu.
 import type {Action} from '../../config/inbox-keys';
 import {pageLines} from '../view/dialogs';
 import {pageHeight} from '../view/layout';
@@ -23,7 +23,7 @@ export function pressInFilter(state: State, key: Key): Step {
   return step(selectAt({...(isCancelled ? browse(state) : state), filter, historyLimit: historyPage}, 0));
 }
 
-/** A digit only selects a choice that cannot be taken back, and takes any other. */
+/** A digit runs its choice, unless the effect is final: that needs Enter. */
 export function pressInMenu(state: State, mode: ModeOf<'choose'>, name: string): Step {
   const cursor = name === 'ENTER' ? mode.cursor : Number(name) - 1;
   const choice = mode.choices[cursor];
@@ -33,10 +33,8 @@ export function pressInMenu(state: State, mode: ModeOf<'choose'>, name: string):
       ? step(browse(state), choice.effect)
       : show(state, {...mode, cursor});
   if (isLeaving(state, name)) return step(browse(state));
-  return show(state, {
-    ...mode,
-    cursor: clamp(mode.cursor + (distanceOf(state, name, 2) ?? 0), 0, mode.choices.length - 1),
-  });
+  const moved = mode.cursor + (distanceOf(state, name, 2) ?? 0);
+  return show(state, {...mode, cursor: clamp(moved, 0, mode.choices.length - 1)});
 }
 
 export function pressInPage(state: State, mode: ModeOf<'page'>, name: string): Step {

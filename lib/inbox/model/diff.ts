@@ -1,5 +1,3 @@
-// Keys in the diff.
-
 import {excerpt, oneLine} from '../../basics/text';
 import {diffScopes} from '../../core/changes';
 import {describeDistance} from '../../core/rows';
@@ -29,7 +27,7 @@ export const openDiff = bind({
   },
 });
 
-/** The agent reads a path from its own folder, which may be below the top of the checkout. */
+/** The agent resolves paths from its cwd, which may be below the checkout's root. */
 function placeOf(state: State, viewer: DiffViewer, entry: DiffEntry): string {
   const folder = currentDiff(state, viewer)?.folder;
   const path = oneLine(rowByKey(state, viewer.key)?.cwd === folder ? entry.file.path : `${folder}/${entry.file.path}`);

@@ -5,7 +5,6 @@ import type {Drafts, State} from './state';
 
 const promptsKept = 100;
 
-/** The draft of a new agent's first prompt. */
 export const startDraftKey = 'new agent';
 
 /** Null for a box that keeps no draft, and has no history. */
@@ -14,7 +13,7 @@ export function draftKeyOf(purpose: Purpose): string | null {
   return purpose.kind === 'prompt' ? purpose.key : null;
 }
 
-/** An empty `text` drops the draft. The one that was last written comes last. */
+/** An empty `text` deletes the draft. The newest draft is stored last. */
 export function withDraft(drafts: Drafts, key: string, text: string): Drafts {
   if ((drafts.unsent[key] ?? '') === text) return drafts;
   const others = Object.entries(drafts.unsent).filter(([other]) => other !== key);
@@ -24,24 +23,24 @@ export function withDraft(drafts: Drafts, key: string, text: string): Drafts {
   };
 }
 
-export function withSent(drafts: Drafts, text: string): Drafts {
+function withSent(drafts: Drafts, text: string): Drafts {
   return {...drafts, sent: [...drafts.sent.filter(other => other !== text), text].slice(-promptsKept)};
 }
 
 /**
- * Applies one inbox's edit, from `before` to `after`, to the `stored` drafts. A draft that another inbox has written
- * meanwhile moves to the history if there is text to take its place, and otherwise stays.
+ * Applies this inbox's edit to `stored`. If another inbox has changed the same draft, its text moves to the history, or
+ * stays if ours is empty.
  */
 function mergeDraft(stored: Drafts, key: string, before: Drafts, after: Drafts): Drafts {
   const [theirs = '', former = '', text = ''] = [stored, before, after].map(({unsent}) => unsent[key]);
   if (theirs === former || theirs === text || theirs.trim() === '') return withDraft(stored, key, text);
   if (text.trim() === '') return stored;
-  // The other inbox did the same with this one's draft. Two that type in turns must not fill the history with beginnings.
+  // The other inbox moved our earlier text to the history. Remove it, or typing in turns would fill the history.
   const isOutgrown = (each: string): boolean => each === former && text.includes(each) && !before.sent.includes(each);
   return withDraft(withSent({...stored, sent: stored.sent.filter(each => !isOutgrown(each))}, theirs), key, text);
 }
 
-/** Applies only what differs between `before` and `after`, since another inbox may have changed `stored` meanwhile. */
+/** Applies only our changes, since another inbox may have changed `stored`. */
 export function mergeDrafts(stored: Drafts, before: Drafts, after: Drafts): Drafts {
   const drafts = Object.keys({...before.unsent, ...after.unsent})
     .filter(key => before.unsent[key] !== after.unsent[key])
@@ -50,11 +49,11 @@ export function mergeDrafts(stored: Drafts, before: Drafts, after: Drafts): Draf
   return after.sent === before.sent ? drafts : after.sent.filter(isNew).reduce(withSent, drafts);
 }
 
-/** A draft stays until the daemon has taken it, so nothing that goes wrong before then can lose it. */
+/** A draft is deleted only once the daemon has accepted it, so no failure can lose it. */
 export function afterPrompt(state: State, key: string, text: string): State {
   const {mode} = state;
   const drafts = withSent(state.drafts, text);
-  // A box that was opened before the daemon replied began with that text.
+  // A box reopened before the daemon replied still starts with the sent text.
   if (mode.kind === 'compose' && draftKeyOf(mode.purpose) === key && mode.text.trimStart().startsWith(text))
     return {...state, drafts, mode: replaceText(mode, mode.text.trimStart().slice(text.length).trimStart())};
   return {...state, drafts: drafts.unsent[key]?.trim() === text ? withDraft(drafts, key, '') : drafts};
@@ -64,7 +63,7 @@ function keyOfBox(mode: Mode): string | null {
   return mode.kind === 'compose' ? draftKeyOf(mode.purpose) : null;
 }
 
-/** A box may be older than its draft: a menu makes its boxes as it opens, and a refusal brings one back. */
+/** A menu creates its boxes early, and a refusal reopens one, so the draft may be newer than the box. */
 export function spareNewerDraft(state: State, former: Mode): State {
   const {mode, drafts} = state;
   const key = keyOfBox(mode);
@@ -74,7 +73,7 @@ export function spareNewerDraft(state: State, former: Mode): State {
   return mode.text === '' ? {...state, mode: replaceText(mode, draft)} : {...state, drafts: withSent(drafts, draft)};
 }
 
-/** Another inbox may have opened with the draft of a box that closes now, and written something else in its place. */
+/** Saves a closing box's text to the history if another inbox has overwritten its draft. */
 export function spareClosedDraft(stored: Drafts, before: State, after: State): Drafts {
   const key = keyOfBox(before.mode);
   const text = key && key !== keyOfBox(after.mode) ? (after.drafts.unsent[key]?.trim() ?? '') : '';
@@ -82,7 +81,7 @@ export function spareClosedDraft(stored: Drafts, before: State, after: State): D
   return isKept ? stored : withSent(stored, text);
 }
 
-/** Whatever is in the prompt box is its session's draft, except an earlier prompt that is only being looked at. */
+/** Saves the box's text as the draft, unless it is an unedited prompt from the history. */
 export function keepDraft(state: State): State {
   const {mode} = state;
   const key = mode.kind === 'compose' && draftKeyOf(mode.purpose);
@@ -91,7 +90,7 @@ export function keepDraft(state: State): State {
   const isLooking = recall && state.drafts.sent.at(-recall.back) === text;
   const drafts = withDraft(state.drafts, key, isLooking ? recall.typed : text);
   if (!recall || isLooking || recall.typed.trim() === '') return {...state, drafts};
-  // An earlier prompt has been edited, and takes the place of what was typed. That stays in the history.
+  // A recalled prompt was edited and is now the draft, so the old draft moves to the history.
   return {
     ...state,
     drafts: withSent(drafts, recall.typed),

@@ -1,21 +1,21 @@
-// What the user has been able to read. It is worked out from the frames that were painted, and never from the layout:
-// each piece of a request carries a label, which it loses if it is cut, and which is absent if it is covered.
+// Tracks what the user could read, from painted frames and never from the layout. Each span of a request carries a
+// `piece` label, which is lost if the span is cut or covered.
 import type {Line, Piece} from '../view/cells';
 import {shownRequest} from './selection';
 import type {Reading, State} from './state';
 
-/** A line that was on screen for less than this only flashed by. It also outlasts the check for a resize. */
-export const shortestLookMs = 250;
-/** A key that was meant for one request may come this long after another has taken its place. */
+/** A line shown for less than this counts as unread. It is longer than the poll for a resize. */
+const shortestLookMs = 250;
+/** For this long after a request is replaced, a key may still be meant for the old one. */
 export const replacedMs = 1500;
 
 /**
- * Labels each line with its place in the text called `name`. The places do not depend on where the lines break, unless
- * the text itself does, as a table's does. Then `layout` must differ for each width.
+ * Labels each span with its offsets in the text called `name`. Offsets ignore wrapping. If the text itself varies with
+ * the width, as a table does, pass the width as `layout`.
  */
 export function labelLines(name: string, paragraphs: Line[][], layout = 0): Line[] {
   const lengthOf = (line: Line): number => line.reduce((sum, {text}) => sum + text.length, 0);
-  // Each paragraph ends with a break, which gives an empty one a place too.
+  // Count a line break after each paragraph, so that an empty one has an offset.
   const total = paragraphs.flat().reduce((sum, line) => sum + lengthOf(line), paragraphs.length);
   let position = 0;
   return paragraphs.flatMap(lines =>
@@ -29,7 +29,7 @@ export function labelLines(name: string, paragraphs: Line[][], layout = 0): Line
   );
 }
 
-/** A request has another name as soon as anything in it differs, even what it would do to a file. */
+/** The name changes with any part of the request, even its effect on a file. */
 export function requestName({id, digest}: {id: string; digest: string}): string {
   return `${id} ${digest}`;
 }
@@ -38,7 +38,7 @@ function keyOf({name, from, to, layout}: Piece): string {
   return `${layout} ${from} ${to} ${name}`;
 }
 
-/** Joins the pieces of a text that touch or overlap. */
+/** Joins adjacent or overlapping pieces. */
 function merge(pieces: Piece[]): Piece[] {
   const merged: Piece[] = [];
   for (const piece of pieces.toSorted((a, b) => Number(a.name > b.name) - Number(a.name < b.name) || a.from - b.from)) {
@@ -54,7 +54,7 @@ function seenBy({seen, onScreen}: Reading, now: number): Piece[] {
   return merge([...seen, ...onScreen.filter(({since}) => now - since >= shortestLookMs).map(({piece}) => piece)]);
 }
 
-/** A key that comes now may be meant for the request of this reading. */
+/** Whether a key pressed now may be meant for this reading's request. */
 export function mayBeMeant(reading: Reading | null, now: number): boolean {
   return !!reading && !reading.isAnswered && now - (reading.goneAt ?? now) < replacedMs;
 }
@@ -63,7 +63,7 @@ export function withAnswered(state: State, isAnswered: boolean): State {
   return {...state, reading: state.reading && {...state.reading, isAnswered}};
 }
 
-/** Called with each frame, once it has gone to the terminal. */
+/** Called after each frame is written. */
 export function notePainted(state: State, frame: Line[], now: number): State {
   const pending = shownRequest(state);
   const earlier = state.reading;
@@ -90,7 +90,7 @@ export function notePainted(state: State, frame: Line[], now: number): State {
   return {...state, reading: {...reading, seen, onScreen, goneAt: pending ? null : (reading.goneAt ?? now)}};
 }
 
-/** Where the first part of a text that has not been seen begins; null once all of it has been. */
+/** The first unseen offset of a text; null once all of it has been seen. */
 export function firstUnseen({reading, now}: State, name: string): number | null {
   const start = reading && seenBy(reading, now).find(piece => piece.name === name && piece.from === 0);
   if (!start) return 0;

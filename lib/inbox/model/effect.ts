@@ -1,4 +1,4 @@
-// What the model asks the runtime to do, and how surely a key must have been meant to cause it.
+// What the model asks the runtime to do. The rules on keys use `weightOf`, so they cover any new action.
 import type {Mark} from '../../core/items';
 import type {PaneChoice} from '../../core/rows';
 import type {Decision} from '../../core/signal';
@@ -13,10 +13,10 @@ export type Effect =
   /** A result that is a string is shown as a notice. */
   | ({kind: 'request'; reverse?: DaemonRequest} & DaemonRequest)
   | {kind: 'jump'; key: string; pane?: PaneChoice; resume?: boolean; bypass?: boolean}
-  | {kind: 'mark'; mark: Mark; ids: string[]; until?: number; undoLabel?: string}
+  | {kind: 'mark'; mark: Mark; ids: string[]; until?: number; undoLabel: string}
   /** A finish is undone only with its `archiveId`. */
   | {kind: 'undo'; archiveId?: string}
-  /** `act` is an earlier effect, whose key was not meant. */
+  /** Reverses `act`, whose key was not meant. */
   | {kind: 'take-back'; act: Effect; why: 'text' | 'repeat'}
   | Answer
   | {kind: 'answers'; answers: Answer[]; names: string[]}
@@ -39,7 +39,7 @@ export function sendRequest(request: DaemonRequest, reverse?: DaemonRequest): Ef
   return {kind: 'request', ...request, ...(reverse && {reverse})};
 }
 
-/** `undoable` effects follow any key at once. A `final` one needs Enter, or a key that no text holds. */
+/** Any key may cause an `undoable` effect. A `final` one needs Enter, or a key that text cannot contain. */
 export function weightOf(effect: Effect): 'none' | 'undoable' | 'jump' | 'final' {
   switch (effect.kind) {
     case 'quit':
@@ -64,7 +64,7 @@ export function isFinal(effect: Effect): boolean {
   return weightOf(effect) === 'final';
 }
 
-/** It cannot be taken back if its key turns out to be text or a repeat. */
+/** A heavy effect cannot be taken back if its key was text or a repeat. */
 export function isHeavy(effect: Effect): boolean {
   return isFinal(effect) || weightOf(effect) === 'jump';
 }
@@ -73,7 +73,6 @@ export function hasActs(effects: Effect[]): boolean {
   return effects.some(effect => weightOf(effect) !== 'none');
 }
 
-/** These effects, and the take-backs that reverse them, are sent in order. */
 export function isUndoable(effect: Effect): effect is Undoable {
   return ['mark', 'undo', 'take-back'].includes(effect.kind) || 'reverse' in effect;
 }

@@ -4,7 +4,7 @@ import {graphemes, takeWidth, textOf, widthOf, wrap} from '../view/cells';
 import type {Field} from './mode';
 import type {Key} from './state';
 
-/** No grapheme is longer, so the rest of a long text need not be split. */
+/** The longest grapheme. Only this much text around the cursor is segmented. */
 const nearby = 64;
 
 type Motion = (field: Field) => number;
@@ -21,7 +21,7 @@ function backOver(pattern: RegExp): Motion {
   return ({text, cursor}) => cursor - (pattern.exec([...text.slice(0, cursor)].reverse().join(''))?.[0].length ?? 0);
 }
 
-// Read backwards, marks come before their letter. Those of an emoji before the word are no part of it.
+// In reversed text, combining marks precede their letter. Those of a preceding emoji are excluded.
 const wordLeft = backOver(/^[^\p{L}\p{N}]*(?:[\p{M}\p{Join_Control}]*[\p{L}\p{N}])*/u);
 
 const moves: Record<string, Motion> = {
@@ -79,8 +79,8 @@ export function editAtEnd(text: string, key: Key): string {
   return editField({text, cursor: text.length, cut: ''}, key).text.slice(0, 200);
 }
 
-/** A field as it is drawn. `start` is a row's place in the text as drawn; the cursor is `offset` into its `row`. */
-export type FieldRows = {rows: {text: string; start: number}[]; row: number; offset: number};
+/** `start` is a row's offset in the drawn text. The cursor is at `offset` in `row`. */
+type FieldRows = {rows: {text: string; start: number}[]; row: number; offset: number};
 
 export function layOutField({text, cursor}: Field, width: number): FieldRows {
   let next = 0;
@@ -98,7 +98,7 @@ export function layOutField({text, cursor}: Field, width: number): FieldRows {
   return {rows, row, offset: place - (rows[row]?.start ?? 0)};
 }
 
-/** Moves the cursor a row up or down, as drawn. Returns null from the first or the last row. */
+/** Moves the cursor by one drawn row; null at the first or last row. */
 export function moveRow<Edited extends Field>(field: Edited, distance: 1 | -1, width: number): Edited | null {
   const {rows, row, offset} = layOutField(field, width);
   const target = rows[row + distance];

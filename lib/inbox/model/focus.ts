@@ -14,7 +14,7 @@ import {createMenu, type Key, type State, type Step, show, step} from './state';
 import {isTyped} from './strokes';
 import {pressInWider} from './wider';
 
-/** Null for a key that means nothing where the focus is, unless that takes text. */
+/** Null for an unbound key. A box takes such a key as text. */
 export type Meaning = 'move' | 'view' | 'mark' | 'command' | null;
 
 function pressInList(state: State, key: Key): Step {
@@ -24,7 +24,7 @@ function pressInList(state: State, key: Key): Step {
   const done = runBinding(state, bindings[action], key.name);
   const effect = done.effects.find(isFinal);
   if (!effect || !isTyped(key) || key.name === 'ENTER') return done;
-  // Text can hold this key, so Enter must follow.
+  // This key could be part of typed text, so ask for Enter.
   return show(state, createMenu('Enter confirms.', [{label: bindings[action].help, effect}]));
 }
 
@@ -62,12 +62,11 @@ export function meaningOf(state: State, {name}: Key): Meaning {
   if (name === 'ENTER' && (mode.kind !== 'browse' || isEnterForMarks(state))) return 'command';
   if (mode.kind === 'browse') return action ? (bindings[action].kind ?? 'command') : null;
   if (mode.kind === 'actions') return name === 'LEFT' || name === 'RIGHT' ? 'move' : null;
-  const isInViewer = mode.kind === 'diff' || mode.kind === 'conversation';
-  // Text is full of spaces, and one of them must not pass for a move in a menu that acts.
+  // Typed text has spaces, so a space must not count as a move in a menu that acts.
   const isSpaceOnly = name === ' ' && !action && (mode.kind === 'choose' || mode.kind === 'wider');
   if (distanceOf(state, name, 2) !== undefined && !isSpaceOnly) return 'move';
   if (isLeaving(state, name) || mode.kind === 'page') return 'view';
-  if (isInViewer) {
+  if (mode.kind === 'diff' || mode.kind === 'conversation') {
     if (action === 'prompt' || action === mode.kind || (mode.kind === 'diff' ? name === 'c' : action === 'filter'))
       return 'command';
     return (mode.kind === 'diff' ? diffKeys : conversationKeys).includes(name) ? 'view' : null;
@@ -76,7 +75,7 @@ export function meaningOf(state: State, {name}: Key): Meaning {
   return /^[1-9]$/.test(name) ? 'command' : null;
 }
 
-/** Marks outlast only the keys that make or confirm them, those that go to the next row, and moves that are no letters. */
+/** Any key clears the marks, except Enter, up, down, a marking key, and a move that is not a letter. */
 export function keepsMarks(state: State, key: Key): boolean {
   const action = actionOf(state, key.name);
   if (key.name === 'ENTER' || action === 'down' || action === 'up') return true;

@@ -1,4 +1,3 @@
-// What the help bar offers.
 import {currentDiff, diffEntries} from '../view/diff';
 import {bindings, offeredActions} from './keymap';
 import {hintKeyFor, keysFor} from './keys';
@@ -8,7 +7,7 @@ import {rowByKey} from './selection';
 import type {State} from './state';
 import {takesPrompt} from './steering';
 
-/** One that `mustStay` is the last to be dropped for lack of room. */
+/** A narrow help bar drops `mustStay` hints last. */
 export type Hint = {key: string; label: string; mustStay?: boolean; isChosen?: boolean};
 
 type Offer = Hint | false | undefined;
@@ -17,37 +16,34 @@ function hint(key: string, label: string, mustStay = false): Hint {
   return {key, label, mustStay};
 }
 
+const enter = (label: string): Hint => hint('enter', label, true);
+const cancel = hint('esc', 'cancel', true);
+const back = hint('esc', 'back', true);
+
 function moveKeys(state: State): string {
   return `${hintKeyFor(state, 'down')}/${hintKeyFor(state, 'up')}`;
 }
 
 function boxHints(state: State, {purpose}: Box): Offer[] {
   const editing = [hint('ctrl-j', 'new line'), hint('ctrl-g', 'editor')];
-  if (purpose.kind === 'comment')
-    return [hint('enter', 'add to the prompt', true), ...editing, hint('esc', 'cancel', true)];
-  if (purpose.kind === 'start-prompt')
-    return [
-      hint('enter', purpose.order.hasWorktree ? 'next' : 'start', true),
-      ...editing,
-      hint('esc', 'keep draft', true),
-    ];
+  const keep = hint('esc', 'keep draft', true);
   const row = 'key' in purpose ? rowByKey(state, purpose.key) : undefined;
-  if (purpose.kind !== 'prompt')
-    return [hint('enter', row?.canPrompt ? 'send' : 'save', true), ...editing, hint('esc', 'cancel', true)];
+  if (purpose.kind === 'comment') return [enter('add to the prompt'), ...editing, cancel];
+  if (purpose.kind === 'start-prompt') return [enter(purpose.order.hasWorktree ? 'next' : 'start'), ...editing, keep];
+  if (purpose.kind !== 'prompt') return [enter(row?.canPrompt ? 'send' : 'save'), ...editing, cancel];
   const isBusy = !row?.canPrompt;
-  const [chosen, other] = purpose.isNow ? (['send now', 'queue'] as const) : (['queue', 'send now'] as const);
+  const [chosen, other] = purpose.isNow ? ['send now', 'queue'] : ['queue', 'send now'];
   return [
-    hint('enter', isBusy ? chosen : 'send', true),
+    enter(isBusy ? chosen : 'send'),
     (row?.canSteer || (isBusy && purpose.isNow)) && hint('tab', other),
     ...editing,
     state.drafts.sent.length > 0 && hint('up', 'history'),
-    hint('esc', 'keep draft', true),
+    keep,
   ];
 }
 
 function viewerHints(state: State, viewer: Viewer): Offer[] {
   const prompt = takesPrompt(rowByKey(state, viewer.key)) && hint(hintKeyFor(state, 'prompt'), 'prompt');
-  const back = hint('esc', 'back', true);
   if (viewer.kind === 'conversation')
     return [
       hint(hintKeyFor(state, 'filter'), 'search'),
@@ -68,17 +64,17 @@ function viewerHints(state: State, viewer: Viewer): Offer[] {
 
 function menuHints(state: State, form?: Questionnaire): Offer[] {
   return [
-    hint('enter', 'choose', true),
+    enter('choose'),
     form?.questions[form.index]?.isMultiple && hint('space', 'tick'),
     !!form?.index && hint('left', 'back'),
     hint(moveKeys(state), 'move'),
-    hint('esc', 'cancel', true),
+    cancel,
   ];
 }
 
 function markHints(state: State): Offer[] {
   return [
-    hint('enter', `confirm (${describeMarks(state)})`, true),
+    enter(`confirm (${describeMarks(state)})`),
     hint(hintKeyFor(state, 'allow'), 'mark'),
     hint(moveKeys(state), 'move'),
     hint('esc', 'clear', true),
@@ -90,7 +86,7 @@ function offersFor(state: State): Offer[] {
   if (state.marked.length > 0) return markHints(state);
   switch (mode.kind) {
     case 'page':
-      return [hint(moveKeys(state), 'scroll'), hint('esc', 'back', true)];
+      return [hint(moveKeys(state), 'scroll'), back];
     case 'choose':
     case 'wider':
       return menuHints(state);

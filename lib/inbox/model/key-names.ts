@@ -1,4 +1,4 @@
-// What a key stands for where the focus is, whatever the keyboard and its layout.
+// Normalises key names across keyboards and layouts.
 import {isTall} from '../view/box';
 import {isEditingKey} from './field';
 import {meaningOf, press} from './focus';
@@ -24,8 +24,8 @@ function inLatin(state: State, key: Key): {key: Key; layout: string} {
 }
 
 /**
- * tmux holds an Esc back for its `escape-time`, and passes it on as Alt with any key that comes meanwhile. So such a key
- * cancels as Esc does, if it has no meaning of its own and there is something to cancel. A letter then counts too.
+ * tmux turns Esc and a key within `escape-time` into Alt with that key. So an unbound Alt key is split into Esc and its
+ * letter, if there is something to cancel.
  */
 function splitEscape(state: State, key: Key): Key[] {
   const hasMeaning = focusOf(state) === 'box' ? isEditingKey(key.name) : actionOf(state, key.name);

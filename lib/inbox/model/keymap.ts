@@ -1,22 +1,14 @@
 // Every action of the list. Most are declared with their topic. Names and default keys are in config/inbox-keys.ts.
 import {type Action, spellKey} from '../../config/inbox-keys';
-import {rawEventLines} from '../view/raw-event';
+import {rawEventLines} from '../view/detail';
 import {answerBindings} from './answering';
 import {type Binding, bind, hintOf} from './binding';
 import {openConversation} from './conversation';
 import {openDiff} from './diff';
 import {keysFor} from './keys';
 import {continueAfterLimit, finishAgent, restoreAgents} from './lifecycle';
-import {jump, moveBindings, viewBindings} from './navigation';
-import {
-  currentDetail,
-  isHeldMail,
-  selectedEvent,
-  selectedRow,
-  selectedThread,
-  shownKeys,
-  shownRequest,
-} from './selection';
+import {jumpToPane, moveBindings, viewBindings} from './navigation';
+import {currentDetail, selectedEvent, selectedRow, selectedThread, shownRequest} from './selection';
 import {startAgent} from './starting';
 import {createMenu, type State, type Step, show, showPage, step} from './state';
 import {steeringBindings} from './steering';
@@ -50,32 +42,21 @@ function needsConnecting(state: State): boolean {
   return row ? !row.isConnected && !row.wait && !installed.includes(row.agent) : installed.length === 0;
 }
 
-function connect(state: State): Step {
-  const choices = [{label: 'Add our hooks to the settings of every agent found', effect: {kind: 'connect'} as const}];
-  return show(state, createMenu('Connect the agents on this machine?', choices));
-}
-
 function findCopy(state: State): {text: string; what: string} | string {
   const request = shownRequest(state)?.request;
   const row = selectedRow(state);
   const isReply = row?.kind === 'session' && row.state !== 'failed';
   const candidates = [
-    {text: request && (request.body || request.summary), what: request?.kind === 'plan' ? 'plan' : 'request'},
-    {text: selectedThread(state)?.last.body, what: 'mail'},
-    {text: currentDetail(state)?.text || selectedEvent(state)?.summary, what: isReply ? 'reply' : 'text'},
+    {text: request?.body || request?.summary || '', what: request?.kind === 'plan' ? 'plan' : 'request'},
+    {text: selectedThread(state)?.last.body ?? '', what: 'mail'},
+    {text: currentDetail(state)?.text || selectedEvent(state)?.summary || '', what: isReply ? 'reply' : 'text'},
   ];
-  const found = candidates.find(({text}) => text);
-  return found?.text ? {text: found.text, what: found.what} : 'There is no reply or request here to copy.';
+  return candidates.find(({text}) => text) ?? 'There is no reply or request here to copy.';
 }
 
-/** In the order of the help, and of the help bar, which drops the last ones first. */
+/** In the order of the help page and the help bar, which drops the last first. */
 export const bindings: Record<Action, Binding> = {
-  jump: {
-    help: "Jump to the agent's pane; in Mail, mark read",
-    hint: state =>
-      state.tab !== 'mail' && shownKeys(state).length > 0 && (isHeldMail(selectedRow(state)) ? 'read' : 'jump'),
-    run: jump,
-  },
+  jump: jumpToPane,
   ...answerBindings,
   continue: continueAfterLimit,
   restore: restoreAgents,
@@ -86,7 +67,10 @@ export const bindings: Record<Action, Binding> = {
   connect: {
     help: 'Connect the agents on this machine',
     hint: state => needsConnecting(state) && 'connect',
-    run: connect,
+    run(state) {
+      const label = 'Add our hooks to the settings of every agent found';
+      return show(state, createMenu('Connect the agents on this machine?', [{label, effect: {kind: 'connect'}}]));
+    },
   },
   dismiss,
   new: startAgent,

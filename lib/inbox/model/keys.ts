@@ -1,17 +1,20 @@
-import {type Action, defaultKeys, keysOf, spellKey} from '../../config/inbox-keys';
+import {type Action, defaultKeys, spellKey} from '../../config/inbox-keys';
 import type {State} from './state';
 
+/** An action loses a default key that the user has given to another. */
 export function keysFor({snapshot}: State, action: Action): string[] {
-  return keysOf(action, snapshot?.keys ?? {});
+  const own = snapshot?.keys ?? {};
+  const taken = Object.values(own).flat();
+  return own[action] ?? defaultKeys[action].filter(key => !taken.includes(key));
 }
 
-/** The action's key as the help bar shows it. For one that has no key, its name. */
+/** The action's first key, or its name if it has none. */
 export function hintKeyFor(state: State, action: Action): string {
   const [key] = keysFor(state, action);
   return key === undefined ? `(${action})` : spellKey(key);
 }
 
-/** The same, for a sentence. */
+/** `hintKeyFor`, capitalised for a sentence. */
 export function keyFor(state: State, action: Action): string {
   return hintKeyFor(state, action).replace(/^[a-z](?=.)/, first => first.toUpperCase());
 }
@@ -22,7 +25,7 @@ export function actionOf(state: State, name: string): Action | undefined {
 
 const far = Number.MAX_SAFE_INTEGER;
 
-/** How far a key moves in something that shows `height` lines at a time; undefined for a key that does not move. */
+/** How many lines a key moves in a view of `height` lines; undefined if it is not a move. */
 export function distanceOf(state: State, name: string, height: number): number | undefined {
   const page = Math.max(1, height - 1);
   const half = Math.ceil(height / 2);

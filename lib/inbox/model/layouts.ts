@@ -5,7 +5,7 @@ type Layout = [letters: string, shifted: string, digits?: string];
 
 const qwerty: Layout = ["qwertyuiop[]asdfghjkl;'zxcvbnm,./", 'QWERTYUIOP{}ASDFGHJKL:"ZXCVBNM<>?', '1234567890'];
 
-/** Each language's standard layout, as X11 has it. Where two have a letter in different places, the first is tried first. */
+/** Each language's standard X11 layout. Where two disagree on a letter, the first is tried first. */
 const layouts: Record<string, Layout> = {
   ru: ['йцукенгшщзхъфывапролджэячсмитьбю.', 'ЙЦУКЕНГШЩЗХЪФЫВАПРОЛДЖЭЯЧСМИТЬБЮ,'],
   uk: ['йцукенгшщзхїфівапролджєячсмитьбю.', 'ЙЦУКЕНГШЩЗХЇФІВАПРОЛДЖЄЯЧСМИТЬБЮ,'],
@@ -48,8 +48,8 @@ function findPlace(language: string, character: string): string | undefined {
 }
 
 /**
- * The character that a QWERTY keyboard has on the same key, and the layout that this says is in use. `current` is the
- * layout so far. It decides where layouts disagree, and whether punctuation is on a letter's key, as `;` is in Greek.
+ * The QWERTY character on the same key, and the layout that this implies. `current` wins where layouts disagree, and
+ * decides whether punctuation is on a letter's key, as `;` is in Greek.
  */
 export function findLatin(character: string, current: string): {latin: string; layout: string} {
   // An input method may give a letter in its full-width form.

@@ -1,4 +1,4 @@
-// The keys that finish an agent, bring back those that went down, and carry one past a usage limit.
+// The actions that finish agents, restore them, and continue them after a usage limit.
 
 import {plural} from '../../basics/text';
 import type {Action} from '../../config/inbox-keys';
@@ -20,14 +20,14 @@ export const finishAgent = bind({
   run: (state, {key}) => step(state, {kind: 'plan-finish', key}),
 });
 
-/** The last key was that action's, or the Enter that picked it from the menu. */
+/** Whether the last key ran `action`, directly or from the menu. */
 function isStillAt(state: State, action: Action): boolean {
   const last = state.strokes.findLast(({role}) => role !== 'held');
   if (!last || last.role === 'stray' || state.mode.kind !== 'browse') return false;
   return last.before.mode.kind === 'actions' || actionOf(state, last.name) === action;
 }
 
-/** Bringing a worktree back cannot be taken back in turn, so it needs Enter. */
+/** Restoring a worktree cannot be taken back, so it needs Enter. */
 export function confirmUnfinish(state: State, label: string, archiveId: string): Step {
   if (!isStillAt(state, 'undo')) return step(state);
   const choices: Choice[] = [{label: 'Bring it back from the archive', effect: {kind: 'undo', archiveId}}];
@@ -35,7 +35,7 @@ export function confirmUnfinish(state: State, label: string, archiveId: string):
 }
 
 export function confirmFinish(state: State, key: string, {title, steps, obstacles}: FinishPlan): Step {
-  // git took a moment, in which the user has gone on to something else.
+  // The user has moved on while git was running.
   if (!isStillAt(state, 'finish') || selectedRow(state)?.key !== key) return step(state);
   const isDiscarding = obstacles.length > 0;
   const finish: Choice = {
@@ -43,7 +43,7 @@ export function confirmFinish(state: State, key: string, {title, steps, obstacle
     effect: {kind: 'finish', key, isDiscarding},
   };
   if (!isDiscarding) return show(state, createMenu(`Finish ${title}?`, [finish]));
-  // Enter finishes any other agent, so here it must not discard.
+  // Enter usually finishes, so the default here must not discard.
   const choices: Choice[] = [{label: 'Leave it as it is', opens: {kind: 'browse'}}, finish];
   const question = [`Finish ${title}? Its worktree has:`, ...obstacles.map(line => `- ${line}`)].join('\n');
   return show(state, createMenu(question, choices));
@@ -53,7 +53,6 @@ function lostRows({snapshot}: State): Row[] {
   return snapshot?.rows.filter(({isLost}) => isLost) ?? [];
 }
 
-/** Empty unless there are agents to bring back. */
 export function restoreOffer(state: State): string {
   const count = lostRows(state).length;
   return count === 0
@@ -66,7 +65,7 @@ function askToRestore(state: State, lost: Row[]): Step {
   const choices: Choice[] = [
     {label: `Resume each in its folder${flags && `, without ${flags}`}`, effect: {kind: 'restore', bypass: false}},
     {label: 'Stop offering this', effect: sendRequest({name: 'forget-lost', params: {who: {}}})},
-    // It comes last, so that the keys of the other choices never mean this one.
+    // Last, so that the other choices keep their digits.
     ...(flags ? [{label: `Resume them with ${flags} again`, effect: {kind: 'restore', bypass: true} as const}] : []),
   ];
   return show(state, createMenu(`Bring back ${lost.map(row => nameOf(state, row)).join(', ')}?`, choices, 'Restore'));
@@ -80,7 +79,7 @@ export const restoreAgents = bind({
   run: askToRestore,
 });
 
-/** When the row's limit resets, if it can be told to continue then and has not been. */
+/** When the row's usage limit resets; null if a continuation is queued or impossible. */
 export function findContinuation(row: Row | undefined, now: number): number | null {
   const isTold = row?.queued.some(({isContinuation, isHeld}) => isContinuation && !isHeld);
   return row?.canPrompt && !isTold ? findLimitReset(row.state, row.facts, now) : null;

@@ -1,4 +1,4 @@
-// The requests that are marked to be allowed. A mark is bound to one request as it was drawn, and Enter allows them.
+// Marks. Each is bound to one request as it was drawn, and Enter allows them all.
 
 import {plural} from '../../basics/text';
 import {openItem} from '../../core/items';
@@ -17,19 +17,19 @@ export function findMark({marked}: State, row: Row | undefined): Marked | undefi
   return marked.find(({key}) => key === row?.key);
 }
 
-/** A mark or an answer does not move on to held mail, so working down the agents' requests passes none on. */
+/** Skips held mail, so that working through the requests never passes mail on. */
 function isWaiting(state: State, row: Row): boolean {
   return row.canAnswer && !!openItem(row) && !findMark(state, row) && !isHeldMail(row);
 }
 
-/** The next request below that can be marked. One above may have been passed over on purpose. */
+/** Looks only downwards: a request above may have been skipped on purpose. */
 export function findNextToMark(state: State): Row | undefined {
   if (state.tab !== 'agents') return undefined;
   const below = shownRows(state).slice(selectedIndex(state) + 1);
   return below.find(row => isWaiting(state, row) && row.wait?.kind !== 'question');
 }
 
-/** After an answer. With no other request, the selection stays where that agent's next one will show. */
+/** Selects the next request after an answer. If there is none, the selection stays on this agent. */
 export function moveToRequest(state: State): State {
   const rows = shownRows(state);
   const index = selectedIndex(state);
@@ -54,7 +54,7 @@ export function mark(given: State, row: Row, waitId: string): Step {
   );
 }
 
-/** Binds the selected row's mark to its request once that is drawn, and notes when all of it has been seen. */
+/** Records the digest of the selected row's marked request, and whether it has been read. */
 export function noteRead(state: State): State {
   const found = findMark(state, selectedRow(state));
   const pending = shownRequest(state);
@@ -107,7 +107,7 @@ export function clearMarks(state: State): State {
   return count === 0 ? state : {...state, marked: [], notice: `Cleared ${plural(count, 'mark')}; nothing was allowed.`};
 }
 
-/** Just after a mark is lost, Enter is taken to be meant for that mark, and does not jump. */
+/** Just after a mark is lost, Enter was probably meant for it, and must not jump. */
 export function isEnterForMarks({marked, unmarkedAt, now}: State): boolean {
   return marked.length > 0 || now - unmarkedAt < replacedMs;
 }
@@ -129,7 +129,7 @@ export function allowMarked(state: State): Step {
   );
   const rows = marked.flatMap(({key}) => rowByKey(state, key) ?? []);
   const moved = findMark(state, selectedRow(state)) ? moveToRequest(state) : state;
-  // A slow link may take seconds to say what became of it.
+  // A remote answer can take seconds.
   const notice = rows.some(({isRemote}) => isRemote) ? 'Sending that.' : '';
   const done = {...moved, marked: [], unmarkedAt: 0, isExpanded: false, notice};
   if (answers.length === 1) return step(done, ...answers);

@@ -6,7 +6,7 @@ import type {Effect} from './effect';
 
 export type Choice = {label: string} & ({effect: Effect} | {opens: Mode});
 
-/** Where the user is among the questions of one request. With `index` past the last, they review their answers. */
+/** Progress through a request's questions. An `index` past the last is the review. */
 export type Questionnaire = {
   key: string;
   waitId: string;
@@ -20,21 +20,20 @@ export type Questionnaire = {
   answers: Record<string, string[]>;
 };
 
-/** What has been chosen for a new agent, before its prompt. `machine` names a linked host. `base` is empty until it is known. */
+/** A new agent's options. `machine` names a linked host. `base` is empty until it is known. */
 export type StartOrder = {machine?: string; cwd: string; agent: string; hasWorktree: boolean; base: string};
 
 export type Purpose =
   | {kind: 'deny'; key: string; waitId: string}
-  /** `isNow`: a busy agent gets it in the middle of its turn. */
+  /** `isNow`: send it into the running turn. */
   | {kind: 'prompt'; key: string; isNow: boolean}
   | {kind: 'queued'; key: string; id: string}
-  /** `place` and `code` say which line it is about. */
+  /** `place` and `code` identify the line. */
   | {kind: 'comment'; place: string; code: string}
   | {kind: 'rename'; key: string}
   | {kind: 'snooze'; ids: string[]}
   | {kind: 'start-folder'; machine?: string}
-  | {kind: 'start-base'; order: StartOrder}
-  | {kind: 'start-prompt'; order: StartOrder}
+  | {kind: 'start-base' | 'start-prompt'; order: StartOrder}
   | {kind: 'start-branch'; order: StartOrder; prompt: string}
   | {kind: 'mail'; to: string; replyTo: string}
   | {kind: 'own-answer'; form: Questionnaire};
@@ -46,9 +45,9 @@ export type Box = Field & {
   kind: 'compose';
   label: string;
   purpose: Purpose;
-  /** The page that stays on screen behind the box, and has the focus again after it. */
+  /** The viewer behind the box, which regains the focus afterwards. */
   over: Viewer | null;
-  /** While an earlier prompt is shown: how far back it is, and what had been typed. */
+  /** While a prompt from the history is shown: how far back it is, and the text it replaced. */
   recall: {back: number; typed: string} | null;
 };
 
@@ -67,7 +66,7 @@ export type ConversationViewer = {
 
 export type Viewer = DiffViewer | ConversationViewer;
 
-/** The agent's wider ways to allow the request that drawn.ts calls `name`. `top` is set while one is paged through. */
+/** The wider ways to allow the request `name`. `top` is set while the user pages through one. */
 export type WiderMenu = {kind: 'wider'; name: string; cursor: number; top: number | null};
 
 export type Mode =

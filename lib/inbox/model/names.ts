@@ -1,11 +1,12 @@
 // One name for an agent, in every view.
+import {createCache} from '../../basics/cache';
 import type {PastEvent} from '../../core/event';
 import {type Row, tagOf, titleOf} from '../../core/rows';
 import type {State} from './state';
 
-const namesByRows = new WeakMap<Row[], Map<string, string>>();
+const cachedNames = createCache<Map<string, string>>();
 
-/** Running sessions that would have one title each get the end of their short name too, as in `api/main 7f2a`. */
+/** Running sessions that share a title get a suffix, as in `api/main 7f2a`. */
 function nameAll(rows: Row[]): Map<string, string> {
   const isRunning = (row: Row): boolean => row.kind === 'session' && row.state !== 'gone' && row.isConnected;
   const counts = new Map<string, number>();
@@ -20,10 +21,7 @@ function nameAll(rows: Row[]): Map<string, string> {
 }
 
 export function nameOf({snapshot}: State, row: Row): string {
-  if (!snapshot) return titleOf(row);
-  const names = namesByRows.get(snapshot.rows) ?? nameAll(snapshot.rows);
-  namesByRows.set(snapshot.rows, names);
-  return names.get(row.key) ?? titleOf(row);
+  return (snapshot && cachedNames(snapshot.rows, [], () => nameAll(snapshot.rows)).get(row.key)) ?? titleOf(row);
 }
 
 function findSession(state: State, fits: (row: Row) => boolean): string | undefined {

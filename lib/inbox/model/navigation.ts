@@ -1,4 +1,3 @@
-// Moving about the list and the detail.
 import {sessionKey} from '../../core/session';
 import {layOut} from '../view/layout';
 import {type Binding, type Bindings, bind} from './binding';
@@ -32,7 +31,7 @@ function scroll(state: State, key: string): Step {
   return scrollBy(state, distanceOf(state, key, layOut(state).text.height) ?? 0);
 }
 
-/** With the detail expanded there is no list, and the same keys scroll. */
+/** An expanded detail hides the list, so the same keys scroll. */
 function move(state: State, key: string): Step {
   return state.isExpanded ? scroll(state, key) : moveBy(state, distanceOf(state, key, layOut(state).listHeight) ?? 0);
 }
@@ -42,7 +41,7 @@ export function showTab(state: State, tab: Tab): Step {
   return step(selectedIndex(shown) === -1 ? selectAt(shown, 0) : shown);
 }
 
-/** From a thread to the row in which its held mail is answered. Returns null if there is none. */
+/** Selects the row of the thread's held mail; null if there is none. */
 export function goToHeldMail(state: State): Step | null {
   const mails = selectedThread(state)?.mails ?? [];
   const held = shownRows(state).find(row => isHeldMail(row) && mails.some(({id}) => id === row.sessionId));
@@ -61,11 +60,17 @@ export function jump(state: State): Step {
   return key ? step(state, {kind: 'jump', key}) : step(state);
 }
 
+export const jumpToPane: Binding = {
+  help: "Jump to the agent's pane; in Mail, mark read",
+  hint: state =>
+    state.tab !== 'mail' && shownKeys(state).length > 0 && (isHeldMail(selectedRow(state)) ? 'read' : 'jump'),
+  run: jump,
+};
+
 function stepBack(state: State): Step {
   if (state.isExpanded) return step({...state, isExpanded: false, scroll: 0});
-  return state.filter === ''
-    ? step(state, {kind: 'quit'})
-    : step(selectAt({...state, filter: ''}, selectedIndex({...state, filter: ''})));
+  const all = {...state, filter: ''};
+  return state.filter === '' ? step(state, {kind: 'quit'}) : step(selectAt(all, selectedIndex(all)));
 }
 
 function cycleAgent(state: State): Step {

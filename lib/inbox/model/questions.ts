@@ -16,7 +16,7 @@ function answerOf({questions, index, answers}: Questionnaire): string[] {
   return answers[questions[index]?.id ?? ''] ?? [];
 }
 
-/** The question and the chosen options must have been drawn in the form, unless the whole request was before it. */
+/** The question and the chosen options must have been seen, in the form or in the whole request. */
 function wasDrawn(state: State, form: Questionnaire, chosen: string[]): boolean {
   const {question, options} = questionNames(form);
   const labels = labelsOf(form);
@@ -48,7 +48,7 @@ export function tickedLabels(form: Questionnaire): string[] {
   return labelsOf(form).filter((_, option) => form.ticks[form.index]?.includes(option));
 }
 
-/** The review's first line sends the answers, and each of the others goes back to a question. */
+/** The review's first line sends the answers; the others reopen a question. */
 function pressInReview(state: State, form: Questionnaire, cursor: number): Step {
   if (cursor > 0) return goTo(state, form, cursor - 1);
   return decide(state, form.key, form.waitId, {kind: 'answers', answers: form.answers});

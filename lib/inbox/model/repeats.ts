@@ -1,5 +1,5 @@
-// One press is one act. A terminal reports no release, so a key that is held shows only as a stream of presses. Its
-// first repeat looks like a second press, and is given away by the next, which follows faster than a finger could.
+// A held key acts once. Terminals report no releases, so the first repeat looks like a second press, until the next
+// repeat follows faster than a finger could.
 import {firstRepeatMs} from '../../basics/time';
 import {type Key, type State, type Step, type Stroke, say, step} from './state';
 import {addStroke, createStroke, retryGapMs} from './strokes';
@@ -13,7 +13,7 @@ function actsOnce({role}: Stroke): boolean {
   return !['move', 'view', 'written', 'stray'].includes(role);
 }
 
-/** The key may be the first repeat of the last stroke, or a later one. Had a refused one been a repeat, the next would have come sooner. */
+/** Whether the key may repeat the last stroke. After a refused key, a real repeat would come sooner than a retry. */
 export function mayBeRepeat({strokes, now}: State, key: Key): boolean {
   const last = strokes.at(-1);
   if (last?.name !== key.name || !actsOnce(last)) return false;
@@ -24,7 +24,7 @@ export function mayBeRepeat({strokes, now}: State, key: Key): boolean {
 const mayBeHeld = 'That key may still be held down, so it did nothing. Press it again.';
 const isHeld = 'A key that is held down counts once.';
 
-/** A repeat must not hide what its press had to say. */
+/** Keeps the notice of the original press. */
 function addToNotice({notice}: State, text: string): string {
   return `${notice.replace(mayBeHeld, '').replace(isHeld, '').trim()} ${text}`.trim();
 }
@@ -34,12 +34,12 @@ export function refuseRepeat(state: State, key: Key): Step {
 }
 
 /**
- * Null unless the key is surely a repeat that must not act. What the first repeat did is then taken back.
- * `comesWithMore`: it was read together with more of itself, as repeats are after a stall on ssh.
+ * Ignores a key that is surely a repeat, and takes back the first repeat; null for any other key. `comesWithMore`: it
+ * was read with copies of itself, as after an ssh stall.
  */
 export function ignoreRepeat(state: State, key: Key, comesWithMore: boolean): Step | null {
   const [last, earlier] = state.strokes.toReversed();
-  // Once a key is known to be held, a repeat that comes a little late is still one.
+  // A key known to be held may repeat a little late.
   const longestGapMs = last?.role === 'held' ? retryGapMs : repeatGapMs;
   if (last?.name !== key.name || (state.now - last.at >= longestGapMs && !comesWithMore)) return null;
   const wasRepeat = last.role !== 'held' && earlier?.name === key.name && last.gap < firstRepeatMs && actsOnce(earlier);

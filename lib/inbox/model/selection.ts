@@ -1,8 +1,9 @@
+import {createCache} from '../../basics/cache';
 import type {PastEvent} from '../../core/event';
 import {describeDistance, groupOf, groups, type Row, titleOf} from '../../core/rows';
 import type {Detail} from '../../protocol/data/snapshot';
 import {nameOfAddress} from './names';
-import type {State, Thread} from './state';
+import {clamp, type State, type Thread} from './state';
 
 function isSubsequence(letters: string, text: string): boolean {
   let position = 0;
@@ -31,7 +32,7 @@ function matcherFor(filter: string): (names: string[], texts: string[]) => boole
 const headings = [...groups.slice(0, 2), 'pinned', ...groups.slice(2)] as const;
 export type Heading = (typeof headings)[number];
 
-/** A pin never takes a row away from those that want the user, or puts it above them. */
+/** A pinned row that wants the user keeps its group. Other pinned rows come after those groups. */
 export function headingOf(row: Row): Heading {
   const group = groupOf(row);
   return row.isPinned && group !== 'needs you' && group !== 'done' ? 'pinned' : group;
@@ -46,31 +47,25 @@ function rankOf(row: Row): number {
   return headings.indexOf(headingOf(row)) * 2 - Number(row.isPinned);
 }
 
-let cache: {rows: Row[] | undefined; query: string; shown: Row[]} | undefined;
+function filterRows(rows: Row[], filter: string): Row[] {
+  if (filter === '') return rows;
+  const matches = matcherFor(filter);
+  return rows.filter(row => {
+    const place = `${row.repository ?? ''}/${row.branch ?? ''}`;
+    const names = [titleOf(row), place, row.project, row.agent, row.name, row.pane?.windowName ?? ''];
+    return matches(names, [row.summary, row.prompt, row.facts.title ?? '', row.wait?.text ?? '', ...row.otherWaits]);
+  });
+}
+
+const cachedRows = createCache<Row[]>();
 
 export function shownRows({snapshot, filter, agent}: State): Row[] {
-  const query = `${agent}\n${filter}`;
-  if (cache && cache.rows === snapshot?.rows && cache.query === query) return cache.shown;
-  const matches = matcherFor(filter);
-  const shown = (snapshot?.rows ?? []).filter(
-    row =>
-      (agent === '' || row.agent === agent) &&
-      (filter === '' ||
-        matches(
-          [
-            titleOf(row),
-            `${row.repository ?? ''}/${row.branch ?? ''}`,
-            row.project,
-            row.agent,
-            row.name,
-            row.pane?.windowName ?? '',
-          ],
-          [row.summary, row.prompt, row.facts.title ?? '', row.wait?.text ?? '', ...row.otherWaits],
-        )),
+  const rows = snapshot?.rows ?? [];
+  return cachedRows(rows, [agent, filter], () =>
+    filterRows(rows, filter)
+      .filter(row => agent === '' || row.agent === agent)
+      .sort((a, b) => rankOf(a) - rankOf(b)),
   );
-  shown.sort((a, b) => rankOf(a) - rankOf(b));
-  cache = {rows: snapshot?.rows, query, shown};
-  return shown;
 }
 
 export function rowByKey({snapshot}: State, key: string): Row | undefined {
@@ -127,7 +122,7 @@ export function currentDetail(state: State): Detail | null {
   return state.detail?.of === state.selected[state.tab] ? state.detail : null;
 }
 
-/** The request on screen, if the selected row still waits on that very one. */
+/** The fetched request, if the selected row still waits on it. */
 export function shownRequest(state: State): Detail['pending'] {
   const pending = currentDetail(state)?.pending;
   return pending && pending.id === selectedRow(state)?.wait?.id ? pending : null;
@@ -141,19 +136,19 @@ export function select(state: State, key: string): State {
 
 export function selectAt(state: State, index: number): State {
   const keys = shownKeys(state);
-  return select(state, keys[Math.max(0, Math.min(index, keys.length - 1))] ?? '');
+  return select(state, keys[clamp(index, 0, keys.length - 1)] ?? '');
 }
 
 export function selectedIndex(state: State): number {
   return shownKeys(state).indexOf(state.selected[state.tab]);
 }
 
-/** After the list changed: the same row if it is still there, else whichever took its place. */
+/** Keeps the selected row, or selects the row that took its place. */
 export function keepSelection(before: State, after: State): State {
   if (selectedIndex(after) !== -1) return after;
   const standIn = selectedRow(before);
   const own = standIn?.isStandIn && shownRows(after).find(({name}) => name === standIn.name);
   if (own) return select(after, own.key);
-  // The user did not move, so a request that shows next counts as having replaced the one that they were reading.
+  // Keep `reading`, so that the next request counts as replacing the one being read.
   return {...selectAt(after, selectedIndex(before)), reading: after.reading};
 }

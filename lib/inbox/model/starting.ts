@@ -1,4 +1,4 @@
-// The steps of `N`: a machine if there are several, a repository, an agent, a worktree and its base or none, a prompt, and the branch's name.
+// The steps of starting an agent: machine, repository, agent, worktree and base, prompt, branch.
 import {suggestName} from '../../basics/names';
 import type {BaseOffer, HostOffers, StartFolder} from '../../protocol/data/snapshot';
 import {shortenPath} from '../view/paths';
@@ -8,11 +8,11 @@ import type {Effect} from './effect';
 import {replaceText} from './field';
 import {keyFor} from './keys';
 import type {Box, Mode, StartOrder} from './mode';
-import {browse, createBox, createMenu, menuOrOnly, type State, type Step, say, show, step} from './state';
+import {createBox, createMenu, menuOrOnly, type State, type Step, say, show, step} from './state';
 
 const heading = 'New agent';
 
-/** Where an agent can be started: here, which has no `machine`, or on a linked host. */
+/** This machine (no `machine`), or a linked host. */
 type Site = Omit<HostOffers, 'machine'> & {machine?: string};
 
 function sitesOf({snapshot, settings}: State): Site[] {
@@ -51,7 +51,6 @@ function chooseWorktree(state: State, site: Site, {path: cwd, isRepository, base
   return createMenu(`Where should ${agent} work?`, choices, heading);
 }
 
-/** The new agent that the open box is about. */
 export function openOrder({mode}: State): StartOrder | null {
   return mode.kind === 'compose' && 'order' in mode.purpose ? mode.purpose.order : null;
 }
@@ -60,7 +59,7 @@ export function placeOfOrder({machine = '', cwd}: StartOrder): string {
   return `${machine}:${cwd}`;
 }
 
-/** The base of a folder that was typed is known only now. */
+/** A typed folder's base is unknown until its branches arrive. */
 export function takeBases(given: State, of: string, offer: BaseOffer): Step {
   const state = {...given, bases: {...offer, of}};
   const {mode} = state;
@@ -71,7 +70,6 @@ export function takeBases(given: State, of: string, offer: BaseOffer): Step {
   return show(state, {...mode, label: promptLabel(known), purpose: {kind: 'start-prompt', order: known}});
 }
 
-/** Puts the next or the previous branch into the box that asks for a base. */
 export function stepThroughBases(state: State, box: Box, order: StartOrder, distance: number): Step {
   const branches = state.bases?.of === placeOfOrder(order) ? state.bases.branches : [];
   const position = branches.indexOf(box.text);
@@ -116,7 +114,7 @@ export function submitFolder(state: State, text: string, machine: string | undef
   if (!site) return say(state, machine ? `${machine} is offline.` : 'No agent is connected.');
   const path = text.replace(/^~(?=\/|$)/, () => site.userHome).replace(/(?<=.)\/+$/, '');
   if (!path.startsWith('/')) return say(state, 'Give the whole path, from / or ~.');
-  // Only the daemon can tell, and it does so before anything is made.
+  // Assume a repository: the daemon checks before it creates anything.
   return show(state, chooseAgent(state, site, {path, isRepository: true, base: ''}));
 }
 
@@ -130,10 +128,10 @@ export function startEffect({hasWorktree: _, ...place}: StartOrder, prompt: stri
 
 export function afterStart(state: State, prompt: string, row: {key: string; name: string}): Step {
   const started = prompt === '' ? state : afterPrompt(state, startDraftKey, prompt);
-  // The selection moves only if the user has not gone on to something else.
+  // Select the new agent only if the user is still waiting for it.
   const isWaiting = state.mode.kind === 'browse' && state.closesAt === null && state.notice === startingNotice;
   const selected = state.snapshot?.rows.find(({name}) => name === row.name)?.key ?? row.key;
-  const shown: State = {...browse(started), tab: 'agents', selected: {...state.selected, agents: selected}};
+  const shown: State = {...started, tab: 'agents', selected: {...state.selected, agents: selected}};
   return say(isWaiting ? shown : started, `Started ${row.name}.`);
 }
 

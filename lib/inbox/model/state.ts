@@ -11,7 +11,7 @@ export const tabs = ['agents', 'mail', 'history'] as const;
 export type Tab = (typeof tabs)[number];
 export type Size = {columns: number; rows: number};
 
-export type Settings = {
+type Settings = {
   /** A popup closes once it has moved its client; in a pane the inbox stays as a dashboard. */
   isPopup: boolean;
   isAscii: boolean;
@@ -32,25 +32,25 @@ export type ViewState = Pick<
 
 export type Role =
   | 'move'
-  /** It changed only what is shown. */
+  /** Changed only what is shown. */
   | 'view'
   | 'command'
-  /** A command that could only say why it does nothing here. */
+  /** An unavailable action. */
   | 'idle'
   | 'mark'
   | 'enter'
-  /** It went into a box. */
+  /** Typed into a box. */
   | 'written'
-  /** It was taken for text, outside a box. */
+  /** Text typed outside a box. */
   | 'stray'
-  /** An Enter that did nothing but ask whether it was meant. */
+  /** An Enter that only asked for confirmation. */
   | 'asked'
-  /** It was refused, since it may be the repeat of the key before. */
+  /** Refused as a possible repeat. */
   | 'early'
-  /** It surely was such a repeat. */
+  /** Surely a repeat. */
   | 'held';
 
-/** A key that was pressed, `gap` milliseconds after the one before. `acts` are its effects that can still be taken back. */
+/** A key press, `gap` milliseconds after the previous one. `acts` are its effects that can be taken back. */
 export type Stroke = {
   name: string;
   isTyped: boolean;
@@ -61,16 +61,15 @@ export type Stroke = {
   acts: Effect[];
 };
 
-/** A request that Enter would allow. `digest` is empty until it has been drawn, and `isRead` says that all of it has been. */
+/** A request that Enter would allow. `digest` is empty until it is drawn. `isRead`: all of it was seen. */
 export type Marked = {key: string; waitId: string; digest: string; isRead: boolean};
 
 /** What has been painted of the selected request. */
 export type Reading = {
   name: string;
   since: number;
-  /** It took another's place with no key from the user. */
+  /** It replaced another request with no key from the user. */
   hasReplaced: boolean;
-  /** The user has answered it here. */
   isAnswered: boolean;
   /** When it left the screen; null while it is there. */
   goneAt: number | null;

@@ -1,20 +1,20 @@
-// The keys that were pressed lately, and how they hang together. Their times are only ever a reason to refuse a key.
+// Recent key presses and their timing. Timing can refuse a key, but never causes an action.
 import type {Effect} from './effect';
 import type {Key, Role, State, Stroke, ViewState} from './state';
 
 /** Someone who types leaves up to 300 ms between two keys. */
 export const typingGapMs = 375;
-/** They also stop to think, so text goes on across a gap of less than this. */
+/** Typists also stop to think, so text continues across a shorter gap than this. */
 export const pauseMs = 1000;
-/** No finger is this quick: keys so close together were pasted, or held up on their way. */
+/** Keys closer together than this were pasted, or delayed in transit. */
 export const burstGapMs = 10;
-/** Someone who tries a refused key again leaves more than this, and a keyboard that repeats leaves less. */
+/** A retry by hand is slower than this, and a keyboard's repeat is faster. */
 export const retryGapMs = 250;
 
 const editingKeys = ['ENTER', 'TAB', 'BACKSPACE'];
 const strokesKept = 16;
 
-/** A line that is typed or pasted can hold this key. */
+/** Whether typed or pasted text can contain this key. */
 export function isTyped({name, isText}: Key): boolean {
   return isText || editingKeys.includes(name);
 }
@@ -23,7 +23,7 @@ function viewStateOf({tab, selected, agent, showsAll, isExpanded, scroll, mode, 
   return {tab, selected, agent, showsAll, isExpanded, scroll, mode, marked};
 }
 
-/** In a `list` each letter is a command, and the diff and the conversation count as lists. A `box` takes text. */
+/** Letters are commands in a `list`, which includes the viewers, and text in a `box`. */
 export function focusOf({mode}: Pick<State, 'mode'>): 'list' | 'box' | 'menu' {
   if (mode.kind === 'conversation') return mode.isTyping ? 'box' : 'list';
   if (mode.kind === 'browse' || mode.kind === 'diff') return 'list';
@@ -37,25 +37,24 @@ export function createStroke(state: State, key: Key, role: Role, acts: Effect[] 
   return {name: key.name, isTyped: isTyped(key), at: now, gap, role, before: viewStateOf(state), acts};
 }
 
-/** While a box or a menu is open, the key that opened it and the first that followed are kept too. */
+/** In a box or a menu, keep the opening key and the first keys after it too. */
 export function withStroke(state: State, stroke: Stroke): State {
   const all = [...state.strokes, stroke];
   if (focusOf(stroke.before) === 'list') return {...state, strokes: all.slice(-strokesKept)};
   return {...state, strokes: all.length > 3 * strokesKept ? all.toSpliced(2 * strokesKept, 1) : all};
 }
 
-/** For a key that changes nothing else. */
 export function addStroke(state: State, key: Key, role: Role): State {
   return withStroke(state, createStroke(state, key, role));
 }
 
-/** The last of `strokes` that have less than `limitMs` between each and the next. */
+/** The trailing strokes that are less than `limitMs` apart. */
 export function lastRun(strokes: Stroke[], limitMs: number): Stroke[] {
   const start = strokes.findLastIndex(({gap}) => gap >= limitMs);
   return strokes.slice(Math.max(0, start));
 }
 
-/** Twice the usual gap before these strokes. For whoever typed them, anything less is no pause. */
+/** Twice the median gap. For this typist, a shorter gap is not a pause. */
 export function twiceThePace(strokes: Stroke[]): number {
   const gaps = strokes.map(({gap}) => gap).filter(gap => gap < 30_000);
   return 2 * (gaps.toSorted((a, b) => a - b)[Math.floor((gaps.length - 1) / 2)] ?? 0);
@@ -65,7 +64,7 @@ export function isStray({role}: Stroke): boolean {
   return role === 'stray';
 }
 
-/** The key comes after text that was typed outside a box, with no pause. No word has one letter three times in a row. */
+/** Whether the key continues stray text. A third identical letter is a retry, since no word has one. */
 export function isInText({strokes, now}: State, key: Key): boolean {
   const last = strokes.findLast(stroke => stroke.isTyped);
   if (!last || !isStray(last) || now - last.at >= pauseMs) return false;

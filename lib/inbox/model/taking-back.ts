@@ -1,20 +1,20 @@
-// Undoing what keys did, once they turn out to have been text or a key's repeat.
+// Undoes keys that turn out to have been text or repeats.
 
 import type {Effect} from './effect';
 import {select} from './selection';
 import {type State, type Step, type Stroke, step, type ViewState} from './state';
 import {isStray, lastRun, pauseMs, twiceThePace, typingGapMs} from './strokes';
 
-/** Few words start with more letters that are all commands. */
+/** The longest likely run of command letters in a word. */
 const longestStart = 8;
-/** Once it is sure that text has come, its first letters may lie this far back, as after a stall on ssh. */
+/** Once text is certain, its first letters may lie this far back, as after an ssh stall. */
 const stallMs = 3000;
 
 export function returnTo(state: State, earlier: ViewState): State {
   return {...select({...state, tab: earlier.tab}, earlier.selected[earlier.tab]), ...earlier};
 }
 
-/** It leaves what is on screen as it is. */
+/** Reverses effects only; `returnTo` restores the view. */
 export function takeBackActs(state: State, taken: Stroke[], why: 'text' | 'repeat'): Step {
   const effects = taken.flatMap(({acts}) => acts).map((act): Effect => ({kind: 'take-back', act, why}));
   const strokes = state.strokes.map(stroke => (taken.includes(stroke) ? {...stroke, acts: []} : stroke));
@@ -29,12 +29,12 @@ export function findWordStart(strokes: Stroke[]): Stroke[] {
   const letters = strokes.slice(other + 1).slice(-longestStart);
   const acting = letters.filter(({acts}) => acts.length > 0);
   const last = acting.at(-1);
-  // No word starts with one letter so often, so that key was meant, except maybe the last time.
+  // No word starts with a letter three times, so only its last press may be text.
   const isRow = last && acting.filter(({name}) => name === last.name).length >= 3;
   return isRow ? letters.slice(letters.indexOf(last)) : letters;
 }
 
-/** The last stroke is a stray one. This takes back the commands with which its text began. */
+/** After a stray stroke, takes back the commands with which its text began. */
 export function takeBackText(state: State): Step {
   const {strokes} = state;
   const firstStray = strokes.findLastIndex(stroke => !isStray(stroke)) + 1;
@@ -42,7 +42,7 @@ export function takeBackText(state: State): Step {
   const startWithin = (limitMs: number): Stroke[] =>
     findWordStart(lastRun(strokes, limitMs).filter(stroke => strokes.indexOf(stroke) < firstStray));
   const start = startWithin(isSure ? Math.max(stallMs, twiceThePace(strokes.slice(firstStray))) : pauseMs);
-  // What only changed the view is taken back more sparingly, since a slip would close the diff that was just opened.
+  // View changes are reversed more sparingly, or one wrong key would close a diff just opened.
   const first =
     start.find(({acts}) => acts.length > 0) ?? (!isSure && startWithin(typingGapMs).find(({role}) => role !== 'move'));
   return takeBackActs({...(first ? returnTo(state, first.before) : state), marked: []}, start, 'text');

@@ -1,14 +1,14 @@
 import {formatAge} from '../../basics/text';
 import {ownAgent} from '../../core/entries';
 import {type Mail, user} from '../../core/mail';
-import {type Line, styles, wrap} from '../view/cells';
+import {indent, type Line, span, styles, wrap} from '../view/cells';
 import {bind} from './binding';
 import {keyFor} from './keys';
 import {nameOfAddress} from './names';
 import {selectedRow, selectedThread} from './selection';
 import {createBox, type State, show, type Thread} from './state';
 
-/** `mails` come the newest first, and so do the threads. */
+/** `mails` and the threads are newest first. */
 export function groupThreads(mails: Mail[]): Thread[] {
   const threads = new Map<string, Thread>();
   for (const mail of mails) {
@@ -19,7 +19,7 @@ export function groupThreads(mails: Mail[]): Thread[] {
   return [...threads.values()];
 }
 
-/** The ids of the thread's mail that is an open item. */
+/** The ids of the thread's open items. */
 export function unreadByUser(thread: Thread | undefined): string[] {
   const isOpen = ({box, state, dismissedAt}: Mail): boolean =>
     state === 'held' ? dismissedAt === undefined : box === user && state === 'waiting';
@@ -52,7 +52,7 @@ export function threadLines(state: State, {mails}: Thread, width: number): Line[
       styles.bold,
     );
     // Indented, so that a body cannot pass for a heading.
-    return [...heading, ...wrap(mail.body, width - 2).map((line): Line => [{text: '  ', style: ''}, ...line])];
+    return [...heading, ...indent(wrap(mail.body, width - 2), span('  '))];
   });
 }
 

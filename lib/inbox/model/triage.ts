@@ -16,7 +16,7 @@ function markEffect(mark: Mark, ids: string[], undoLabel: string, until?: number
   return {kind: 'mark', mark, ids, undoLabel, ...(until && {until})};
 }
 
-/** The row is about to leave its group, so the selection goes to the item that is next in line. */
+/** The row is about to leave its group, so select a neighbouring item. */
 function moveOn(state: State): State {
   const rows = shownRows(state);
   const index = selectedIndex(state);

@@ -1,4 +1,4 @@
-// Text is never commands. Every key passes through here, and acts as it is pressed or not at all.
+// Keeps typed text from running as commands. Every key passes through here, and acts at once or not at all.
 import {spellKey} from '../../config/inbox-keys';
 import {closeWhenQuiet} from './closing';
 import {findQuestion, findRunIntoBox, isCommandLetter} from './confirming';
@@ -23,7 +23,7 @@ import {
 } from './strokes';
 import {findWordStart, takeBackActs, takeBackText} from './taking-back';
 
-/** Two different commands that are closer than this leave no time to look at the screen in between. */
+/** Nobody can look at the screen between two commands this close together. */
 const glanceMs = 200;
 
 function describeUnknown(state: State, key: Key): string {
@@ -36,7 +36,7 @@ function describeUnknown(state: State, key: Key): string {
   return `${name} is no key here${cleared}.${state.mode.kind === 'browse' ? ` ${advice}.` : ''}`;
 }
 
-/** `isSlip`: it may be only one wrong key. */
+/** `isSlip`: the key may be a single mistake, not text. */
 function refuseAsText(state: State, key: Key, isSlip = false): Step {
   const taken = takeBackText(addStroke({...state, closesAt: null}, key, 'stray'));
   const notice = isSlip
@@ -45,7 +45,7 @@ function refuseAsText(state: State, key: Key, isSlip = false): Step {
   return step({...taken.state, notice}, ...taken.effects);
 }
 
-/** The key has a meaning and no stray key came before it, and yet it is part of some text. */
+/** Whether a bound key is part of a word, although no stray key came before it. */
 function continuesWord(state: State, key: Key, meaning: Meaning, effects: Effect[]): boolean {
   if (focusOf(state) !== 'list' || !isTyped(key) || meaning === 'move') return false;
   const {strokes} = addStroke(state, key, 'command');
@@ -67,7 +67,7 @@ function breakLine(state: State, key: Key, effects: Effect[], isFollowed: boolea
   return say({...addStroke(state, key, 'written'), mode: insert(mode, '\n')}, notice);
 }
 
-/** Null if the key may have these effects. `said` is the notice from before the key. */
+/** Null if the key may have these effects. `said` is the previous notice. */
 function refuseAct(state: State, key: Key, effects: Effect[], isFollowed: boolean, said: string): Step | null {
   if (!(key.name === 'ENTER' ? hasActs(effects) : effects.some(isHeavy))) return null;
   if (isFollowed) return refuseAsText(state, key);
@@ -90,7 +90,7 @@ function roleOf(state: State, key: Key, meaning: Meaning, pressed: Step): Role {
   return meaning === 'command' && isIdle ? 'idle' : (meaning ?? 'view');
 }
 
-/** Esc, the editor and a command that is complete leave nothing before them in doubt. */
+/** After Esc, the editor or a completed command, earlier strokes no longer count as text. */
 function endsLine(state: State, key: Key, pressed: Step): boolean {
   const isBackInList = key.name === 'ENTER' && focusOf(state) !== 'list' && focusOf(pressed.state) === 'list';
   return (
@@ -139,7 +139,6 @@ export function takeKey(given: State, key: Key, followedBy: FollowedBy): Step {
   );
 }
 
-/** Only a box takes pasted text. */
 export function takePaste(given: State, text: string): Step {
   const state = {...given, notice: ''};
   if (focusOf(state) !== 'box' || state.closesAt !== null) return refuseAsText(state, {name: 'PASTE', isText: true});

@@ -44,7 +44,7 @@ function click(state: State, column: number, row: number): Step {
 
 function turnWheel(state: State, row: number, direction: 1 | -1): Step {
   const {mode} = state;
-  // In a box an arrow would bring back an earlier prompt, so the wheel moves what is behind it.
+  // In a box an arrow recalls a prompt, so the wheel scrolls what is behind the box.
   if (mode.kind === 'compose') {
     if (!mode.over) return scrollBy(state, direction * 2);
     return show(state, {...mode, over: viewerOf(turnWheel({...state, mode: mode.over}, row, direction).state)});
@@ -73,19 +73,12 @@ function afterJump(state: State, key: string, outcome: JumpOutcome): Step {
   }
   const {bypassFlags, omittedFlags} = outcome;
   const without = omittedFlags.length > 0 ? `, without ${omittedFlags.join(', ')}` : '';
-  const resume: Choice = {
-    label: `Resume it in a new window, in its folder${without}`,
-    effect: {kind: 'jump', key, resume: true},
-  };
-  // It comes last, so that the keys of the other choices never mean this one.
-  const bypass: Choice = {
-    label: `Resume it with ${bypassFlags.join(' ')} again`,
-    effect: {kind: 'jump', key, resume: true, bypass: true},
-  };
-  return show(
-    state,
-    createMenu('That agent is gone.', [resume, ...panes, ...(bypassFlags.length > 0 ? [bypass] : [])]),
-  );
+  const effect = {kind: 'jump', key, resume: true} as const;
+  const choices = [{label: `Resume it in a new window, in its folder${without}`, effect}, ...panes];
+  // Last, so that the other choices keep their digits.
+  if (bypassFlags.length > 0)
+    choices.push({label: `Resume it with ${bypassFlags.join(' ')} again`, effect: {...effect, bypass: true}});
+  return show(state, createMenu('That agent is gone.', choices));
 }
 
 function takeKeys(state: State, key: Key, followedBy: FollowedBy): Step {
@@ -108,7 +101,7 @@ function takeOtherDetail(given: State, of: string, detail: Detail): State {
 function route(state: State, input: Input): Step {
   switch (input.kind) {
     case 'key':
-      return takeKeys(state, {name: input.name, isText: input.isText}, input.followedBy);
+      return takeKeys(state, input, input.followedBy);
     case 'paste':
       return takePaste(state, input.text);
     case 'quiet':

@@ -1,4 +1,4 @@
-// Keys in the list of wider ways to allow. The request was drawn whole before it opened, and the chosen way must be too.
+// The menu of wider ways to allow. As with the request, all of the chosen way must have been seen.
 import {widerDialog, widerName} from '../view/dialogs';
 import {pageHeight} from '../view/layout';
 import {decide, requestGone, tooSmall} from './answering';
@@ -8,7 +8,7 @@ import type {WiderMenu} from './mode';
 import {selectedRow, shownRequest} from './selection';
 import {browse, clamp, type State, type Step, say, show, step} from './state';
 
-/** Closes the list as soon as its request is no longer the one on screen. */
+/** Closes the menu once its request has left the screen. */
 export function followRequest(state: State): State {
   const pending = shownRequest(state);
   if (state.mode.kind !== 'wider' || (pending && requestName(pending) === state.mode.name)) return state;

@@ -1,4 +1,4 @@
-// Drafts and earlier prompts are in a file of the inbox's own, so they are kept even while the daemon is down.
+// Drafts and prompt history have their own file, so they are saved even while the daemon is down.
 import fs from 'node:fs';
 import path from 'node:path';
 import {paths} from '../../system/paths';
@@ -18,7 +18,7 @@ export function readDrafts(): Drafts {
   }
 }
 
-/** It changes whenever any inbox stores a draft. */
+/** Changes whenever any inbox saves a draft. */
 export function readDraftsVersion(): string {
   const stats = fs.statSync(file, {throwIfNoEntry: false});
   return `${stats?.ino} ${stats?.mtimeMs}`;

@@ -1,4 +1,3 @@
-// The user's own editor, for the text of a box.
 import fs from 'node:fs';
 import path from 'node:path';
 import {Problem} from '../../basics/errors';
@@ -6,7 +5,7 @@ import {decodeText} from '../../system/files';
 import {paths} from '../../system/paths';
 import type {State} from '../model/state';
 
-/** What one inbox passes to another that goes on in its place, and opens the editor. */
+/** What the warm inbox passes to the fresh one that replaces it to run the editor. */
 export type Handover = Pick<State, 'tab' | 'selected' | 'filter' | 'agent' | 'mode' | 'warning'>;
 
 function writePrivately(name: string, text: string): string {
@@ -19,7 +18,7 @@ function removeWithFolder(file: string): void {
   fs.rmSync(path.dirname(file), {recursive: true, force: true});
 }
 
-/** Returns the file that holds it. */
+/** Returns the file's path. */
 export function writeHandover({tab, selected, filter, agent, mode, warning}: State): string {
   return writePrivately(
     'handover.json',
@@ -34,7 +33,7 @@ export function takeHandover(file: string): Handover {
   return handover;
 }
 
-/** Blocks until the editor has ended. As in git, its command is read by a shell, so that it can have flags. */
+/** Blocks until the editor exits. As in git, a shell parses its command, which may have flags. */
 export function runEditor(text: string): string {
   const {spawnSync} = require('node:child_process') as typeof import('node:child_process');
   const editor = process.env.VISUAL || process.env.EDITOR || 'vi';

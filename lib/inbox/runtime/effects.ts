@@ -26,7 +26,7 @@ async function connectAgents(): Promise<News> {
   return {kind: 'report', title: 'Connected', lines};
 }
 
-/** Each is sent at once, so closing the inbox loses none, and one that is refused stops no other. */
+/** Sends all answers at once, so closing the inbox loses none, and a refusal stops no other. */
 async function answerAll(answers: Answer[], names: string[], client: DaemonClient): Promise<string> {
   const results = await Promise.allSettled(answers.map(answer => client.request('answer', answer)));
   const refusals = results.flatMap((result, index) =>
@@ -79,7 +79,7 @@ export async function perform(
       return {kind: 'report', title: 'Restore', lines: results.map(each => describeRestored(each, false))};
     }
     case 'copy': {
-      // It will be pasted into a terminal, where a control character could act.
+      // The text may be pasted into a terminal, which would act on control characters.
       const text = pasteable(effect.text);
       if (caller.socket) await client.request('copy', {text, caller});
       else screen.copy(text);

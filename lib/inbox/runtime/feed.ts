@@ -18,10 +18,10 @@ const previewEveryMs = 500;
 const markedEveryMs = 1000;
 const basesEveryMs = 30_000;
 const transcriptEveryMs = 2000;
-/** Reading a pane or a transcript takes the processor from the frame that answers a key, so that frame goes first. */
+/** Reading a pane or a transcript competes for the CPU, so the frame that answers a key goes first. */
 const afterFrameMs = 20;
 
-/** A diff stays as it was when it was opened, so that the line under the cursor never changes by itself. */
+/** A diff is fetched once, so that the line under the cursor never changes by itself. */
 function wantDiff(viewer: DiffViewer): Want {
   const {key, scope} = viewer;
   const of = diffName(viewer);
@@ -36,11 +36,11 @@ function wantDiff(viewer: DiffViewer): Want {
   };
 }
 
-/** `news` changes whenever the page must be fetched again. */
-function wantPage(viewer: ConversationViewer, from: string, news: unknown): Want {
+/** The page is fetched again when `version` changes. */
+function wantPage(viewer: ConversationViewer, from: string, version: unknown): Want {
   const of = conversationName(viewer);
   return {
-    signature: [of, from, news],
+    signature: [of, from, version],
     async fetch(client) {
       const page = await client
         .request('conversation', {key: viewer.key, before: from, search: viewer.search})
@@ -56,26 +56,19 @@ function conversationWants(state: State, viewer: ConversationViewer): Record<str
   const older = wantedOlder(state, viewer);
   // An agent may write its transcript a little after its hook has fired.
   const isFresh = row?.state === 'working' || state.now - (row?.since ?? 0) < 2 * transcriptEveryMs;
-  const news = viewer.search === '' && [row?.lastEventId, isFresh && Math.floor(state.now / transcriptEveryMs)];
+  const version = viewer.search === '' && [row?.lastEventId, isFresh && Math.floor(state.now / transcriptEveryMs)];
   return {
-    newest: viewer.below === 0 && wantPage(viewer, '', news),
-    older: older !== null && wantPage(viewer, older, news),
+    newest: viewer.below === 0 && wantPage(viewer, '', version),
+    older: older !== null && wantPage(viewer, older, version),
   };
 }
 
-function wantOthers(keys: string[], news: unknown): Want | false {
-  const fetchOne = async (client: DaemonClient, of: string): Promise<News> => ({
-    kind: 'other-detail',
-    of,
-    detail: await client.request('detail', {key: of}),
-  });
-  return (
-    keys.length > 0 && {
-      signature: [keys, news],
-      isDeferred: true,
-      fetch: client => Promise.all(keys.map(of => fetchOne(client, of))),
-    }
-  );
+function wantOthers(keys: string[], version: unknown): Want | false {
+  async function fetchOne(client: DaemonClient, of: string): Promise<News> {
+    return {kind: 'other-detail', of, detail: await client.request('detail', {key: of})};
+  }
+  const fetch: Want['fetch'] = client => Promise.all(keys.map(of => fetchOne(client, of)));
+  return keys.length > 0 && {signature: [keys, version], isDeferred: true, fetch};
 }
 
 /** What the screen needs from the daemon. */
@@ -138,7 +131,7 @@ function wantsOf(state: State): Record<string, Want | false> {
 }
 
 /** Keeps one request of each kind in flight, so fast typing or scrolling never builds a queue. */
-export function createFeed(client: DaemonClient, dispatch: (input: News) => void): (state: State) => void {
+export function createFeed(client: DaemonClient, receive: (news: News) => void): (state: State) => void {
   const fetched = new Map<string, string>();
   const inFlight = new Set<string>();
   return state => {
@@ -149,11 +142,11 @@ export function createFeed(client: DaemonClient, dispatch: (input: News) => void
       fetched.set(name, signature);
       inFlight.add(name);
       void (want.isDeferred ? delay(afterFrameMs, client).then(want.fetch) : want.fetch(client))
-        // A pane that closed, or a daemon that went away, shows in the next snapshot or as being offline.
+        // The next snapshot shows a closed pane, and a lost daemon shows as offline.
         .catch((): News => ({kind: 'tick'}))
-        .then(inputs => {
+        .then(results => {
           inFlight.delete(name);
-          for (const input of [inputs].flat()) dispatch(input);
+          for (const news of [results].flat()) receive(news);
         });
     }
   };

@@ -17,7 +17,7 @@ import {type Caller, perform} from './effects';
 import {createFeed} from './feed';
 import {UndoableActs} from './undoable';
 
-export type InboxOptions = {
+type InboxOptions = {
   streams: TerminalStreams;
   caller: Caller;
   isPopup: boolean;
@@ -25,9 +25,9 @@ export type InboxOptions = {
   hasColour: boolean;
   /** The first attempt may start a daemon; a later one must not undo the user's `daemon stop`. */
   connect: (isFirst: boolean) => Promise<DaemonClient>;
-  /** For an inbox on another process's terminal, which cannot run an editor there. It closes after this call. */
+  /** For the warm inbox, which cannot run an editor on a borrowed terminal. It closes after this call. */
   handOver?: (state: State) => void;
-  /** What such an inbox left, to go on from. */
+  /** The state that the warm inbox handed over. */
   handover?: Handover | undefined;
 };
 
@@ -35,9 +35,9 @@ const tickMs = 500;
 const reconnectMs = 500;
 /** The first frame waits this long for its rows, so that an empty inbox does not flash by. */
 const firstFrameMs = 200;
-/** Closing waits this long for the reply to a prompt, which would otherwise stay as a draft, and for acts that wait their turn. */
+/** Closing waits this long for undoable effects, and for a prompt's reply, which deletes its draft. */
 const lastReplyMs = 2000;
-/** It waits this long for its key to be held back from the pane below. */
+/** Closing waits this long for tmux to hold its key back from the pane below. */
 const holdKeyMs = 1000;
 
 /** One open inbox: keys and the daemon's news go in, frames and requests come out. */
@@ -141,7 +141,7 @@ export class OpenInbox {
     this.#drawSoon();
   }
 
-  /** Another inbox may have written or sent one. An open box keeps its own text. */
+  /** Reloads drafts that another inbox has changed, unless a box is open. */
   #followDrafts(): void {
     const version = readDraftsVersion();
     if (version === this.#draftsVersion || this.#state.mode.kind === 'compose') return;
@@ -206,7 +206,7 @@ export class OpenInbox {
     this.close();
   }
 
-  /** `key` is the one that caused the effect, if one did. */
+  /** `key` is the key that caused the effect, if any. */
   async #perform(effect: Effect, key = ''): Promise<void> {
     const caller = {...this.#options.caller, key};
     if (effect.kind === 'quit') return this.#quit(caller);

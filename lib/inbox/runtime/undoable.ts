@@ -1,4 +1,3 @@
-// The effects that follow a key at once, and are taken back if that key turns out not to have been meant.
 import {type DaemonClient, slowRequestMs} from '../../protocol/client';
 import {createId} from '../../system/ids';
 import type {Effect, Undoable} from '../model/effect';
@@ -7,9 +6,9 @@ import {request} from './effects';
 
 const reasons = {text: 'That looked like typing', repeat: 'A key that is held down counts once'};
 
-/** They reach the daemon one at a time, so that none is taken back before it is done. */
+/** Sends undoable effects one at a time, so that none is taken back before it is done. */
 export class UndoableActs {
-  /** For each that succeeded, the id by which the daemon knows it. */
+  /** The `actId` of each effect that succeeded. */
   readonly #ids = new WeakMap<Effect, string>();
   #last: Promise<unknown> = Promise.resolve();
 
@@ -30,7 +29,7 @@ export class UndoableActs {
     }
     const news = await request(effect.kind === 'mark' ? {name: 'mark', params: {...effect, actId}} : effect, client);
     this.#ids.set(effect, actId);
-    return effect.kind === 'mark' && effect.undoLabel ? {kind: 'marked', label: effect.undoLabel} : news;
+    return effect.kind === 'mark' ? {kind: 'marked', label: effect.undoLabel} : news;
   }
 
   async #takeBack(act: Effect, reason: string, client: DaemonClient): Promise<News | null> {

@@ -17,8 +17,8 @@ function reportLoad(): void {
 }
 
 /**
- * Times are read and shown in the popup's zone, which need not be the daemon's. A process has one zone at a time, so
- * this fails while a popup in another is open. Setting TZ also makes Node notice that the machine's own zone has changed.
+ * Times use the popup's zone, which may not be the daemon's. A process has one zone, so this fails while a popup in
+ * another zone is open. Setting TZ also makes Node reread the machine's zone.
  */
 function adoptTimeZone(zone: string | undefined): boolean {
   if (open.size > 0 && zone !== process.env.TZ) return false;
@@ -75,7 +75,7 @@ async function serve([
 
 process.title = 'ainb-inbox';
 loadKit();
-// With the daemon gone, this ends by itself once its last popup has closed.
+// Without the daemon, this process exits when its last popup closes.
 process.stdout.on('error', () => {});
 const lines = splitLines(65_536, {
   onLine: line => void serve(JSON.parse(line.toString())).then(reportLoad),

@@ -1,9 +1,9 @@
 // terminal-kit, taught the modes and the extended keys that it lacks. Each terminal that it makes adds listeners to the
 // process for good, so there is one, which serves every popup in turn.
 import {PassThrough, Writable} from 'node:stream';
+import type {Key} from '../model/state';
 
-export type KitEvent =
-  {kind: 'key'; name: string; isText: boolean} | {kind: 'mouse'; name: string; column: number; row: number};
+export type KitEvent = ({kind: 'key'} & Key) | {kind: 'mouse'; name: string; column: number; row: number};
 
 const modeNames = [
   'alternateScreenBuffer',
@@ -16,7 +16,6 @@ const modeNames = [
 ] as const;
 
 type ModeName = (typeof modeNames)[number];
-type Key = {name: string; isText: boolean};
 
 /** What we use of a terminal. With `str`, a method returns its sequence in place of writing it. */
 type Terminal = {

@@ -4,15 +4,15 @@ import type {Box, Field} from '../model/mode';
 import {rowByKey} from '../model/selection';
 import {clamp, type State} from '../model/state';
 import {cursor, fitTo, type Line, lineWidth, padTo, span, styles, takeWidth, widthOf} from './cells';
+import {rule} from './frame';
 import {glyphsOf} from './glyphs';
 import {keepEnd, takeEnd} from './paths';
-import {rule} from './rules';
 
 export function isTall({purpose}: Box): boolean {
   return ['prompt', 'queued', 'comment', 'start-prompt'].includes(purpose.kind);
 }
 
-/** It leaves a margin, and a cell for the cursor after a full line. */
+/** Leaves a margin, and a cell for the cursor after a full line. */
 export function boxWidth({size}: State): number {
   return Math.max(2, size.columns - 2);
 }

@@ -4,7 +4,7 @@ import {isNarrow, isSimple, widthOf} from './width';
 
 export {widthOf};
 
-/** Says which part of a text that must be read a span shows; see drawn.ts. Places are comparable only within one `layout`. */
+/** The part of a request that a span shows; see drawn.ts. Offsets compare only within one `layout`. */
 export type Piece = {name: string; from: number; to: number; total: number; layout: number};
 
 /** `style` holds SGR parameters, such as `1;33`. Only the terminal's own 16 colours are named, so any theme works. */
@@ -12,7 +12,6 @@ export type Span = {text: string; style: string; piece?: Piece; isCursor?: boole
 export type Line = Span[];
 
 export const styles = {
-  plain: '',
   bold: '1',
   dim: '2',
   italic: '3',
@@ -23,6 +22,10 @@ export const styles = {
   yellow: '33',
   cyan: '36',
 };
+
+export function bold(style: string): string {
+  return `${styles.bold};${style}`;
+}
 
 const printableAscii = /^[ -~]*$/;
 let segmenter: Intl.Segmenter | undefined;
@@ -88,7 +91,7 @@ export function takeWidth(text: string, width: number): string {
   return takeFitting(eachGrapheme(start.replace(/[\ud800-\udbff]$/, '')), width);
 }
 
-/** As `takeWidth`, but it takes something: a grapheme that is wider than a whole line is split. */
+/** As `takeWidth`, but splits a grapheme that is wider than the line. */
 function takeLine(text: string, width: number): string {
   return takeWidth(text, width) || takeFitting(text, width) || ([...text.slice(0, 2)][0] ?? '');
 }

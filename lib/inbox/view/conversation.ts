@@ -1,22 +1,21 @@
 // The conversation. It is laid out from its end, and only as far back as the user has scrolled.
 
+import {createCache} from '../../basics/cache';
 import {excerpt, plural} from '../../basics/text';
 import type {ConversationPage, Message} from '../../protocol/data/conversation';
 import type {ConversationViewer} from '../model/mode';
-import {nameOf} from '../model/names';
-import {rowByKey} from '../model/selection';
 import type {State} from '../model/state';
-import {fitTo, indent, type Line, type Span, sliceLine, span, styles, textOf, wrap} from './cells';
+import {bold, fitTo, indent, type Line, type Span, sliceLine, span, styles, textOf, wrap} from './cells';
 import {formatMoment} from './facts';
+import {emptyPage, type Page, tabSpan} from './frame';
 import {glyphsOf} from './glyphs';
 import {renderMarkdown} from './markdown';
-import type {Page} from './page';
 
 const matchStyle = `${styles.reverse};${styles.yellow}`;
 /** Wider lines are hard to read. */
 const widest = 120;
 
-const linesByMessage = new WeakMap<Message, {width: number; lines: Line[]}>();
+const cachedLines = createCache<Line[]>();
 
 export function conversationName({key, search, openedAt}: ConversationViewer): string {
   return `${key} ${openedAt} ${search}`;
@@ -58,10 +57,7 @@ function draw(state: State, {kind, text, at, cause}: Message, width: number, isS
   const glyphs = glyphsOf(state);
   const time = at === null ? '' : formatMoment(at, state.now);
   if (kind === 'prompt') {
-    const heading = [
-      span(excerpt(cause, width) || 'You', `${styles.bold};${styles.cyan}`),
-      span(`  ${time}`, styles.dim),
-    ];
+    const heading = [span(excerpt(cause, width) || 'You', bold(styles.cyan)), span(`  ${time}`, styles.dim)];
     return [[], heading, ...indent(wrap(text, width - 2), span(`${glyphs.bar} `, styles.cyan))];
   }
   // A search shows messages from many turns.
@@ -73,12 +69,10 @@ function draw(state: State, {kind, text, at, cause}: Message, width: number, isS
 
 function messageLines(state: State, message: Message, search: string): Line[] {
   const width = Math.min(state.size.columns - 2, widest);
-  const known = linesByMessage.get(message);
-  if (known?.width === width) return known.lines;
-  const drawn = draw(state, message, width, search !== '');
-  const lines = search === '' ? drawn : highlight(drawn, search);
-  linesByMessage.set(message, {width, lines});
-  return lines;
+  return cachedLines(message, [width], () => {
+    const drawn = draw(state, message, width, search !== '');
+    return search === '' ? drawn : highlight(drawn, search);
+  });
 }
 
 /** At least the last `count` lines, or all that have come. */
@@ -100,26 +94,22 @@ function emptyText(page: ConversationPage | null, search: string): string {
   return search === '' ? 'Nothing has been said yet.' : 'Nothing matches. Esc shows it all again.';
 }
 
-export function conversationPage(state: State, viewer: ConversationViewer, height: number): Page {
+export function conversationPage(state: State, viewer: ConversationViewer, height: number, title: string): Page {
   const {search, below} = viewer;
   const page = currentConversation(state, viewer);
-  const row = rowByKey(state, viewer.key);
   const {up, down} = glyphsOf(state);
   const all = lastLines(state, viewer, below + height + 1);
   const end = Math.max(Math.min(height, all.length), all.length - below);
-  const lines =
-    all.length > 0
-      ? all.slice(Math.max(0, end - height), end)
-      : [[], ...wrap(emptyText(page, search), state.size.columns - 2)];
+  const shown = all.slice(Math.max(0, end - height), end);
   const found =
     page && search !== '' ? `${plural(page.messages.length, 'message')}${page.before === null ? '' : ' so far'}` : '';
   const hasOlder = end > height || (all.length > 0 && page?.before !== null);
   return {
-    header: [span(' [Conversation]', styles.bold), span(search && ` /${search}`, styles.cyan)],
+    header: [tabSpan('Conversation', true), span(search && ` /${search}`, styles.cyan)],
     summary: [span(found)],
-    title: row ? nameOf(state, row) : '',
-    lines: indent(lines, span(' ')),
-    warning: all.length > 0 ? (page?.problem ?? '') : '',
+    title,
+    lines: all.length > 0 ? indent(shown, span(' ')) : emptyPage(state, emptyText(page, search)),
+    warning: all.length > 0 ? page?.problem : '',
     corner: [hasOlder && `${up} earlier`, end < all.length && `${down} ${plural(all.length - end, 'more line')}`]
       .filter(Boolean)
       .join('  '),

@@ -1,4 +1,6 @@
+import {createCache} from '../../basics/cache';
 import {excerpt, formatAge} from '../../basics/text';
+import {formatTime} from '../../basics/time';
 import {describeWork} from '../../core/background';
 import {chosenName, type Row} from '../../core/rows';
 import type {QueuedPrompt} from '../../core/steering';
@@ -12,12 +14,13 @@ import {fitTo, indent, type Line, span, styles, wrap} from './cells';
 import {describeFacts, formatMoment} from './facts';
 import {glyphsOf} from './glyphs';
 import {renderMarkdown} from './markdown';
+import {shortenPath} from './paths';
 import {requestLines} from './request';
 
-/** `essential` counts the lines that say what is wanted; `important` also those of what the agent said before it. */
+/** `essential` counts the lines of the request or reply. `important` adds what the agent said before it. */
 export type DetailText = {lines: Line[]; essential: number; important: number};
 
-/** Unless the detail is expanded, this many lines are shown of what the agent said before a request. */
+/** How many lines an unexpanded detail shows of what was said before a request. */
 const saidLines = 4;
 
 /** Results that a later turn replaced before the user had read them. */
@@ -81,34 +84,24 @@ export function isBeside({size}: State): boolean {
   return size.columns >= 140;
 }
 
-let cache: {inputs: unknown[]; text: DetailText} | undefined;
+const cachedText = createCache<DetailText>();
 
-/** A reply can run to thousands of lines, so they are laid out once and not for every frame. */
+/** Cached, since a reply can run to thousands of lines. */
 function mainText(state: State, row: Row | undefined, width: number): DetailText {
   const detail = currentDetail(state);
-  const inputs = [
-    ...[
-      detail,
-      selectedEvent(state)?.id,
-      state.saidBefore,
-      state.isExpanded,
-      state.settings,
-      width,
-      keyFor(state, 'jump'),
-    ],
-    ...[row?.key, row?.summary, row?.prompt, row?.cause, row?.state, row?.wait?.id],
-  ];
-  if (cache?.inputs.every((input, index) => input === inputs[index])) return cache.text;
-  const wanted = [...wantedLines(state, row, detail, width), ...earlierLines(state, detail, width)];
-  const lines = [...wanted, ...saidBeforeLines(state, width)];
-  cache = {inputs, text: {lines, essential: wanted.length, important: lines.length}};
-  return cache.text;
+  const inputs = [detail, selectedEvent(state)?.id, state.saidBefore, state.isExpanded, width, keyFor(state, 'jump')];
+  const rowInputs = [row?.key, row?.summary, row?.prompt, row?.cause, row?.state, row?.wait?.id];
+  return cachedText(state.settings, [...inputs, ...rowInputs], () => {
+    const wanted = [...wantedLines(state, row, detail, width), ...earlierLines(state, detail, width)];
+    const lines = [...wanted, ...saidBeforeLines(state, width)];
+    return {lines, essential: wanted.length, important: lines.length};
+  });
 }
 
 export function detailText(state: State, width: number): DetailText {
   const thread = selectedThread(state);
-  const conversation = thread && threadLines(state, thread, width);
-  if (conversation) return {lines: conversation, essential: conversation.length, important: conversation.length};
+  const mails = thread && threadLines(state, thread, width);
+  if (mails) return {lines: mails, essential: mails.length, important: mails.length};
   const row = selectedRow(state);
   const main = mainText(state, row, width);
   const context = (row ? contextOf(state, row) : []).flatMap(text => {
@@ -117,4 +110,26 @@ export function detailText(state: State, width: number): DetailText {
     return [fitTo([span(excerpt(text, width), styles.dim)], width, glyphsOf(state).more)];
   });
   return {...main, lines: [...main.lines, ...context]};
+}
+
+function formatPayload(payload: string): string {
+  try {
+    return JSON.stringify(JSON.parse(payload), null, 2);
+  } catch {
+    // Another program may have stored plain text.
+    return payload;
+  }
+}
+
+export function rawEventLines(state: State, event: NonNullable<Detail['event']>): string[] {
+  return [
+    `event    ${event.raw_event}`,
+    `time     ${formatTime(event.ts)}`,
+    `agent    ${event.agent}`,
+    `session  ${event.session_id}`,
+    `cwd      ${shortenPath(event.cwd, state)}`,
+    '',
+    ...(event.truncated ? ['The payload was over 256 KiB, so long strings were cut.'] : []),
+    ...formatPayload(event.payload).split('\n'),
+  ];
 }

@@ -1,17 +1,18 @@
-// What takes the place of the list and the detail: a page of text, a menu, a question, or advice when all is empty.
+// Dialogs, which replace the list and the detail: pages, menus, questions and advice.
 
+import {createCache} from '../../basics/cache';
 import {excerpt} from '../../basics/text';
 import {labelLines} from '../model/drawn';
 import {keyFor} from '../model/keys';
 import type {Questionnaire, WiderMenu} from '../model/mode';
 import {shownRequest} from '../model/selection';
 import type {State} from '../model/state';
-import {type Line, span, styles, wrap} from './cells';
+import {bold, indent, type Line, span, styles, wrap} from './cells';
 
 /** `focus` is the line to keep in view. */
 export type Dialog = {lines: Line[]; focus: number; top?: number | null};
 
-/** The names, in drawn.ts, of the form's present question and of each of its options. */
+/** The names that drawn.ts gives the current question and its options. */
 export function questionNames({name, questions, index}: Questionnaire): {question: string; options: string[]} {
   const options = questions[index]?.options.map((_, option) => `${name} question ${index} option ${option}`) ?? [];
   return {question: `${name} question ${index}`, options};
@@ -26,7 +27,7 @@ function menu(heading: Line[], options: string[], cursor: number, width: number,
       .map((part, row) => wrap(part, width - 5, index === cursor && row === 0 ? styles.reverse : ''));
     const wrapped = names[index] ? labelLines(names[index], plain) : plain.flat();
     const number = `${index === cursor ? '>' : ' '} ${index < 9 ? `${index + 1}.` : '  '} `;
-    lines.push(...wrapped.map((line, row) => [span(row === 0 ? number : '     '), ...line]));
+    lines.push(...indent(wrapped, span(number), span('     ')));
     if (index === cursor) focus = lines.length - 1;
   }
   return {lines, focus};
@@ -39,18 +40,10 @@ export function widerName({name}: WiderMenu, option: number): string {
 export function widerDialog(state: State, mode: WiderMenu): Dialog {
   const width = state.size.columns - 2;
   const {summary = '', widerAllows = []} = shownRequest(state)?.request ?? {};
-  const heading = wrap(excerpt(summary, 2 * width), width, `${styles.bold};${styles.yellow}`);
+  const heading = wrap(excerpt(summary, 2 * width), width, bold(styles.yellow));
   const options = widerAllows.map(({label, effects}) => [label, ...effects].join('\n'));
-  return {
-    ...menu(
-      heading,
-      options,
-      mode.cursor,
-      width,
-      options.map((_, option) => widerName(mode, option)),
-    ),
-    top: mode.top,
-  };
+  const names = options.map((_, option) => widerName(mode, option));
+  return {...menu(heading, options, mode.cursor, width, names), top: mode.top};
 }
 
 function reviewDialog({questions, answers, cursor}: Questionnaire, width: number): Dialog {
@@ -68,13 +61,8 @@ function questionDialog(form: Questionnaire, width: number): Dialog {
     const box = question?.isMultiple ? `[${ticks[index]?.includes(option) ? 'x' : ' '}] ` : '';
     return `${box}${label}${description && ` - ${description}`}`;
   });
-  return menu(
-    labelLines(names.question, [wrap(`${question?.text}${position}`, width, styles.bold)]),
-    [...options, 'Type your own answer'],
-    cursor,
-    width,
-    names.options,
-  );
+  const heading = labelLines(names.question, [wrap(`${question?.text}${position}`, width, styles.bold)]);
+  return menu(heading, [...options, 'Type your own answer'], cursor, width, names.options);
 }
 
 function emptyAdvice(state: State): string[] {
@@ -103,22 +91,21 @@ function emptyAdvice(state: State): string[] {
   ];
 }
 
-const wrappedPages = new WeakMap<string[], {width: number; wrapped: Line[]}>();
+/** Text after a gap is a second column, and wraps within it. */
+function wrapColumns(line: string, width: number): Line[] {
+  const [, first = '', rest = line] = /^(\S.{0,12}? {2,})(\S.*)$/.exec(line) ?? [];
+  return indent(
+    wrap(rest, width - first.length),
+    span(first, styles.bold),
+    span(' '.repeat(first.length), styles.bold),
+  );
+}
 
-/** A payload can run to thousands of lines, so they are wrapped once and not for every frame. */
+const cachedPages = createCache<Line[]>();
+
+/** Cached, since a payload can run to thousands of lines. */
 export function pageLines(lines: string[], width: number): Line[] {
-  const known = wrappedPages.get(lines);
-  if (known?.width === width) return known.wrapped;
-  const wrapped = lines.flatMap(line => {
-    // Text after a gap is a second column, and wraps within it.
-    const [, first = '', rest = line] = /^(\S.{0,12}? {2,})(\S.*)$/.exec(line) ?? [];
-    return wrap(rest, width - first.length).map((part, row) => [
-      span(row === 0 ? first : ' '.repeat(first.length), styles.bold),
-      ...part,
-    ]);
-  });
-  wrappedPages.set(lines, {width, wrapped});
-  return wrapped;
+  return cachedPages(lines, [width], () => lines.flatMap(line => wrapColumns(line, width)));
 }
 
 export function dialogOf(state: State, isEmpty: boolean): Dialog | null {

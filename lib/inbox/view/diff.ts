@@ -1,13 +1,12 @@
 // The diff: a list of the files, and then each file's lines. Only what is in view is laid out.
+import {createCache} from '../../basics/cache';
 import {type Diff, type DiffScope, diffScopes, type FileDiff} from '../../core/changes';
 import type {DiffViewer} from '../model/mode';
-import {nameOf} from '../model/names';
-import {rowByKey} from '../model/selection';
 import type {State} from '../model/state';
-import {indent, type Line, lineWidth, span, styles, wrap} from './cells';
+import {bold, indent, type Line, lineWidth, span, styles, wrap} from './cells';
 import {countChanges, countLines} from './facts';
+import {emptyPage, type Page, tabSpan} from './frame';
 import {glyphsOf} from './glyphs';
-import type {Page} from './page';
 import {keepEnd} from './paths';
 import {diffStyles} from './request';
 
@@ -28,7 +27,7 @@ const statusMarks = {
 /** A longer line, such as a minified file's, is cut. */
 const mostRowsOfLine = 8;
 
-const entriesByDiff = new WeakMap<Diff, DiffEntry[]>();
+const cachedEntries = createCache<DiffEntry[]>();
 
 export function diffName({key, scope, openedAt}: DiffViewer): string {
   return `${key} ${scope} ${openedAt}`;
@@ -60,10 +59,7 @@ function listEntries(files: FileDiff[]): DiffEntry[] {
 }
 
 export function diffEntries(diff: Diff | null): DiffEntry[] {
-  if (!diff) return [];
-  const entries = entriesByDiff.get(diff) ?? listEntries(diff.files);
-  entriesByDiff.set(diff, entries);
-  return entries;
+  return diff ? cachedEntries(diff, [], () => listEntries(diff.files)) : [];
 }
 
 function fileLine(state: State, file: FileDiff, width: number, style: string): Line {
@@ -99,7 +95,7 @@ function entryLines(state: State, entry: DiffEntry): Line[] {
     case 'listed':
       return [fileLine(state, entry.file, width, '')];
     case 'file':
-      return [[], fileLine(state, entry.file, width, `${styles.bold};${styles.underline}`)];
+      return [[], fileLine(state, entry.file, width, bold(styles.underline))];
     case 'note':
       return wrap(entry.text, width, styles.cyan);
     case 'line':
@@ -107,7 +103,7 @@ function entryLines(state: State, entry: DiffEntry): Line[] {
   }
 }
 
-/** The first entry in view: the viewer's own, unless its cursor would then be out of sight. */
+/** The viewer's `top`, adjusted to keep its cursor in view. */
 export function topFor(state: State, viewer: DiffViewer, height: number): number {
   const entries = diffEntries(currentDiff(state, viewer));
   let used = 0;
@@ -129,23 +125,13 @@ function emptyText(diff: Diff | null): string {
   return diff.problem || `Nothing differs from ${diff.against}. Tab shows another scope.`;
 }
 
-export function diffPage(state: State, viewer: DiffViewer, height: number): Page {
+export function diffPage(state: State, viewer: DiffViewer, height: number, name: string): Page {
   const diff = currentDiff(state, viewer);
   const entries = diffEntries(diff);
-  const row = rowByKey(state, viewer.key);
   const {dot, more} = glyphsOf(state);
-  const header = diffScopes.map(scope =>
-    scope === viewer.scope ? span(` [${scopeNames[scope]}]`, styles.bold) : span(`  ${scopeNames[scope]} `, styles.dim),
-  );
-  const name = row ? nameOf(state, row) : '';
+  const header = diffScopes.map(scope => tabSpan(scopeNames[scope], scope === viewer.scope));
   if (!diff || entries.length === 0)
-    return {
-      header,
-      summary: [],
-      title: name,
-      lines: indent([[], ...wrap(emptyText(diff), state.size.columns - 2)], span(' ')),
-      corner: '',
-    };
+    return {header, summary: [], title: name, lines: emptyPage(state, emptyText(diff)), corner: ''};
   const top = topFor(state, viewer, height);
   const lines = entries.slice(top, top + height).flatMap((entry, offset) => {
     const isChosen = top + offset === viewer.cursor;

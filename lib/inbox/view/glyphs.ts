@@ -1,7 +1,7 @@
 import {openItem} from '../../core/items';
 import type {Row} from '../../core/rows';
 import type {State} from '../model/state';
-import {type Span, span, styles} from './cells';
+import {bold, type Span, span, styles} from './cells';
 
 const unicode = {
   done: '✓',
@@ -41,9 +41,10 @@ export function glyphsOf({settings}: State): Glyphs {
 /** Each state has a shape as well as a colour. One that needs no attention is dim. */
 export function markOf(row: Row, glyphs: Glyphs): Span {
   const item = openItem(row);
-  const style = (colour: string): string => (item ? `${styles.bold};${colour}` : styles.dim);
+  const style = (colour: string): string => (item ? bold(colour) : styles.dim);
   if (row.item?.snoozedUntil) return span('z', styles.dim);
-  switch (item?.kind ?? row.state) {
+  const kind = item?.kind ?? row.state;
+  switch (kind) {
     case 'blocked':
       return span(row.wait?.kind === 'question' ? '?' : '!', style(styles.yellow));
     case 'failed':
@@ -57,8 +58,7 @@ export function markOf(row: Row, glyphs: Glyphs): Span {
     case 'working':
       return span(glyphs.working, styles.cyan);
     case 'idle':
-      return span(glyphs.idle, styles.dim);
     case 'gone':
-      return span(glyphs.gone, styles.dim);
+      return span(glyphs[kind], styles.dim);
   }
 }

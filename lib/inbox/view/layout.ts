@@ -4,7 +4,7 @@ import {restoreOffer} from '../model/lifecycle';
 import {type Heading, headingOf, selectedIndex, selectedRow, shownKeys, shownRows} from '../model/selection';
 import type {State, Tab} from '../model/state';
 import {tallBoxLines} from './box';
-import {type Line, span, styles, wrap} from './cells';
+import {bold, type Line, span, styles, wrap} from './cells';
 import {type DetailText, detailText, isBeside} from './detail';
 
 /** A line of the list: a heading, or the position of a row among those shown. */
@@ -12,17 +12,16 @@ export type ListLine = {heading: Heading} | {index: number};
 
 export type Layout = {
   banner: Line[];
-  /** It takes its lines from the detail, so that it covers nothing. */
+  /** Takes its lines from the detail, so that it covers nothing. */
   notice: Line[];
   /** A box with several lines. Its rule takes the place of the lower one. */
   box: Line[];
   listTop: number;
-  /** The entries that are in view. */
+  /** Only those in view. */
   entries: ListLine[];
   listHeight: number;
   hiddenBelow: number;
   detailTop: number;
-  detailHeight: number;
   text: DetailText & {width: number; height: number; mostScroll: number};
   preview: {place: 'beside' | 'below'; width: number; height: number} | null;
 };
@@ -37,13 +36,12 @@ function groupedEntries(rows: Row[]): ListLine[] {
   });
 }
 
-/** One line at most. */
 function bannerOf(state: State): Line[] {
   const {offline, snapshot, mode} = state;
   const problem = offline ? `Offline, so this may be out of date; reconnecting. ${offline}` : snapshot?.problems[0];
-  if (problem) return [[span(` ${problem}`, `${styles.bold};${styles.red}`)]];
+  if (problem) return [[span(` ${problem}`, bold(styles.red))]];
   const offer = mode.kind === 'browse' && restoreOffer(state);
-  return offer ? [[span(` ${offer}`, `${styles.bold};${styles.cyan}`)]] : [];
+  return offer ? [[span(` ${offer}`, bold(styles.cyan))]] : [];
 }
 
 function splitDetail(state: State, height: number): Pick<Layout, 'text' | 'preview'> {
@@ -52,7 +50,7 @@ function splitDetail(state: State, height: number): Pick<Layout, 'text' | 'previ
   const isSideBySide = hasPreview && isBeside(state);
   const width = isSideBySide ? Math.floor(inner * 0.42) : inner;
   const text = detailText(state, width);
-  // What is wanted comes first, then a few lines of the pane, and then the rest.
+  // The request or reply comes first, then a few lines of the pane, then the rest.
   const needed = Math.max(text.important, Math.min(text.lines.length, height - 5));
   const isBelow = hasPreview && !isSideBySide && height - needed >= 3;
   const textHeight = isBelow ? needed : height;
@@ -61,22 +59,22 @@ function splitDetail(state: State, height: number): Pick<Layout, 'text' | 'previ
   return {text: sized, preview: isBelow ? {place: 'below', width: inner, height: height - needed - 1} : null};
 }
 
-function surroundings(state: State): Pick<Layout, 'banner' | 'notice' | 'box' | 'listTop'> {
-  const banner = bannerOf(state);
+function surroundings(state: State): Pick<Layout, 'banner' | 'notice' | 'box'> {
   const style = `${styles.reverse};${styles.cyan}`;
   const notice = state.notice ? wrap(state.notice, state.size.columns - 2, style).slice(0, 3) : [];
-  return {banner, notice, box: tallBoxLines(state), listTop: 1 + banner.length};
+  return {banner: bannerOf(state), notice, box: tallBoxLines(state)};
 }
 
-/** The lines that a dialog, the diff or the conversation has between its two rules. */
+/** The height of a dialog or a viewer, between its two rules. */
 export function pageHeight(state: State): number {
-  const {notice, box, listTop} = surroundings(state);
-  return state.size.rows - fixedLines - (listTop - 1) - notice.length - Math.max(0, box.length - 1);
+  const {banner, notice, box} = surroundings(state);
+  return state.size.rows - fixedLines - banner.length - notice.length - Math.max(0, box.length - 1);
 }
 
 /** Where everything goes. Drawing and the mouse both read this, so they cannot disagree. */
 export function layOut(state: State): Layout {
-  const {banner, notice, box, listTop} = surroundings(state);
+  const {banner, notice, box} = surroundings(state);
+  const listTop = 1 + banner.length;
   const room = Math.max(2, pageHeight(state) + notice.length);
   const all = state.tab === 'agents' ? groupedEntries(shownRows(state)) : shownKeys(state).map((_, index) => ({index}));
   // With little room, reading comes before the length of the list.
@@ -96,7 +94,6 @@ export function layOut(state: State): Layout {
     listHeight,
     hiddenBelow: listHeight === 0 ? 0 : all.slice(first + listHeight).filter(entry => 'index' in entry).length,
     detailTop: listTop + listHeight + 1,
-    detailHeight,
     ...splitDetail(state, detailHeight),
   };
 }

@@ -9,7 +9,7 @@ import {orderTag, selectedIndex, shownRows, shownThreads} from '../model/selecti
 import type {State, Thread} from '../model/state';
 import {waitingPrompts} from '../model/steering';
 import {unreadByUser} from '../model/threads';
-import {fitTo, type Line, lineWidth, span, styles, widthOf} from './cells';
+import {bold, fitTo, type Line, lineWidth, span, styles, widthOf} from './cells';
 import {countChanges, countLines, formatMoment} from './facts';
 import {glyphsOf, markOf} from './glyphs';
 import type {ListLine} from './layout';
@@ -53,7 +53,7 @@ function placeOf(row: Row, name: string, width: number): string {
   return [width >= roomy && label, !name.includes(windowName) && windowName].filter(Boolean).join(' ');
 }
 
-/** A request needs the room more, unless there is plenty. */
+/** A request's text comes first, unless the window is wide. */
 function changesOf({changes, wait}: Row, width: number): Line {
   if (!changes || (wait && width < 120)) return [];
   const counts = width < narrow ? countLines(changes) : countChanges(changes);
@@ -73,14 +73,14 @@ function rowCells(row: Row, state: State): Cells {
     item || (row.state === 'working' && !activity) ? '' : styles.dim,
   );
   return {
-    mark: [isMarked ? span('y', `${styles.bold};${styles.green}`) : markOf(row, glyphsOf(state))],
+    mark: [isMarked ? span('y', bold(styles.green)) : markOf(row, glyphsOf(state))],
     columns: [
       row.isRemote && width >= narrow ? name.replace(`@${row.machine}`, '') : name,
       agent,
       placeOf(row, name, width),
     ],
     text: [
-      span(isMarked ? '[marked] ' : '', `${styles.bold};${styles.green}`),
+      span(isMarked ? '[marked] ' : '', bold(styles.green)),
       span(tagsOf(row, state), styles.dim),
       span(activity ? `${excerpt(activity.text, 60)} (${formatAge(state.now - activity.since)})  ` : ''),
       summary,
@@ -151,7 +151,7 @@ export function listLines(state: State, entries: ListLine[]): Line[] {
   return entries.map((entry, position): Line => {
     const cell = cells[position];
     if ('heading' in entry || !cell)
-      return [span(` ${'heading' in entry ? entry.heading.toUpperCase() : ''}`, `${styles.bold};${styles.dim}`)];
+      return [span(` ${'heading' in entry ? entry.heading.toUpperCase() : ''}`, bold(styles.dim))];
     const columns = cell.columns.slice(0, widths.length).flatMap((text, column) => {
       const room = widths[column] ?? 0;
       const style = column > 0 ? styles.dim : cell.isStrong ? styles.bold : '';

@@ -2,7 +2,7 @@
 // address, and HTML, backslashes, a list's numbers and the marks in a path stay as they were written.
 import type {MarkedToken, Token, Tokens} from 'marked';
 import {isEmphasis} from '../../basics/reply-lines';
-import {indent, type Line, lineWidth, padding, span, styles, textOf, widthOf, wrap, wrapStyled} from './cells';
+import {bold, indent, type Line, lineWidth, padding, span, styles, textOf, widthOf, wrap, wrapStyled} from './cells';
 import type {Glyphs} from './glyphs';
 import {parseMarkdown} from './markdown-parser';
 
@@ -106,10 +106,7 @@ function block(token: MarkedToken, width: number, glyphs: Glyphs): Line[] {
   if (width < 2 * narrowest && ['list', 'blockquote'].includes(token.type)) return asWritten();
   switch (token.type) {
     case 'heading':
-      return wrapStyled(
-        inline(token.tokens, token.depth < 3 ? `${styles.bold};${styles.underline}` : styles.bold),
-        width,
-      );
+      return wrapStyled(inline(token.tokens, token.depth < 3 ? bold(styles.underline) : styles.bold), width);
     case 'paragraph':
     case 'text':
       return wrapStyled(inline(token.tokens ?? [token]), width);

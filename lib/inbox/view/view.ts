@@ -5,30 +5,25 @@ import {groupOf} from '../../core/rows';
 import {keyFor} from '../model/keys';
 import type {Viewer} from '../model/mode';
 import {nameOf, nameOfEvent} from '../model/names';
-import {isHeldMail, selectedEvent, selectedRow, shownKeys, shownRows} from '../model/selection';
+import {isHeldMail, rowByKey, selectedEvent, selectedRow, shownKeys, shownRows} from '../model/selection';
 import {type State, tabs, viewerOf} from '../model/state';
 import {fitTo, indent, type Line, lineWidth, padTo, span, styles} from './cells';
 import {conversationPage} from './conversation';
 import {type Dialog, dialogOf} from './dialogs';
 import {diffPage} from './diff';
 import {footer} from './footer';
+import {rule, spread, tabSpan} from './frame';
 import {glyphsOf} from './glyphs';
 import {type Layout, layOut, pageHeight, tabLabel} from './layout';
 import {listLines} from './list';
 import {shortenPath} from './paths';
 import {parseScreen} from './preview';
-import {rule, spread} from './rules';
 
-/** All above the lower rule, and that rule. */
+/** The frame down to its lower rule. */
 type Body = {header: Line; lines: Line[]; lowerRule: Line};
 
 function header(state: State): Line {
-  const {dot, more} = glyphsOf(state);
-  const names = tabs.map(tab =>
-    tab === state.tab
-      ? span(` [${tabLabel(state, tab)}]`, styles.bold)
-      : span(`  ${tabLabel(state, tab)} `, styles.dim),
-  );
+  const names = tabs.map(tab => tabSpan(tabLabel(state, tab), tab === state.tab));
   const filters = [
     state.agent && ` ${state.agent} only`,
     state.filter && ` /${state.filter}`,
@@ -42,7 +37,7 @@ function header(state: State): Line {
   }
   const counts = [...tally].map(([word, count]) => `${count} ${word === 'needs you' && count > 1 ? 'need you' : word}`);
   while (counts.length > 0 && lineWidth(left) + counts.join(' . ').length + 3 > state.size.columns) counts.pop();
-  return spread(left, [span(`${counts.join(` ${dot} `)} `)], state.size.columns, ' ', more);
+  return spread(state, left, [span(`${counts.join(` ${glyphsOf(state).dot} `)} `)]);
 }
 
 function detailTitle(state: State): Line {
@@ -57,7 +52,7 @@ function detailTitle(state: State): Line {
 
 function detailLines(state: State, {text, preview}: Layout): Line[] {
   const scroll = Math.min(state.scroll, text.mostScroll);
-  const shown = padTo(text.lines.slice(scroll, scroll + text.height), text.height).map(line => [span(' '), ...line]);
+  const shown = indent(padTo(text.lines.slice(scroll, scroll + text.height), text.height), span(' '));
   if (!preview) return shown;
   const capture = state.screen?.of === state.selected.agents ? state.screen.text : '';
   const screen = padTo(parseScreen(capture).slice(-preview.height), preview.height);
@@ -99,18 +94,14 @@ function dialogBody(state: State, {lines, focus, top}: Dialog): Body {
 }
 
 function viewerBody(state: State, viewer: Viewer): Body {
-  const {columns} = state.size;
   const height = pageHeight(state);
-  const page = viewer.kind === 'diff' ? diffPage(state, viewer, height) : conversationPage(state, viewer, height);
+  const row = rowByKey(state, viewer.key);
+  const name = row ? nameOf(state, row) : '';
+  const page =
+    viewer.kind === 'diff' ? diffPage(state, viewer, height, name) : conversationPage(state, viewer, height, name);
   const summary = [...page.summary, span(' ')];
   return {
-    header: spread(
-      page.header,
-      lineWidth([...page.header, ...summary]) < columns ? summary : [],
-      columns,
-      ' ',
-      glyphsOf(state).more,
-    ),
+    header: spread(state, page.header, lineWidth([...page.header, ...summary]) < state.size.columns ? summary : []),
     lines: [rule(state, [span(page.title)]), ...padTo(page.lines, height)],
     lowerRule: rule(state, [span(page.warning ?? '', styles.yellow)], page.corner),
   };
