@@ -67,8 +67,8 @@ test('a queued prompt is shown, edited and removed', t => {
   t.regex(new Inbox([busy({queued: held})]).text(), /\[1 unsent\][\s\S]*Not sent \(Q sends.*first\s+Sending: second/);
   inbox.press('Q', '2', '!', 'ENTER', 'Q', 'ENTER', 'CTRL_U', 'ENTER');
   t.deepEqual(inbox.effects, [
-    {kind: 'request', name: 'edit-queued', params: {key: 'api', id: 'second-id', text: 'second!'}},
-    {kind: 'request', name: 'edit-queued', params: {key: 'api', id: 'first-id', text: ''}},
+    {kind: 'request', name: 'edit-queued', params: {key: 'api', promptId: 'second-id', text: 'second!'}},
+    {kind: 'request', name: 'edit-queued', params: {key: 'api', promptId: 'first-id', text: ''}},
   ]);
 });
 
