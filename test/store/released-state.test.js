@@ -1,34 +1,15 @@
 // The state folder that release 0.1 left, and what its own commands printed for it. test/recordings/README.md has how.
-import fs from 'node:fs';
 import path from 'node:path';
 import test from 'ava';
-import {repo, startDesk} from '../support/desk.js';
+import {startDesk} from '../support/desk.js';
 import {payload} from '../support/recordings.js';
-import {Database} from '../support/sqlite.js';
+import {likeRecorded, restoreState} from '../support/released-state.js';
 
-const recorded = fs.readFileSync(path.join(repo, 'test/recordings/release-0.1/state.json'), 'utf8');
-
-/** Every time moves by the same amount, so that nothing has expired since the recording. */
 const restore = async t => {
   const desk = await startDesk(t);
-  const {recordedAt} = JSON.parse(recorded);
-  const shift = Date.now() - recordedAt;
-  const isTime = digits => Math.abs(digits - recordedAt) < 1e10;
-  const state = JSON.parse(
-    recorded
-      .replaceAll('%HOME%', desk.home)
-      .replace(/(?<![\w-])\d{13}(?![\w-])/g, digits => (isTime(digits) ? Number(digits) + shift : digits)),
-  );
+  const state = restoreState(desk, '0.1');
   for (const [name, text] of Object.entries(state.files)) desk.write(path.join(desk.ainbHome, name), text);
-  new Database(path.join(desk.ainbHome, 'notifications.db')).exec(state.database.join('\n')).close();
   return {desk, ...state};
-};
-
-/** A later release may add fields, so only those that were printed then are compared. */
-const likeRecorded = (now, then) => {
-  if (Array.isArray(now)) return now.map((each, index) => likeRecorded(each, then?.[index]));
-  if (!now || !then || typeof now !== 'object') return now;
-  return Object.fromEntries(Object.keys(then).map(key => [key, likeRecorded(now[key], then[key])]));
 };
 
 test('every row is kept, and each command prints the JSON that it printed then', async t => {
