@@ -7,13 +7,8 @@
 # shellcheck source=bin/runtime/lock.sh
 . "$root/bin/runtime/lock.sh"
 
-# Release 0.1 installed the dependencies into the plugin's folder. A developer's install there also has the test runner.
-has_leftover_packages() {
-  [ -f node_modules/.ainb-lock ] && [ ! -d node_modules/ava ]
-}
-
 has_packages() {
-  ! has_leftover_packages && "$node" -e 'for (const name in require("./package.json").dependencies) {
+  "$node" -e 'for (const name in require("./package.json").dependencies) {
     if (!require.resolve.paths(name).some(folder => fs.existsSync(path.join(folder, name)))) process.exit(1);
   }'
 }
@@ -80,5 +75,4 @@ prepare() {
   mkdir "$output" "$scratch" && printf '%s\n' "$root" "$node" >"$output/stamp" || exit 1
   make_build 2>"$dist.log" || { report_failure; return; }
   rm -f "$dist.failed"
-  ! has_leftover_packages || rm -rf node_modules
 }

@@ -107,12 +107,14 @@ test.serial(
 );
 
 test.serial(
-  "release 0.1's lock, naming a pid that is now another program's, and its dist folder are replaced",
+  "release 0.1's lock, naming a pid that is now another program's, is replaced, and so is its dist folder once deleted",
   async t => {
     const desk = await startDesk(t);
     const plugin = addPlugin(desk);
     fs.symlinkSync(`${process.pid}`, plugin.file('dist.lock'));
     desk.write(plugin.file('dist/stamp'), '/elsewhere\n');
+    t.regex((await plugin.ainb('count')).stderr, /it cannot be put in place \(EISDIR/);
+    fs.rmSync(plugin.file('dist'), {recursive: true});
     t.like(await plugin.ainb('count'), {stdout: '0\n', code: 0});
     t.regex(plugin.current(), /^dist\.builds\//);
   },
