@@ -1,4 +1,4 @@
-import {type Check, fail, ok, warn} from '../system/check';
+import {type AlertCheck, type Check, fail, ok, warn} from '../system/check';
 import {bell} from './bell';
 import type {AlertSettings, AlertTargets, Channel} from './channel';
 import {command} from './command';
@@ -30,7 +30,7 @@ export class Dispatcher {
   }
 
   /** As `send`, but it waits, and says what happened on each channel. */
-  test(alert: Alert, targets: AlertTargets): Promise<Check[]> {
+  test(alert: Alert, targets: AlertTargets): Promise<AlertCheck[]> {
     const tests = this.#switchedOn(targets.settings).map(async ({channel, health}) => {
       const obstacle = channel.obstacle?.();
       if (obstacle) return warn(health.name, `not sent: ${obstacle.detail}`, obstacle.fix);
@@ -38,7 +38,7 @@ export class Dispatcher {
         return warn(health.name, 'not sent: no tmux client is attached', 'Run this inside tmux.');
       const failure = await health.send(signal => channel.send(alert, targets, signal));
       if (failure) return fail(health.name, `not sent: ${failure.message}`, failure.remedy);
-      return withAdvice(channel, health.name, 'sent');
+      return {...withAdvice(channel, health.name, 'sent'), isSent: true};
     });
     return Promise.all(tests);
   }

@@ -11,9 +11,10 @@ const test = defineCommand({
   flags: jsonFlag,
   examples: [['ainb alerts test', "With ntfy_answers, the phone's alert has a button to try"]],
   async run(_, {json}) {
-    const checks = await ask('test-alerts', {}, slowRequestMs);
+    const results = await ask('test-alerts', {}, slowRequestMs);
+    const checks = results.map(({isSent: _, ...check}) => check);
     const failures = findFailures(checks, 'test');
-    const isSent = checks.some(({detail}) => detail.startsWith('sent'));
+    const isSent = results.some(result => result.isSent);
     if (json) printJson({ok: isSent && !failures, checks});
     else checks.forEach(printCheck);
     if (failures) throw failures;

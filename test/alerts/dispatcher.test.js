@@ -104,7 +104,8 @@ test('`alerts test` tries each channel that is on, and says what happened', asyn
   t.regex(detached.stdout, /^warn {2}alerts: tmux: not sent: no tmux client.*\n.*\nok {4}alerts: command: sent\n$/);
   t.like(logged(), [{kind: 'note', title: 'A test of ainb'}]);
   const {screen} = await attach();
-  t.like(await desk.json('alerts', 'test'), {ok: true, checks: [{detail: 'sent'}, {detail: 'sent'}]});
+  const sent = {detail: 'sent', isSent: undefined};
+  t.like(await desk.json('alerts', 'test'), {ok: true, checks: [sent, sent]});
   await screen.until('A test of ainb');
   writeConfig(desk, "[alerts]\ndesktop = false\ncommand = 'echo no route >&2; exit 3'");
   const failed = await desk.ainb('alerts', 'test');

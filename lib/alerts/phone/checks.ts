@@ -2,7 +2,7 @@
 
 import {messageOf, type Problem} from '../../basics/errors';
 import type {PhoneSettings} from '../../config/alert-settings';
-import {type Check, fail, ok, warn} from '../../system/check';
+import {type AlertCheck, type Check, fail, ok, warn} from '../../system/check';
 import type {AlertSettings} from '../channel';
 import type {Health} from '../health';
 import {type Buttons, makeButtons} from './buttons';
@@ -27,6 +27,8 @@ export type ChecksParts = {
 
 const textCheck = 'alerts: ntfy text';
 const answersCheck = 'alerts: ntfy answers';
+
+const sent = (name: string, more = ''): AlertCheck => ({...ok(name, `sent${more}`), isSent: true});
 
 function checkText({settings: {ntfy_text}, readers}: Access): Check {
   const bare = 'alerts say only who and what kind';
@@ -55,7 +57,7 @@ async function checkHostToken(settings: AlertSettings): Promise<Check[]> {
 }
 
 /** The worst that a host finds of its own way to the phone. One that is offline has a check of its own. */
-async function checkHost({name, phone, checks}: LinkedHost, isTest: boolean): Promise<Check[]> {
+async function checkHost({name, phone, checks}: LinkedHost, isTest: boolean): Promise<AlertCheck[]> {
   if (!phone) return [];
   const title = `alerts: ntfy from ${name}`;
   // The host is asked, since what it last said may be from before a change to the config.
@@ -66,7 +68,7 @@ async function checkHost({name, phone, checks}: LinkedHost, isTest: boolean): Pr
   }
   const own = found.filter(check => check.name !== textCheck);
   const worst = own.find(({status}) => status === 'fail') ?? own.find(({status}) => status === 'warn');
-  if (!worst) return [ok(title, isTest ? 'sent' : 'it alerts your phone while this machine sleeps')];
+  if (!worst) return [isTest ? sent(title) : ok(title, 'it alerts your phone while this machine sleeps')];
   const where = 'Unless it has ntfy_url in its own config, its ntfy_token is your ntfy_host_token.';
   return [{...worst, name: title, fix: `${worst.fix ?? ''} ${where}`.trim()}];
 }
@@ -79,14 +81,14 @@ export class PhoneChecks {
     this.#parts = parts;
   }
 
-  async everywhere(isTest: boolean): Promise<Check[]> {
+  async everywhere(isTest: boolean): Promise<AlertCheck[]> {
     const settings = this.#parts.ownSettings();
     const hosts = this.#parts.hosts().filter(({phone}) => settings.ntfy_url !== '' || phone?.afterSecs !== null);
     const here = [...(await this.here(isTest)), ...(await checkHostToken(settings))];
     return [...here, ...(await Promise.all(hosts.map(host => checkHost(host, isTest)))).flat()];
   }
 
-  async here(isTest: boolean): Promise<Check[]> {
+  async here(isTest: boolean): Promise<AlertCheck[]> {
     const {settings, topic, health, afterTest, afterChange} = this.#parts;
     const {ntfy_url, ntfy_answers} = settings();
     if (ntfy_url === '')
@@ -102,7 +104,7 @@ export class PhoneChecks {
     if (!isTest) return [health.findTrouble() ?? ok(health.name, health.describeUse()), ...found];
     if (failure) return [fail(health.name, `not sent: ${failure.message}`, failure.remedy)];
     afterTest();
-    return [ok(health.name, topic.mayHaveButtons ? 'sent, with a button to press' : 'sent'), ...found];
+    return [sent(health.name, topic.mayHaveButtons ? ', with a button to press' : ''), ...found];
   }
 
   async #sendTest(access: Access, signal: AbortSignal): Promise<void> {

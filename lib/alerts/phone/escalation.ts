@@ -1,27 +1,20 @@
 import {reconnectMs} from '../../agents/listener';
-import type {PhoneSettings} from '../../config/alert-settings';
 import {type Item, openItem, settleMs} from '../../core/items';
 import type {Row} from '../../core/rows';
 import {type Alarm, coalesce, createAlarm, settleWithin} from '../../system/coalesce';
 import {attempt} from '../../system/log';
-import type {PhoneHosts} from './hosts';
 import {idOf, type Ledger} from './ledger';
 import {Refusal, TooFast, tooFastRestMs} from './ntfy';
+import {type PolicySources, policyFor, settingsInUse, shortestWaitMs} from './policy';
 import {isAtPhone, type Presence, type Whereabouts} from './presence';
 import type {Sender} from './sender';
-import type {PhoneVisitors} from './visitors';
 
-export type EscalationParts = {
-  /** Those of this machine's config, and those in use, which may be a visitor's. */
-  ownSettings: () => PhoneSettings;
-  settings: () => PhoneSettings;
+export type EscalationParts = PolicySources & {
   rows: () => Row[];
   /** Brings the rows, and the user's last activity in tmux, up to date. */
   refresh: () => Promise<void>;
   presence: Presence;
   ledger: Ledger;
-  hosts: PhoneHosts;
-  visitors: PhoneVisitors;
   sender: Sender;
   afterSending: () => void;
 };
@@ -30,8 +23,6 @@ const retryMs = 60_000;
 /** For an item that another machine has claimed, or whose host did not answer. */
 const askAgainMs = 5000;
 const hostsAnswerWithinMs = 1500;
-/** A host lets this much longer pass, in which a visitor that is awake sends the alert, or says that the user is there. */
-const visitorsFirstMs = 4000;
 
 /** When an item should reach the phone: once it has waited that long with nobody active, or at once while the user is at the phone. */
 export function escalatesAt(openedAt: number, whereabouts: Whereabouts, afterMs: number): number {
@@ -60,12 +51,10 @@ export class Escalation {
 
   /** The item is new, or its row has changed, as by an unmute. */
   noteOpen({id, openedAt}: Item, isBackFromSnooze: boolean): void {
-    const {ownSettings, settings, presence, ledger} = this.#parts;
+    const {presence, ledger} = this.#parts;
     if (isBackFromSnooze) ledger.forget(id);
     if (ledger.has(id)) return;
-    // Without ntfy here, it is a host's settings that say when it needs to hear where the user is.
-    const afterSecs = ownSettings().ntfy_url === '' ? 0 : settings().ntfy_after_secs;
-    this.#alarm.within(escalatesAt(openedAt, presence.last, afterSecs * 1000) - Date.now());
+    this.#alarm.within(escalatesAt(openedAt, presence.last, shortestWaitMs(this.#parts)) - Date.now());
   }
 
   noteSent(rows: Row[]): void {
@@ -93,8 +82,8 @@ export class Escalation {
   }
 
   async #escalate(): Promise<void> {
-    const {settings, refresh, hosts} = this.#parts;
-    if (settings().ntfy_url === '' && !hosts.canAnyAlert) return;
+    const {refresh, hosts} = this.#parts;
+    if (settingsInUse(this.#parts).ntfy_url === '' && !hosts.canAnyAlert) return;
     await refresh();
     hosts.share();
     const due = this.#findDue();
@@ -121,32 +110,19 @@ export class Escalation {
 
   /** It also sets the alarm for those that are due later. */
   #findDue(): Row[] {
-    const {ownSettings, settings} = this.#parts;
+    const {presence, hosts} = this.#parts;
     const rows = this.#parts.rows().filter(row => !row.isRemote || row.isLinked);
     const ids = new Set(rows.map(idOf));
     for (const id of this.#again) if (!ids.has(id)) this.#again.delete(id);
     const due: Row[] = [];
     for (const row of rows.filter(each => openItem(each) && !each.isMuted && this.#isOwed(each))) {
-      const delayMs = this.#dueAt(row) - Date.now();
-      if (delayMs > 0) this.#alarm.within(delayMs);
-      // What a visitor has lent is for this machine's own rows.
-      else if ((row.isRemote ? ownSettings() : settings()).ntfy_url !== '') due.push(row);
+      const {isSentHere, afterMs, graceMs} = policyFor(this.#parts, row, this.#again.has(idOf(row)));
+      const awayAt = escalatesAt(row.item?.openedAt ?? 0, presence.last, afterMs);
+      const dueAt = Math.max(awayAt, readyAt(row), row.isRemote ? hosts.notBefore(row.machine) : 0) + graceMs;
+      if (dueAt > Date.now()) this.#alarm.within(dueAt - Date.now());
+      else if (isSentHere) due.push(row);
     }
     return due;
-  }
-
-  #dueAt(row: Row): number {
-    const {ownSettings, settings, presence, hosts, visitors} = this.#parts;
-    const first = row.isRemote || this.#again.has(idOf(row)) ? [] : visitors.linked();
-    const isLeftToHost = row.isRemote && ownSettings().ntfy_url === '';
-    const ownSecs = isLeftToHost ? (hosts.afterSecsOf(row.machine) ?? Infinity) : settings().ntfy_after_secs;
-    const afterSecs = Math.max(ownSecs, ...first.map(visitor => visitor.afterSecs ?? 0));
-    const at = Math.max(
-      readyAt(row),
-      row.isRemote ? hosts.notBefore(row.machine) : 0,
-      escalatesAt(row.item?.openedAt ?? 0, presence.last, afterSecs * 1000),
-    );
-    return at + (first.length > 0 ? visitorsFirstMs : 0);
   }
 
   async #claim(due: Row[]): Promise<Row[]> {

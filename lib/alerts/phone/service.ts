@@ -14,6 +14,7 @@ import {Escalation, escalatesAt} from './escalation';
 import {type LinkedHost, PhoneHosts} from './hosts';
 import {Ledger} from './ledger';
 import {Refusal} from './ntfy';
+import {settingsInUse} from './policy';
 import {Presence} from './presence';
 import type {Asked, Tokens} from './rules';
 import {Sender, type SenderParts} from './sender';
@@ -44,6 +45,7 @@ export class PhoneService {
   readonly escalation: Escalation;
   readonly checks: PhoneChecks;
   readonly #parts: PhoneParts;
+  readonly #settings: () => PhoneSettings;
   readonly #health = new Health('ntfy');
   readonly #ledger: Ledger;
   readonly #presence: Presence;
@@ -58,11 +60,13 @@ export class PhoneService {
   #startedWith = '';
 
   constructor(parts: PhoneParts) {
-    const {values, rows} = parts;
-    const settings = (): PhoneSettings => this.#settings();
+    const {values, rows, afterChange} = parts;
     const [health, presence, ledger] = [this.#health, new Presence(values), new Ledger(values)];
     const visitors = new PhoneVisitors(values, parts.isVisitorLinked);
     const hosts = new PhoneHosts({...parts, ledger, presence});
+    const sources = {ownSettings: parts.settings, visitors, hosts};
+    const settings = (): PhoneSettings => settingsInUse(sources);
+    const calledAs = (): string => visitors.calledAs;
     const topic = new Topic(settings, () => buttons.notePublic());
     const buttons: Buttons = new Buttons({
       ...parts,
@@ -72,24 +76,21 @@ export class PhoneService {
       onUnanswered: waitId => this.escalation.offerAgain(waitId),
     });
     const sender = new Sender({
-      ...{topic, buttons, hosts, health, read: parts.read},
-      calledAs: () => visitors.calledAs,
+      ...{topic, buttons, hosts, health, calledAs, read: parts.read},
       onSent: sent => this.escalation.noteSent(sent),
     });
     this.escalation = new Escalation({
-      ...{settings, rows, presence, ledger, hosts, visitors, sender},
-      ownSettings: parts.settings,
+      ...{...sources, rows, presence, ledger, sender},
       refresh: () => this.#refresh(),
-      afterSending: parts.afterChange,
+      afterSending: afterChange,
     });
     this.checks = new PhoneChecks({
-      ...{settings, topic, buttons, health},
+      ...{settings, topic, buttons, health, calledAs, afterChange},
       ownSettings: parts.settings,
       hosts: parts.hosts,
-      calledAs: () => visitors.calledAs,
       afterTest: () => this.escalation.tryAgain(),
-      afterChange: parts.afterChange,
     });
+    this.#settings = settings;
     this.#ledger = ledger;
     this.#parts = parts;
     this.#presence = presence;
@@ -167,14 +168,6 @@ export class PhoneService {
       ...(failure instanceof Refusal ? [`Phone alerts fail: ${failure.message}. ${failure.remedy}`] : []),
       ...(obstacle ? [`The phone gets no buttons: ${obstacle.message}. ${obstacle.remedy}`] : []),
     ];
-  }
-
-  /** A machine with no ntfy of its own uses what a visitor has lent it. */
-  #settings(): PhoneSettings {
-    const own = this.#parts.settings();
-    const loan = own.ntfy_url === '' && this.#visitors.loan;
-    if (!loan) return own;
-    return own.ntfy_text === 'never' ? {...loan, ntfy_text: 'never'} : loan;
   }
 
   async #refresh(): Promise<void> {

@@ -1,9 +1,9 @@
 // `ainb alerts test`, and what a visitor asks a host about the phone.
 import * as v from 'valibot';
-import type {Check} from '../../system/check';
+import type {AlertCheck, Check} from '../../system/check';
 import {claim, visitorPhone} from '../phone';
 import {cutList, flag, line} from '../values';
-import {nothing, option, request, text} from './declare';
+import {local, nothing, option, request, text} from './declare';
 import {decision} from './steering';
 
 const fromVisitor = {access: 'visitor', catchUp: [], link: 'reading'} as const;
@@ -18,7 +18,7 @@ const tokens = v.object({
 });
 
 export const alertRequests = {
-  'test-alerts': request({access: 'anyone', catchUp: [], result: checks}),
+  'test-alerts': request({access: 'anyone', catchUp: [], result: local<AlertCheck[]>()}),
   /** A `phone` of null says that the visitor is leaving for good. */
   'phone-share': request({...fromVisitor, params: {phone: v.nullable(visitorPhone)}, result: nothing}),
   'phone-claim': request({...fromVisitor, params: {itemIds: v.array(v.string())}, result: claim}),

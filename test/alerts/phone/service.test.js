@@ -154,3 +154,13 @@ test.serial('a link that has gone silent delays a local alert by 1.5 s at most',
   await advance(2500);
   t.like(posts.slice(1), [{title: 'api@box finished (claude)', token: 'tk_host'}]);
 });
+
+test.serial('a test alert counts as sent for each machine whose post the server took, and for no other', async t => {
+  const {laptop, refusals} = openLinked(t, lending);
+  const sentBy = async isTest =>
+    (await laptop.phone.checks.everywhere(isTest)).flatMap(({isSent, name}) => (isSent ? name : []));
+  t.deepEqual(await sentBy(false), []);
+  t.deepEqual(await sentBy(true), ['alerts: ntfy', 'alerts: ntfy from box']);
+  refusals.push(500);
+  t.deepEqual(await sentBy(true), ['alerts: ntfy from box']);
+});
