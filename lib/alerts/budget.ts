@@ -1,10 +1,10 @@
-/** After a burst, one more alert may go each time that this has passed. */
+/** The budget gains one alert in this time. */
 const refillMs = 10_000;
 
-/** Lets a few alerts through at once, and turns a flood into a summary now and then. */
+/** A token bucket: it allows a burst of `most` alerts, and then one each `refillMs`. */
 export class Budget {
   readonly #most: number;
-  /** What was left at `#countedAt`. */
+  /** The tokens left at `#countedAt`. */
   #left: number;
   #countedAt = 0;
 
@@ -18,7 +18,7 @@ export class Budget {
     return Math.floor(this.#exactlyLeft(now));
   }
 
-  /** How long it is until one may go. */
+  /** The time until the next alert may go. */
   waitMs(now: number): number {
     return Math.max(0, Math.ceil((1 - this.#exactlyLeft(now)) * refillMs));
   }
@@ -37,7 +37,7 @@ export class Budget {
   }
 }
 
-/** Shares items out among at most that many alerts: one each, and the last alert for all that remain. With no alert, none goes. */
+/** Splits items among at most `mostAlerts` alerts: one item each, and all the rest in the last. */
 export function shareOut<Each>(items: Each[], mostAlerts: number): Each[][] {
   return items.slice(0, mostAlerts).map((item, index) => (index === mostAlerts - 1 ? items.slice(index) : [item]));
 }

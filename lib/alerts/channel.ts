@@ -15,13 +15,13 @@ export type AlertTargets = {
 export type Channel = {
   name: string;
   isOn: (settings: AlertSettings) => boolean;
-  /** It shows an alert only on attached tmux clients. */
+  /** The channel shows alerts only on attached tmux clients. */
   needsClient?: boolean;
-  /** Why it cannot work on this machine, and what would fix that. */
+  /** Why the channel cannot work on this machine, and the fix. */
   obstacle?: () => {detail: string; fix: string} | null;
   /** What `doctor` adds about a channel that can be used. With a `fix`, it is a warning. */
   advice?: () => {note: string; fix?: string} | null;
-  /** `signal` aborts when it has taken too long. */
+  /** `signal` aborts on a timeout. */
   send: (alert: Alert, targets: AlertTargets, signal: AbortSignal) => Promise<unknown>;
   close?: () => void;
 };

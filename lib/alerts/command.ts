@@ -7,7 +7,7 @@ export const command: Channel = {
   name: 'command',
   isOn: settings => settings.command !== '',
   async send(alert, {settings}, signal) {
-    // In a process group of its own, so that a timeout ends all that it started.
+    // Detached into its own process group, so that a timeout also kills its children.
     const child = spawn('/bin/sh', ['-c', settings.command], {
       cwd: os.homedir(),
       detached: true,

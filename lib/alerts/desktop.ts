@@ -11,7 +11,7 @@ import type {Alert} from './rules';
 const run = promisify(execFile);
 const mostClickable = 5;
 const clickableMs = 120_000;
-/** notify-send says nothing when it succeeds, and fails well within this. */
+/** notify-send reports no success, so no failure within this time counts as one. */
 const verdictMs = 2000;
 const clickable: ChildProcess[] = [];
 
@@ -28,7 +28,7 @@ function notifySend(alert: Alert, signal: AbortSignal): Promise<unknown> {
     .replaceAll('\\', '\\\\');
   const args = ['--app-name=ainb', '--', alert.title, body];
   return new Promise((resolve, reject) => {
-    // With an action it stays until the notification closes, and prints the action if it was clicked.
+    // With an action, notify-send runs until the notification closes, and prints the action if it was clicked.
     const child = execFile(
       'notify-send',
       ['--action=default=Open', ...args],
@@ -46,14 +46,14 @@ function notifySend(alert: Alert, signal: AbortSignal): Promise<unknown> {
   });
 }
 
-/** macOS tells each program that a terminal starts which application that is. */
+/** macOS puts the terminal's bundle id in the environment of the programs that it starts. */
 async function findTerminalApplication(clients: Client[]): Promise<string | undefined> {
   const [latest] = clients.toSorted((a, b) => b.activeAt - a.activeAt);
   return latest && readPlainVariable(latest.pid, '__CFBundleIdentifier').catch(() => undefined);
 }
 
 async function terminalNotifier(alert: Alert, signal: AbortSignal, clients: Client[]): Promise<unknown> {
-  // It reads a value that starts with a bracket, a quote or a dash as something else, unless a backslash comes first.
+  // terminal-notifier misreads a value that starts with a bracket, a quote or a dash, unless that is escaped.
   const literal = (text: string): string => text.replace(/^[^\p{L}\p{N}]/u, '\\$&');
   const onClick = [paths.launcher, ...jumpArguments(alert)].map(quoteForShell).join(' ');
   const application = await findTerminalApplication(clients);

@@ -16,7 +16,7 @@ function withAdvice(channel: Channel, name: string, state: string): Check {
   return ok(name, advice ? `${state}. ${advice.note}` : state);
 }
 
-/** Sends alerts on each channel by itself, so that a slow or broken one holds up nothing. */
+/** Sends alerts on all channels concurrently, so that a slow or broken one delays no other. */
 export class Dispatcher {
   readonly #all = channels.map(channel => ({channel, health: new Health(channel.name)}));
 
@@ -29,7 +29,7 @@ export class Dispatcher {
       if (!channel.obstacle?.()) void health.send(signal => channel.send(alert, targets, signal));
   }
 
-  /** As `send`, but it waits, and says what happened on each channel. */
+  /** Like `send`, but waits for each channel's result. */
   test(alert: Alert, targets: AlertTargets): Promise<AlertCheck[]> {
     const tests = this.#switchedOn(targets.settings).map(async ({channel, health}) => {
       const obstacle = channel.obstacle?.();

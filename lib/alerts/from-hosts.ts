@@ -6,7 +6,7 @@ type Waiting = {budget: Budget; itemIds: Set<string>; hasBacklog: boolean};
 
 const mostInBurst = 6;
 
-/** Holds each linked host's alerts to a budget of its own, so that no host can flood the desk, or hold up another. */
+/** Rate-limits each linked host's alerts separately, so that no host can flood the desk or delay another. */
 export class HostAlerts {
   readonly #byHost = new Map<string, Waiting>();
 
@@ -18,7 +18,7 @@ export class HostAlerts {
     host.hasBacklog ||= isBacklog;
   }
 
-  /** The rows of each alert that may go now. An item that has closed meanwhile has none. */
+  /** The rows of each alert that may go now. Items that have closed meanwhile are dropped. */
   take(rows: Row[], now: number): Row[][] {
     return [...this.#byHost].flatMap(([machine, host]) => {
       const {budget, itemIds, hasBacklog} = host;
@@ -32,7 +32,7 @@ export class HostAlerts {
     });
   }
 
-  /** How long it is until `take` has more; for ever, if nothing waits. */
+  /** The time until `take` has more; infinite if nothing waits. */
   waitMs(now: number): number {
     const waiting = [...this.#byHost.values()].filter(({itemIds}) => itemIds.size > 0);
     return Math.min(...waiting.map(({budget}) => budget.waitMs(now)));

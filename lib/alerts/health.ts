@@ -7,7 +7,7 @@ const slowMs = 3000;
 const mostAtOnce = 20;
 const defaultRemedy = 'Fix it, or turn it off, under [alerts] in config.toml.';
 
-/** Runs one channel's sends under a time limit, and notes how they go. */
+/** Runs one channel's sends under a time limit, and records failures and slowness. */
 export class Health {
   /** Why the last alert failed; null if it did not. */
   failure: Problem | null = null;
@@ -20,7 +20,7 @@ export class Health {
     this.name = `alerts: ${channel}`;
   }
 
-  /** `signal` aborts when it has taken too long. Returns why it failed, or null. */
+  /** `signal` aborts on a timeout. Returns the failure, or null. */
   async send(work: (signal: AbortSignal) => Promise<unknown>): Promise<Problem | null> {
     const run = {startedAt: Date.now()};
     const signal = AbortSignal.timeout(timeoutMs);
@@ -39,13 +39,13 @@ export class Health {
     return this.failure;
   }
 
-  /** The channel's settings have changed. */
+  /** Call when the channel's settings change. */
   forget(): void {
     this.failure = null;
     this.#tookMs = null;
   }
 
-  /** Null unless it fails or is slow. */
+  /** Null unless the channel fails or is slow. */
   findTrouble(): Check | null {
     if (this.failure) return fail(this.name, `the last alert failed: ${this.failure.message}`, this.failure.remedy);
     const longestMs = Math.max(this.#tookMs ?? 0, ...[...this.#underWay].map(({startedAt}) => Date.now() - startedAt));

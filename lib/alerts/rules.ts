@@ -1,9 +1,7 @@
 import {oneLine, plural} from '../basics/text';
-import type {ItemKind} from '../core/items';
-import {openItem} from '../core/items';
+import {type ItemKind, openItem} from '../core/items';
 import type {Client} from '../core/panes';
-import type {PaneRef} from '../core/place';
-import {isSamePane} from '../core/place';
+import {isSamePane, type PaneRef} from '../core/place';
 import {type Row, titleOf} from '../core/rows';
 
 /** This is also the JSON that the user's alert command gets. `title` and `body` are single lines, free of controls. */
@@ -24,7 +22,7 @@ export type Alert = {
   } | null;
 };
 
-/** A pane that is on screen is being worked in only while its user is there. */
+/** A focused pane counts as in use for this long after the user's last key. */
 const workingWithinMs = 30_000;
 
 export type AlertFacts = {
@@ -39,7 +37,7 @@ export type AlertFacts = {
 
 export function shouldAlert({row, itemId, pane, clients, alertedAt, debounceMs}: AlertFacts, now: number): boolean {
   if (openItem(row)?.id !== itemId || row.isMuted) return false;
-  // The work that the alert was held for has started another turn, whose end will alert.
+  // The alert was held for background work, which has started another turn. That turn's end will alert.
   if (row.item?.alertsAt && row.state === 'working') return false;
   if (alertedAt !== undefined && now - alertedAt < debounceMs) return false;
   return !isWorkedIn(pane, clients, now);
@@ -53,7 +51,7 @@ export function isWorkedIn(pane: PaneRef | null, clients: Client[], now: number)
 
 const headlines = {blocked: 'needs you', done: 'finished', failed: 'failed', note: 'has a note', mail: 'sent mail'};
 
-/** One alert for the rows' open items: its own for one, and a summary for several. */
+/** One alert for the rows' open items: a summary if there are several. */
 export function describeAlert(rows: Row[], count: number): Alert {
   const [row] = rows;
   if (!row?.item || rows.length > 1) {

@@ -49,9 +49,9 @@ export class AlertService {
   readonly #parts: AlertParts;
   readonly #dispatcher = new Dispatcher();
   readonly #startedAt = Date.now();
-  /** By session: a newer item replaces an older one here too. */
+  /** By entry key, so a newer item replaces an older one. */
   readonly #candidates = new Map<string, Candidate>();
-  /** The keys of rows whose host went offline before their alert was due. They are news again when it is back. */
+  /** The keys of rows whose host went offline before their alert was due. They alert when the host is back. */
   readonly #missed = new Set<string>();
   readonly #alertedAt = new Map<string, number>();
   readonly #settled: Alarm = createAlarm(coalesce(() => attempt('alerts', () => this.#flush())));
@@ -92,7 +92,7 @@ export class AlertService {
   #notice({key, before, after, slot}: ItemChange): void {
     const item = openItem({item: after});
     const earlier = before?.id === item?.id ? before : undefined;
-    // An item that the user reopens is no news; one that returns from a snooze, or from being held, is.
+    // An item that the user reopens does not alert again; one that returns from a snooze or a hold does.
     const hasReturned = earlier?.closed === 'over' || (earlier?.snoozedUntil ?? Number.POSITIVE_INFINITY) <= Date.now();
     if (item) this.#parts.phone.escalation.noteOpen(item, hasReturned && earlier?.closed === null);
     if (!item || (earlier && !hasReturned)) return;
@@ -105,7 +105,7 @@ export class AlertService {
     this.#settled.within(settleMs);
   }
 
-  /** Returns true if the entry's alert has to wait, and makes it due for when that is over. */
+  /** If the item's alert is held until `alertsAt`, schedules it for then and returns true. */
   #hold(key: string, item: Item | null, now: number): boolean {
     if (!item?.alertsAt || item.alertsAt <= now + 5 || item.closed !== null) return false;
     this.#candidates.set(key, {itemId: item.id, openedAt: item.alertsAt, dueAt: item.alertsAt, wasHeld: true});
@@ -122,7 +122,7 @@ export class AlertService {
     this.#dispatcher.send(describeAlert(rows, countRows(this.#parts.rows()).unread), this.#targets());
   }
 
-  /** A host that is slow to say has its alerts all the same. */
+  /** The keys of the rows whose pane is in use on their host. A late reply counts as not in use. */
   async #findWatched(keys: string[]): Promise<string[]> {
     const watched: string[] = [];
     const asked = keys.map(
@@ -155,7 +155,7 @@ export class AlertService {
       debounceMs,
     };
     const passes = !isProbe(row) && shouldAlert(facts, now);
-    // The end that a held alert waited for may still come, and must not be taken for a repeat.
+    // A held alert must not debounce the alert for the end of its background work.
     if (passes && !wasHeld) this.#alertedAt.set(topic, now);
     return passes;
   }

@@ -10,7 +10,7 @@ function sequenceFor({title, body}: Alert, {terminal}: Client, choice: AlertSett
     ? `\x1b]777;notify;${title.replaceAll(';', ',')};${body.replaceAll(';', ',')}\x07`
     : `\x1b]9;ainb: ${title}: ${body}\x07`;
   if (!/^(tmux|screen)/.test(terminal)) return notification;
-  // The client runs inside another tmux, which passes this on only with allow-passthrough. The bell always gets there.
+  // The client runs inside another tmux, which passes this on only with allow-passthrough. The bell always gets through.
   return `\x1bPtmux;${notification.replaceAll('\x1b', '\x1b\x1b')}\x1b\\\x07`;
 }
 

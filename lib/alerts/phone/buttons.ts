@@ -27,20 +27,20 @@ export type ButtonsParts = {
   /** Returns a line for the user. */
   answer: (asked: Asked, decision: Decision) => Promise<string>;
   onPress: (pressedAt: number) => void;
-  /** An alert's buttons are spent, and its request may still wait. */
+  /** A press used up an alert's buttons without answering its request. */
   onUnanswered: (waitId: string) => void;
 };
 
 const valueName = 'phone buttons';
 const mostSets = 200;
-/** The rests between tries to tell the phone what a press did. */
+/** The retry delays for reporting a press's outcome to the phone. */
 const outcomeRestsMs = [2000, 10_000, 60_000, 300_000];
 
 async function digestOf(token: string): Promise<string> {
   return (await import('node:crypto')).createHash('sha256').update(token).digest('hex');
 }
 
-/** A button for each choice, and what must be kept to know it when it is pressed. */
+/** A button for each choice, and the digests by which to recognise a press. */
 export async function makeButtons(
   settings: PhoneSettings,
   choices: Choice[],
@@ -55,7 +55,7 @@ export async function makeButtons(
   };
 }
 
-/** Hears the phone's buttons pressed, and tells it what each press did. */
+/** Receives button presses from the phone, and replies with each outcome. */
 export class Buttons {
   readonly #parts: ButtonsParts;
   /** Presses are taken one at a time, in the server's order. */
@@ -73,19 +73,19 @@ export class Buttons {
     this.#listen();
   }
 
-  /** It must come before the alert is sent. */
+  /** Call before the alert is sent. */
   keep(asked: Asked, tokens: Tokens, topicUrl: string): void {
     this.#save([...this.#sets(), {...asked, ...tokens, topicUrl, offeredAt: Date.now(), presses: []}].slice(-mostSets));
     this.#listen();
   }
 
-  /** Anyone may have read the tokens that are out. */
+  /** Voids all buttons sent so far, since anyone may have read their tokens. */
   notePublic(): void {
     const sets = this.#sets();
     if (sets.some(({wasPublic}) => !wasPublic)) this.#save(sets.map(set => ({...set, wasPublic: true})));
   }
 
-  /** Those that count under the present settings. */
+  /** The stored buttons that are valid under the current settings. */
   #sets(): ButtonSet[] {
     const {ntfy_answers, ntfy_url} = this.#parts.settings();
     const stored = ntfy_answers ? this.#parts.values.get<ButtonSet[]>(valueName, []) : [];
@@ -120,13 +120,13 @@ export class Buttons {
     }
   }
 
-  /** Anyone may write to that topic, so what holds no token of ours gets no reply. */
+  /** Anyone may write to the answers topic, so a message without one of our tokens gets no reply. */
   async #take({id, text, at}: Posted): Promise<void> {
     const token = await digestOf(text.trim());
     const isPressed = (set: ButtonSet): boolean => decisionOf(set, token) !== undefined;
     const set = this.#sets().find(isPressed);
     if (!set || !isWorthAReply(set, id)) return;
-    // It is spent before it is used, so that no crash can make it count twice.
+    // Record the press before acting on it, so that a crash cannot make it count twice.
     this.#save(this.#sets().map(each => (isPressed(each) ? {...each, presses: [...each.presses, id]} : each)));
     const decision = decisionOf(set, token);
     const isFirst = set.presses.length === 0;
@@ -155,7 +155,7 @@ export class Buttons {
     });
   }
 
-  /** Further presses wait only for the first try. */
+  /** Resolves after the first attempt, so that retries delay no other press. */
   async #tell(set: ButtonSet, outcome: string, [restMs, ...laterRestsMs]: number[], known?: Access): Promise<void> {
     const {settings, topic} = this.#parts;
     if (settings().ntfy_url !== set.topicUrl) return;
@@ -167,7 +167,7 @@ export class Buttons {
       await topic.send(access, notice, AbortSignal.timeout(10_000));
     } catch (error) {
       if (error instanceof Refusal || restMs === undefined) throw error;
-      // A server at its limit would take only another look at the topic, so a recent one is kept.
+      // At the rate limit, a new check of the topic would use up the one request allowed, so reuse a recent check.
       const kept = error instanceof TooFast && restMs <= 10_000 ? access : undefined;
       setTimeout(() => attempt('phone', () => this.#tell(set, outcome, laterRestsMs, kept)), restMs);
     }

@@ -12,7 +12,7 @@ import {askToRead, topicsOf} from './ntfy';
 import {type Access, makePrivate, type Topic} from './topic';
 
 export type ChecksParts = {
-  /** Those of this machine's config, and those in use, which may be a visitor's. */
+  /** This machine's config. `settings` are those in use, which may be a visitor's loan. */
   ownSettings: () => AlertSettings;
   settings: () => PhoneSettings;
   topic: Topic;
@@ -56,11 +56,11 @@ async function checkHostToken(settings: AlertSettings): Promise<Check[]> {
   return [warn('alerts: ntfy_host_token', risk, 'Give its user write-only access to the topic.')];
 }
 
-/** The worst that a host finds of its own way to the phone. One that is offline has a check of its own. */
+/** The worst result of a host's own ntfy checks. Another check reports an offline host. */
 async function checkHost({name, phone, checks}: LinkedHost, isTest: boolean): Promise<AlertCheck[]> {
   if (!phone) return [];
   const title = `alerts: ntfy from ${name}`;
-  // The host is asked, since what it last said may be from before a change to the config.
+  // Ask the host, since its last report may predate a change to the config.
   const found = await checks(isTest).catch(error => [warn(title, messageOf(error), 'Run this again.')]);
   if (found.length === 0) {
     const fix = 'Set ntfy_host_token to the token of a user who may only write to the topic.';

@@ -20,17 +20,17 @@ export type EscalationParts = PolicySources & {
 };
 
 const retryMs = 60_000;
-/** For an item that another machine has claimed, or whose host did not answer. */
+/** The retry delay for an item that another machine has claimed, or whose host did not answer. */
 const askAgainMs = 5000;
 const hostsAnswerWithinMs = 1500;
 
-/** When an item should reach the phone: once it has waited that long with nobody active, or at once while the user is at the phone. */
+/** When an item is due on the phone: after `afterMs` with no activity in tmux, or at once if the user is at the phone. */
 export function escalatesAt(openedAt: number, whereabouts: Whereabouts, afterMs: number): number {
   if (isAtPhone(whereabouts)) return openedAt + settleMs;
   return Math.max(openedAt, whereabouts.activeAt) + Math.max(settleMs, afterMs);
 }
 
-/** A request from before this daemon can get its buttons only once its agent has reconnected. */
+/** A request from before the daemon started waits for its agent to reconnect, since it gets no buttons until then. */
 function readyAt({item, wait, canAnswer}: Row): number {
   const mayReconnect = !!wait && !canAnswer && wait.since < performance.timeOrigin;
   return Math.max(item?.alertsAt ?? 0, mayReconnect ? performance.timeOrigin + reconnectMs : 0);
@@ -42,14 +42,14 @@ export class Escalation {
   readonly #alarm: Alarm = createAlarm(coalesce(() => attempt('alerts', () => this.#escalate())));
   /** The ids of the requests that need new buttons. They have had their alert, so no other machine will send this one. */
   readonly #again = new Set<string>();
-  /** After a failure nothing is tried until then, or a busy day would try at each new item. */
+  /** The backoff after a failure. Without it, each new item would cause a retry. */
   #restsUntil = 0;
 
   constructor(parts: EscalationParts) {
     this.#parts = parts;
   }
 
-  /** The item is new, or its row has changed, as by an unmute. */
+  /** Call when an item opens or its row changes, as by an unmute. */
   noteOpen({id, openedAt}: Item, isBackFromSnooze: boolean): void {
     const {presence, ledger} = this.#parts;
     if (isBackFromSnooze) ledger.forget(id);
@@ -70,12 +70,12 @@ export class Escalation {
     this.#alarm.within(settleMs);
   }
 
-  /** Items that are already open may have become due. */
+  /** Call when open items may have become due. */
   review(delayMs: number): void {
     this.#alarm.within(delayMs);
   }
 
-  /** The cause of a failure may have been put right. */
+  /** Ends the backoff, since the cause of the failure may be fixed. */
   tryAgain(): void {
     this.#restsUntil = 0;
     this.#alarm.within(settleMs);
@@ -99,7 +99,7 @@ export class Escalation {
     afterSending();
     if (failure instanceof Refusal) this.#restsUntil = failure.retryAt;
     else if (failure) this.#restsUntil = Date.now() + (failure instanceof TooFast ? tooFastRestMs : retryMs);
-    // An item that is left to an offline host is looked at again when that is back.
+    // An offline host's item is checked again when the host is back.
     else if (due.some(row => this.#isOwed(row) && (!row.isOffline || claimed.includes(row))))
       this.#alarm.within(sender.waitMs || askAgainMs);
   }
@@ -108,7 +108,7 @@ export class Escalation {
     return !this.#parts.ledger.has(idOf(row)) || this.#again.has(idOf(row));
   }
 
-  /** It also sets the alarm for those that are due later. */
+  /** Also sets the alarm for the rows that are due later. */
   #findDue(): Row[] {
     const {presence, hosts} = this.#parts;
     const rows = this.#parts.rows().filter(row => !row.isRemote || row.isLinked);

@@ -11,7 +11,7 @@ import type {Asked, Tokens} from './rules';
 export type LinkedHost = {
   name: string;
   phone: HostPhone | null;
-  /** How far our clock is ahead of its own. */
+  /** How far our clock is ahead of the host's. */
   shiftMs: number;
   share: (phone: VisitorPhone) => Promise<unknown>;
   claim: (itemIds: string[]) => Promise<Claim>;
@@ -32,7 +32,7 @@ const valueName = 'hosts that alert the phone';
 
 /**
  * A host that could read the topic could press the buttons of our own requests. So it never gets `ntfy_token`,
- * nor an address that is all that hides the text.
+ * nor a URL whose secrecy is all that protects the text.
  */
 export function loanOf(settings: AlertSettings): VisitorPhone['loan'] {
   const {ntfy_url, ntfy_token, ntfy_host_token, ntfy_text, ntfy_after_secs, ntfy_answers} = settings;
@@ -44,12 +44,12 @@ export function loanOf(settings: AlertSettings): VisitorPhone['loan'] {
 /** On the user's own machine: keeps each linked host ready to alert the phone in its place. */
 export class PhoneHosts {
   readonly #parts: PhoneHostsParts;
-  /** By host: what it was last told over its present link, and the last press that it reported. */
+  /** By host: what was last sent over its current link, and the last press that it reported. */
   readonly #told = new Map<string, string>();
   readonly #pressedAt = new Map<string, number>();
   /** By host: the time until which it grants no claim, since the user is there. */
   readonly #notBefore = new Map<string, number>();
-  /** The `ntfy_after_secs` of each host that can alert. It matters most while the host is offline, and so is stored. */
+  /** The `ntfy_after_secs` of each host that can alert. Stored, since it matters most while the host is offline. */
   #afterSecs: Map<string, number>;
 
   constructor(parts: PhoneHostsParts) {
@@ -75,7 +75,7 @@ export class PhoneHosts {
     return this.#parts.hosts().find(({name}) => name === machine);
   }
 
-  /** After any news from a link. `hasChanged`: a host has come back, or its settings have changed. */
+  /** Call after any update from a link. `hasChanged`: a host has come back, or its settings have changed. */
   review(): {hasChanged: boolean; hasPress: boolean} {
     const {presence} = this.#parts;
     const hosts = this.#parts.hosts();
@@ -98,7 +98,7 @@ export class PhoneHosts {
     for (const host of online) this.#shareWith(host, rows);
   }
 
-  /** Returns the rows that this machine may alert for now. A host that is out of reach alerts by itself, if it can. */
+  /** Returns the rows that this machine may alert for now. An unreachable host alerts by itself, if it can. */
   async claim(rows: Row[]): Promise<Row[]> {
     const claims = this.#parts.hosts().map(async host => {
       const own = rows.filter(({machine}) => machine === host.name);
@@ -112,7 +112,7 @@ export class PhoneHosts {
     return (await Promise.all(claims)).flat();
   }
 
-  /** Returns true if that has changed. */
+  /** Updates `#afterSecs`, and returns whether it changed. */
   #noteWhoAlerts(hosts: LinkedHost[]): boolean {
     const current = hosts.flatMap(({name, phone}): [string, number][] => {
       const afterSecs = phone ? phone.afterSecs : this.#afterSecs.get(name);
@@ -134,13 +134,13 @@ export class PhoneHosts {
       alerted: ids.filter(id => ledger.has(id)),
       loan: loanOf(settings()),
     };
-    // Only a host that alerts has a use for where the user is.
+    // Only a host that alerts needs the user's activity times.
     const {activeAt, pressedAt} = this.#afterSecs.has(name) || facts.loan ? presence.last : {activeAt: 0, pressedAt: 0};
     const told = JSON.stringify([facts, activeAt, pressedAt]);
     if (told === this.#told.get(name)) return;
     this.#told.set(name, told);
     const ageOf = (time: number): number => Math.max(0, Date.now() - time);
-    // What is lost with a link is told again on the next.
+    // If the link drops, `review` sends this again on the next link.
     share({...facts, activeMsAgo: ageOf(activeAt), pressedMsAgo: ageOf(pressedAt)}).catch(() => {});
   }
 }

@@ -3,12 +3,11 @@ import type {Claim} from '../../protocol/phone';
 import type {Values} from '../../store/tables';
 
 const valueName = 'escalated';
-/** A claim lapses, since a laptop may fall asleep before it has sent the alert. */
+/** A claim expires, since a laptop may fall asleep before it has sent the alert. */
 const claimMs = 30_000;
-/** An item can leave its row and come back, as a request does behind a newer one. So the rows cannot say what to forget. */
+/** Ids are dropped by count, not when their item leaves its row: a request that a newer one hides can come back. */
 const mostKept = 1000;
 
-/** What the ledger knows a row's item by. */
 export function idOf({item}: Row): string {
   return item?.id ?? '';
 }

@@ -5,7 +5,7 @@ import {type Row, titleOf} from '../../core/rows';
 import {describeAlert} from '../rules';
 import type {Notice} from './topic';
 
-/** ntfy takes 4,096 bytes, and one of these characters has three at most. */
+/** In UTF-16 units, each at most three bytes of UTF-8. ntfy takes 4,096 bytes. */
 const kept = {start: 650, end: 350};
 const mostListed = 8;
 
@@ -15,7 +15,7 @@ const bareBodies = {
   plan: 'It has a plan to approve.',
 };
 
-/** A name or a branch may have been made from a prompt's words, so only the project says who it is. */
+/** A name or a branch may have been made from a prompt's words, so only the project identifies the row. */
 function withoutNames(row: Row): Row {
   const project = row.repository || row.project || row.agent;
   return {...row, project, label: '', repository: null, facts: {...row.facts, title: null}};
@@ -43,7 +43,7 @@ export function describeItem(row: Row, text = ''): Notice {
   return {title, body: text || body || bare.body, bare, isUrgent: kind === 'blocked'};
 }
 
-/** A line for each, those that wait first. */
+/** One line for each row, the blocked ones first. */
 export function describeSeveral(rows: Row[]): Notice {
   const waiting = rows.filter(({item}) => item?.kind === 'blocked');
   const lines = [...waiting, ...rows.filter(row => !waiting.includes(row))]
@@ -55,7 +55,7 @@ export function describeSeveral(rows: Row[]): Notice {
   return {title, body: [...lines, ...more].join('\n'), bare: describeBare(rows), isUrgent: waiting.length > 0};
 }
 
-/** For words of our own, which hold nothing of an agent's or the user's. */
+/** For fixed text, which is safe on a public topic. */
 export function plainNotice(title: string, body: string): Notice {
   return {title, body, bare: {title, body}};
 }

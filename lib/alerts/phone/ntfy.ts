@@ -1,14 +1,15 @@
-// Every request that is made of an ntfy server.
+// All requests to an ntfy server.
 import * as v from 'valibot';
 import {messageOf, Problem} from '../../basics/errors';
 import {excerpt} from '../../basics/text';
 import type {PhoneSettings} from '../../config/alert-settings';
+import {dayMs} from '../../store/retention';
 import {limitTo} from '../../system/limit';
 import {splitLines} from '../../system/lines';
 
 type Server = Pick<PhoneSettings, 'ntfy_url' | 'ntfy_token'>;
 
-/** The server has said no, and will say so again until `retryAt`, or until the user acts. */
+/** The server will keep refusing until `retryAt`, or until the user acts. */
 export class Refusal extends Problem {
   readonly retryAt: number;
 
@@ -26,7 +27,6 @@ export const tooFastRestMs = 5000;
 export type Posted = {id: string; text: string; at: number};
 
 const hourMs = 3_600_000;
-const dayMs = 24 * hourMs;
 const dailyQuota = 42908;
 const checkAddress = 'Check ntfy_url, and that this machine can reach it. Alerts are tried again each minute.';
 /** The server sends a line every 45 s by default. */
@@ -74,8 +74,8 @@ async function explainFailure(response: Response, {ntfy_token}: Server): Promise
 }
 
 /**
- * ntfy 2.21 can take two requests that come from one address at one moment for the same user's. So ours go one at a time. A phone or a
- * host may share the address, so an answer that such a mix-up would explain is also asked for twice.
+ * ntfy 2.21 can mix up the users of two concurrent requests from one address, so ours go one at a time. A phone or a
+ * host may share the address, so a request is also repeated if such a mix-up could explain its response.
  */
 const inTurn = limitTo(1);
 
@@ -111,7 +111,7 @@ export async function publish(server: Server, message: object, signal: AbortSign
 /** `unclear` is how a proxy in front of the server may answer. */
 type Permission = 'yes' | 'no' | 'unclear';
 
-/** It throws if the server cannot be reached, or wants to be asked later. */
+/** Throws if the server is unreachable, or at its rate limit. */
 async function askPermission(server: Server, path: string, init: RequestInit): Promise<Permission> {
   const response = await call(server, path, {...init, signal: AbortSignal.timeout(answersWithinMs)});
   if (response.status === 429) throw await explainFailure(response, server);
@@ -136,7 +136,7 @@ export function askToWrite(server: Server, topic: string): Promise<Permission> {
   return askPermission(server, topic, {method: 'POST', headers, body: 'A test.'});
 }
 
-/** Gives each message that the topic has kept, and then each new one, until the connection ends or `stop` aborts. */
+/** Passes on each cached message of the topic, and then each new one, until the connection ends or `stop` aborts. */
 export async function subscribe(
   server: Server,
   topic: string,

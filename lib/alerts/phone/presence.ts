@@ -24,12 +24,12 @@ export class Presence {
     this.note({activeAt: Math.max(0, ...clients.map(({activeAt}) => activeAt))});
   }
 
-  /** No time counts as later than now, since a clock may be wrong or have been set back. */
+  /** Times are capped at now, since a clock may be wrong or have been set back. */
   note({activeAt = 0, pressedAt = 0}: Partial<Whereabouts>): void {
     const before = this.last;
     const latest = (...times: number[]): number => Math.min(Date.now(), Math.max(...times));
     this.last = {activeAt: latest(before.activeAt, activeAt), pressedAt: latest(before.pressedAt, pressedAt)};
-    // Every key moves `activeAt`, so it is stored only when that changes where the user is.
+    // Every key moves `activeAt`, so it is stored only when `isAtPhone` changes.
     if (this.last.pressedAt !== before.pressedAt || isAtPhone(this.last) !== isAtPhone(before))
       this.#values.set(valueName, this.last);
   }

@@ -7,9 +7,9 @@ import type {Decision, Question, Request} from '../../core/signal';
 const room = {characters: 400, lines: 8, buttons: 3, label: 30};
 
 const buttonLifeMs = 30 * 60_000;
-/** An answer is never kept for later, as it would be for a laptop that sleeps. */
+/** An older press decides nothing, such as one that the server kept while the laptop slept. */
 export const pressLifeMs = 60_000;
-/** A late press is still told that it decided nothing. */
+/** Buttons are remembered this long, so that a late press is told that it decided nothing. */
 export const rememberedMs = 12 * 3_600_000;
 /** Each reply counts against the server's quota. */
 const mostReplies = 4;
@@ -42,7 +42,7 @@ export function toTokens(buttons: {token: string; decision: Decision | null}[]):
   return first?.decision?.kind === 'allow' ? {allow: first.token, deny: second?.token} : {options: buttons};
 }
 
-/** Undefined if the token is none of these. */
+/** Undefined for an unknown token. */
 export function decisionOf({allow, deny, options}: Tokens, token: string): Decision | null | undefined {
   if (token === allow) return {kind: 'allow'};
   if (token === deny) return {kind: 'deny', reason: ''};
@@ -97,7 +97,7 @@ export function isWorthAReply({presses}: ButtonSet, pressId: string): boolean {
   return !presses.includes(pressId) && presses.length < mostReplies;
 }
 
-/** Why a press that was made at `pressedAt` decides nothing; empty if it may. */
+/** Why a press that was made at `pressedAt` decides nothing; empty if it counts. */
 export function findFault({presses, offeredAt, wasPublic}: ButtonSet, pressedAt: number, now: number): string {
   if (presses.length > 0) return 'a button of that alert was pressed before';
   if (wasPublic) return 'anyone could read the topic';

@@ -46,7 +46,7 @@ export class Sender {
     this.#parts = parts;
   }
 
-  /** The user is reading, and so no flood is held back. Returns a listed request that should now get its buttons. */
+  /** A press shows that the user is reading, so it refills the budgets. Returns the next listed request to offer buttons for. */
   notePress(rows: Row[]): string | undefined {
     this.#forButtons.refill();
     this.#forOthers.refill();
@@ -54,12 +54,12 @@ export class Sender {
     return this.#listed.shift();
   }
 
-  /** How long it is until another alert may go. */
+  /** The time until another alert may go. */
   get waitMs(): number {
     return this.#forOthers.waitMs(performance.now());
   }
 
-  /** It stops at the first failure, and returns that. What the budgets do not allow is left for later. */
+  /** Stops at the first failure, and returns it. Rows over the budget stay due. */
   async send(due: Row[]): Promise<Problem | null> {
     const {topic, health, onSent} = this.#parts;
     if (this.#plan(due, topic.mayHaveButtons).length === 0) return null;
@@ -79,7 +79,7 @@ export class Sender {
     return null;
   }
 
-  /** A server at its limit takes one request at a time. If each try began with a look at the topic, that would be the one. */
+  /** Retries only the post: at its rate limit the server takes one request, which a check of the topic would use up. */
   async #publish(access: Access, notice: Notice, triesLeft = mostTries): Promise<Problem | null> {
     const failure = await this.#parts.health.send(signal => this.#parts.topic.send(access, notice, signal));
     if (!(failure instanceof TooFast) || triesLeft === 1) return failure;
@@ -128,7 +128,7 @@ export class Sender {
     return {...describeItem(shown, fit.text), buttons};
   }
 
-  /** A host that can hear the press takes it itself, so that the buttons work while this machine sleeps. */
+  /** A host that can receive the press handles it, so that the buttons work while this machine sleeps. */
   async #keepButtons(row: Row, asked: Asked, tokens: Tokens, topicUrl: string): Promise<void> {
     const {hosts, buttons} = this.#parts;
     const host = row.isRemote && hosts.afterSecsOf(row.machine) !== undefined ? hosts.find(row.machine) : undefined;

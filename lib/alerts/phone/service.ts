@@ -21,7 +21,7 @@ import {Sender, type SenderParts} from './sender';
 import {Topic} from './topic';
 import {PhoneVisitors} from './visitors';
 
-/** The ways to this machine's agents, and to the machines that it is linked with. */
+/** Access to this machine's agents and to linked machines. */
 export type Reach = Pick<SenderParts, 'read'> &
   Pick<ButtonsParts, 'answer'> & {hosts: () => LinkedHost[]; isVisitorLinked: (name: string) => boolean};
 
@@ -31,7 +31,7 @@ export type PhoneParts = Reach & {
   rows: () => Row[];
   clients: () => Client[];
   refresh: () => Promise<void>;
-  /** Its problems have changed, or what it tells visitors. */
+  /** Called when `problems` or `describe` may have changed. */
   afterChange: () => void;
 };
 
@@ -40,7 +40,7 @@ const keepsButtonsWithinMs = 2000;
 /** A visitor's times arrive here a little late. */
 const clockSlackMs = 1500;
 
-/** Alerts for a user who has left the desk, through ntfy. It builds the parts in this folder, and passes on to them what happens. */
+/** Alerts for a user who has left the desk, through ntfy. Builds this folder's parts, and passes events to them. */
 export class PhoneService {
   readonly escalation: Escalation;
   readonly checks: PhoneChecks;
@@ -101,14 +101,14 @@ export class PhoneService {
     this.#sender = sender;
   }
 
-  /** After a start or a change of config, which may have put a refusal right. */
+  /** After a start or a change of config, which may have fixed a refusal. */
   review(): void {
     this.escalation.tryAgain();
     this.#followSettings();
     this.#hosts.share();
   }
 
-  /** After each look at tmux. */
+  /** After each poll of tmux. */
   noteClients(): void {
     void attempt('phone', () => this.#presence.noteClients(this.#parts.clients()));
   }
@@ -128,7 +128,7 @@ export class PhoneService {
     return {afterSecs: ntfy_url === '' ? null : ntfy_after_secs, pressedAt: this.#pressedAt};
   }
 
-  /** Null: it is leaving for good. */
+  /** `phone` is null when the visitor removes the link. */
   hearVisitor(name: string, phone: VisitorPhone | null): void {
     this.#visitors.hear(name, phone);
     this.#visitors.review();
@@ -147,7 +147,7 @@ export class PhoneService {
     return {...this.#ledger.claim(itemIds, visitor), waitMs: 0};
   }
 
-  /** For an alert that a visitor is about to send. Returns false if this machine would not hear the press. */
+  /** For an alert that a visitor is about to send. Returns false if this machine would not receive the press. */
   async keepButtons(asked: Asked, tokens: Tokens, topicUrl: string): Promise<boolean> {
     const {ntfy_url, ntfy_answers} = this.#settings();
     if (ntfy_url !== topicUrl || !ntfy_answers) return false;
@@ -197,7 +197,7 @@ export class PhoneService {
   #hearPress(at: number): void {
     this.#pressedAt = Math.max(this.#pressedAt, at);
     this.#presence.note({pressedAt: at});
-    // The server is in reach again, if it was not.
+    // A press shows that the server can be reached.
     this.escalation.tryAgain();
     this.#parts.afterChange();
     this.#afterPress();

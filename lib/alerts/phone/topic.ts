@@ -8,10 +8,10 @@ export type Button = {label: string; url: string; body: string};
 
 type Words = {title: string; body: string};
 
-/** `bare` says only who and what kind. It goes in place of the rest where text may not. */
+/** `bare` says only who and what kind. It is sent instead when the topic may not carry text. */
 export type Notice = Words & {bare: Words; isUrgent?: boolean; buttons?: Button[]};
 
-/** Who can read the topic of these settings, as its server has just said. */
+/** Who can read the topic, as the server last reported. */
 export type Access = {settings: PhoneSettings; readers: 'anyone' | 'members' | 'unknown'};
 
 export const makePrivate = 'Deny everyone else access to the topic, and set ntfy_token.';
@@ -22,11 +22,11 @@ export function mayCarryText({settings: {ntfy_text}, readers}: Access): boolean 
 
 /** The topic that the user's phone subscribes to. */
 export class Topic {
-  /** Why there are no buttons although they are on, as far as that is known. */
+  /** The known reason why buttons are unavailable although `ntfy_answers` is on. */
   buttonObstacle: Problem | null = null;
   readonly #settings: () => PhoneSettings;
   readonly #onPublic: () => void;
-  /** Each request counts against the server's limits, so a test of the answers' topic that has passed is not repeated. */
+  /** Each request counts against the server's limits, so a passed check of the answers topic is cached. */
   #hasAnswersTopic = false;
 
   constructor(settings: () => PhoneSettings, onPublic: () => void) {
@@ -34,18 +34,18 @@ export class Topic {
     this.#onPublic = onPublic;
   }
 
-  /** It is certain only just after `examine`. */
+  /** Reliable only just after `examine`. */
   get mayHaveButtons(): boolean {
     return this.#settings().ntfy_answers && !this.buttonObstacle;
   }
 
-  /** The settings have changed, or the server's may have. */
+  /** Clears the cached checks, after a change to our settings or the server's. */
   forget(): void {
     this.buttonObstacle = null;
     this.#hasAnswersTopic = false;
   }
 
-  /** Access can change at any time, so this comes before each alert. It throws if the server does not answer. */
+  /** Access can change at any time, so this runs before each alert. Throws if the server does not answer. */
   async examine(): Promise<Access> {
     const settings = this.#settings();
     const answer = await askIfPublic(settings);

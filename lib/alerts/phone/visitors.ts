@@ -6,14 +6,14 @@ import type {Values} from '../../store/tables';
 type Visitor = Pick<VisitorPhone, 'calledAs' | 'afterSecs' | 'loan'> & {name: string; linkedAt: number};
 
 const valueName = 'phones of visitors';
-/** A machine that has stayed away for this long may never come back. */
+/** A visitor that stays away for this long is forgotten, with its loan. */
 const rememberedMs = 7 * dayMs;
 
-/** On a host: what the machines that link to it have said of their phone. It is needed while they sleep, and so is stored. */
+/** On a host: each visitor's phone settings. They are stored, since they are needed while the visitor sleeps. */
 export class PhoneVisitors {
   readonly #values: Values;
   readonly #isLinked: (name: string) => boolean;
-  /** In the order in which they first came. The first loan stays in use, or buttons that are out would go unheard. */
+  /** In order of first contact. The first loan stays in use, or presses of buttons already sent would be missed. */
   #all: Visitor[];
   #linked: string[] = [];
 
@@ -23,7 +23,7 @@ export class PhoneVisitors {
     this.#all = values.get<Visitor[]>(valueName, []);
   }
 
-  /** Null: it is leaving for good. */
+  /** `phone` is null when the visitor removes the link. */
   hear(name: string, phone: VisitorPhone | null): void {
     const told = phone && {name, calledAs: phone.calledAs, afterSecs: phone.afterSecs, loan: phone.loan};
     const at = this.#all.findIndex(each => each.name === name);
@@ -31,7 +31,7 @@ export class PhoneVisitors {
     this.#save(at === -1 ? [...this.#all, ...entries] : this.#all.toSpliced(at, 1, ...entries));
   }
 
-  /** Returns true if one has come, gone or been forgotten. */
+  /** Returns true if a visitor has come, gone or been forgotten. */
   review(): boolean {
     const linked = this.linked().map(({name}) => name);
     if (linked.join() === this.#linked.join() && this.#known().length === this.#all.length) return false;
@@ -54,7 +54,7 @@ export class PhoneVisitors {
     return this.#known().find(({loan}) => loan)?.loan ?? null;
   }
 
-  /** What the user calls this machine; empty if none links to it. */
+  /** What the user calls this machine; empty without a visitor. */
   get calledAs(): string {
     return this.#known()[0]?.calledAs ?? '';
   }
