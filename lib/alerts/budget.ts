@@ -4,7 +4,7 @@ const refillMs = 10_000;
 /** A token bucket: it allows a burst of `most` alerts, and then one each `refillMs`. */
 export class Budget {
   readonly #most: number;
-  /** The tokens left at `#countedAt`. */
+  /** As of `#countedAt`. */
   #left: number;
   #countedAt = 0;
 
@@ -13,12 +13,10 @@ export class Budget {
     this.#left = most;
   }
 
-  /** How many alerts may go now. */
   left(now: number): number {
     return Math.floor(this.#exactlyLeft(now));
   }
 
-  /** The time until the next alert may go. */
   waitMs(now: number): number {
     return Math.max(0, Math.ceil((1 - this.#exactlyLeft(now)) * refillMs));
   }

@@ -1,4 +1,4 @@
-import {type AlertCheck, type Check, fail, ok, warn} from '../system/check';
+import {type Check, fail, ok, warn} from '../system/check';
 import {bell} from './bell';
 import type {AlertSettings, AlertTargets, Channel} from './channel';
 import {command} from './command';
@@ -29,8 +29,7 @@ export class Dispatcher {
       if (!channel.obstacle?.()) void health.send(signal => channel.send(alert, targets, signal));
   }
 
-  /** Like `send`, but waits for each channel's result. */
-  test(alert: Alert, targets: AlertTargets): Promise<AlertCheck[]> {
+  test(alert: Alert, targets: AlertTargets): Promise<Check[]> {
     const tests = this.#switchedOn(targets.settings).map(async ({channel, health}) => {
       const obstacle = channel.obstacle?.();
       if (obstacle) return warn(health.name, `not sent: ${obstacle.detail}`, obstacle.fix);

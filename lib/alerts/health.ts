@@ -39,13 +39,11 @@ export class Health {
     return this.failure;
   }
 
-  /** Call when the channel's settings change. */
   forget(): void {
     this.failure = null;
     this.#tookMs = null;
   }
 
-  /** Null unless the channel fails or is slow. */
   findTrouble(): Check | null {
     if (this.failure) return fail(this.name, `the last alert failed: ${this.failure.message}`, this.failure.remedy);
     const longestMs = Math.max(this.#tookMs ?? 0, ...[...this.#underWay].map(({startedAt}) => Date.now() - startedAt));

@@ -25,7 +25,7 @@ export type Alert = {
 /** A focused pane counts as in use for this long after the user's last key. */
 const workingWithinMs = 30_000;
 
-export type AlertFacts = {
+type AlertFacts = {
   row: Row;
   itemId: string;
   pane: PaneRef | null;

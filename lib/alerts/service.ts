@@ -7,7 +7,7 @@ import {slotOf} from '../sessions/identity/scripted';
 import type {Locator} from '../sessions/observe/locator';
 import type {Tracker} from '../sessions/observe/tracker';
 import type {Change, SessionStore} from '../sessions/record/session-store';
-import type {AlertCheck, Check} from '../system/check';
+import type {Check} from '../system/check';
 import {type Alarm, coalesce, createAlarm, settleWithin} from '../system/coalesce';
 import {attempt} from '../system/log';
 import type {Servers} from '../tmux/servers';
@@ -23,7 +23,7 @@ type Candidate = Pick<ItemChange, 'slot'> & {itemId: string; openedAt: number; d
 const replayedAfterMs = 30_000;
 const hostAnswersWithinMs = 1000;
 
-export type AlertParts = {
+type AlertParts = {
   sessionStore: SessionStore;
   settings: LiveSettings;
   servers: Servers;
@@ -75,7 +75,7 @@ export class AlertService {
     return this.#dispatcher.checks(this.#parts.settings.config.alerts);
   }
 
-  async test(): Promise<AlertCheck[]> {
+  async test(): Promise<Check[]> {
     await this.#parts.tracker.refresh(false);
     return this.#dispatcher.test({...testAlert, count: countRows(this.#parts.rows()).unread}, this.#targets());
   }

@@ -19,15 +19,13 @@ import {
 import {deleteDropped, deleteEntry, moveIn, moveOut, settle, type WorktreeToArchive} from './moves';
 import {findShelved, listShelves} from './shelves';
 
-export type ArchivePorts = {
+type ArchivePorts = {
   /** How long an entry is kept; 0 is for ever. */
   keptMs: () => number;
   /** Both are called again if the daemon stops before the entry has reached its next stage. */
   hideRows: (entry: ArchiveEntry) => void;
   showRows: (entry: ArchiveEntry) => void;
 };
-
-export type NewEntry = Pick<ArchiveEntry, 'name' | 'title' | 'sessions'>;
 
 type EntryWithWorktree = ArchiveEntry & {worktree: SavedWorktree};
 
@@ -53,7 +51,10 @@ export class Archive {
   }
 
   /** If it throws, the worktree is where it was. */
-  add(given: NewEntry, worktree: WorktreeToArchive | null): Promise<ArchiveEntry> {
+  add(
+    given: Pick<ArchiveEntry, 'name' | 'title' | 'sessions'>,
+    worktree: WorktreeToArchive | null,
+  ): Promise<ArchiveEntry> {
     return this.#inTurn(async () => {
       const id = createEntryId(given.name);
       try {

@@ -1,32 +1,26 @@
 // Takes a branch out of a repository with its reflog and its settings, and puts it back.
 import {findCommit, type Git, splitLines} from '../git/command';
+import {parseSetting} from '../git/repository';
 import type {SavedBranch} from './entry';
 
 export type Branch = Omit<SavedBranch, 'isTaken' | 'isCheckedOut'>;
 
-type Reflog = Branch['reflog'];
-
-/** git writes no entry for an update that changes nothing, so such entries cannot be put back. */
-function withoutRepeats(reflog: Reflog): Reflog {
-  return reflog.filter(({id}, index) => id !== reflog[index - 1]?.id);
-}
-
-async function readReflog(git: Git, ref: string): Promise<Reflog> {
+async function readReflog(git: Git, ref: string): Promise<Branch['reflog']> {
   const format = '--format=%H%x00%gn%x00%ge%x00%gD%x00%gs';
   const log = await git(['log', '--walk-reflogs', '--no-show-signature', '--date=raw', format, ref, '--']);
-  const entries = splitLines(log).map(line => {
-    const [id = '', name = '', email = '', selector = '', message = ''] = line.split('\0');
-    return {id, name, email, date: /\{(.*)\}$/.exec(selector)?.[1] ?? '', message};
-  });
-  return withoutRepeats(entries.reverse());
+  const entries = splitLines(log)
+    .reverse()
+    .map(line => {
+      const [id = '', name = '', email = '', selector = '', message = ''] = line.split('\0');
+      return {id, name, email, date: /\{(.*)\}$/.exec(selector)?.[1] ?? '', message};
+    });
+  // git writes no entry for an update that changes nothing, so such entries cannot be put back.
+  return entries.filter(({id}, index) => id !== entries[index - 1]?.id);
 }
 
 async function readSettings(git: Git, name: string): Promise<SavedBranch['config']> {
   const entries = (await git(['config', '--local', '--list', '-z'])).split('\0');
-  return entries.flatMap((entry): SavedBranch['config'] => {
-    const [, key = '', section, value = 'true'] = /^(branch\.([^\n]+)\.[^.\n]+)(?:\n(.*))?$/s.exec(entry) ?? [];
-    return section === name ? [[key, value]] : [];
-  });
+  return entries.map(parseSetting).filter(([key]) => /^branch\.(.+)\.[^.]+$/s.exec(key)?.[1] === name);
 }
 
 /** Null if there is no such branch. */

@@ -6,7 +6,7 @@ import path from 'node:path';
 import * as v from 'valibot';
 import writeFileAtomic from 'write-file-atomic';
 import type {Session} from '../core/session';
-import {readBytes, unlessMissing} from '../system/files';
+import {listSubfolders, readBytes} from '../system/files';
 import {paths} from '../system/paths';
 
 /** `moving`: into the archive or out of it. Where the files are says which way it is to be completed. */
@@ -90,8 +90,7 @@ export function setStage(id: string, stage: Stage): void {
 }
 
 export function listEntryIds(): string[] {
-  const found = unlessMissing(() => fs.readdirSync(paths.archive, {withFileTypes: true})) ?? [];
-  return found.filter(each => each.isDirectory()).map(({name}) => name);
+  return listSubfolders(paths.archive).map(folder => path.basename(folder));
 }
 
 /** Null if its record is missing or cannot be read. */

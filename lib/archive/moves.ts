@@ -126,10 +126,10 @@ export async function moveOut({id, worktree}: ArchiveEntry): Promise<void> {
   for (const branch of missing) await recreateBranch(git, branch);
   const registry = path.join(commonFolder, 'worktrees');
   const freeName = numberIfTaken(gitName, name => fs.existsSync(path.join(registry, name)));
-  makeParents(path.join(registry, freeName), commonFolder);
-  fs.renameSync(gitFolder, path.join(registry, freeName));
-  if (detachAt)
-    await git(['update-ref', '--no-deref', 'HEAD', detachAt], {env: {GIT_DIR: path.join(registry, freeName)}});
+  const own = path.join(registry, freeName);
+  makeParents(own, commonFolder);
+  fs.renameSync(gitFolder, own);
+  if (detachAt) await git(['update-ref', '--no-deref', 'HEAD', detachAt], {env: {GIT_DIR: own}});
   mendLinks(worktree, files, freeName);
   makeParents(top, repository);
   fs.renameSync(files, top);

@@ -4,17 +4,13 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type {Git} from '../git/command';
 
+const each = (names: string[], files: string[]): [string, string[]][] => names.map(name => [name, files]);
+
 /** By the folder's name: files, from inside it, of which one must exist. With none, the name is proof enough. */
-const proofs = new Map<string, string[]>([
-  ...['node_modules', '__pycache__', '.mypy_cache', '.pytest_cache', '.ruff_cache', '.zig-cache'].map(
-    (name): [string, string[]] => [name, []],
-  ),
-  ...['.next', '.nuxt', '.svelte-kit', '.parcel-cache', '.turbo'].map((name): [string, string[]] => [
-    name,
-    ['../package.json'],
-  ]),
-  ['.venv', ['pyvenv.cfg']],
-  ['venv', ['pyvenv.cfg']],
+const proofs = new Map([
+  ...each(['node_modules', '__pycache__', '.mypy_cache', '.pytest_cache', '.ruff_cache', '.zig-cache'], []),
+  ...each(['.next', '.nuxt', '.svelte-kit', '.parcel-cache', '.turbo'], ['../package.json']),
+  ...each(['.venv', 'venv'], ['pyvenv.cfg']),
   ['target', ['../Cargo.toml', '../pom.xml']],
   ['_build', ['../mix.exs', '../dune-project', '../rebar.config']],
   ['.build', ['../Package.swift']],

@@ -10,6 +10,8 @@ import {bundlePopup} from './popup';
 /** Each is built as one file, since finding and loading its modules one by one would take most of its start. */
 const residents = ['lib/daemon/main.ts', 'lib/inbox/runtime/warm.ts'];
 
+const linked = {bundle: true, packages: 'external'} as const;
+
 function listFiles(root: string, folder: string): string[] {
   return fs
     .readdirSync(path.join(root, folder), {recursive: true, encoding: 'utf8'})
@@ -43,13 +45,7 @@ function describeBuild({root, dist, output}: Job): Build {
 /** Files that are compiled one by one may import what is not there. Linking them all fails if one does. */
 async function findPackages({root, bundle}: Job, sources: string[]): Promise<string[]> {
   const contents = sources.map(name => `require(${JSON.stringify(`./${name}`)});`).join('\n');
-  const {metafile} = await bundle({
-    stdin: {contents, resolveDir: root},
-    bundle: true,
-    packages: 'external',
-    write: false,
-    metafile: true,
-  });
+  const {metafile} = await bundle({...linked, stdin: {contents, resolveDir: root}, write: false, metafile: true});
   const imports = Object.values(metafile?.outputs ?? {}).flatMap(output => output.imports);
   return [...new Set(imports.map(each => each.path))].filter(name => !isBuiltin(name));
 }
@@ -62,16 +58,11 @@ export async function compile(job: Job): Promise<string[]> {
   const options = {outdir: job.output, outbase: 'lib', define: {AINB_BUILD: JSON.stringify(describeBuild(job))}};
   await job.bundle({...options, entryPoints: sources.filter(name => !residents.includes(name))});
   const external = ['../../install/connect'];
-  await job.bundle({...options, entryPoints: residents, bundle: true, packages: 'external', external});
+  await job.bundle({...options, entryPoints: residents, ...linked, external});
   await bundlePopup(job, options.define);
   // The code that runs inside an agent is installed as one file.
-  await job.bundle({
-    ...options,
-    entryPoints: files.filter(name => name.endsWith('/inside/main.ts')),
-    bundle: true,
-    packages: 'external',
-    format: 'esm',
-  });
+  const inside = files.filter(name => name.endsWith('/inside/main.ts'));
+  await job.bundle({...options, entryPoints: inside, ...linked, format: 'esm'});
   fs.writeFileSync(path.join(job.output, 'package.json'), '{"type": "commonjs"}\n');
   return packages;
 }

@@ -18,10 +18,6 @@ function copyScripts({root, output}: Job): void {
     execFileSync('/bin/sh', ['-n', script], {cwd: output, stdio: 'pipe'});
 }
 
-function selfTest({output}: Job, packages: string[]): void {
-  execFileSync(process.execPath, [path.join(output, 'commands/support/self-test.js'), ...packages], {stdio: 'pipe'});
-}
-
 async function main(): Promise<void> {
   const job = createJob(process.argv.slice(2));
   await stage(job, 'its scripts are damaged', () => copyScripts(job));
@@ -29,7 +25,8 @@ async function main(): Promise<void> {
   await stage(job, 'its dependencies are incomplete', () => bundlePackages(job, packages));
   await stage(job, 'terminal-kit does not load', () => saveModeSwitches(job));
   await stage(job, 'SQLite cannot be set up', () => provideSqlite(job));
-  await stage(job, 'it does not start', () => selfTest(job, packages));
+  const selfTest = [path.join(job.output, 'commands/support/self-test.js'), ...packages];
+  await stage(job, 'it does not start', () => execFileSync(process.execPath, selfTest, {stdio: 'pipe'}));
   await stage(job, 'it cannot be put in place', () => switchToBuild(job));
 }
 

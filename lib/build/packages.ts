@@ -14,7 +14,7 @@ function packageOf(specifier: string): string {
 /** The entry points of one package share a bundle, and so its classes. Each runs only when it is first required. */
 async function bundlePackage(job: Job, name: string, specifiers: string[]): Promise<void> {
   const modules = path.join(job.output, 'node_modules');
-  const quoted = (text: string): string => JSON.stringify(text);
+  const quoted = JSON.stringify;
   await job.bundle({
     stdin: {
       contents: specifiers.map(each => `exports[${quoted(each)}] = () => require(${quoted(each)});`).join('\n'),

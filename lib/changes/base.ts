@@ -58,8 +58,8 @@ export async function listBaseRefs(repository: Repository, base: string): Promis
 }
 
 /** Given several commits, git finds the latest one that HEAD shares with any of them. */
-async function findMergeBase(shadow: Shadow, ids: string[]): Promise<string> {
-  const {bytes} = await shadow.read(['merge-base', shadow.repository.head, ...ids]);
+async function findMergeBase(shadow: Shadow, refs: Ref[], commits: string[] = []): Promise<string> {
+  const {bytes} = await shadow.read(['merge-base', shadow.repository.head, ...refs.map(({id}) => id), ...commits]);
   return bytes.toString().trim();
 }
 
@@ -73,14 +73,10 @@ export async function listCutCommit(shadow: Shadow, cut: Cut | null): Promise<st
 /** A branch that was stacked on another is rebased onto the default branch once that other has landed. */
 async function chooseBases(shadow: Shadow, bases: Ref[], cutCommit: string | undefined): Promise<Ref[]> {
   if (bases.length === 0) return listDefaultBranches(shadow.repository);
-  if (!cutCommit || (await findMergeBase(shadow, [cutCommit])) === cutCommit) return bases;
+  if (!cutCommit || (await findMergeBase(shadow, [], [cutCommit])) === cutCommit) return bases;
   const defaults = await listDefaultBranches(shadow.repository);
-  const forkOf = (refs: Ref[]): Promise<string> =>
-    findMergeBase(
-      shadow,
-      refs.map(({id}) => id),
-    );
-  return (await forkOf([...bases, ...defaults])) === (await forkOf(bases)) ? bases : defaults;
+  const latestFork = await findMergeBase(shadow, [...bases, ...defaults]);
+  return latestFork === (await findMergeBase(shadow, bases)) ? bases : defaults;
 }
 
 /** On the default branch itself, that leaves what has not been pushed. */
@@ -96,7 +92,7 @@ export async function findBranchPoint(shadow: Shadow): Promise<Base> {
   const others = refs.filter(({isCurrent}) => !isCurrent);
   if (others.length + cutCommit.length === 0) return findLastCommit(repository);
   const name = shortenRef(others[0]?.name ?? 'its base');
-  const id = await findMergeBase(shadow, [...others.map(ref => ref.id), ...cutCommit]);
+  const id = await findMergeBase(shadow, others, cutCommit);
   if (id === '') throw new Problem(`This branch shares no commit with ${name}, or the clone is too shallow to tell.`);
   const isAtCut = refs !== bases && (cutCommit.includes(id) || others.length === 0);
   return {

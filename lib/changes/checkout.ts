@@ -1,6 +1,6 @@
 // What has changed in a checkout since one of its commits.
 import type {ChangeCount, FileDiff} from '../core/changes';
-import type {Name} from '../git/names';
+import {type Name, namesOf} from '../git/names';
 import {hidesUntracked, readRepository} from '../git/repository';
 import {withShadow} from '../git/shadow';
 import type {StatusEntry} from '../git/status';
@@ -9,7 +9,7 @@ import {type Comparison, compare, createLookup, noteSubmodule, withoutLines} fro
 import {listChanged, listWorkingFiles, type WorkingFiles} from './working-files';
 
 /** `unsure` counts the files that only a filter can judge. */
-export type CheckoutComparison = Comparison & {against: string; unsure: number};
+type CheckoutComparison = Comparison & {against: string; unsure: number};
 
 const untrackedHidden = "Untracked files are left out, as git's status.showUntrackedFiles says.";
 
@@ -51,12 +51,7 @@ export async function compareWithCommit(
     const {id, against} = scope === 'branch' ? await findBranchPoint(shadow) : findLastCommit(repository);
     const working = await listWorkingFiles(shadow, {untrackedIn});
     const {files, problems} = await compare(shadow, working, {base: id, hasLines});
-    for (const [name, inside] of working.inSubmodules)
-      noteSubmodule(
-        files,
-        name,
-        inside.map(file => file.name),
-      );
+    for (const [name, inside] of working.inSubmodules) noteSubmodule(files, name, namesOf(inside));
     if (id === findLastCommit(repository).id) matchStatus(files, working);
     else addNoLongerTracked(files, working);
     if (untrackedIn === null) problems.push(untrackedHidden);

@@ -3,7 +3,7 @@
 import {listSome, plural} from '../basics/text';
 import type {FileDiff} from '../core/changes';
 import {findActiveFilters} from '../git/filters';
-import {joinNames, type Name, showName} from '../git/names';
+import {joinNames, type Name, namesOf, showName} from '../git/names';
 import {isPartialClone} from '../git/repository';
 import type {Shadow} from '../git/shadow';
 import {type ParsedDiff, parseDiff} from './patch';
@@ -12,7 +12,7 @@ import type {WorkingFiles} from './working-files';
 export type Comparison = {files: Map<Name, FileDiff>; problems: string[]};
 
 /** `base` is a commit or a tree; null stands for the shadow's index. */
-export type CompareOptions = {base: string | null; hasLines: boolean};
+type CompareOptions = {base: string | null; hasLines: boolean};
 
 const mostPatchBytes = 4 * 1024 * 1024;
 
@@ -29,9 +29,9 @@ export function addNote(file: FileDiff | undefined, note: string): void {
 
 /** Has git look at the untracked files too, and at none that has an obstacle or that it would misjudge. */
 async function prepareIndex(shadow: Shadow, {files, status}: WorkingFiles): Promise<void> {
-  const untracked = files.filter(({isTracked, obstacle}) => !isTracked && !obstacle).map(({name}) => name);
-  const conflicted = new Set(status.entries.filter(({unstaged}) => unstaged === 'U').map(({name}) => name));
-  const unread = files.filter(({isTracked, obstacle}) => isTracked && obstacle).map(({name}) => name);
+  const untracked = namesOf(files.filter(({isTracked, obstacle}) => !isTracked && !obstacle));
+  const conflicted = new Set(namesOf(status.entries.filter(({unstaged}) => unstaged === 'U')));
+  const unread = namesOf(files.filter(({isTracked, obstacle}) => isTracked && obstacle));
   const unseen = [...unread, ...status.masked].filter(name => !conflicted.has(name));
   await shadow.write(['update-index', '--assume-unchanged', '-z', '--stdin'], joinNames(unseen));
   const add = ['add', '--intent-to-add', '--force', '--pathspec-from-file=-', '--pathspec-file-nul'];

@@ -1,6 +1,6 @@
 // Reads the output of `git diff -z --raw --numstat`, with or without `--patch`.
 import type {FileDiff, Hunk} from '../core/changes';
-import {type Name, quoteName, showName} from '../git/names';
+import {type Name, quoteName, showName, splitNames} from '../git/names';
 
 /** `isCut`: some of the files' lines were left out. */
 export type ParsedDiff = {files: Map<Name, FileDiff>; isCut: boolean};
@@ -15,8 +15,8 @@ const longestLine = 4000;
 const statuses: Record<string, FileDiff['status']> = {A: 'added', D: 'deleted', R: 'renamed'};
 const kinds: Record<string, string> = {'120000': 'symbolic link', '160000': 'submodule'};
 
-function readList(list: string): {entries: Entry[]; counts: Map<Name, Counts>} {
-  const fields = list.split('\0').slice(0, -1).reverse();
+function readList(list: Buffer): {entries: Entry[]; counts: Map<Name, Counts>} {
+  const fields = splitNames(list).reverse();
   const next = (): string => fields.pop() ?? '';
   const entries: Entry[] = [];
   const counts = new Map<Name, Counts>();
@@ -108,7 +108,7 @@ function toFileDiff(entry: Entry, counts: Counts | undefined, patch: Patch | und
 /** The list of files comes first and ends with an empty field, so it is whole even if the patches were cut short. */
 export function parseDiff(bytes: Buffer, wasCut: boolean): ParsedDiff {
   const listEnd = bytes.indexOf('\0\0') + 1 || bytes.length;
-  const {entries, counts} = readList(bytes.toString('latin1', 0, listEnd));
+  const {entries, counts} = readList(bytes.subarray(0, listEnd));
   const lines = bytes.toString('utf8', listEnd + 1).split('\n', mostLines + 2);
   const isCut = wasCut || lines.length > mostLines + 1;
   const patches = readPatches(lines.slice(0, -1));

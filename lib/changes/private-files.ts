@@ -1,7 +1,7 @@
 // The files that a snapshot must not copy: keys, credentials, and the plain text of what the repository encrypts.
 import fs from 'node:fs/promises';
 import {findFilters} from '../git/filters';
-import {type Name, pathOf, showName, splitNames, toName} from '../git/names';
+import {type Name, namesOf, pathOf, showName, toName} from '../git/names';
 import type {Shadow} from '../git/shadow';
 import {hasSecretName, holdsKey, holdsLogin} from './secrets';
 import type {WorkingFile} from './working-files';
@@ -23,8 +23,7 @@ async function findEncryptedInIndex(shadow: Shadow, names: Name[]): Promise<Name
   const found = names.filter(name => toName(showName(name)) !== name);
   for (let start = 0; start < names.length; start += namesInCommand) {
     const some = names.slice(start, start + namesInCommand).map(showName);
-    const {bytes} = await shadow.read(['grep', '--cached', '-lzE', '-e', encryptedText, '--', ...some]);
-    found.push(...splitNames(bytes));
+    found.push(...(await shadow.list(['grep', '--cached', '-lzE', '-e', encryptedText, '--', ...some])));
   }
   return found;
 }
@@ -43,7 +42,7 @@ async function holdsSecret(shadow: Shadow, name: Name, isTracked: boolean): Prom
 export async function findPrivateFiles(shadow: Shadow, files: WorkingFile[], tracked: Set<Name>): Promise<Set<Name>> {
   const {top} = shadow.repository;
   const plain = files.filter(({stats}) => stats?.isFile());
-  const names = plain.map(({name}) => name);
+  const names = namesOf(plain);
   const [filtered, encrypted, topStats] = await Promise.all([
     findFilters(shadow, names),
     findEncryptedInIndex(

@@ -8,7 +8,7 @@ import {removeFolder} from '../git/shadow';
 import {isListed} from '../sessions/list/rows';
 import type {Recorded} from '../sessions/record/recorder';
 import {type Change, isSessionChange, type SessionStore} from '../sessions/record/session-store';
-import {realFolder, unlessMissing} from '../system/files';
+import {listFolder, realFolder} from '../system/files';
 import {limitTo} from '../system/limit';
 import {attempt} from '../system/log';
 import {paths, shorten} from '../system/paths';
@@ -16,8 +16,6 @@ import {compareWithCommit, countUncommitted} from './checkout';
 import type {Comparison} from './compare';
 import {Counts} from './counts';
 import {TurnStore} from './turn-store';
-
-export type ChangeParts = {sessionStore: SessionStore; afterCountChange: () => void};
 
 /** A prompt that steers a running turn begins no new one, and nor does the report of work that the turn waits for. */
 function continuesTurn({before, cause}: Recorded): boolean {
@@ -30,8 +28,7 @@ function topOf(folder: string): string | null {
 }
 
 async function removeLeftScratch(): Promise<void> {
-  for (const name of unlessMissing(() => fs.readdirSync(paths.gitScratch)) ?? [])
-    await removeFolder(path.join(paths.gitScratch, name));
+  for (const name of listFolder(paths.gitScratch)) await removeFolder(path.join(paths.gitScratch, name));
 }
 
 /** What each session has changed in its checkout. */
@@ -43,7 +40,7 @@ export class ChangeService {
   /** Each session's checkout at the last refresh. */
   #tops = new Map<string, string>();
 
-  constructor({sessionStore, afterCountChange}: ChangeParts) {
+  constructor({sessionStore, afterCountChange}: {sessionStore: SessionStore; afterCountChange: () => void}) {
     this.#sessionStore = sessionStore;
     this.#turns = new TurnStore(() => this.#listed().map(({key}) => key));
     this.#counts = new Counts(countUncommitted, afterCountChange);
@@ -91,19 +88,16 @@ export class ChangeService {
     try {
       const top = this.#requireTop(key);
       diff.folder = top;
-      const {files, problems, ...compared} = await this.#limited(() => this.#compare(key, top, scope));
+      const {files, problems, against, folder} = await this.#limited(() => this.#compare(key, top, scope));
       const sorted = [...files].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, file]) => file);
-      return {...diff, ...compared, files: sorted, problem: problems.join(' ')};
+      return {scope, against, folder, files: sorted, problem: problems.join(' ')};
     } catch (error) {
       return {...diff, problem: messageOf(error)};
     }
   }
 
   async #compare(key: string, top: string, scope: DiffScope): Promise<Comparison & Pick<Diff, 'against' | 'folder'>> {
-    if (scope !== 'turn') {
-      const {files, problems, against} = await compareWithCommit(top, scope);
-      return {files, problems, against, folder: top};
-    }
+    if (scope !== 'turn') return {...(await compareWithCommit(top, scope)), folder: top};
     const {files, problems, top: folder} = await this.#turns.compare(key);
     if (folder !== top) problems.push(`The agent has since moved to ${shorten(top)}, which the other scopes show.`);
     return {files, problems, against: 'the start of the latest turn', folder};

@@ -4,7 +4,7 @@ import path from 'node:path';
 import {messageOf, Problem} from '../basics/errors';
 import {readRepository} from '../git/repository';
 import {removeFolder, Shadow, withShadow} from '../git/shadow';
-import {unlessMissing} from '../system/files';
+import {listFolder} from '../system/files';
 import {limitTo} from '../system/limit';
 import {attempt} from '../system/log';
 import {paths} from '../system/paths';
@@ -64,7 +64,7 @@ export class TurnStore {
 
   /** Takes over the folders that an earlier daemon left. */
   async load(): Promise<void> {
-    const ids = unlessMissing(() => fs.readdirSync(paths.turnStarts)) ?? [];
+    const ids = listFolder(paths.turnStarts);
     for (const id of ids) this.#held.set(id, {promptAt: 0, bytes: 0});
     for (const id of ids) {
       const saved = await readSaved(id);

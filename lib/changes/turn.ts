@@ -1,7 +1,7 @@
 // The start of a turn is kept as a shadow whose index has the working files as they were then.
 
 import fs from 'node:fs';
-import {foldersOf, joinNames, type Name, pathOf, showName} from '../git/names';
+import {foldersOf, joinNames, type Name, namesOf, pathOf, showName} from '../git/names';
 import {type Shadow, withShadow} from '../git/shadow';
 import {readIndex} from '../git/status';
 import {addNote, type Comparison, compare, createLookup, noteSubmodule, withoutLines} from './compare';
@@ -83,7 +83,6 @@ export async function noteTurnStart(shadow: Shadow, folder: string, promptAt: nu
   const settled = files.filter(file => file.stats && !isOvertaken(file));
   const copies = new Set(await chooseCopies(shadow, settled, status.tracked, folder));
   const masked = await inspectFiles(shadow.repository.top, status.masked, true);
-  const namesOf = (some: WorkingFile[]): Name[] => some.map(({name}) => name);
   const deleted = files.filter(({stats}) => !stats);
   await shadow.write(['update-index', '--force-remove', '-z', '--stdin'], joinNames(namesOf(deleted)));
   await shadow.write(
@@ -124,7 +123,7 @@ function isBehindLink(top: string, name: Name): boolean {
 /** Files that the turn has put into the repository's index, and that are not listed as untracked, as ignored ones are not. */
 async function listNewlyTracked(shadow: Shadow, listed: WorkingFiles, start: TurnStart): Promise<WorkingFile[]> {
   const index = await withShadow(shadow.repository, undefined, readIndex);
-  const known = new Set(listed.files.map(({name}) => name));
+  const known = new Set(namesOf(listed.files));
   const isInCrowd = isInAny([...start.crowded, ...listed.crowded]);
   const names = [...index.keys()].filter(
     name => !listed.status.tracked.has(name) && !known.has(name) && !isInCrowd(name),

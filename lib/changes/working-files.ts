@@ -2,7 +2,7 @@
 import type {Stats} from 'node:fs';
 import fs from 'node:fs/promises';
 import path from 'node:path';
-import {type Name, pathOf, showName} from '../git/names';
+import {type Name, namesOf, pathOf, showName} from '../git/names';
 import {hidesUntracked, readRepository} from '../git/repository';
 import {largestFileBytes, type Shadow, withShadow} from '../git/shadow';
 import {readTrackedStatus, type TrackedStatus} from '../git/status';
@@ -55,8 +55,7 @@ export async function inspectFiles(top: string, names: Name[], isTracked: boolea
 
 /** Everything that `git status` would list, staged or not. */
 export function listChanged({files, crowded, status, inSubmodules}: WorkingFiles): Name[] {
-  const names = [...status.entries, ...files].map(({name}) => name);
-  return [...new Set([...names, ...inSubmodules.keys(), ...crowded])];
+  return [...new Set([...namesOf(status.entries), ...namesOf(files), ...inSubmodules.keys(), ...crowded])];
 }
 
 async function listInSubmodule(top: string, countsUntracked: boolean): Promise<WorkingFile[]> {
@@ -73,7 +72,7 @@ async function listInSubmodules(
   listsUntracked: boolean,
 ): Promise<Map<Name, WorkingFile[]>> {
   const found = new Map<Name, WorkingFile[]>();
-  const replaced = new Set(entries.filter(({unstaged}) => 'DT'.includes(unstaged)).map(({name}) => name));
+  const replaced = new Set(namesOf(entries.filter(({unstaged}) => 'DT'.includes(unstaged))));
   for (const [name, {countsUntracked}] of submodules) {
     const folder = path.join(top, showName(name));
     const isCheckedOut = !replaced.has(name) && (await fs.lstat(path.join(folder, '.git')).catch(() => null));
@@ -89,8 +88,7 @@ export async function listWorkingFiles(shadow: Shadow, {untrackedIn, skipped = [
     readTrackedStatus(shadow),
     untrackedIn === null ? {names: [], crowded: []} : listUntracked(shadow, untrackedIn, skipped),
   ]);
-  const named = (letters: string): Name[] =>
-    status.entries.filter(({unstaged}) => letters.includes(unstaged)).map(({name}) => name);
+  const named = (letters: string): Name[] => namesOf(status.entries.filter(({unstaged}) => letters.includes(unstaged)));
   // There may still be something at a deleted file's path: a folder, or a file behind a new link.
   const deleted = named('D').map(name => ({name, isTracked: true, stats: null, obstacle: ''}));
   const modified = await inspectFiles(top, named('AMTU'), true);

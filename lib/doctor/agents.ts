@@ -1,6 +1,6 @@
 import {isBuiltIn} from '../agents';
 import type {Agent} from '../agents/agent';
-import {explain, messageOf} from '../basics/errors';
+import {messageOf, Problem} from '../basics/errors';
 import {formatAge} from '../basics/text';
 import {loadConfig} from '../config/config';
 import {describeChange} from '../install/changes';
@@ -8,18 +8,18 @@ import {foundAgents, installedAgents, planInstall} from '../install/installer';
 import {type Check, fail, ok, warn} from '../system/check';
 import {paths} from '../system/paths';
 
+const nameOf = ({id}: Agent): string => `${id}: installed`;
+const installOf = ({id}: Agent): string => `\`ainb install --${id}\``;
+
 function checkCurrent(agent: Agent): Check {
-  const name = `${agent.id}: installed`;
+  const name = nameOf(agent);
   const {changes, refusals} = planInstall([agent]);
   const problem = refusals[0]?.problem;
-  if (problem) return fail(name, problem.message, `\`ainb install --${agent.id}\` says what to do about it.`);
+  if (problem) return fail(name, problem.message, `${installOf(agent)} says what to do about it.`);
   const [change] = changes.filter(({path}) => path !== paths.installRecord);
   if (!change) return ok(name, 'our hooks are in place and current');
-  return fail(
-    name,
-    `our hooks are missing or out of date (install would ${describeChange(change)})`,
-    `Run \`ainb install --${agent.id}\`.`,
-  );
+  const detail = `our hooks are missing or out of date (install would ${describeChange(change)})`;
+  return fail(name, detail, `Run ${installOf(agent)}.`);
 }
 
 async function checkAgent(agent: Agent, heardAt: number | undefined): Promise<Check[]> {
@@ -30,10 +30,7 @@ async function checkAgent(agent: Agent, heardAt: number | undefined): Promise<Ch
   try {
     return [checkCurrent(agent), ...((await agent.check?.()) ?? []), heard];
   } catch (error) {
-    return [
-      fail(`${agent.id}: installed`, messageOf(error), `Fix that, then run \`ainb install --${agent.id}\`.`),
-      heard,
-    ];
+    return [fail(nameOf(agent), messageOf(error), `Fix that, then run ${installOf(agent)}.`), heard];
   }
 }
 
@@ -42,17 +39,13 @@ export async function checkAgents(lastHeard: Map<string, number> | undefined): P
   try {
     installed = installedAgents();
   } catch (error) {
-    return [fail('agents', messageOf(error), explain(error).slice(messageOf(error).length).trim())];
+    return [fail('agents', messageOf(error), error instanceof Problem ? error.remedy : '')];
   }
   const missing = foundAgents().filter(agent => !installed.includes(agent));
   const checks = [
     ...(await Promise.all(installed.map(agent => checkAgent(agent, lastHeard?.get(agent.id))))).flat(),
     ...missing.map(agent =>
-      warn(
-        `${agent.id}: installed`,
-        `${agent.label} is on this machine, and not connected`,
-        `Run \`ainb install --${agent.id}\`.`,
-      ),
+      warn(nameOf(agent), `${agent.label} is on this machine, and not connected`, `Run ${installOf(agent)}.`),
     ),
   ];
   if (checks.length > 0) return checks;

@@ -6,21 +6,18 @@ import type {DaemonClient} from '../protocol/client';
 import {type Check, fail, ok} from '../system/check';
 import {createId} from '../system/ids';
 import {paths, shorten} from '../system/paths';
+import {waitFor} from '../system/wait';
 import {expand} from './tmux';
-import {waitFor} from './wait';
+
+export const scriptEnv = {PATH: process.env.PATH, AINB_HOME: paths.home, AINB_AUTOSTART: '0'};
+export const probeEnv = {AINB_AGENT: ownAgent, AINB_EVENT: probeEvent};
 
 /** Sends a note through the installed hook, watches for it in the database and on the badge, and deletes it. */
 export async function probe(client: DaemonClient, hasTmux: boolean): Promise<Check> {
   const name = 'test event';
   const id = probePrefix + createId();
   const input = JSON.stringify({session_id: id, message: 'A test by ainb doctor'});
-  const env = {
-    PATH: process.env.PATH,
-    AINB_HOME: paths.home,
-    AINB_AGENT: ownAgent,
-    AINB_EVENT: probeEvent,
-    AINB_AUTOSTART: '0',
-  };
+  const env = {...scriptEnv, ...probeEnv};
   const {error} = spawnSync(paths.hookScript, {input, env, cwd: '/', timeout: 5000});
   if (error && !error.message.includes('EPIPE'))
     return fail(

@@ -1,17 +1,17 @@
 // Keys, the count, the popup, waiting hooks and listeners are shell scripts that call the daemon. Most fall back on a
 // slower way without a word, so each is run here as its user runs it, with that fallback taken away.
-import {spawn, spawnSync} from 'node:child_process';
+import {spawn} from 'node:child_process';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import {probeEvent, probePrefix} from '../agents/own';
+import {probePrefix} from '../agents/own';
 import {loadConfig} from '../config/config';
-import {ownAgent} from '../core/entries';
 import {type Check, fail, ok} from '../system/check';
 import {createId} from '../system/ids';
 import {paths, shorten} from '../system/paths';
+import {waitFor} from '../system/wait';
+import {probeEnv, scriptEnv} from './probe';
 import {expand, tmux} from './tmux';
-import {waitFor} from './wait';
 
 /** With this, Node refuses to start. */
 const withoutNode = {NODE_OPTIONS: '--no-such-option'};
@@ -23,7 +23,7 @@ type ShellPath = {name: string; works: () => boolean | Promise<boolean>; success
 
 /** Whether a script prints a line that `isExpected` accepts. It is ended as soon as it has. */
 function prints(args: string[], isExpected: (line: string) => boolean, env: object = {}, input = ''): Promise<boolean> {
-  const base = {HOME: os.homedir(), PATH: process.env.PATH, AINB_HOME: paths.home, AINB_AUTOSTART: '0'};
+  const base = {HOME: os.homedir(), ...scriptEnv};
   const child = spawn('/bin/sh', args, {env: {...base, ...env}, cwd: '/', timeout: patienceMs, stdio: 'pipe'});
   child.stdin.on('error', () => {}).end(input);
   let output = '';
@@ -45,8 +45,7 @@ function doesKeyCallWork(id: string): boolean {
 /** The popup's script runs on the terminal of a private tmux server, where nobody sees it. */
 async function doesPopupDraw(isWarm: boolean): Promise<boolean> {
   const folder = fs.mkdtempSync('/tmp/ainb-doctor-');
-  const run = (...args: string[]): string =>
-    `${spawnSync('tmux', ['-u', '-S', path.join(folder, 'tmux'), '-f', '/dev/null', ...args], {timeout: 5000}).stdout}`;
+  const run = (...args: string[]): string => tmux('-S', path.join(folder, 'tmux'), '-f', '/dev/null', ...args) ?? '';
   const variables = Object.entries({TMUX: expand('#{socket_path},0,0'), ...(isWarm && withoutNode)});
   const script = ['/bin/sh', '-c', 'cd "$0" && exec sh tmux/popup.sh ainb-doctor 0', expand('#{@ainb_root}')];
   try {
@@ -86,11 +85,10 @@ function pluginPaths(id: string): ShellPath[] {
 
 function hookPaths(id: string): ShellPath[] {
   const [ask = '', listen = ''] = ['ask.sh', 'listen.sh'].map(name => path.join(paths.hooks, name));
-  const event = {AINB_AGENT: ownAgent, AINB_EVENT: probeEvent};
   return [
     {
       name: 'waiting hook',
-      works: () => prints([ask], line => line === id, event, JSON.stringify({session_id: id})),
+      works: () => prints([ask], line => line === id, probeEnv, JSON.stringify({session_id: id})),
       success: "it waits, and prints the daemon's answer",
       failure: `${shorten(ask)} does not print the daemon's answer, so the inbox cannot answer Claude Code`,
       fix: reinstall,

@@ -71,18 +71,9 @@ export function checkTmux(): {checks: Check[]; isRunning: boolean} {
   const isRunning = tmux('list-sessions') !== null;
   const version = (isRunning ? expand('#{version}') : '') || tmux('-V')?.replace(/^tmux /, '');
   const [, major, minor] = /^(\d+)\.(\d+)/.exec(version ?? '') ?? [];
-  if (!version || Number(major) * 100 + Number(minor) < 302) {
-    return {
-      checks: [
-        fail('tmux', version ? `version ${version} is too old` : 'it is not installed', 'Install tmux 3.2 or later.'),
-      ],
-      isRunning: false,
-    };
-  }
-  if (!isRunning)
-    return {
-      checks: [fail('tmux', `version ${version}, but no server is running`, 'Start tmux, and run this inside it.')],
-      isRunning,
-    };
+  const failed = (detail: string, fix: string) => ({checks: [fail('tmux', detail, fix)], isRunning: false});
+  if (!version || Number(major) * 100 + Number(minor) < 302)
+    return failed(version ? `version ${version} is too old` : 'it is not installed', 'Install tmux 3.2 or later.');
+  if (!isRunning) return failed(`version ${version}, but no server is running`, 'Start tmux, and run this inside it.');
   return {checks: [ok('tmux', `version ${version}`), checkKey(), checkBadge()], isRunning};
 }

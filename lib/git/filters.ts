@@ -3,7 +3,7 @@
 import type {BigIntStats} from 'node:fs';
 import fs from 'node:fs/promises';
 import {judgeLfsFiles} from './lfs';
-import {joinNames, type Name, pathOf, splitNames} from './names';
+import {joinNames, type Name, pathOf} from './names';
 import type {Repository} from './repository';
 import {mostListingBytes, type Shadow} from './shadow';
 
@@ -17,9 +17,7 @@ const secondNs = 1_000_000_000n;
 export async function findFilters(shadow: Shadow, names: Name[]): Promise<Map<Name, string>> {
   const filters = new Map<Name, string>();
   if (names.length === 0) return filters;
-  const input = joinNames(names);
-  const {bytes} = await shadow.read(['check-attr', '-z', '--stdin', 'filter'], {input, mostBytes: mostListingBytes});
-  const fields = splitNames(bytes);
+  const fields = await shadow.list(['check-attr', '-z', '--stdin', 'filter'], joinNames(names));
   for (let index = 0; index < fields.length; index += 3) {
     const [name = '', , filter = ''] = fields.slice(index, index + 3);
     if (!['unspecified', 'unset', 'set'].includes(filter)) filters.set(name, filter);
@@ -74,14 +72,12 @@ export async function judgeFiltered(
   const verdicts = new Map<Name, FilterVerdict>();
   if (!hasFilters(shadow.repository)) return verdicts;
   // This lists every file that was touched, even if it has the very bytes that the index has.
-  const touched = await shadow.read(['diff-files', '-z', '--name-only', '--ignore-submodules=all'], {
-    mostBytes: mostListingBytes,
-  });
+  const touched = await shadow.list(['diff-files', '-z', '--name-only', '--ignore-submodules=all']);
   const isUpToFilter = (name: Name): boolean => {
     const {unstaged = '.', hasModeChanged = false} = entries.get(name) ?? {};
     return !!index.get(name)?.mode.startsWith('100') && ['.', 'M'].includes(unstaged) && !hasModeChanged;
   };
-  const filters = await findActiveFilters(shadow, splitNames(touched.bytes).filter(isUpToFilter));
+  const filters = await findActiveFilters(shadow, touched.filter(isUpToFilter));
   if (filters.size === 0) return verdicts;
   const notedStats = await readNotedStats(shadow);
   for (const [name, filter] of filters) {

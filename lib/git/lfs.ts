@@ -7,7 +7,7 @@ import {type Name, pathOf} from './names';
 import type {Shadow} from './shadow';
 
 /** `id` is the file's object in the index. `isAsStored`: the working file has exactly that object's bytes. */
-export type LfsFile = {name: Name; id: string; isAsStored: boolean};
+type LfsFile = {name: Name; id: string; isAsStored: boolean};
 
 const longestPointer = 1024;
 const mostRemembered = 10_000;
@@ -30,7 +30,8 @@ async function digestOf(file: Buffer): Promise<string> {
 }
 
 /** The text of each object that is small enough to be a pointer, by its id. */
-async function readSmallObjects(shadow: Shadow, ids: string[]): Promise<Map<string, string>> {
+async function readSmallObjects(shadow: Shadow, files: LfsFile[]): Promise<Map<string, string>> {
+  const ids = files.map(({id}) => id);
   const sizes = await shadow.read(['cat-file', '--batch-check=%(objectname) %(objectsize)'], {input: asInput(ids)});
   const small = splitLines(sizes.bytes.toString())
     .map(line => line.split(' '))
@@ -49,10 +50,7 @@ async function readSmallObjects(shadow: Shadow, ids: string[]): Promise<Map<stri
 export async function judgeLfsFiles(shadow: Shadow, files: LfsFile[]): Promise<Map<Name, 'clean' | 'changed'>> {
   const verdicts = new Map<Name, 'clean' | 'changed'>();
   if (files.length === 0) return verdicts;
-  const texts = await readSmallObjects(
-    shadow,
-    files.map(({id}) => id),
-  );
+  const texts = await readSmallObjects(shadow, files);
   for (const {name, id, isAsStored} of files) {
     const text = texts.get(id);
     const digest = /^version https:.*\n(?:.*\n)*?oid sha256:(\w+)\n/.exec(text ?? '')?.[1];

@@ -32,8 +32,9 @@ function parseSteps(bytes: Buffer): Step[] {
 }
 
 /** The files that the commits touch, under the names that the target has since given them too. */
-async function listTouched(shadow: Shadow, commits: string[], tip: string, target: string): Promise<Set<Name>> {
-  const log = await run(shadow, ['log', '--no-walk', '--format=%P', ...rawFlags, '--stdin'], commits);
+async function listTouched(shadow: Shadow, commits: Commit[], tip: string, target: string): Promise<Set<Name>> {
+  const ids = commits.map(({id}) => id);
+  const log = await run(shadow, ['log', '--no-walk', '--format=%P', ...rawFlags, '--stdin'], ids);
   const touched = new Set(parseSteps(log).flatMap(({delta}) => [...delta.keys()]));
   const findRenames = ['diff', '-z', '--name-status', '--find-renames', '--diff-filter=R', `${tip}...${target}`, '--'];
   // Unrelated histories have no renames, and a partial clone may lack what it takes to find them.
@@ -89,12 +90,7 @@ async function wasSquashed(shadow: Shadow, commits: Commit[], tip: string, targe
   const history = ['log', '--first-parent', '-m', '--reverse', '--format=%P', ...rawFlags, `${tip}..${target}`, '--'];
   const steps = parseSteps(await run(shadow, history));
   if (steps.length === 0) return false;
-  const touched = await listTouched(
-    shadow,
-    commits.map(({id}) => id),
-    tip,
-    target,
-  );
+  const touched = await listTouched(shadow, commits, tip, target);
   const landing = await findLanding(shadow, tip, steps, touched);
   if (landing === -1) return false;
   // The branch may have gone back to a state that landed once, and so have taken back what landed after that.

@@ -24,6 +24,10 @@ export function joinNames(names: Name[]): Buffer {
   return Buffer.from(names.map(name => `${name}\0`).join(''), 'latin1');
 }
 
+export function namesOf(files: {name: Name}[]): Name[] {
+  return files.map(({name}) => name);
+}
+
 /** As git writes a name in a patch, and reads one in a list of folders. */
 export function quoteName(name: Name): string {
   const escaped = name.replace(

@@ -21,7 +21,7 @@ async function ask(top: string, args: string[]): Promise<string> {
   return (await runGit(top, args, {env: userSettings(top)})).bytes.toString();
 }
 
-function parseSetting(entry: string): [string, string] {
+export function parseSetting(entry: string): [string, string] {
   const [name = '', ...value] = entry.split('\n');
   return [name, value.length > 0 ? value.join('\n') : 'true'];
 }

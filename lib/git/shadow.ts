@@ -4,7 +4,7 @@ import path from 'node:path';
 import {codeOf} from '../basics/errors';
 import {createId} from '../system/ids';
 import {expandHome, paths} from '../system/paths';
-import {quoteName, toName} from './names';
+import {type Name, quoteName, splitNames, toName} from './names';
 import {hashOf, type Repository} from './repository';
 import {type GitOptions, type GitOutput, runGit} from './run';
 
@@ -91,6 +91,11 @@ export class Shadow {
   /** For a command that stores no object. */
   read(args: string[], options: Omit<GitOptions, 'env'> = {}): Promise<GitOutput> {
     return this.#run(args, options, this.#borrowed);
+  }
+
+  /** For a command that prints a list with `-z`, which may name every tracked file. */
+  async list(args: string[], input?: Buffer): Promise<Name[]> {
+    return splitNames((await this.read(args, {...(input && {input}), mostBytes: mostListingBytes})).bytes);
   }
 
   /**

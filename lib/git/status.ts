@@ -1,7 +1,7 @@
 // The tracked files that `git status` would list in the user's own shell, found without running what the repository names.
 import {type FilterVerdict, judgeFiltered} from './filters';
-import {type Name, splitNames} from './names';
-import {mostListingBytes, type Shadow} from './shadow';
+import type {Name} from './names';
+import type {Shadow} from './shadow';
 import {listIgnoreRules} from './submodules';
 
 /** The letters are those of `git status --short`, with `.` for no change. A conflict has `U` on both sides. */
@@ -31,9 +31,8 @@ function parseEntry(line: string): StatusEntry[] {
 
 /** The mode and the object of each name in the index. */
 export async function readIndex(shadow: Shadow): Promise<Map<Name, {mode: string; id: string}>> {
-  const {bytes} = await shadow.read(['ls-files', '-z', '--stage'], {mostBytes: mostListingBytes});
   return new Map(
-    splitNames(bytes).map(line => {
+    (await shadow.list(['ls-files', '-z', '--stage'])).map(line => {
       const tab = line.indexOf('\t');
       return [line.slice(tab + 1), {mode: line.slice(0, 6), id: line.slice(7, tab - 2)}];
     }),
@@ -43,8 +42,7 @@ export async function readIndex(shadow: Shadow): Promise<Map<Name, {mode: string
 async function readEntries(shadow: Shadow): Promise<StatusEntry[]> {
   // To see whether a submodule's files have changed, git would run there, with that repository's config.
   const flags = ['--untracked-files=no', '--no-renames', '--ignore-submodules=dirty'];
-  const {bytes} = await shadow.read(['status', '--porcelain=v2', '-z', ...flags], {mostBytes: mostListingBytes});
-  return splitNames(bytes).flatMap(parseEntry);
+  return (await shadow.list(['status', '--porcelain=v2', '-z', ...flags])).flatMap(parseEntry);
 }
 
 export async function readTrackedStatus(shadow: Shadow): Promise<TrackedStatus> {
@@ -56,9 +54,7 @@ export async function readTrackedStatus(shadow: Shadow): Promise<TrackedStatus> 
     listIgnoreRules(shadow, gitlinks),
   ]);
   const judged = (wanted: FilterVerdict['verdict']): [Name, string][] =>
-    [...verdicts].flatMap(([name, {verdict, filter}]): [Name, string][] =>
-      verdict === wanted ? [[name, filter]] : [],
-    );
+    [...verdicts].filter(([, {verdict}]) => verdict === wanted).map(([name, {filter}]) => [name, filter]);
   const ignored = gitlinks.filter(name => rules.get(name) === 'all' && entries.get(name)?.unstaged !== 'U');
   const masked = [...[...judged('clean'), ...judged('unsure')].map(([name]) => name), ...ignored];
   const setUnstaged = (name: Name, unstaged: string): void =>

@@ -16,7 +16,7 @@ const markSchema = v.object({
   authorKey: v.string(),
 });
 
-export type WorktreeMark = v.InferOutput<typeof markSchema>;
+type WorktreeMark = v.InferOutput<typeof markSchema>;
 
 /** What a worktree's branch was cut from. */
 export type Cut = Pick<WorktreeMark, 'base' | 'baseCommit'>;

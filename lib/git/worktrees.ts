@@ -1,16 +1,11 @@
 // What git's own folders say of a repository's linked worktrees, and of the submodules in one.
 import fs from 'node:fs';
 import path from 'node:path';
-import {readBytes, realFolder, unlessMissing} from '../system/files';
+import {listSubfolders, readBytes, realFolder, unlessMissing} from '../system/files';
 import type {Git} from './command';
 
 /** `own` is git's folder for the worktree. `lock` is the reason of a lock; null if there is none. */
-export type Registered = {own: string; top: string; lock: string | null};
-
-function listFolders(folder: string): string[] {
-  const entries = unlessMissing(() => fs.readdirSync(folder, {withFileTypes: true})) ?? [];
-  return entries.filter(entry => entry.isDirectory()).map(({name}) => path.join(folder, name));
-}
+type Registered = {own: string; top: string; lock: string | null};
 
 export function readLock(ownGitFolder: string): string | null {
   return readBytes(path.join(ownGitFolder, 'locked'))?.toString().trim() ?? null;
@@ -23,7 +18,7 @@ export function readRegistered(own: string): Registered {
 }
 
 export function listRegistered(commonGitFolder: string): Registered[] {
-  return listFolders(path.join(commonGitFolder, 'worktrees')).map(readRegistered);
+  return listSubfolders(path.join(commonGitFolder, 'worktrees')).map(readRegistered);
 }
 
 /** The folder in which each branch is checked out, by the branch's name. */
@@ -36,7 +31,7 @@ export async function listCheckedOut(git: Git): Promise<Map<string, string>> {
 
 /** A submodule's name may have slashes, and it keeps those of its own below `modules`. */
 function listModuleFolders(folder: string): string[] {
-  return listFolders(folder).flatMap(each =>
+  return listSubfolders(folder).flatMap(each =>
     fs.existsSync(path.join(each, 'HEAD'))
       ? [each, ...listModuleFolders(path.join(each, 'modules'))]
       : listModuleFolders(each),

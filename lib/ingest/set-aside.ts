@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import {makePrivateFolder, unlessMissing} from '../system/files';
+import {listFolder, makePrivateFolder, unlessMissing} from '../system/files';
 import {log} from '../system/log';
 import {paths} from '../system/paths';
 
@@ -10,7 +10,7 @@ let serial = 0;
 
 /** The names of the events that were set aside, oldest first. */
 export function listSetAside(): string[] {
-  const names = unlessMissing(() => fs.readdirSync(paths.setAside)) ?? [];
+  const names = listFolder(paths.setAside);
   return names.filter(name => !name.endsWith(reasonSuffix)).sort();
 }
 

@@ -4,7 +4,7 @@ import {codeOf} from '../basics/errors';
 import type {AgentEvent} from '../core/event';
 import type {Recorder} from '../sessions/record/recorder';
 import type {ReadPositions} from '../store/tables';
-import {unlessMissing} from '../system/files';
+import {listFolder} from '../system/files';
 import {paths} from '../system/paths';
 import {setAside} from './set-aside';
 import {compareNames, fileOf, readEntry, type SpoolEntry, sourceOf, statEntry} from './spool-reader';
@@ -17,7 +17,7 @@ const listedAtOnce = 500;
 /** The names of the spool's files, the oldest last. A backlog may be huge, so it keeps nothing else of them. */
 async function listInOrder(): Promise<{queue: string[]; isWhole: boolean}> {
   const listedAt = Date.now();
-  const names = unlessMissing(() => fs.readdirSync(paths.spool)) ?? [];
+  const names = listFolder(paths.spool);
   const times = new Float64Array(names.length);
   const order: number[] = [];
   let isWhole = true;

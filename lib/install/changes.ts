@@ -3,6 +3,7 @@ import path from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import {codeOf, Problem} from '../basics/errors';
 import {makePrivateFolder, readBytes, unlessMissing} from '../system/files';
+import {findOutermostMissing} from '../system/folders';
 import {shorten} from '../system/paths';
 
 /** `after` is null to delete the file. */
@@ -12,11 +13,6 @@ export type FileChange = {path: string; before: Buffer | null; after: Buffer | n
 export function changeTo(file: string, after: Buffer | null, isProgram = false): FileChange[] {
   const before = readBytes(file) ?? null;
   return (before && after ? before.equals(after) : before === after) ? [] : [{path: file, before, after, isProgram}];
-}
-
-export function missingFolders(file: string): string[] {
-  const folder = path.dirname(file);
-  return fs.existsSync(folder) ? [] : [folder, ...missingFolders(folder)];
 }
 
 // realpath refuses a link whose target is yet to be made, and such a link must stay a link too.
@@ -30,7 +26,7 @@ export function findWriteObstacle(file: string): string {
   const target = followLinks(file);
   const name = target === file ? shorten(file) : `${shorten(file)}, a link to ${shorten(target)},`;
   try {
-    fs.accessSync(path.dirname(missingFolders(target).at(-1) ?? target), fs.constants.W_OK);
+    fs.accessSync(path.dirname(findOutermostMissing(target)), fs.constants.W_OK);
     unlessMissing(() => fs.accessSync(target, fs.constants.W_OK));
   } catch (error) {
     return `${name} cannot be written (${codeOf(error)}). It was not changed.`;
@@ -60,13 +56,6 @@ export function applyChanges(changes: FileChange[]): void {
       makePrivateFolder(path.dirname(target));
       writeFileAtomic.sync(target, after, before ? {} : {mode: isProgram ? 0o700 : 0o600});
     }
-  }
-}
-
-export function removeEmptyFolders(folders: string[]): void {
-  for (const folder of folders.toSorted((a, b) => b.length - a.length)) {
-    const isFolder = unlessMissing(() => fs.lstatSync(folder))?.isDirectory();
-    if (isFolder && fs.readdirSync(folder).length === 0) fs.rmdirSync(folder);
   }
 }
 

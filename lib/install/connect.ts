@@ -4,8 +4,7 @@ import {agents} from '../agents';
 import type {Agent} from '../agents/agent';
 import {Problem} from '../basics/errors';
 import {describeChange} from './changes';
-import type {InstallWork} from './installer';
-import {foundAgents, perform, planInstall, planUninstall} from './installer';
+import {foundAgents, type InstallWork, perform, planInstall, planUninstall} from './installer';
 
 /** `all`, `dry-run`, each agent's id, and the flags of their extras. */
 type Flags = Record<string, unknown>;
@@ -23,10 +22,11 @@ function chooseAgents(flags: Flags, all: Agent[]): Agent[] {
   return agents.filter(agent => named.includes(agent) || (flags.all && all.includes(agent)));
 }
 
-function carryOut(work: InstallWork, flags: Flags, say: (line: string) => void): void {
+function carryOut(work: InstallWork, flags: Flags, say: (line: string) => void): InstallWork {
   if (!flags['dry-run']) perform(work);
   for (const line of new Set(work.changes.map(describeChange))) say(flags['dry-run'] ? `would ${line}` : line);
   if (work.changes.length + work.refusals.length === 0) say('Nothing needs to change.');
+  return work;
 }
 
 export function installAgents(flags: Flags, say: (line: string) => void): InstallWork {
@@ -38,15 +38,11 @@ export function installAgents(flags: Flags, say: (line: string) => void): Instal
       `Install one first, or name it: ${agentChoices}.`,
     );
   }
-  const work = planInstall(chosen, withExtra);
-  carryOut(work, flags, say);
-  return work;
+  return carryOut(planInstall(chosen, withExtra), flags, say);
 }
 
 export function uninstallAgents(flags: Flags, say: (line: string) => void): InstallWork {
-  const work = planUninstall(chooseAgents(flags, agents), namedExtras(flags));
-  carryOut(work, flags, say);
-  return work;
+  return carryOut(planUninstall(chooseAgents(flags, agents), namedExtras(flags)), flags, say);
 }
 
 export function adviceFor(connected: Agent[], flags: Flags = {}): string[] {

@@ -8,7 +8,7 @@ import type {Footprint} from './record';
 import {addTomlList, removeTomlList} from './toml-list';
 import {addTomlTable, removeTomlTable} from './toml-table';
 
-export type EditStep = Exclude<InstallStep, OwnedFile>;
+type EditStep = Exclude<InstallStep, OwnedFile>;
 export type Edit = Footprint['edits'][number];
 
 function digest(bytes: Buffer): string {

@@ -1,7 +1,7 @@
 import {isDeepStrictEqual} from 'node:util';
 import {getNodeValue, type JSONPath, type Node} from 'jsonc-parser';
 import type {HookGroups} from '../agents/agent';
-import {append, lineOf, nodeAt, parseJsonText, removeNode, replaceNode, valueAt} from './json-text';
+import {append, lineOf, nodeAt, parseJsonText, removeNode, replaceNode} from './json-text';
 
 function expectContainer(text: string, path: JSONPath, type: 'object' | 'array'): Node | undefined {
   const node = nodeAt(text, path);
@@ -85,7 +85,7 @@ export function removeHookGroups(given: string, step: HookGroups, original: stri
   let text = given;
   const prune = (path: JSONPath): void => {
     const node = nodeAt(text, path);
-    const wasThere = original.trim() !== '' && valueAt(original, path) !== undefined;
+    const wasThere = original.trim() !== '' && !!nodeAt(original, path);
     if (node?.children?.length === 0 && !wasThere) text = removeNode(text, node);
   };
   for (const event of eventsIn(text).filter(name => ourGroups(given, name, step).length > 0)) {

@@ -4,17 +4,10 @@ import {agents} from '../agents';
 import type {Agent, OwnedFile} from '../agents/agent';
 import {messageOf, Problem} from '../basics/errors';
 import {findProgram} from '../system/files';
+import {missingFolders, removeIfEmpty} from '../system/folders';
 import {logChange} from '../system/log';
 import {paths} from '../system/paths';
-import {
-  applyChanges,
-  changeTo,
-  checkWritable,
-  type FileChange,
-  findWriteObstacle,
-  missingFolders,
-  removeEmptyFolders,
-} from './changes';
+import {applyChanges, changeTo, checkWritable, type FileChange, findWriteObstacle} from './changes';
 import {describeOurPart, withOurPart, withoutOurPart} from './edits';
 import {guessFootprint, ownedFiles} from './footprint';
 import {isForeign, refuseForeign} from './ownership';
@@ -142,23 +135,18 @@ export function planUninstall(chosen: Agent[], extraOnly: Agent[] = []): Install
     return changes;
   });
   if (chosen.length === 0) return {...work, folders};
-  if (record.agents.length > 0)
-    return {
-      ...work,
-      changes: [...work.changes, ...changeTo(paths.installRecord, formatInstallRecord(record))],
-      folders,
-    };
-  const scripts = runtimeFiles().map(file => file.path);
-  return {
-    ...work,
-    changes: [...work.changes, ...[...scripts, paths.installRecord].flatMap(file => changeTo(file, null))],
-    folders: [...folders, ...scripts.map(file => path.dirname(file))],
-  };
+  const isLast = record.agents.length === 0;
+  const scripts = isLast ? runtimeFiles().map(file => file.path) : [];
+  const own = [
+    ...scripts.flatMap(file => changeTo(file, null)),
+    ...changeTo(paths.installRecord, isLast ? null : formatInstallRecord(record)),
+  ];
+  return {...work, changes: [...work.changes, ...own], folders: [...folders, ...scripts.map(path.dirname)]};
 }
 
 export function perform({changes, folders}: InstallWork): void {
   applyChanges(changes);
-  removeEmptyFolders(folders);
+  for (const folder of folders.toSorted((a, b) => b.length - a.length)) removeIfEmpty(folder);
 }
 
 /** After an update, rewrites the files that are ours alone. A user's file changes only when they ask. */

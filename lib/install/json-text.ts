@@ -2,7 +2,6 @@
 import {
   createScanner,
   findNodeAtLocation,
-  getNodeValue,
   type JSONPath,
   type Node,
   type ParseError,
@@ -30,11 +29,6 @@ export function parseJsonText(text: string, allowsComments: boolean): Node {
 
 export function nodeAt(text: string, path: JSONPath): Node | undefined {
   return findNodeAtLocation(parseJsonText(text, true), path);
-}
-
-export function valueAt(text: string, path: JSONPath): unknown {
-  const node = nodeAt(text, path);
-  return node && getNodeValue(node);
 }
 
 export function lineOf(text: string, node: Node): number {

@@ -19,7 +19,7 @@ const record = v.looseObject({
 });
 
 export type Footprint = v.InferOutput<typeof footprint>;
-export type InstallRecord = v.InferOutput<typeof record>;
+type InstallRecord = v.InferOutput<typeof record>;
 
 export function readInstallRecord(): InstallRecord {
   const bytes = readBytes(paths.installRecord);

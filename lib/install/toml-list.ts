@@ -1,8 +1,8 @@
-// Our `[[name]]` entries in a TOML file that belongs to the user. The edit is made on the text, to keep their comments.
+// Our `[[name]]` entries in a TOML file that belongs to the user.
 import {isDeepStrictEqual} from 'node:util';
 import {stringify} from 'smol-toml';
 import type {TomlList} from '../agents/agent';
-import {readToml} from './toml-table';
+import {appendBlock, keepsTheRest, readToml} from './toml-table';
 
 function isOurs(entry: unknown): boolean {
   return JSON.stringify(entry).includes('AINB_AGENT=');
@@ -13,19 +13,8 @@ function entriesIn(text: string, {name}: TomlList): unknown[] {
   return Array.isArray(entries) ? entries : [];
 }
 
-/** Whether the edit left the file valid, and changed only our entries. */
-function keepsTheRest(before: string, after: string, step: TomlList): boolean {
-  const theRest = (text: string): unknown => ({
-    ...readToml(text),
-    [step.name]: entriesIn(text, step).filter(each => !isOurs(each)),
-  });
-  const expected = theRest(before);
-  try {
-    return isDeepStrictEqual(theRest(after), expected);
-  } catch {
-    // The user's file parsed, so it is our entries that do not fit in it.
-    return false;
-  }
+function withoutOurs(step: TomlList): (text: string) => Record<string, unknown> {
+  return text => ({...readToml(text), [step.name]: entriesIn(text, step).filter(each => !isOurs(each))});
 }
 
 export function removeTomlList(text: string, step: TomlList): string {
@@ -36,18 +25,15 @@ export function removeTomlList(text: string, step: TomlList): string {
   // An entry takes the blank line above it along. Comments after its last setting belong to what follows.
   const entry = new RegExp(String.raw`(?:^\r?\n)?${header}(?:${comments}${setting})*`, 'gm');
   const rest = text.replace(entry, block => (isOurs(block.replace(/^[ \t]*#.*/gm, '')) ? '' : block));
-  if (keepsTheRest(text, rest, step) && !entriesIn(rest, step).some(isOurs)) return rest;
+  if (keepsTheRest(text, rest, withoutOurs(step)) && !entriesIn(rest, step).some(isOurs)) return rest;
   throw new Error(`has our ${step.name} in a form that they cannot be taken from; delete those that hold AINB_AGENT=`);
 }
 
 export function addTomlList(text: string, step: TomlList): string {
   // The copy gives the parser's objects a prototype.
   if (isDeepStrictEqual(structuredClone(entriesIn(text, step).filter(isOurs)), step.entries)) return text;
-  const rest = removeTomlList(text, step);
-  const gap = rest === '' ? '' : rest.endsWith('\n') ? '\n' : '\n\n';
-  const blocks = `${gap}${stringify({[step.name]: step.entries}).trimEnd()}\n`;
-  const added = rest + blocks.replaceAll('\n', text.includes('\r\n') ? '\r\n' : '\n');
-  if (keepsTheRest(text, added, step)) return added;
+  const added = appendBlock(removeTomlList(text, step), stringify({[step.name]: step.entries}), text);
+  if (keepsTheRest(text, added, withoutOurs(step))) return added;
   const {name} = step;
   const change = isDeepStrictEqual(readToml(text)[name], [])
     ? `delete the line \`${name} = []\``

@@ -17,19 +17,30 @@ function ourTable(document: Table, {section, name}: TomlTable): Table | undefine
   return (document[section] as Record<string, Table> | undefined)?.[name];
 }
 
-/** The edit is made on the text, to keep the user's comments, so the parser confirms that it changed nothing else. */
+/** An edit is made on the text, to keep the user's comments. This checks that the file is valid, and `theRest` unchanged. */
+export function keepsTheRest(before: string, after: string, theRest: (text: string) => Table): boolean {
+  const expected = theRest(before);
+  try {
+    return isDeepStrictEqual(theRest(after), expected);
+  } catch {
+    // The user's file parsed, so it is our part that does not fit in it.
+    return false;
+  }
+}
+
+/** Adds `block` to `rest` after a blank line, with the line endings of `original`. */
+export function appendBlock(rest: string, block: string, original: string): string {
+  const gap = rest === '' ? '' : rest.endsWith('\n') ? '\n' : '\n\n';
+  return rest + `${gap}${block.trimEnd()}\n`.replaceAll('\n', original.includes('\r\n') ? '\r\n' : '\n');
+}
+
 function verified(before: string, after: string, step: TomlTable): string {
   const theRest = (text: string): Table => {
     const document = readToml(text);
     const {[step.name]: _, ...siblings} = (document[step.section] ?? {}) as Table;
     return {...document, [step.section]: siblings};
   };
-  const expected = theRest(before);
-  try {
-    if (isDeepStrictEqual(theRest(after), expected)) return after;
-  } catch {
-    // The user's file parsed, so it is our table that does not fit in it.
-  }
+  if (keepsTheRest(before, after, theRest)) return after;
   throw new Error(
     `writes ${step.section} in a form that [${step.section}.${step.name}] cannot be added to or taken from`,
   );
@@ -58,8 +69,6 @@ export function addTomlTable(text: string, step: TomlTable): string {
   const isPresent = (form: Table | undefined): boolean =>
     !!form && Object.entries(form).every(([key, value]) => isDeepStrictEqual(present?.[key], value));
   if ([step.table, step.earlierTable].some(isPresent)) return text;
-  const rest = removeTomlTable(text, step);
-  const gap = rest === '' ? '' : rest.endsWith('\n') ? '\n' : '\n\n';
-  const block = `${gap}[${step.section}.${step.name}]\n${stringify(step.table).trimEnd()}\n`;
-  return verified(text, rest + block.replaceAll('\n', text.includes('\r\n') ? '\r\n' : '\n'), step);
+  const block = `[${step.section}.${step.name}]\n${stringify(step.table)}`;
+  return verified(text, appendBlock(removeTomlTable(text, step), block, text), step);
 }

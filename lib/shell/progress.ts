@@ -1,7 +1,7 @@
 // The file in which an agent's pane notes how far its start has come, a line at a time.
 import fs from 'node:fs';
 import path from 'node:path';
-import {readBytes, unlessMissing} from '../system/files';
+import {listFolder, readBytes} from '../system/files';
 import {paths} from '../system/paths';
 import {processes, readProcess} from '../system/processes';
 
@@ -67,6 +67,6 @@ export function findExit(id: string, {stage, exitCode, shellPid}: Progress): num
 
 /** The progress file, and the scripts beside it. */
 export function removeStartFiles(id: string): void {
-  for (const name of unlessMissing(() => fs.readdirSync(paths.starts)) ?? [])
+  for (const name of listFolder(paths.starts))
     if (name === id || name.startsWith(`${id}.`)) fs.rmSync(path.join(paths.starts, name), {force: true});
 }

@@ -5,9 +5,10 @@ import path from 'node:path';
 import type {Database} from 'better-sqlite3';
 import {messageOf, Problem} from '../basics/errors';
 import {formatBytes} from '../basics/text';
-import {unlessMissing} from '../system/files';
+import {listFolder} from '../system/files';
 import {shorten} from '../system/paths';
 import {isCorruption, isDiskFull} from './faults';
+import {bytesInUse} from './space';
 
 export type DatabaseCopy = {file: string; format: number; madeAt: number; bytes: number};
 
@@ -23,7 +24,7 @@ export function unfinishedCopyOf(databaseFile: string): string {
 /** The newest first. */
 export function listCopies(databaseFile: string): DatabaseCopy[] {
   const folder = path.dirname(databaseFile);
-  return (unlessMissing(() => fs.readdirSync(folder)) ?? [])
+  return listFolder(folder)
     .flatMap(name => {
       const [file, format] = [path.join(folder, name), Number(/\d+$/.exec(name)?.[0])];
       const stats = file === copyFileOf(databaseFile, format) ? fs.statSync(file, {throwIfNoEntry: false}) : null;
@@ -47,11 +48,6 @@ function sync(file: string): void {
   } finally {
     fs.closeSync(fd);
   }
-}
-
-function bytesInUse(database: Database): number {
-  const read = (name: string): number => Number(database.pragma(name, {simple: true}));
-  return (read('page_count') - read('freelist_count')) * read('page_size');
 }
 
 /** Filling the disk in an attempt that must fail would lose the events that hooks write meanwhile. */

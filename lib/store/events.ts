@@ -7,6 +7,7 @@ export type EventMeaning = {telemetry: boolean; summary: string};
 
 type Flags = 'read' | 'dismissed' | 'telemetry' | 'truncated';
 export type Stored<T> = Omit<T, Flags> & Record<Flags, number>;
+type Paged = Stored<StoredEvent> & {position: number};
 
 // Other programs write this table too, and may leave a column NULL.
 export const plainColumns = `notifications.id, ifnull(notifications.ts, 0) AS ts, ifnull(agent, '') AS agent, ifnull(session_id, '') AS session_id,
@@ -19,23 +20,15 @@ export function fromStored<T extends Record<Flags, number>>(row: T): Omit<T, Fla
   return {...row, read: !!read, dismissed: !!dismissed, telemetry: !!telemetry, truncated: !!truncated};
 }
 
-export type EventTable = {
-  insert: (id: string, event: AgentEvent, reading: EventMeaning) => void;
-  /** Keeps the row's `read` and `dismissed` in step with its item. */
-  mirror: (item: Item) => void;
-  find: (id: string) => StoredEvent | undefined;
-  /** The oldest rows that another program wrote and that `adopt` has not seen. */
-  foreign: (limit: number) => StoredEvent[];
-  adopt: (id: string, reading: EventMeaning) => void;
-  /** All other rows, in the order in which they were stored. */
-  own: () => Iterable<StoredEvent>;
-  /** The newest first. Without an id, a session is known by its folder. */
-  ofSession: (agent: string, sessionId: string, cwd: string) => Iterable<StoredEvent & {isListed: number}>;
-  /** Returns the session ids of the rows that it deleted. */
-  removeAll: (agent: string, rawEvent: string) => string[];
-};
+/** Reads a page at a time, since nothing can be written while a query is open. */
+function* inPages<Row extends Paged>(start: number, pageFrom: (position: number) => Row[]) {
+  for (let rows = pageFrom(start); rows.length > 0; rows = pageFrom(rows.at(-1)?.position ?? 0))
+    yield* rows.map(fromStored);
+}
 
-export function eventTable(database: SqliteDatabase): EventTable {
+export type EventTable = ReturnType<typeof eventTable>;
+
+export function eventTable(database: SqliteDatabase) {
   const insert = database.prepare(
     `INSERT INTO notifications (id, ts, agent, session_id, cwd, project, raw_event, payload, read, dismissed,
        telemetry, summary, truncated) VALUES (?, ?, ?, ?, ?, ?, ?, ?, 1, 0, ?, ?, ?)`,
@@ -46,53 +39,42 @@ export function eventTable(database: SqliteDatabase): EventTable {
   const foreign = database.prepare<[number], Stored<StoredEvent>>(
     `SELECT ${withPayload} FROM notifications WHERE telemetry IS NULL ORDER BY notifications.ts, rowid LIMIT ?`,
   );
-
-  const ownAfter = database.prepare<[number], Stored<StoredEvent> & {position: number}>(
+  const ownAfter = database.prepare<[number], Paged>(
     `SELECT ${withPayload}, rowid AS position FROM notifications
      WHERE rowid > ? AND +telemetry IS NOT NULL ORDER BY rowid LIMIT 100`,
   );
-
-  /** In pages, since nothing can be written while a query is open. */
-  function* own(): Iterable<StoredEvent> {
-    for (let rows = ownAfter.all(0); rows.length > 0; rows = ownAfter.all(rows.at(-1)?.position ?? 0))
-      yield* rows.map(fromStored);
-  }
-
-  const sessionBefore = database.prepare<
-    Record<string, unknown>,
-    Stored<StoredEvent> & {position: number; isListed: number}
-  >(
+  const sessionBefore = database.prepare<Record<string, unknown>, Paged & {isListed: number}>(
     `SELECT ${withPayload}, rowid AS position, id IN (SELECT id FROM ainb_history) AS isListed FROM notifications
      WHERE rowid < @before AND agent = @agent AND session_id = @sessionId AND (@sessionId != '' OR cwd = @cwd)
      ORDER BY rowid DESC LIMIT 20`,
   );
-
-  function* ofSession(agent: string, sessionId: string, cwd: string): Iterable<StoredEvent & {isListed: number}> {
-    const pageBefore = (before = 0): ReturnType<typeof sessionBefore.all> =>
-      sessionBefore.all({agent, sessionId, cwd, before});
-    for (let rows = pageBefore(Number.MAX_SAFE_INTEGER); rows.length > 0; rows = pageBefore(rows.at(-1)?.position))
-      yield* rows.map(fromStored);
-  }
-
   return {
-    insert(id, {ts, agent, sessionId, cwd, project, rawEvent, payload, isCut}, {telemetry, summary}) {
+    insert(id: string, event: AgentEvent, {telemetry, summary}: EventMeaning) {
+      const {ts, agent, sessionId, cwd, project, rawEvent, payload, isCut} = event;
       insert.run(id, ts, agent, sessionId, cwd, project, rawEvent, payload, +telemetry, summary, +isCut);
     },
-    mirror: item => void mirror.run(+(item.isRead || item.closed !== null), +(item.closed === 'dismissed'), item.id),
-    find(id) {
+    /** Keeps the row's `read` and `dismissed` in step with its item. */
+    mirror: ({id, isRead, closed}: Item) =>
+      void mirror.run(+(isRead || closed !== null), +(closed === 'dismissed'), id),
+    find(id: string): StoredEvent | undefined {
       const row = find.get(id);
       return row && fromStored(row);
     },
-    own,
-    ofSession,
-    removeAll: (agent, rawEvent) =>
+    /** All rows but the foreign ones, in stored order. */
+    own: () => inPages(0, after => ownAfter.all(after)),
+    /** The newest first. Without an id, a session is known by its folder. */
+    ofSession: (agent: string, sessionId: string, cwd: string) =>
+      inPages(Number.MAX_SAFE_INTEGER, before => sessionBefore.all({agent, sessionId, cwd, before})),
+    /** Returns the session ids of the rows that it deleted. */
+    removeAll: (agent: string, rawEvent: string) =>
       database
         .prepare<[string, string], string>(
           'DELETE FROM notifications WHERE agent = ? AND raw_event = ? RETURNING session_id',
         )
         .pluck()
         .all(agent, rawEvent),
-    foreign: limit => foreign.all(limit).map(fromStored),
-    adopt: (id, {telemetry, summary}) => void adopt.run(+telemetry, summary, id),
+    /** The oldest rows that another program wrote and that `adopt` has not seen. */
+    foreign: (limit: number): StoredEvent[] => foreign.all(limit).map(fromStored),
+    adopt: (id: string, {telemetry, summary}: EventMeaning) => void adopt.run(+telemetry, summary, id),
   };
 }

@@ -6,6 +6,8 @@ import {portableWord, shorten} from '../system/paths';
 import {copyFileOf, type DatabaseCopy, listCopies} from './copies';
 import {migrations} from './migrations';
 
+const lastStep = 'Run `ainb setup`, and remove any setting that it says it does not know.';
+
 /**
  * One shell line, which keeps the newer database and puts the copy in its place. A hook may start a daemon at any moment, so
  * the database is never missing: an older daemon refuses it until the one rename. Run again, the line does nothing.
@@ -43,7 +45,7 @@ export function stepsToGoBack(databaseFile: string, format: number, copy: Databa
           '1. Disconnect each agent that you have connected since then, as with `ainb uninstall --qwen`.',
           "2. Install that release in place of this one, as with `git checkout` in the plugin's folder.",
           `3. Run: ${swap}`,
-          '4. Run `ainb setup`, and remove any setting that it says it does not know.',
+          `4. ${lastStep}`,
         ];
   return [...steps, describeLoss(copy)].join('\n');
 }
@@ -58,7 +60,7 @@ export function remedyForNewer(databaseFile: string, format: number): string {
     update,
     `Or stay with this release, and use ${shorten(copy.file)}, the copy from before the upgrade:`,
     `1. Run: ${swapCommand(databaseFile, format, copy, true)}`,
-    '2. Run `ainb setup`, and remove any setting that it says it does not know.',
+    `2. ${lastStep}`,
     describeLoss(copy),
   ].join('\n');
 }

@@ -4,19 +4,9 @@ import type {SqliteDatabase} from './database';
 export type OpenRequest = {id: string; kind: string; actor: string; call: string; toolId: string; summary: string};
 
 /** Which events History lists, and what became of those that are requests. `owner` names an agent's session. */
-export type HistoryTable = {
-  list: (id: string, ts: number) => void;
-  listRequest: (owner: string, ts: number, request: OpenRequest, outcome: string) => void;
-  unlist: (id: string) => void;
-  /** The oldest first. */
-  openRequests: (owner: string) => OpenRequest[];
-  /** Returns false if the request is not listed. `settledBy` is the name of the event that told the outcome. */
-  settle: (id: string, outcome: string, settledBy: string) => boolean;
-  /** Leaves its outcome as it is. */
-  close: (id: string) => void;
-};
+export type HistoryTable = ReturnType<typeof historyTable>;
 
-export function historyTable(database: SqliteDatabase): HistoryTable {
+export function historyTable(database: SqliteDatabase) {
   const insert = database.prepare(
     'INSERT OR IGNORE INTO ainb_history (id, ts, outcome, open_in, request) VALUES (?, ?, ?, ?, ?)',
   );
@@ -28,12 +18,15 @@ export function historyTable(database: SqliteDatabase): HistoryTable {
   const settle = database.prepare(`UPDATE ainb_history SET outcome = ?, settled_by = ?, ${closed} WHERE id = ?`);
   const close = database.prepare(`UPDATE ainb_history SET ${closed} WHERE id = ?`);
   return {
-    list: (id, ts) => void insert.run(id, ts, null, null, null),
-    listRequest: (owner, ts, request, outcome) =>
+    list: (id: string, ts: number) => void insert.run(id, ts, null, null, null),
+    listRequest: (owner: string, ts: number, request: OpenRequest, outcome: string) =>
       void insert.run(request.id, ts, outcome, owner, JSON.stringify(request)),
-    unlist: id => void remove.run(id),
-    openRequests: owner => open.all(owner).map(json => JSON.parse(json)),
-    settle: (id, outcome, settledBy) => settle.run(outcome, settledBy, id).changes > 0,
-    close: id => void close.run(id),
+    unlist: (id: string) => void remove.run(id),
+    /** The oldest first. */
+    openRequests: (owner: string): OpenRequest[] => open.all(owner).map(json => JSON.parse(json)),
+    /** Returns false if the request is not listed. `settledBy` is the name of the event that told the outcome. */
+    settle: (id: string, outcome: string, settledBy: string) => settle.run(outcome, settledBy, id).changes > 0,
+    /** Leaves the request's outcome as it is. */
+    close: (id: string) => void close.run(id),
   };
 }

@@ -2,13 +2,7 @@ import Database from 'better-sqlite3';
 import {formatOf} from './database';
 import {migrations} from './migrations';
 
-export type Inspection = {
-  integrity: string;
-  format: number;
-  isNewer: boolean;
-  rows: number;
-  lastHeard: Map<string, number>;
-};
+export type Inspection = ReturnType<typeof inspectDatabase>;
 
 export function sqliteVersion(): string {
   const database = new Database(':memory:');
@@ -20,7 +14,7 @@ export function sqliteVersion(): string {
 }
 
 /** Reads a database without the daemon, and without changing it. */
-export function inspectDatabase(file: string): Inspection {
+export function inspectDatabase(file: string) {
   const database = new Database(file, {readonly: true, timeout: 2000});
   try {
     const integrity = String(database.pragma('quick_check(1)', {simple: true}));

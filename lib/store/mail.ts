@@ -2,48 +2,23 @@ import type {Mail} from '../core/mail';
 import type {SqliteDatabase} from './database';
 
 /** `chain` is the hop of the mail that it last read, until a person prompts it. */
-export type Mailbox = {box: string; wokenAt: number; chain: number; isGuarded: boolean};
+type Mailbox = {box: string; wokenAt: number; chain: number; isGuarded: boolean};
 
 /** A role whose `box` is empty is known, and has no holder. A room keeps such a row too. */
 export type Membership = {kind: 'role' | 'room'; name: string; box: string};
 
 export type OutboxEntry = Pick<Mail, 'id' | 'box' | 'ts'>;
 
-export type MailTable = {
-  add: (mail: Mail) => void;
-  replace: (mail: Mail, changes: Partial<Mail>) => void;
-  remove: (mail: Mail) => void;
-  find: (id: string) => Mail | undefined;
-  copies: (id: string) => Mail[];
-  /** Queued and unread mail, the oldest first. */
-  pending: () => Mail[];
-  /** Mail that waits for the user to pass it on, the oldest first. */
-  held: () => Mail[];
-  outbox: () => OutboxEntry[];
-  recent: (limit: number) => Mail[];
-  inThread: (thread: string) => Mail[];
-  /** The latest mail from one mailbox that reached another. */
-  lastBetween: (fromBox: string, box: string) => Mail | undefined;
-  countInThread: (thread: string) => number;
-  /** Mail to an address, or in a mailbox by way of another address but a room's. */
-  countSince: (from: string, to: string, box: string | null, since: number) => number;
-  forgetBefore: (ts: number) => void;
-  mailbox: (box: string) => Mailbox;
-  saveMailbox: (mailbox: Mailbox) => void;
-  guardedBoxes: () => string[];
-  memberships: () => Membership[];
-  join: (membership: Membership) => void;
-  leave: (membership: Membership) => void;
-};
+export type MailTable = ReturnType<typeof mailTable>;
 
-export function mailTable(database: SqliteDatabase): MailTable {
-  const select = (rest: string): ((...params: unknown[]) => Mail[]) => {
+export function mailTable(database: SqliteDatabase) {
+  const select = <Params extends unknown[] = []>(rest: string) => {
     const statement = database.prepare<unknown[], string>(`SELECT mail FROM ainb_mail ${rest}`).pluck();
-    return (...params) => statement.all(...params).map(json => JSON.parse(json));
+    return (...params: Params): Mail[] => statement.all(...params).map(json => JSON.parse(json));
   };
-  const count = (rest: string): ((...params: unknown[]) => number) => {
+  const count = <Params extends unknown[]>(rest: string) => {
     const statement = database.prepare<unknown[], number>(`SELECT count(DISTINCT id) FROM ainb_mail ${rest}`).pluck();
-    return (...params) => statement.get(...params) ?? 0;
+    return (...params: Params) => statement.get(...params) ?? 0;
   };
   const add = database.prepare('INSERT INTO ainb_mail (mail, id, box, thread, state, ts) VALUES (?, ?, ?, ?, ?, ?)');
   const replace = database.prepare(
@@ -63,39 +38,43 @@ export function mailTable(database: SqliteDatabase): MailTable {
   const outbox = database.prepare<[], OutboxEntry>(
     "SELECT id, box, ts FROM ainb_mail WHERE state = 'outbox' ORDER BY rowid",
   );
-  const between = select("WHERE box = ? AND mail ->> 'fromBox' = ? ORDER BY rowid DESC LIMIT 1");
-  const copies = select('WHERE id = ? ORDER BY rowid');
+  const between = select<[string, string]>("WHERE box = ? AND mail ->> 'fromBox' = ? ORDER BY rowid DESC LIMIT 1");
+  const copies = select<[id: string]>('WHERE id = ? ORDER BY rowid');
   return {
-    add: mail => void add.run(JSON.stringify(mail), mail.id, mail.box, mail.thread, mail.state, mail.ts),
-    replace(mail, changes) {
+    add: (mail: Mail) => void add.run(JSON.stringify(mail), mail.id, mail.box, mail.thread, mail.state, mail.ts),
+    replace(mail: Mail, changes: Partial<Mail>) {
       const changed = {...mail, ...changes};
       replace.run(JSON.stringify(changed), changed.box, changed.state, mail.id, mail.box);
     },
-    remove: mail => void remove.run(mail.id, mail.box),
-    find: id => copies(id)[0],
+    remove: (mail: Mail) => void remove.run(mail.id, mail.box),
+    find: (id: string) => copies(id)[0],
     copies,
+    /** Queued and unread mail, the oldest first. */
     pending: select("WHERE state IN ('queued', 'waiting') ORDER BY rowid"),
+    /** Mail that waits for the user to pass it on, the oldest first. */
     held: select("WHERE state = 'held' ORDER BY rowid"),
     outbox: () => outbox.all(),
-    recent: select('ORDER BY ts DESC, rowid DESC LIMIT ?'),
-    inThread: select('WHERE thread = ? ORDER BY rowid'),
-    lastBetween: (fromBox, box) => between(box, fromBox)[0],
-    countInThread: count('WHERE thread = ?'),
-    countSince: count(
+    recent: select<[limit: number]>('ORDER BY ts DESC, rowid DESC LIMIT ?'),
+    inThread: select<[thread: string]>('WHERE thread = ? ORDER BY rowid'),
+    /** The latest mail from one mailbox that reached another. */
+    lastBetween: (fromBox: string, box: string) => between(box, fromBox)[0],
+    countInThread: count<[thread: string]>('WHERE thread = ?'),
+    /** Mail to an address, or in a mailbox by way of another address but a room's. */
+    countSince: count<[from: string, to: string, box: string | null, since: number]>(
       "WHERE mail ->> 'from' = ? AND (mail ->> 'to' = ? OR box = ? AND mail ->> 'to' NOT LIKE 'r/%') AND ts > ?",
     ),
-    forgetBefore(ts) {
+    forgetBefore(ts: number) {
       forget.run(ts);
       forgetBoxes.run();
     },
-    mailbox(box) {
+    mailbox(box: string): Mailbox {
       const row = mailbox.get(box);
       return {box, wokenAt: row?.wokenAt ?? 0, chain: row?.chain ?? 0, isGuarded: !!row?.guarded};
     },
-    saveMailbox: ({box, wokenAt, chain, isGuarded}) => void saveMailbox.run(box, wokenAt, chain, +isGuarded),
+    saveMailbox: ({box, wokenAt, chain, isGuarded}: Mailbox) => void saveMailbox.run(box, wokenAt, chain, +isGuarded),
     guardedBoxes: () => guarded.all(),
     memberships: () => memberships.all(),
-    join: membership => void join.run(membership),
-    leave: membership => void leave.run(membership),
+    join: (membership: Membership) => void join.run(membership),
+    leave: (membership: Membership) => void leave.run(membership),
   };
 }

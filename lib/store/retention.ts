@@ -2,37 +2,13 @@ import type {Config} from '../config/config';
 import type {SqliteDatabase} from './database';
 import {megabyte} from './space';
 
-export type Retention = {
-  /** Counts a row that has just been inserted towards `telemetry_megabytes`. */
-  addToolEvent: (id: string, bytes: number) => void;
-  /** Runs in the transaction that inserted `added` rows. */
-  sweep: (added: number, limits: Config['notifyd'], now: number) => void;
-  /** After a rollback the rows must be counted again. */
-  forgetCount: () => void;
-};
-
 export const dayMs = 86_400_000;
 const always = Number.MIN_SAFE_INTEGER;
 const isNotOpen = 'NOT EXISTS (SELECT 1 FROM ainb_sessions WHERE open_item = notifications.id)';
 /** So that a cap that has just been lowered does not stop the daemon for long. */
 const mostExtraEvictions = 500;
 
-/** The function that it returns deletes the oldest tool events, at most `most`, and says how many. */
-function toolEventEvictor(database: SqliteDatabase): (capBytes: number, most: number) => number {
-  const readTotal = database.prepare<[], number>('SELECT bytes FROM ainb_tool_total').pluck();
-  const takeOldest = database
-    .prepare<[], string>('DELETE FROM ainb_tool_events WHERE id = (SELECT min(id) FROM ainb_tool_events) RETURNING id')
-    .pluck();
-  const remove = database.prepare(`DELETE FROM notifications WHERE id = ? AND ${isNotOpen}`);
-  return (capBytes, most) => {
-    let removed = 0;
-    for (let tries = 0; tries < most && (readTotal.get() ?? 0) > capBytes; tries++)
-      removed += remove.run(takeOldest.get() ?? '').changes;
-    return removed;
-  };
-}
-
-export function retention(database: SqliteDatabase): Retention {
+export function retention(database: SqliteDatabase) {
   const countRows = database.prepare<[], number>('SELECT count(*) FROM notifications').pluck();
   const readVersion = database.prepare<[], number>('PRAGMA data_version').pluck();
   const deleteOld = database.prepare(`DELETE FROM notifications WHERE ts < ? AND ${isNotOpen}`);
@@ -50,7 +26,11 @@ export function retention(database: SqliteDatabase): Retention {
   );
   const evictAny = prepareEviction('+telemetry IS NOT NULL');
   const addToolEvent = database.prepare('INSERT INTO ainb_tool_events VALUES (?, ?)');
-  const evictToolEvents = toolEventEvictor(database);
+  const readToolBytes = database.prepare<[], number>('SELECT bytes FROM ainb_tool_total').pluck();
+  const takeOldestTool = database
+    .prepare<[], string>('DELETE FROM ainb_tool_events WHERE id = (SELECT min(id) FROM ainb_tool_events) RETURNING id')
+    .pluck();
+  const remove = database.prepare(`DELETE FROM notifications WHERE id = ? AND ${isNotOpen}`);
   // Going on from the last row that was evicted saves passing over the older prompts every time.
   let evictedUpTo = always;
   // Counting reads a whole index, so it is done again only when another program has written.
@@ -58,14 +38,17 @@ export function retention(database: SqliteDatabase): Retention {
   let countedVersion: number | undefined;
 
   return {
-    addToolEvent: (id, bytes) => void addToolEvent.run(id, bytes),
-    sweep(added, limits, now) {
+    /** Counts a row that has just been inserted towards `telemetry_megabytes`. */
+    addToolEvent: (id: string, bytes: number) => void addToolEvent.run(id, bytes),
+    /** Runs in the transaction that inserted `added` rows. */
+    sweep(added: number, limits: Config['notifyd'], now: number) {
       const version = readVersion.get();
       rows = version === countedVersion ? rows + added : (countRows.get() ?? 0);
       countedVersion = version;
       if (limits.retention_days > 0) rows -= deleteOld.run(now - limits.retention_days * dayMs).changes;
-      if (limits.telemetry_megabytes > 0)
-        rows -= evictToolEvents(limits.telemetry_megabytes * megabyte, added + mostExtraEvictions);
+      const toolCap = limits.telemetry_megabytes * megabyte || Number.POSITIVE_INFINITY;
+      for (let left = added + mostExtraEvictions; left > 0 && (readToolBytes.get() ?? 0) > toolCap; left--)
+        rows -= remove.run(takeOldestTool.get() ?? '').changes;
       for (const [evict, from] of [
         [evictTelemetry, evictedUpTo],
         [evictTelemetry, always],
@@ -77,6 +60,7 @@ export function retention(database: SqliteDatabase): Retention {
         evictedUpTo = times.reduce((latest, ts) => Math.max(latest, ts), from);
       }
     },
+    /** After a rollback the rows must be counted again. */
     forgetCount() {
       countedVersion = undefined;
     },

@@ -2,7 +2,6 @@
 import {setImmediate as pause} from 'node:timers/promises';
 import Database from 'better-sqlite3';
 import type {HistoryQuery, PastEvent} from '../core/event';
-import type {SqliteDatabase} from './database';
 import {fromStored, plainColumns, type Stored} from './events';
 
 const pauseEveryMs = 0.5;
@@ -27,7 +26,7 @@ const listedEvents = {
   order: 'listed.ts DESC, listed.rowid DESC',
 };
 
-async function findEvents(database: SqliteDatabase, {text, agent, all, limit}: HistoryQuery): Promise<PastEvent[]> {
+async function findEvents(database: Database.Database, {text, agent, all, limit}: HistoryQuery): Promise<PastEvent[]> {
   const words = text.split(/\s+/).filter(Boolean).slice(0, 20);
   const {from, summary, condition, searched, order} = all ? everyEvent : listedEvents;
   const conditions = [

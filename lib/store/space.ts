@@ -10,6 +10,11 @@ const bytesAtOnce = 8 * megabyte;
 const mostToRewrite = 64 * megabyte;
 const incremental = 2;
 
+export function bytesInUse(database: Database): number {
+  const read = (name: string): number => Number(database.pragma(name, {simple: true}));
+  return (read('page_count') - read('freelist_count')) * read('page_size');
+}
+
 /** It takes effect in a new file, and in an older one when that is rewritten. */
 export function allowShrinking(database: Database): void {
   database.pragma(`auto_vacuum = ${incremental}`);
@@ -17,19 +22,18 @@ export function allowShrinking(database: Database): void {
 
 /** Returns a function that is called now and then, outside any transaction. */
 export function spaceGiver(database: Database): () => void {
-  const read = (name: string): number => Number(database.pragma(name, {simple: true}));
   const countFreePages = database.prepare<[], number>('PRAGMA freelist_count').pluck();
-  const pageBytes = read('page_size');
+  const pageBytes = Number(database.pragma('page_size', {simple: true}));
   // On a full disk it would fail again and again.
   let hasTriedRewrite = false;
 
   return () => {
     const freeBytes = (countFreePages.get() ?? 0) * pageBytes;
     if (freeBytes <= spareBytes) return;
-    if (read('auto_vacuum') === incremental) {
+    if (database.pragma('auto_vacuum', {simple: true}) === incremental) {
       database.exec(`PRAGMA incremental_vacuum(${bytesAtOnce / pageBytes})`);
     } else {
-      if (hasTriedRewrite || read('page_count') * pageBytes - freeBytes > mostToRewrite) return;
+      if (hasTriedRewrite || bytesInUse(database) > mostToRewrite) return;
       hasTriedRewrite = true;
       allowShrinking(database);
       database.exec('VACUUM');

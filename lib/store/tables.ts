@@ -1,44 +1,28 @@
-import type {HistoryQuery, PastEvent} from '../core/event';
+import type {HistoryQuery} from '../core/event';
 import {openDatabase, type SqliteDatabase} from './database';
-import {type EventTable, eventTable} from './events';
-import {type HistoryTable, historyTable} from './history';
-import {type MailTable, mailTable} from './mail';
-import {type Retention, retention} from './retention';
+import {eventTable} from './events';
+import {historyTable} from './history';
+import {mailTable} from './mail';
+import {retention} from './retention';
 import {searchEvents} from './search';
-import {type EntryTable, entryTable} from './sessions';
+import {entryTable} from './sessions';
 import {spaceGiver} from './space';
 
-export type ReadPositions = {
-  position: (source: string) => number;
-  save: (source: string, position: number) => void;
-  remove: (source: string) => void;
-};
+export type ReadPositions = ReturnType<typeof readPositions>;
 
 /** Small facts that outlive the daemon, as JSON. */
 export type Values = {get: <T>(name: string, fallback: T) => T; set: (name: string, value: unknown) => void};
 
-export type Tables = {
-  events: EventTable;
-  history: HistoryTable;
-  entries: EntryTable;
-  mail: MailTable;
-  retention: Retention;
-  readPositions: ReadPositions;
-  values: Values;
-  search: (query: HistoryQuery) => Promise<PastEvent[]>;
-  giveSpaceBack: () => void;
-  transaction: <T>(work: () => T) => T;
-  close: () => void;
-};
+export type Tables = ReturnType<typeof openTables>;
 
-function readPositions(database: SqliteDatabase): ReadPositions {
+function readPositions(database: SqliteDatabase) {
   const position = database.prepare<[string], number>('SELECT position FROM ainb_receipts WHERE source = ?').pluck();
   const save = database.prepare('INSERT OR REPLACE INTO ainb_receipts VALUES (?, ?)');
   const remove = database.prepare('DELETE FROM ainb_receipts WHERE source = ?');
   return {
-    position: source => position.get(source) ?? 0,
-    save: (source, at) => void save.run(source, at),
-    remove: source => void remove.run(source),
+    position: (source: string) => position.get(source) ?? 0,
+    save: (source: string, at: number) => void save.run(source, at),
+    remove: (source: string) => void remove.run(source),
   };
 }
 
@@ -51,7 +35,7 @@ function values(database: SqliteDatabase): Values {
   };
 }
 
-export function openTables(file: string): Tables {
+export function openTables(file: string) {
   const database = openDatabase(file);
   const sweeper = retention(database);
   const run = database.transaction((work: () => unknown) => work());
@@ -63,7 +47,7 @@ export function openTables(file: string): Tables {
     retention: sweeper,
     readPositions: readPositions(database),
     values: values(database),
-    search: query => searchEvents(file, query),
+    search: (query: HistoryQuery) => searchEvents(file, query),
     giveSpaceBack: spaceGiver(database),
     transaction<T>(work: () => T): T {
       try {

@@ -1,11 +1,8 @@
 import {Problem} from '../basics/errors';
 import {plural} from '../basics/text';
 
-/** One finding of `ainb doctor`. Only `fail` makes it exit 1. */
-export type Check = {name: string; status: 'ok' | 'warn' | 'fail'; detail: string; fix?: string};
-
-/** A finding of `ainb alerts test`. `isSent` is not printed. */
-export type AlertCheck = Check & {isSent?: boolean};
+/** One finding of `ainb doctor`. Only `fail` makes it exit 1. `isSent` is for `ainb alerts test`, and is not printed. */
+export type Check = {name: string; status: 'ok' | 'warn' | 'fail'; detail: string; fix?: string; isSent?: boolean};
 
 export function ok(name: string, detail: string): Check {
   return {name, status: 'ok', detail};

@@ -1,10 +1,10 @@
-import {setTimeout as delay} from 'node:timers/promises';
 import {Problem} from '../basics/errors';
 import {readBytes, realFolder} from './files';
 import {paths} from './paths';
 import {isHostSpace, ownPidSpace} from './pid-spaces';
 import type {ProcessInfo} from './process-reader';
 import {ancestry, lookupIn, processes, readProcess, signalProcess} from './processes';
+import {waitFor} from './wait';
 
 export const daemonTitle = 'ainb-daemon';
 /** As inbox/runtime/warm.ts sets it. */
@@ -63,7 +63,7 @@ export async function listHelpers(daemonPid: number): Promise<ProcessInfo[]> {
 /** Each gets a moment to finish by itself. */
 export async function endHelpers(helpers: ProcessInfo[]): Promise<void> {
   const running = (): ProcessInfo[] => helpers.filter(({pid, started}) => readProcess(pid)?.started === started);
-  for (const deadline = Date.now() + 2000; Date.now() < deadline && running().length > 0; ) await delay(10);
+  await waitFor(() => running().length === 0, 2000, 10);
   await Promise.all(running().map(({pid}) => endProcess(pid, ['SIGTERM', 'SIGKILL'])));
 }
 
@@ -71,8 +71,6 @@ export async function endHelpers(helpers: ProcessInfo[]): Promise<void> {
 export async function endProcess(pid: number, signals: NodeJS.Signals[]): Promise<void> {
   for (const signal of signals) {
     signalProcess(pid, signal);
-    for (const deadline = Date.now() + 6000; Date.now() < deadline; await delay(10)) {
-      if (!readProcess(pid)) return;
-    }
+    if (await waitFor(() => !readProcess(pid), 6000, 10)) return;
   }
 }

@@ -32,6 +32,17 @@ export function readBytes(file: string): Buffer | undefined {
   }
 }
 
+/** The names in a folder; none if it is missing. */
+export function listFolder(folder: string): string[] {
+  return unlessMissing(() => fs.readdirSync(folder)) ?? [];
+}
+
+/** The paths of the folders in a folder; none if it is missing. */
+export function listSubfolders(folder: string): string[] {
+  const entries = unlessMissing(() => fs.readdirSync(folder, {withFileTypes: true})) ?? [];
+  return entries.filter(entry => entry.isDirectory()).map(({name}) => path.join(folder, name));
+}
+
 export function makePrivateFolder(folder: string): void {
   fs.mkdirSync(folder, {recursive: true, mode: 0o700});
 }

@@ -3,7 +3,7 @@ import {execFile} from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import {isWithin} from '../core/panes';
-import {realFolder} from './files';
+import {realFolder, unlessMissing} from './files';
 
 /** These programs exit 1 if they cannot enter some folder, and still deal with the rest. */
 function run(program: string, args: string[]): Promise<{output: string; isWhole: boolean}> {
@@ -32,22 +32,32 @@ export async function mayHoldCheckout(folder: string): Promise<boolean> {
   return output !== '' || !isWhole;
 }
 
-export function findOutermostMissing(folder: string): string {
-  return fs.existsSync(path.dirname(folder)) ? folder : findOutermostMissing(path.dirname(folder));
+/** The folders above `file` that do not exist, the innermost first. */
+export function missingFolders(file: string): string[] {
+  const folder = path.dirname(file);
+  return fs.existsSync(folder) ? [] : [folder, ...missingFolders(folder)];
+}
+
+export function findOutermostMissing(file: string): string {
+  return missingFolders(file).at(-1) ?? file;
 }
 
 /** Makes the folders above `file`, with the permissions of `model`. The daemon's own umask would close them to others. */
 export function makeParents(file: string, model: string): void {
-  const parent = path.dirname(file);
-  if (fs.existsSync(parent)) return;
-  makeParents(parent, model);
-  fs.mkdirSync(parent);
-  fs.chmodSync(parent, fs.statSync(model).mode);
+  for (const folder of missingFolders(file).reverse()) {
+    fs.mkdirSync(folder);
+    fs.chmodSync(folder, fs.statSync(model).mode);
+  }
+}
+
+export function removeIfEmpty(folder: string): void {
+  const isFolder = unlessMissing(() => fs.lstatSync(folder))?.isDirectory();
+  if (isFolder && fs.readdirSync(folder).length === 0) fs.rmdirSync(folder);
 }
 
 /** Removes the empty folders above `file`, up to and with `outermost`. */
 export function removeEmptyParents(file: string, outermost: string): void {
   const last = path.join(realFolder(path.dirname(outermost)), path.basename(outermost));
   for (let folder = realFolder(path.dirname(file)); isWithin(folder, last); folder = path.dirname(folder))
-    if (fs.existsSync(folder) && fs.readdirSync(folder).length === 0) fs.rmdirSync(folder);
+    removeIfEmpty(folder);
 }

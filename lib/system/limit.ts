@@ -1,7 +1,5 @@
-export type Limited = <T>(work: () => Promise<T>) => Promise<T>;
-
 /** Runs no more than `most` pieces of work at once, in the order in which they came. */
-export function limitTo(most: number): Limited {
+export function limitTo(most: number): <T>(work: () => Promise<T>) => Promise<T> {
   const waiting: (() => void)[] = [];
   let running = 0;
   return async work => {

@@ -1,13 +1,11 @@
-export type LineHandlers = {
+type LineHandlers = {
   onLine: (line: Buffer) => void;
   /** Called once for a line that passes the limit, with its start; the rest of it is skipped. */
   onTooLong: (start: Buffer) => void;
 };
 
-export type LineSplitter = {push: (chunk: Buffer) => void; end: () => void};
-
 /** Splits bytes at line feeds. Unlike `readline`, it never holds more than `limit` bytes. */
-export function splitLines(limit: number, {onLine, onTooLong}: LineHandlers): LineSplitter {
+export function splitLines(limit: number, {onLine, onTooLong}: LineHandlers) {
   let parts: Buffer[] = [];
   let size = 0;
 

@@ -46,28 +46,23 @@ export function splitArguments(line: string): string[] {
   return argv.filter(Boolean);
 }
 
-function parseProcesses(output: string): ProcessInfo[] {
-  return [...output.matchAll(psLine)].map(
-    ([, pid, parent, group, foreground, state = '', started = '', line = '']) => ({
-      pid: Number(pid),
-      parent: Number(parent),
-      group: Number(group),
-      foregroundGroup: Number(foreground),
-      started: started.replace(/ +/g, ' '),
-      argv: splitArguments(line),
-      isSuspended: state.startsWith('T'),
-    }),
-  );
+function parseProcesses(pids: number[] | undefined, output: string): ProcessInfo[] {
+  const asked = [...output.matchAll(psLine)].filter(([, pid]) => pids?.includes(Number(pid)) ?? true);
+  return asked.map(([, pid, parent, group, foreground, state = '', started = '', line = '']) => ({
+    pid: Number(pid),
+    parent: Number(parent),
+    group: Number(group),
+    foregroundGroup: Number(foreground),
+    started: started.replace(/ +/g, ' '),
+    argv: splitArguments(line),
+    isSuspended: state.startsWith('T'),
+  }));
 }
 
 function psArguments(pids: number[] | undefined): string[] {
   // ps refuses the whole list if one number in it cannot be a pid, as one from a container may not.
   const possible = pids?.filter(pid => pid > 0 && pid <= (process.platform === 'darwin' ? 99_999 : 4_194_304));
   return ['-ww', ...(possible ? ['-p', possible.join(',') || `${process.pid}`] : ['-A']), ...columns];
-}
-
-function keepAsked(pids: number[] | undefined, output: string): ProcessInfo[] {
-  return parseProcesses(output).filter(({pid}) => pids?.includes(pid) ?? true);
 }
 
 /** lsof writes each byte that it cannot print as \xNN. */
@@ -81,9 +76,9 @@ export const psReader: ProcessReader = {
   read(pids) {
     const {status, stdout, error} = spawnSync('ps', psArguments(pids), options);
     if (status !== 0 && status !== 1) throw error ?? new Error('ps failed');
-    return keepAsked(pids, stdout);
+    return parseProcesses(pids, stdout);
   },
-  scan: async pids => (pids?.length === 0 ? [] : keepAsked(pids, await capture('ps', psArguments(pids)))),
+  scan: async pids => (pids?.length === 0 ? [] : parseProcesses(pids, await capture('ps', psArguments(pids)))),
   async foldersOf(pids) {
     if (pids.length === 0) return new Map();
     // A folder that is not known only makes a pane harder to find.

@@ -13,15 +13,12 @@ export async function openMachineWindow(
 ): Promise<string> {
   const panes = (await runTmux(server, ['list-panes', '-a', '-F', `#{pane_id} #{${option}}`])).split('\n');
   const [kept] = panes.map(line => line.split(' ')).find(([, name]) => name === machine) ?? [];
+  const command = throughUserShell(argv);
   if (kept) {
-    await runTmux(server, ['respawn-pane', '-k', '-t', kept, ...throughUserShell(argv)]);
+    await runTmux(server, ['respawn-pane', '-k', '-t', kept, ...command]);
     return kept;
   }
-  const {id} = await openWindow(server, sessionId, {
-    name: `@${machine}`,
-    cwd: os.homedir(),
-    argv: throughUserShell(argv),
-  });
+  const {id} = await openWindow(server, sessionId, {name: `@${machine}`, cwd: os.homedir(), argv: command});
   await runTmux(server, ['set-option', '-p', '-t', id, option, machine]);
   return id;
 }

@@ -1,9 +1,7 @@
 import {Problem} from '../basics/errors';
 import type {Client, Pane} from '../core/panes';
-import type {PaneRef} from '../core/place';
-import {isSamePane} from '../core/place';
-import type {JumpOutcome} from '../core/rows';
-import {toChoice} from '../core/rows';
+import {isSamePane, type PaneRef} from '../core/place';
+import {type JumpOutcome, toChoice} from '../core/rows';
 import {coalesce} from '../system/coalesce';
 import {holdKey} from './held-keys';
 import {isZoomed, moveClient, selectPane, zoomPane} from './move';

@@ -1,6 +1,5 @@
 import type {Client, Pane} from '../core/panes';
-import type {PaneRef} from '../core/place';
-import {isSamePane} from '../core/place';
+import {isSamePane, type PaneRef} from '../core/place';
 
 /** How much of a pane is before the user, the most first: keys go to it, its window may be on show, or neither. */
 export const sights = ['current', 'visible', 'hidden'] as const;

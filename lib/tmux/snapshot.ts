@@ -1,13 +1,11 @@
 import {messageOf, Problem} from '../basics/errors';
 import type {Client, Pane} from '../core/panes';
-import type {PaneRef} from '../core/place';
-import {isSamePane} from '../core/place';
+import {isSamePane, type PaneRef} from '../core/place';
 import {settleWithin} from '../system/coalesce';
 import {logChange} from '../system/log';
 import {capturePane, captureWithOthers, type Form} from './capture';
 import {isOwnFolder} from './owner';
-import type {ServerSnapshot} from './read-server';
-import {readServer} from './read-server';
+import {readServer, type ServerSnapshot} from './read-server';
 import {TmuxError} from './run';
 import {type Sight, sightOf, sights} from './seen';
 import type {Servers} from './servers';

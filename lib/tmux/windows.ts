@@ -4,7 +4,7 @@ import {quoteForShell} from '../basics/text';
 import type {PaneRef} from '../core/place';
 import {escapeFormat, runTmux, type Server} from './run';
 
-export type Program = {cwd: string; argv: string[]};
+type Program = {cwd: string; argv: string[]};
 
 const waitForEnter = `exec /bin/sh -c 'printf "\\nPress Enter to close."; read -r _'`;
 

@@ -2,7 +2,7 @@
 
 import {messageOf, type Problem} from '../../basics/errors';
 import type {PhoneSettings} from '../../config/alert-settings';
-import {type AlertCheck, type Check, fail, ok, warn} from '../../system/check';
+import {type Check, fail, ok, warn} from '../../system/check';
 import type {AlertSettings} from '../channel';
 import type {Health} from '../health';
 import {type Buttons, makeButtons} from './buttons';
@@ -11,7 +11,7 @@ import {plainNotice} from './notices';
 import {askToRead, topicsOf} from './ntfy';
 import {type Access, makePrivate, type Topic} from './topic';
 
-export type ChecksParts = {
+type ChecksParts = {
   /** This machine's config. `settings` are those in use, which may be a visitor's loan. */
   ownSettings: () => AlertSettings;
   settings: () => PhoneSettings;
@@ -28,7 +28,7 @@ export type ChecksParts = {
 const textCheck = 'alerts: ntfy text';
 const answersCheck = 'alerts: ntfy answers';
 
-const sent = (name: string, more = ''): AlertCheck => ({...ok(name, `sent${more}`), isSent: true});
+const sent = (name: string, more = ''): Check => ({...ok(name, `sent${more}`), isSent: true});
 
 function checkText({settings: {ntfy_text}, readers}: Access): Check {
   const bare = 'alerts say only who and what kind';
@@ -57,7 +57,7 @@ async function checkHostToken(settings: AlertSettings): Promise<Check[]> {
 }
 
 /** The worst result of a host's own ntfy checks. Another check reports an offline host. */
-async function checkHost({name, phone, checks}: LinkedHost, isTest: boolean): Promise<AlertCheck[]> {
+async function checkHost({name, phone, checks}: LinkedHost, isTest: boolean): Promise<Check[]> {
   if (!phone) return [];
   const title = `alerts: ntfy from ${name}`;
   // Ask the host, since its last report may predate a change to the config.
@@ -81,14 +81,14 @@ export class PhoneChecks {
     this.#parts = parts;
   }
 
-  async everywhere(isTest: boolean): Promise<AlertCheck[]> {
+  async everywhere(isTest: boolean): Promise<Check[]> {
     const settings = this.#parts.ownSettings();
     const hosts = this.#parts.hosts().filter(({phone}) => settings.ntfy_url !== '' || phone?.afterSecs !== null);
     const here = [...(await this.here(isTest)), ...(await checkHostToken(settings))];
     return [...here, ...(await Promise.all(hosts.map(host => checkHost(host, isTest)))).flat()];
   }
 
-  async here(isTest: boolean): Promise<AlertCheck[]> {
+  async here(isTest: boolean): Promise<Check[]> {
     const {settings, topic, health, afterTest, afterChange} = this.#parts;
     const {ntfy_url, ntfy_answers} = settings();
     if (ntfy_url === '')

@@ -9,14 +9,14 @@ import {type PolicySources, policyFor, settingsInUse, shortestWaitMs} from './po
 import {isAtPhone, type Presence, type Whereabouts} from './presence';
 import type {Sender} from './sender';
 
-export type EscalationParts = PolicySources & {
+type EscalationParts = PolicySources & {
   rows: () => Row[];
   /** Brings the rows, and the user's last activity in tmux, up to date. */
   refresh: () => Promise<void>;
   presence: Presence;
   ledger: Ledger;
   sender: Sender;
-  afterSending: () => void;
+  afterChange: () => void;
 };
 
 const retryMs = 60_000;
@@ -70,7 +70,6 @@ export class Escalation {
     this.#alarm.within(settleMs);
   }
 
-  /** Call when open items may have become due. */
   review(delayMs: number): void {
     this.#alarm.within(delayMs);
   }
@@ -93,10 +92,10 @@ export class Escalation {
   }
 
   async #send(due: Row[]): Promise<void> {
-    const {sender, afterSending} = this.#parts;
+    const {sender, afterChange} = this.#parts;
     const claimed = await this.#claim(due);
     const failure = await sender.send(claimed);
-    afterSending();
+    afterChange();
     if (failure instanceof Refusal) this.#restsUntil = failure.retryAt;
     else if (failure) this.#restsUntil = Date.now() + (failure instanceof TooFast ? tooFastRestMs : retryMs);
     // An offline host's item is checked again when the host is back.

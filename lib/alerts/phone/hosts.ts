@@ -19,7 +19,7 @@ export type LinkedHost = {
   checks: (isTest: boolean) => Promise<Check[]>;
 };
 
-export type PhoneHostsParts = {
+type PhoneHostsParts = {
   values: Values;
   settings: () => AlertSettings;
   hosts: () => LinkedHost[];
@@ -71,8 +71,8 @@ export class PhoneHosts {
     return isAtPhone(this.#parts.presence.last) ? 0 : (this.#notBefore.get(machine) ?? 0);
   }
 
-  find(machine: string): LinkedHost | undefined {
-    return this.#parts.hosts().find(({name}) => name === machine);
+  findAlerting(machine: string): LinkedHost | undefined {
+    return this.#parts.hosts().find(({name}) => name === machine && this.#afterSecs.has(name));
   }
 
   /** Call after any update from a link. `hasChanged`: a host has come back, or its settings have changed. */
@@ -91,7 +91,6 @@ export class PhoneHosts {
     return {hasChanged, hasPress: presence.last.pressedAt > pressedAt};
   }
 
-  /** Tells each host whatever has changed. */
   share(): void {
     const online = this.#parts.hosts().filter(({phone}) => phone);
     const rows = online.length > 0 ? this.#parts.rows() : [];
@@ -112,7 +111,7 @@ export class PhoneHosts {
     return (await Promise.all(claims)).flat();
   }
 
-  /** Updates `#afterSecs`, and returns whether it changed. */
+  /** Returns whether `#afterSecs` has changed. */
   #noteWhoAlerts(hosts: LinkedHost[]): boolean {
     const current = hosts.flatMap(({name, phone}): [string, number][] => {
       const afterSecs = phone ? phone.afterSecs : this.#afterSecs.get(name);

@@ -9,7 +9,7 @@ import type {Notice} from './topic';
 const kept = {start: 650, end: 350};
 const mostListed = 8;
 
-const bareBodies = {
+const bareBodies: Record<string, string> = {
   permission: 'It asks for a permission.',
   question: 'It has a question.',
   plan: 'It has a plan to approve.',
@@ -24,7 +24,7 @@ function withoutNames(row: Row): Row {
 function describeBare(rows: Row[]): Notice['bare'] {
   const {title, body} = describeAlert(rows.map(withoutNames), 0);
   if (rows.length > 1) return {title, body};
-  const [, kind = ''] = Object.entries(bareBodies).find(([each]) => each === rows[0]?.wait?.kind) ?? [];
+  const kind = bareBodies[rows[0]?.wait?.kind ?? ''] ?? '';
   return {title, body: `${kind} The text is in your inbox.`.trim()};
 }
 

@@ -47,10 +47,6 @@ export function topicsOf({ntfy_url}: Server): {root: string; topic: string; answ
   return {root, topic, answers: `${topic.slice(0, 56)}-answers`};
 }
 
-function authorization({ntfy_token}: Server): Record<string, string> {
-  return ntfy_token === '' ? {} : {authorization: `Bearer ${ntfy_token}`};
-}
-
 async function explainFailure(response: Response, {ntfy_token}: Server): Promise<Problem> {
   const {status} = response;
   const body = await response.text();
@@ -81,7 +77,8 @@ const inTurn = limitTo(1);
 
 /** A redirect is not followed, so neither the token nor any text goes to another address. */
 function callOnce(server: Server, path: string, init: RequestInit): Promise<Response> {
-  return inTurn(() => fetch(topicsOf(server).root + path, {...init, redirect: 'manual'})).catch(error => {
+  const headers = {...init.headers, ...(server.ntfy_token && {authorization: `Bearer ${server.ntfy_token}`})};
+  return inTurn(() => fetch(topicsOf(server).root + path, {...init, headers, redirect: 'manual'})).catch(error => {
     const cause = error.cause?.reason ?? messageOf(error.cause ?? error);
     throw new Problem(`the server cannot be reached (${cause})`, checkAddress);
   });
@@ -103,7 +100,7 @@ async function ask(server: Server, path: string, init: RequestInit): Promise<Res
 
 /** ntfy takes JSON at the server's root. Its other form puts the title in a header, which holds only ASCII. */
 export async function publish(server: Server, message: object, signal: AbortSignal): Promise<void> {
-  const headers = {'content-type': 'application/json', ...authorization(server)};
+  const headers = {'content-type': 'application/json'};
   const body = JSON.stringify({topic: topicsOf(server).topic, ...message});
   await (await ask(server, '', {method: 'POST', headers, body, signal})).body?.cancel();
 }
@@ -121,7 +118,7 @@ async function askPermission(server: Server, path: string, init: RequestInit): P
 }
 
 export function askToRead(server: Server, topic: string): Promise<Permission> {
-  return askPermission(server, `${topic}/json?poll=1&since=none`, {headers: authorization(server)});
+  return askPermission(server, `${topic}/json?poll=1&since=none`, {});
 }
 
 /** Whether the topic can be read without credentials. */
@@ -132,8 +129,7 @@ export async function askIfPublic(server: Server): Promise<Permission> {
 }
 
 export function askToWrite(server: Server, topic: string): Promise<Permission> {
-  const headers = {cache: 'no', ...authorization(server)};
-  return askPermission(server, topic, {method: 'POST', headers, body: 'A test.'});
+  return askPermission(server, topic, {method: 'POST', headers: {cache: 'no'}, body: 'A test.'});
 }
 
 /** Passes on each cached message of the topic, and then each new one, until the connection ends or `stop` aborts. */
@@ -158,7 +154,7 @@ export async function subscribe(
   });
   try {
     const signal = AbortSignal.any([stop, silence.signal]);
-    const response = await ask(server, `${topic}/json?since=all`, {headers: authorization(server), signal});
+    const response = await ask(server, `${topic}/json?since=all`, {signal});
     clearTimeout(watchdog);
     watchdog = setTimeout(() => silence.abort(), silentMs);
     for await (const chunk of response.body ?? []) {

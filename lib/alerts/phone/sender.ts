@@ -54,7 +54,6 @@ export class Sender {
     return this.#listed.shift();
   }
 
-  /** The time until another alert may go. */
   get waitMs(): number {
     return this.#forOthers.waitMs(performance.now());
   }
@@ -131,7 +130,7 @@ export class Sender {
   /** A host that can receive the press handles it, so that the buttons work while this machine sleeps. */
   async #keepButtons(row: Row, asked: Asked, tokens: Tokens, topicUrl: string): Promise<void> {
     const {hosts, buttons} = this.#parts;
-    const host = row.isRemote && hosts.afterSecsOf(row.machine) !== undefined ? hosts.find(row.machine) : undefined;
+    const host = row.isRemote ? hosts.findAlerting(row.machine) : undefined;
     if (!(await host?.keepButtons(asked, tokens, topicUrl).catch(() => false))) buttons.keep(asked, tokens, topicUrl);
   }
 

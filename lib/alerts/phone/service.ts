@@ -25,7 +25,7 @@ import {PhoneVisitors} from './visitors';
 export type Reach = Pick<SenderParts, 'read'> &
   Pick<ButtonsParts, 'answer'> & {hosts: () => LinkedHost[]; isVisitorLinked: (name: string) => boolean};
 
-export type PhoneParts = Reach & {
+type PhoneParts = Reach & {
   values: Values;
   settings: () => AlertSettings;
   rows: () => Row[];
@@ -80,9 +80,8 @@ export class PhoneService {
       onSent: sent => this.escalation.noteSent(sent),
     });
     this.escalation = new Escalation({
-      ...{...sources, rows, presence, ledger, sender},
+      ...{...sources, rows, presence, ledger, sender, afterChange},
       refresh: () => this.#refresh(),
-      afterSending: afterChange,
     });
     this.checks = new PhoneChecks({
       ...{settings, topic, buttons, health, calledAs, afterChange},

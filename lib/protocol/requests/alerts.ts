@@ -1,6 +1,6 @@
 // `ainb alerts test`, and what a visitor asks a host about the phone.
 import * as v from 'valibot';
-import type {AlertCheck, Check} from '../../system/check';
+import type {Check} from '../../system/check';
 import {claim, visitorPhone} from '../phone';
 import {cutList, flag, line} from '../values';
 import {local, nothing, option, request, text} from './declare';
@@ -18,7 +18,7 @@ const tokens = v.object({
 });
 
 export const alertRequests = {
-  'test-alerts': request({access: 'anyone', catchUp: [], result: local<AlertCheck[]>()}),
+  'test-alerts': request({access: 'anyone', catchUp: [], result: local<Check[]>()}),
   /** A `phone` of null says that the visitor is leaving for good. */
   'phone-share': request({...fromVisitor, params: {phone: v.nullable(visitorPhone)}, result: nothing}),
   'phone-claim': request({...fromVisitor, params: {itemIds: v.array(v.string())}, result: claim}),
