@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import {findByHome, hasProc, isAlive, killAll, runProgram} from './processes.js';
+import {findByHome, hasProc, isAlive, killAll, runProgram, signal} from './processes.js';
 import {repo} from './repo.js';
 import {Database} from './sqlite.js';
 import {TmuxServer} from './tmux.js';
@@ -19,16 +19,27 @@ const findTmuxFolder = () =>
 
 const splitOptions = args => (typeof args.at(-1) === 'object' ? [args.slice(0, -1), args.at(-1)] : [args, {}]);
 
+const roots = [];
+
+// A test that fails midway can leave a loop running, which may start a program after the test's teardown.
+process.on('exit', () => {
+  for (let pids = findByHome(...roots); pids.length > 0; pids = findByHome(...roots))
+    for (const pid of pids) signal(pid, 'SIGKILL');
+  for (const root of roots) fs.rmSync(root, {recursive: true, force: true});
+});
+
 /** One user's machine: a scratch home, an environment built from nothing, and private tmux servers. */
 class Desk {
   #servers = [];
   #cleanups = [];
+  #isClosed = false;
   /** The words that go before each command, for a desk in a namespace of its own. */
   enter = () => [];
 
   constructor({env, homeName = 'home', tmuxPath = process.env.AINB_TEST_TMUX}) {
     // A socket's path may hold only about 100 bytes.
     this.root = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'ainb-')));
+    roots.push(this.root);
     this.home = makeFolder(this.root, homeName);
     this.bin = makeFolder(this.root, 'bin');
     if (tmuxPath) this.link('tmux', path.resolve(tmuxPath));
@@ -70,6 +81,7 @@ class Desk {
 
   /** With `pane`, the program runs as if in that pane. An undefined value in `env` unsets the variable. */
   run(file, args = [], {input, env, cwd = this.home, pane, tmux = this.tmux} = {}) {
+    if (this.#isClosed) return Promise.reject(new Error(`${file} was run after its test had ended.`));
     const [program, ...words] = [...this.enter(cwd), file, ...args];
     return runProgram(program, words, {input, cwd, env: {...this.env, ...(pane && tmux.paneEnv(pane)), ...env}});
   }
@@ -144,8 +156,12 @@ class Desk {
     // Whatever fails to stop in good order is killed next.
     await Promise.allSettled(this.#servers.map(server => server.kill()));
     await Promise.allSettled(this.#cleanups.map(async cleanup => cleanup()));
-    await killAll(() => this.#findLeftovers());
-    await fs.promises.rm(this.root, {recursive: true, force: true, maxRetries: 3});
+    this.#isClosed = true;
+    // A scan of /proc can miss a process that is forking or calling exec, and that process can start a daemon.
+    do {
+      await killAll(() => this.#findLeftovers());
+      await fs.promises.rm(this.root, {recursive: true, force: true, maxRetries: 3});
+    } while (this.#findLeftovers().length > 0 || fs.existsSync(this.root));
   }
 }
 

@@ -42,14 +42,14 @@ export const isAlive = pid => (hasProc ? /^State:\s+[^ZX\s]/m.test(readProc(pid,
 
 export const untilDead = pid => until(() => !isAlive(pid), {describe: () => `process ${pid} to exit`});
 
-const hasHomeIn = (pid, folder) =>
+const hasHomeIn = (pid, folders) =>
   readProc(pid, 'environ')
     .split('\0')
-    .some(entry => entry.startsWith(`HOME=${folder}/`));
+    .some(entry => folders.some(folder => entry.startsWith(`HOME=${folder}/`)));
 
-/** The processes whose HOME is inside `folder`. Always empty without /proc. */
-export const findByHome = folder =>
-  (hasProc ? fs.readdirSync('/proc') : []).filter(name => /^\d+$/.test(name) && hasHomeIn(name, folder)).map(Number);
+/** The processes whose HOME is inside one of `folders`. Always empty without /proc. */
+export const findByHome = (...folders) =>
+  (hasProc ? fs.readdirSync('/proc') : []).filter(name => /^\d+$/.test(name) && hasHomeIn(name, folders)).map(Number);
 
 /** The descendants of `pid` as {pid, parent, command}, each before its children. */
 export const listDescendants = pid => {
