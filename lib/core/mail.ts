@@ -94,6 +94,15 @@ export function byteLength(text: string): number {
   return new TextEncoder().encode(text).length;
 }
 
+export function checkBody(body: string, subject = 'The mail'): void {
+  if (body.trim() === '') throw new Problem('The mail is empty.', 'Give its text after the address.', 2);
+  if (byteLength(body) <= mailLimits.bytes) return;
+  throw new Problem(
+    `${subject} has ${byteLength(body)} bytes, and the limit is 4,096.`,
+    'Put the text in a file, and send its path.',
+  );
+}
+
 type WakeReasons = Pick<Mail, 'kind' | 'body' | 'target' | 'answersAsk'>;
 
 /** A short reply, such as "thanks", is not worth a turn, unless its receiver asked for it. */

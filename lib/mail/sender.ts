@@ -5,7 +5,7 @@ import {readersOf} from '../control/held-request';
 import {
   type Address,
   type Arrival,
-  byteLength,
+  checkBody,
   deservesWake,
   formatAddress,
   type IncomingMail,
@@ -59,15 +59,6 @@ type Copy = Pick<Mail, 'to' | 'target' | 'box'>;
 function describeHold(readers: Session[]): string {
   const names = readers.map(({identity}) => identity.name).join(', ');
   return `it waits for the user to pass it on, since it is outside mail and ${names} cannot enforce the guard`;
-}
-
-export function checkBody(body: string, subject = 'The mail'): void {
-  if (body.trim() === '') throw new Problem('The mail is empty.', 'Give its text after the address.', 2);
-  if (byteLength(body) <= mailLimits.bytes) return;
-  throw new Problem(
-    `${subject} has ${byteLength(body)} bytes, and the limit is 4,096.`,
-    'Put the text in a file, and send its path.',
-  );
 }
 
 /** A prompt is refused where mail would be held, since its author may be waiting for the turn. `author` is null for the user. */

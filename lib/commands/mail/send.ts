@@ -1,7 +1,6 @@
 import {Problem} from '../../basics/errors';
 import {parseWhen} from '../../basics/time';
-import {mailKinds, type Outcome} from '../../core/mail';
-import {checkBody} from '../../mail/sender';
+import {checkBody, mailKinds, type Outcome} from '../../core/mail';
 import {defineCommand, jsonFlag} from '../support/command';
 import {ask} from '../support/connect';
 import {sessionFlags, whoAmI} from '../support/identity';
