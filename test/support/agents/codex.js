@@ -1,7 +1,9 @@
 import fs from 'node:fs';
+import path from 'node:path';
 import {parse, stringify} from 'smol-toml';
 import {startResponsesModel} from '../models/responses.js';
 import {DUMMY_KEY, prepareCli, requireLoopbackOnly} from './prepare.js';
+import {shareUnpacked} from './unpacked.js';
 
 const cli = {
   name: 'codex',
@@ -50,5 +52,10 @@ export const prepareCodex = async (t, desk, {sharedDaemon = true, retries = fals
     `${folder}/config.toml`,
     stringify(buildConfig(model, sharedDaemon, retries, parse(config))),
   );
-  return prepareCli(desk, cli, {model, env, trust: cwd => trustFolder(configFile, cwd)});
+  const releases = path.resolve(desk.home, folder, 'packages/app-server-daemon/releases');
+  const {isLent, keep} = await shareUnpacked('@openai/codex', releases);
+  // Codex installs its daemon again unless this link selects a release.
+  if (isLent)
+    fs.symlinkSync(path.join(releases, fs.readdirSync(releases).sort().at(-1)), path.join(releases, '../current'));
+  return prepareCli(desk, cli, {model, env, afterStart: keep, trust: cwd => trustFolder(configFile, cwd)});
 };

@@ -1,5 +1,7 @@
+import path from 'node:path';
 import {startChatModel} from '../models/chat.js';
 import {DUMMY_KEY, prepareCli, requireLoopbackOnly} from './prepare.js';
+import {shareUnpacked} from './unpacked.js';
 
 const cli = {
   name: 'copilot',
@@ -18,8 +20,10 @@ export const prepareCopilot = async (t, desk, {env, settings} = {}) => {
   requireLoopbackOnly();
   const model = await startChatModel(t);
   desk.write('.copilot/config.json', {trustedFolders: [desk.root], ...settings});
+  const {keep} = await shareUnpacked('@github/copilot', path.join(desk.home, '.cache/copilot/pkg'));
   return prepareCli(desk, cli, {
     model,
+    afterStart: keep,
     env: {
       COPILOT_OFFLINE: 'true',
       COPILOT_AUTO_UPDATE: 'false',

@@ -32,7 +32,7 @@ const addOnNode24 = (desk, name) => {
 };
 
 /** Puts the CLI that `cli` describes on the desk's PATH, and returns {model, env, launch, findIn, trust}. */
-export const prepareCli = async (desk, cli, {model, env, trust}) => {
+export const prepareCli = async (desk, cli, {model, env, trust, afterStart}) => {
   if (cli.needsNode24) addOnNode24(desk, cli.name);
   else desk.link(cli.name, findPinned(cli.name));
   // Windows that the product opens need these too. A server that starts later inherits them.
@@ -49,7 +49,9 @@ export const prepareCli = async (desk, cli, {model, env, trust}) => {
     await tmux.type(pane, [...prefix, cli.name, ...(cli.args ?? []), ...args].map(quote).join(' '));
     await tmux.keys(pane, 'Enter');
     const agent = new Agent({cli, tmux, pane, cwd, model, shellPid: Number(await tmux.format('#{pane_pid}', pane))});
-    if (!asNewcomer) await agent.untilStarted();
+    if (asNewcomer) return agent;
+    await agent.untilStarted();
+    await afterStart?.();
     return agent;
   };
 
