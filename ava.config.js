@@ -1,11 +1,19 @@
-/** The stalls take minutes, and mostly wait. Begun first, they overlap with the rest. */
-const isSlowest = file => Number(file.endsWith('/live/stalls.test.js'));
+/** Files that match an earlier pattern start earlier, so that a run ends with short files and no idle core. */
+const slowestFirst = [
+  /live\/(agents|launches|lifecycle|mail)\./,
+  /test\/(live|newer-agents|faults|links)\//,
+  /test\/(archive|build|doctor|lifecycle|mail|relay)\//,
+  /(jumps|open-inbox|reviewing|agreement|dispatcher)\.test/,
+  /test\/tmux\//,
+  /./,
+];
+const rank = file => slowestFirst.findIndex(pattern => pattern.test(file));
 
 module.exports = {
   files: ['test/**/*.test.js'],
   workerThreads: false,
   timeout: '5m',
-  // Most tests wait for much of their time, so two cores carry three files.
-  concurrency: 3,
-  sortTestFiles: (a, b) => isSlowest(b) - isSlowest(a) || a.localeCompare(b),
+  // This counts files. test/support/seats.js decides how many of their tests run at once.
+  concurrency: 6,
+  sortTestFiles: (a, b) => rank(a) - rank(b) || a.localeCompare(b),
 };

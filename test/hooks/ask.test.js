@@ -6,15 +6,13 @@ import path from 'node:path';
 import {text} from 'node:stream/consumers';
 import test from 'ava';
 import {copyPlugin} from '../support/checkout.js';
-import {allowDesksAtOnce, repo, startDesk} from '../support/desk.js';
+import {repo, startDesk} from '../support/desk.js';
 import {noAutostart, scriptAgent} from '../support/events.js';
 import {eventually, until} from '../support/poll.js';
 import {findByHome, isAlive, listDescendants, signal, untilDead} from '../support/processes.js';
 import {payload} from '../support/recordings.js';
 import {request, requestAsInbox} from '../support/socket.js';
 import {killDaemon} from '../support/steering.js';
-
-allowDesksAtOnce(6);
 
 const silent = {stdout: '', stderr: '', code: 0};
 const pipes = desk => fs.readdirSync(path.join(desk.ainbHome, 'replies'));

@@ -5,11 +5,8 @@ import {prepareCodex} from '../support/agents/codex.js';
 import {prepareCopilot} from '../support/agents/copilot.js';
 import {prepareGemini} from '../support/agents/gemini.js';
 import {prepareOpenCode} from '../support/agents/opencode.js';
-import {allowDesksAtOnce} from '../support/desk.js';
 import {until} from '../support/poll.js';
 import {openInbox, startLiveScene, untilCounts} from '../support/scenes.js';
-
-allowDesksAtOnce(6);
 
 const timeout = 150_000;
 const untilBlocked = (tmux, count = 1) =>

@@ -3,6 +3,7 @@ import os from 'node:os';
 import path from 'node:path';
 import {findByHome, hasProc, isAlive, killAll, runProgram, signal} from './processes.js';
 import {repo} from './repo.js';
+import {takeSeat} from './seats.js';
 import {Database} from './sqlite.js';
 import {TmuxServer} from './tmux.js';
 
@@ -165,28 +166,8 @@ class Desk {
   }
 }
 
-/** ava begins all of a file's tests at once. Twenty desks on two cores are so slow that messages expire unread. */
-let freeSeats = 4;
-const waitingForSeat = [];
-const seats = new WeakMap();
-
-export const allowDesksAtOnce = count => {
-  freeSeats = count;
-};
-
-const takeSeat = async t => {
-  if (freeSeats > 0) freeSeats--;
-  else await new Promise(resolve => waitingForSeat.push(resolve));
-  t.teardown(() => {
-    const next = waitingForSeat.shift();
-    if (next) next();
-    else freeSeats++;
-  });
-};
-
 export const startDesk = async (t, options = {}) => {
-  if (!seats.has(t)) seats.set(t, takeSeat(t));
-  await seats.get(t);
+  await takeSeat(t);
   const desk = new Desk(options);
   t.teardown(() => desk.close());
   return desk;
