@@ -17,15 +17,8 @@ offline() {
   fi
 }
 
-report=$(mktemp)
-trap 'rm -f "$report" "$report.failed"' EXIT
-
-# Runs a command that prints ava's report. A skipped test counts as a failure. A failure ends the run, so that its
-# cause is the last thing printed.
-check() {
-  { "$@" 2>&1 || : >"$report.failed"; } | tee "$report"
-  if [ -e "$report.failed" ] || grep -Eq '^ *[0-9]+ (tests? (skipped|todo)|known failures?)' "$report"; then exit 1; fi
-}
+# shellcheck source=test/lanes.sh
+. test/lanes.sh
 
 ava=node_modules/.bin/ava
 case ${1-} in
@@ -34,17 +27,18 @@ case ${1-} in
     # The first start installs from the package registry.
     if [ "$*" = first-start ]; then node test/bench/index.js "$@"; else offline node test/bench/index.js "$@"; fi
     ;;
-  soak) check offline env AINB_SOAK=1 $ava --timeout=30m 'test/faults/*.test.js' test/archive/round-trip.test.js test/changes/agreement.test.js ;;
-  test/packaging/*) check $ava "$@" ;;
+  soak) lane soak offline env AINB_SOAK=1 $ava --timeout=30m 'test/faults/*.test.js' test/archive/round-trip.test.js test/changes/agreement.test.js ;;
+  test/packaging/*) lane packaging $ava "$@" ;;
   '')
-    check offline $ava 'test/**/*.test.js' '!test/{live,packaging,faults,links,phone,newer-agents,other-git}/**'
     if [ "$(uname)" = Linux ]; then
-      check offline $ava 'test/{faults,links,live}/*.test.js'
       # These install from the package registry.
-      check $ava 'test/packaging/*.test.js'
+      background_lane packaging $ava 'test/packaging/*.test.js'
+      lane tests offline $ava 'test/**/*.test.js' '!test/{packaging,phone,newer-agents,other-git}/**'
     else
+      lane tests $ava 'test/**/*.test.js' '!test/{live,packaging,faults,links,phone,newer-agents,other-git}/**'
       echo 'The fault, link, live and packaging suites need Linux, and were not run.'
     fi
     ;;
-  *) check offline $ava "$@" ;;
+  *) lane tests offline $ava "$@" ;;
 esac
+finish_lanes
