@@ -1,6 +1,7 @@
 import test from 'ava';
 import {shouldAlert} from '../../dist/alerts/rules.js';
 import {logging, startWithAlerts} from '../support/alerts.js';
+import {startDaemonWithClock} from '../support/clock.js';
 import {runDoctor} from '../support/doctor.js';
 import {asLines, envelope, noAutostart, rowCount, scriptAgent, writeSocket} from '../support/events.js';
 import {row} from '../support/inbox.js';
@@ -49,8 +50,7 @@ test('the turn that starts background work alerts a minute later, unless another
   const {desk, logged} = await startWithAlerts(t, logging);
   await desk.ainb('daemon', 'start');
   const background_tasks = [{id: 'b1', type: 'shell', status: 'running', description: 'npm run dev'}];
-  // The rest of the minute must cover the second end and the restart, also on a busy machine.
-  const startedAt = Date.now() - 35_000;
+  const startedAt = Date.now();
   const end = (project, message, ts) =>
     envelope({project, session_id: project, ts, payload: {last_assistant_message: message, background_tasks}});
   const prompt = envelope({
@@ -64,9 +64,10 @@ test('the turn that starts background work alerts a minute later, unless another
   await until(() => logged().length > 0);
   // A held alert outlives the daemon that held it.
   await desk.ainb('daemon', 'stop');
-  await desk.ainb('daemon', 'start');
+  const clock = await startDaemonWithClock(desk);
+  clock.advanceTo(startedAt + 57_000);
   await until(() => logged().some(({body}) => body === 'It is up.'));
-  t.true(Date.now() >= startedAt + 59_900);
+  t.true(clock.now() >= startedAt + 59_900);
   t.deepEqual(
     logged()
       .map(({body}) => body)

@@ -1,12 +1,17 @@
 import path from 'node:path';
+import {startDaemonWithClock} from './clock.js';
 import {startDesk} from './desk.js';
 import {scriptAgent} from './events.js';
 import {matches, poll, until} from './poll.js';
 
-/** A desk with the plugin loaded and a client attached to the session "main". `config` is tmux's, `settings` is ours. */
-export const startScene = async (t, {desk: deskOptions, config, settings, ...attachOptions} = {}) => {
+/**
+ * A desk with the plugin loaded and a client attached to the session "main". `config` is tmux's, `settings` is ours.
+ * With `hasClock`, the scene's `clock` moves the daemon's time.
+ */
+export const startScene = async (t, {desk: deskOptions, config, settings, hasClock, ...attachOptions} = {}) => {
   const desk = await startDesk(t, deskOptions);
   if (settings) desk.write(path.join(desk.ainbHome, 'config.toml'), settings);
+  const clock = hasClock ? await startDaemonWithClock(desk) : undefined;
   const tmux = await desk.startTmux({config});
   const screen = await tmux.attach(attachOptions);
   await untilPublished(tmux);
@@ -14,7 +19,7 @@ export const startScene = async (t, {desk: deskOptions, config, settings, ...att
     const pane = await tmux.newPane({session, cwd: desk.folder(project), command});
     return {pane, ...scriptAgent(desk, {id: `${project}-id`, project, pane, ...options})};
   };
-  return {desk, tmux, screen, addAgent};
+  return {desk, tmux, screen, clock, addAgent};
 };
 
 export const untilPublished = tmux => until(() => tmux.option('@ainb_counts'), {timeout: 60_000});
@@ -55,8 +60,8 @@ export const allowRequest = async (screen, outcome = 'Allowed') => {
 };
 
 /** A scene with a real agent CLI, installed by `ainb install`. */
-export const startLiveScene = async (t, prepare, flag, options) => {
-  const scene = await startScene(t);
+export const startLiveScene = async (t, prepare, flag, {hasClock, ...options} = {}) => {
+  const scene = await startScene(t, {hasClock});
   const cli = await prepare(t, scene.desk, options);
   const {code, stderr} = await scene.desk.ainb('install', flag);
   if (code !== 0) throw new Error(stderr);
