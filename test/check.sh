@@ -5,6 +5,7 @@ set -eu
 cd "$(dirname "$0")/.."
 # shellcheck source=test/setup-packages.sh
 . test/setup-packages.sh
+install_packages
 
 if command -v shellcheck >/dev/null; then sh .ci/lint; else sh .ci/lint --without-shellcheck; fi &
 linting=$!

@@ -59,8 +59,18 @@ fi
 
 # shellcheck source=test/setup-packages.sh
 . test/setup-packages.sh
-if [ "$(uname)" = Linux ] && ! is_installed test/agent-clis @openai/codex; then
+
+install_agent_clis() {
+  if [ "$(uname)" != Linux ] || is_installed test/agent-clis @openai/codex; then return 0; fi
   echo 'npm will now install the agent CLIs into test/agent-clis/node_modules.'
+  cd test/agent-clis
   # npm ci refuses this lockfile, which lacks OpenCode's builds for some other platforms.
-  (cd test/agent-clis && npm install --no-save --no-audit --no-fund && cp package-lock.json node_modules/.ainb-lock)
-fi
+  npm install --no-save --no-audit --no-fund
+  cp package-lock.json node_modules/.ainb-lock
+}
+
+# Compiling SQLite leaves a core free.
+install_agent_clis &
+installing=$!
+install_packages
+wait "$installing"
