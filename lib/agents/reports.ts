@@ -3,5 +3,5 @@ import {findAgent} from '.';
 import type {Reporter} from './reports-types';
 
 export function findReporter({identity}: Session): Reporter | undefined {
-  return identity.isPlaceholder || identity.sessionId === '' ? undefined : findAgent(identity.agent)?.reporter;
+  return identity.kind === 'placeholder' || identity.sessionId === '' ? undefined : findAgent(identity.agent)?.reporter;
 }

@@ -63,7 +63,7 @@ export class Controls {
 
   canStartTurn(session: Session): boolean {
     const {turn, identity} = session;
-    return turn.state !== 'gone' && !identity.isPlaceholder && !!this.#driverOf(session)?.canPrompt?.(session);
+    return turn.state !== 'gone' && identity.kind !== 'placeholder' && !!this.#driverOf(session)?.canPrompt?.(session);
   }
 
   async startTurn(session: Session, text: string, id?: string): Promise<string> {
@@ -76,7 +76,7 @@ export class Controls {
     const driver = this.#driverOf(session);
     const wait = session.turn.waits.at(-1);
     const canStartTurn = this.canStartTurn(session);
-    const isBusy = isInTurn(session) && !identity.isPlaceholder;
+    const isBusy = isInTurn(session) && identity.kind !== 'placeholder';
     // A script's agent exits with its turn.
     const canQueue = isBusy && canStartTurn && !identity.isScripted;
     return {

@@ -1,7 +1,7 @@
 import {findAgent} from '../agents';
 import type {Drivers} from '../agents/agent';
 import {Problem} from '../basics/errors';
-import {isInTurn, isStandIn, type Session} from '../core/session';
+import {isInTurn, type Session} from '../core/session';
 import {stateForScripts} from '../protocol/data/waiting';
 import type {Controls} from './controls';
 import {cannotTake} from './queue';
@@ -40,9 +40,9 @@ export class Readiness {
       throw new Problem(`${agent?.label ?? identity.agent} takes no prompt from outside.`, 'Type it in its pane.');
     const {canPrompt, canQueue} = controls.abilities(session);
     if (canPrompt || canQueue) return true;
-    if (isStandIn(session) && turn.state === 'blocked')
+    if (identity.kind === 'stand-in' && turn.state === 'blocked')
       throw new Problem(`${name} is blocked, so nothing was sent: ${turn.summary}`, 'Answer it in its pane.');
-    if (isStandIn(session) && agent?.showsFromFirstPrompt && queued.length === 0)
+    if (identity.kind === 'stand-in' && agent?.showsFromFirstPrompt && queued.length === 0)
       throw new Problem(
         `${agent.label} takes prompts from outside only after its first.`,
         'Give that one to `ainb new`, or type it in its pane.',
@@ -78,6 +78,7 @@ export class Readiness {
 
   #isStarting(session: Session): boolean {
     if (this.#parts.resumer.isOnItsWay(session)) return true;
-    return isStandIn(session) && (session.turn.state === 'working' || Date.now() - session.turn.since < longestWaitMs);
+    const {identity, turn} = session;
+    return identity.kind === 'stand-in' && (turn.state === 'working' || Date.now() - turn.since < longestWaitMs);
   }
 }

@@ -30,7 +30,7 @@ export function isSession(entry: Entry | undefined): entry is Session {
 }
 
 export function isPlaceholder(entry: Entry): boolean {
-  return isSession(entry) && entry.identity.isPlaceholder;
+  return isSession(entry) && entry.identity.kind === 'placeholder';
 }
 
 export function messageKey(id: string): string {

@@ -52,8 +52,17 @@ export type Result = {id: string; summary: string; cause: string};
 /** Who takes over a session's mail and roles: the next session in its process, or the one whose id starts like this. */
 export type Successor = 'next' | {idPrefix: string} | null;
 
-/** Which session it is. */
+/**
+ * How a session is known. The last three are half-sessions, whose agent has fired no hook.
+ * - `hooked`: from its agent's events.
+ * - `stand-in`: we started the agent. The session has no id yet, and holds the name and the first prompt.
+ * - `screen`: from the screen rules in config.toml alone.
+ * - `placeholder`: from the process list alone. It takes no events or mail, and is stored only while it shows a dialog.
+ */
+export type SessionKind = 'hooked' | 'stand-in' | 'screen' | 'placeholder';
+
 export type Identity = {
+  kind: SessionKind;
   /** The agent's id, such as `claude`. */
   agent: string;
   /** The agent's own id for the session. */
@@ -66,8 +75,6 @@ export type Identity = {
   isAttended: boolean;
   /** A run that takes one prompt and exits, such as `claude -p` or `codex exec`. */
   isScripted: boolean;
-  /** It stands for an agent's process from which no hook has come. It is stored only while it shows a dialog. */
-  isPlaceholder: boolean;
   /** A program that ainb does not know has used this mailbox through MCP, so it is an agent and no script. */
   usesMcp?: boolean;
 };
@@ -83,10 +90,7 @@ export type Launch = {
   omittedFlags: string[];
 };
 
-/**
- * For an agent that we started. Until its first hook, a session with no id stands in for it, and goes through the stages
- * up to `running`. The agent's own session then takes over, as `connected`.
- */
+/** How we started an agent. Its stand-in goes through the stages up to `running`, and hands over a `connected` start. */
 export type Start = {
   id: string;
   stage: 'opening' | 'checkout' | 'setup' | 'running' | 'connected';
@@ -185,14 +189,14 @@ export type Session = {
   isMuted: boolean;
 };
 
-export type NewSession = {key: string} & Pick<Identity, 'agent' | 'sessionId' | 'name'> &
-  Pick<Place, 'cwd' | 'project'>;
+type NewSession = Record<'key' | 'agent' | 'sessionId' | 'name' | 'cwd' | 'project', string>;
 
-export function createSession({key, agent, sessionId, name, cwd, project}: NewSession, now: number): Session {
+export function createSession(names: NewSession, now: number, kind: SessionKind = 'hooked'): Session {
+  const {key, agent, sessionId, name, cwd, project} = names;
   return {
     kind: 'session',
     key,
-    identity: {agent, sessionId, name, transcript: '', isAttended: true, isScripted: false, isPlaceholder: false},
+    identity: {kind, agent, sessionId, name, transcript: '', isAttended: true, isScripted: false},
     place: createPlace(cwd, project),
     launch: {variables: {}, flags: [], bypassFlags: [], omittedFlags: []},
     turn: {
@@ -248,11 +252,6 @@ export const scriptAgent = 'script';
 /** Events with no session id count as one session for each folder. */
 export function sessionKey(agent: string, sessionId: string, cwd: string): string {
   return JSON.stringify(sessionId === '' ? [agent, '', cwd] : [agent, sessionId]);
-}
-
-/** It stands in for an agent that we have started, and that has fired no hook. */
-export function isStandIn({start}: Session): boolean {
-  return !!start && start.stage !== 'connected';
 }
 
 export function isInTurn({turn: {state}}: Session): boolean {

@@ -4,7 +4,7 @@ import {Problem} from '../basics/errors';
 import type {Pane} from '../core/panes';
 import {isSamePane, mayRunIn} from '../core/place';
 import {titleOfSession} from '../core/rows';
-import {isStandIn, type Session} from '../core/session';
+import type {Session} from '../core/session';
 import type {Locator} from '../sessions/observe/locator';
 import {realFolder} from '../system/files';
 import {isRunning, signalProcess} from '../system/processes';
@@ -27,7 +27,7 @@ function findLeftPane({start, resumedIn, turn, place}: Session, panes: Pane[]): 
 /** Only a pane that is sure to hold this agent counts. One that it has left may hold anything, unless we opened it. */
 export function findOwnPane(session: Session, locator: Locator): Pane | null {
   const {turn, place} = session;
-  if (isStandIn(session) || turn.state === 'gone') return findLeftPane(session, locator.tmux.panes);
+  if (session.identity.kind === 'stand-in' || turn.state === 'gone') return findLeftPane(session, locator.tmux.panes);
   const pane = locator.surePaneOf(session);
   const isInCharge = locator.agentProcesses.some(
     process => mayRunIn(session, process) && process.isInCharge && isSamePane(process.pane, pane),

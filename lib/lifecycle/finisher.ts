@@ -8,7 +8,7 @@ import {isSamePane} from '../core/place';
 import {findDuePrompt} from '../core/prompts';
 import {reduce} from '../core/reducer';
 import {titleOfSession} from '../core/rows';
-import {isInTurn, isStandIn, type Session} from '../core/session';
+import {isInTurn, type Session} from '../core/session';
 import {findGitFolders} from '../git/checkout';
 import {findCommit, openGit} from '../git/command';
 import {readLock} from '../git/worktrees';
@@ -145,7 +145,7 @@ export class Finisher {
       );
     const title = titleOfSession(session);
     const isBusy = isInTurn(session) || findDuePrompt(session, Date.now());
-    if (isBusy && !isStandIn(session) && !showsDialog(session))
+    if (isBusy && session.identity.kind !== 'stand-in' && !showsDialog(session))
       throw new Problem(`${title} is in the middle of a turn.`, 'Wait for it, or interrupt it first.');
     if (resumer.isOnItsWay(session))
       throw new Problem(`${title} is being resumed.`, 'Wait for it, or close its pane first.');

@@ -5,7 +5,7 @@ import {isShell} from '../agents/programs';
 import {excerpt} from '../basics/text';
 import {isWithin, type Pane} from '../core/panes';
 import {mayRunIn} from '../core/place';
-import {isStandIn, type Session} from '../core/session';
+import type {Session} from '../core/session';
 import {readProgress} from '../shell/progress';
 import {build} from '../system/build';
 import {paths} from '../system/paths';
@@ -45,7 +45,7 @@ function isInteractive({argv}: ProcessInfo): boolean {
 
 /** For an agent whose process is not known. Before it has run, and once it was suspended, the terminal may be the user's. */
 function guessGroup(session: Session, foreground: number | undefined): number | null | undefined {
-  if (!session.start || !isStandIn(session)) return foreground;
+  if (!session.start || session.identity.kind !== 'stand-in') return foreground;
   const {stage, exitCode, job} = readProgress(session.start.id);
   return job ?? (stage !== 'opening' && exitCode === null ? foreground : null);
 }

@@ -2,9 +2,9 @@
 import {findAgent} from '../agents';
 import {isSamePane} from '../core/place';
 import {reduce} from '../core/reducer';
-import {isStandIn, type Session, type Start, withTurn} from '../core/session';
+import {type Session, withTurn} from '../core/session';
 import {plainRequest} from '../core/signal';
-import {listStandIns} from '../sessions/identity/stand-ins';
+import {listStandIns, type StandIn} from '../sessions/identity/stand-ins';
 import {explainSilence} from '../sessions/identity/unconnected';
 import type {Locator} from '../sessions/observe/locator';
 import {type Change, isSessionChange, type SessionStore} from '../sessions/record/session-store';
@@ -46,17 +46,17 @@ const summaries = {
   running: 'Starting',
 };
 
-function enterStage(given: Session, start: Start, stage: keyof typeof summaries, at: number): Session {
+function enterStage(given: StandIn, stage: keyof typeof summaries, at: number): Session {
   const wasStuck = given.turn.waits[0]?.kind === stuckInShell.kind;
   const session = wasStuck ? reduce(given, {kind: 'seen-busy'}, {id: '', at}) : given;
-  const staged = {...session, start: {...start, stage}};
+  const staged = {...session, start: {...given.start, stage}};
   if (session.turn.state !== 'working') return staged;
   const state = stage === 'running' && session.queued.length === 0 ? 'idle' : 'working';
   return withTurn(staged, {summary: summaries[stage], since: at, state});
 }
 
-function advance(session: Session, start: Start, locator: Locator, now: number): Session {
-  const {turn, queued} = session;
+function advance(session: StandIn, locator: Locator, now: number): Session {
+  const {turn, queued, start} = session;
   if (!start.pane) return fail(session, 'The daemon stopped before its window was open', now);
   const progress = readProgress(start.id);
   const {stage} = progress;
@@ -64,7 +64,7 @@ function advance(session: Session, start: Start, locator: Locator, now: number):
   if (exitCode === 0 && stage === 'running')
     return reduce(session, {kind: 'end', isReplaced: false}, {id: '', at: now});
   if (exitCode !== null || stage === 'missing') return fail(session, describeExit(session, stage, exitCode ?? 0), now);
-  if (stage !== start.stage) return enterStage(session, start, stage, now);
+  if (stage !== start.stage) return enterStage(session, stage, now);
   if (stage === 'opening') return waitForShell(session, now);
   const isSilent = turn.state === 'working' ? now - turn.since > silentAfterMs : !queued.some(({isHeld}) => !isHeld);
   if (start.stage !== 'running' || turn.state === 'blocked' || !isSilent) return session;
@@ -78,13 +78,12 @@ function advance(session: Session, start: Start, locator: Locator, now: number):
 /** It leaves alone the starts whose ids are `underWay`. */
 export function followStarts(sessionStore: SessionStore, locator: Locator, underWay: Set<string>): void {
   for (const standIn of listStandIns(sessionStore))
-    if (standIn.start && !underWay.has(standIn.start.id))
-      sessionStore.put(advance(standIn, standIn.start, locator, Date.now()));
+    if (!underWay.has(standIn.start.id)) sessionStore.put(advance(standIn, locator, Date.now()));
 }
 
 export function cleanUpStarts(changes: Change[]): void {
   for (const {before, after} of changes.filter(isSessionChange)) {
     const hasEnded = before?.turn.state !== 'gone' && (!after || after.turn.state === 'gone');
-    if (before?.start && isStandIn(before) && hasEnded) removeStartFiles(before.start.id);
+    if (before?.start && before.identity.kind === 'stand-in' && hasEnded) removeStartFiles(before.start.id);
   }
 }

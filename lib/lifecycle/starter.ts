@@ -166,7 +166,7 @@ export class Starter {
     const project = path.basename(cwd);
     const wanted = name || branch || suggestName(prompt) || `${project}-${agent.id}`;
     const names = {agent: agent.id, sessionId: '', name: claimName(this.#parts, wanted, name !== '')};
-    const session = createSession({...names, key: sessionKey(agent.id, '', id), cwd, project}, Date.now());
+    const session = createSession({...names, key: sessionKey(agent.id, '', id), cwd, project}, Date.now(), 'stand-in');
     const checkout = worktree
       ? {repository: path.basename(worktree.repository, '.git'), branch, worktree: project, base: nameBase(worktree)}
       : readCheckout(cwd);

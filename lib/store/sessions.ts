@@ -1,5 +1,5 @@
 import {type Entry, isSession} from '../core/entries';
-import {createSession, type Session} from '../core/session';
+import {createSession, type Session, type SessionKind} from '../core/session';
 import type {SqliteDatabase} from './database';
 
 export type EntryTable = {
@@ -8,9 +8,20 @@ export type EntryTable = {
   remove: (key: string) => void;
 };
 
+/** For a session that was stored before `identity.kind` existed. */
+function inferKind({identity, start}: Session): SessionKind {
+  if ('isPlaceholder' in identity && identity.isPlaceholder) return 'placeholder';
+  if (start && start.stage !== 'connected') return 'stand-in';
+  return /^\d+-screen$/.test(identity.sessionId) ? 'screen' : 'hooked';
+}
+
 /** A field that was added after the session was stored gets its default. */
 export function withDefaults(stored: Session): Session {
-  const blank = createSession({key: stored.key, ...stored.identity, ...stored.place}, stored.turn.since);
+  const blank = createSession(
+    {key: stored.key, ...stored.identity, ...stored.place},
+    stored.turn.since,
+    inferKind(stored),
+  );
   return {
     ...blank,
     ...stored,

@@ -17,10 +17,10 @@ test('a long first turn is taken for silence only if the agent would have report
   const stateAfterAMinute = events => {
     configureAgents({robo: {events}});
     const names = {agent: 'robo', sessionId: '', name: 'one', key: 'one', cwd: '/', project: ''};
-    const started = withTurn(createSession(names, Date.now() - 60_000), {state: 'working'});
+    const started = withTurn(createSession(names, Date.now() - 60_000, 'stand-in'), {state: 'working'});
     let session = {...started, start: {id: 'one', stage: 'running', pane}};
     const store = {
-      sessions: () => [session],
+      live: () => [session],
       put: changed => {
         session = changed;
       },

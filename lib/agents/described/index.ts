@@ -9,7 +9,7 @@ import {interpretDescribed, nameDescribed} from './events';
 import {ScreenStates} from './screen-states';
 
 /** The ids that we make up for a session whose agent names none. */
-export const madeUpId = /^\d+-(screen|pane)$/;
+const madeUpId = /^\d+-(screen|pane)$/;
 
 /** A name with a slash is the end of a path, so `/pi` is not `pi.py`. Any other is a file's, with or without its extension. */
 function isCalled(file: string, name: string): boolean {

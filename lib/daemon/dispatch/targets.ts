@@ -38,7 +38,7 @@ export function requireSession(parts: TargetParts, found: Entry | Row, id: strin
   if (isRow(found))
     throw new Problem(`${found.name} is on another machine.`, 'Run this there, or link it with `ainb machine add`.');
   if (!isSession(found)) throw new Problem(`"${id}" is a ${found.kind}, and not an agent.`);
-  if (found.identity.isPlaceholder)
+  if (found.identity.kind === 'placeholder')
     throw new Problem(`${found.identity.name} has fired no hook yet.`, found.turn.summary);
   return findLatest(parts, found.key);
 }

@@ -3,17 +3,21 @@ import {findAgent} from '../../agents';
 import type {AgentProcess} from '../../core/panes';
 import {isSamePane, withPlace} from '../../core/place';
 import {reduce} from '../../core/reducer';
-import {isStandIn, type Session} from '../../core/session';
+import type {Session} from '../../core/session';
 
-function isUntied(session: Session): boolean {
-  const {place, turn} = session;
-  return turn.state !== 'gone' && place.processes.length === 0 && !place.sandbox && !isStandIn(session);
+function isUntied({identity, place, turn}: Session): boolean {
+  return turn.state !== 'gone' && place.processes.length === 0 && !place.sandbox && identity.kind !== 'stand-in';
 }
 
 /** For an agent that has one session in each pane: the one heard from last belongs to the agent's process there. */
 export function tieToPaneOwner(session: Session, sessions: Session[], processes: AgentProcess[], now: number): Session {
   const {identity, place, turn} = session;
-  if (turn.state === 'gone' || isStandIn(session) || identity.isScripted || !findAgent(identity.agent)?.goesByPane)
+  if (
+    turn.state === 'gone' ||
+    identity.kind === 'stand-in' ||
+    identity.isScripted ||
+    !findAgent(identity.agent)?.goesByPane
+  )
     return session;
   const [owner, other] = processes.filter(
     ({agent, pane, isInCharge}) => agent === identity.agent && isInCharge && isSamePane(pane, place.reportedPane),

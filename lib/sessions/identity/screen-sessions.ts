@@ -1,23 +1,18 @@
 // How a session that is known by its screen alone gives way: to its agent's hooks, or to a change of its description.
 import {findAgent} from '../../agents';
-import {madeUpId} from '../../agents/described';
 import {findLaunchers} from '../../agents/processes';
 import type {AgentProcess} from '../../core/panes';
 import {isSamePane, mayRunIn, runsIn} from '../../core/place';
 import {reduce} from '../../core/reducer';
-import {isInTurn, type Session, scriptAgent, withTurn} from '../../core/session';
+import {isInTurn, type Session, scriptAgent} from '../../core/session';
 import type {Signal} from '../../core/signal';
 import type {ProcessLookup} from '../../system/processes';
 import type {SessionStore} from '../record/session-store';
+import {handOver} from './hand-over';
 import {isInLauncher} from './resumed';
-import {handOver} from './stand-ins';
 
 /** An editor empties or removes config.toml for a moment as it saves. */
 const savingMs = 2000;
-
-export function isOfScreen({identity}: Session): boolean {
-  return identity.sessionId.endsWith('-screen') && madeUpId.test(identity.sessionId);
-}
 
 /** A hook's process is not always known, and its pane then tells. */
 function isSameRun(former: Session, {identity, place}: Session, read: ProcessLookup): boolean {
@@ -31,16 +26,10 @@ function isSameRun(former: Session, {identity, place}: Session, read: ProcessLoo
 /** Runs in the commit of an event, before its signal is applied. A session that was resumed keeps its own name. */
 export function takeOverScreen(sessionStore: SessionStore, session: Session, read: ProcessLookup): Session {
   const stored = sessionStore.session(session.key);
-  if (session.identity.isScripted || (stored && !(isOfScreen(stored) && stored.turn.state === 'gone'))) return session;
-  const former = sessionStore
-    .sessions()
-    .find(each => isOfScreen(each) && each.turn.state !== 'gone' && isSameRun(each, session, read));
-  if (!former) return session;
-  const {agent, sessionId} = former.identity;
-  const {prompt, cause, since} = former.turn;
-  const taken = withTurn(handOver(sessionStore, former, session, `${agent}-${sessionId}`), {prompt, cause});
-  if (!isInTurn(former)) return taken;
-  return withTurn(taken, {state: 'working', since, isReplaced: false, successor: null});
+  const isNew = !stored || (stored.identity.kind === 'screen' && stored.turn.state === 'gone');
+  if (session.identity.isScripted || !isNew) return session;
+  const former = sessionStore.live().find(each => each.identity.kind === 'screen' && isSameRun(each, session, read));
+  return former ? handOver(sessionStore, former, session) : session;
 }
 
 function judgeUnwatched(session: Session, processes: AgentProcess[]): Signal | null {
@@ -50,7 +39,7 @@ function judgeUnwatched(session: Session, processes: AgentProcess[]): Signal | n
   const agent = findAgent(identity.agent);
   if (turn.state === 'gone' || identity.agent === scriptAgent) return null;
   // Only an agent that was once described has a process.
-  if (!isOfScreen(session)) return !agent && place.processes.length > 0 ? end : null;
+  if (identity.kind !== 'screen') return !agent && place.processes.length > 0 ? end : null;
   if (!processes.some(each => each.agent === identity.agent && mayRunIn(session, each))) return end;
   return agent && !agent.screenStates && isInTurn(session) ? {kind: 'seen-idle'} : null;
 }

@@ -5,25 +5,28 @@ import {type ProcessId, withPlace} from '../../core/place';
 import {textToSend} from '../../core/prompt-author';
 import {findSent, findUnreportedFirst} from '../../core/prompts';
 import {type EventStamp, reduce} from '../../core/reducer';
-import {isStandIn, type Session, withIdentity} from '../../core/session';
+import type {Session, Start} from '../../core/session';
 import type {Signal} from '../../core/signal';
 import {ancestry, type ProcessLookup} from '../../system/processes';
 import type {SessionStore} from '../record/session-store';
+import {handOver} from './hand-over';
 
-export function listStandIns(sessionStore: SessionStore): Session[] {
-  return sessionStore.sessions().filter(session => isStandIn(session) && session.turn.state !== 'gone');
+export type StandIn = Session & {start: Start};
+
+export function listStandIns(sessionStore: SessionStore): StandIn[] {
+  return sessionStore.live().filter((session): session is StandIn => session.identity.kind === 'stand-in');
 }
 
 /** Those of the session's processes that run in the stand-in's pane. */
-function processesIn({start}: Session, {place}: Session, read: ProcessLookup): ProcessId[] {
-  return place.processes.filter(({pid}) => ancestry(pid, read).some(each => each.pid === start?.pane?.pid));
+function processesIn({start}: StandIn, {place}: Session, read: ProcessLookup): ProcessId[] {
+  return place.processes.filter(({pid}) => ancestry(pid, read).some(each => each.pid === start.pane?.pid));
 }
 
 /**
  * A shared server has the variables of whichever agent came first, and any agent in the folder may be showing the
  * session. So where there are several, its prompt tells which. Returns all that fit.
  */
-function findBehindServer(standIns: Session[], session: Session, signal: Signal, read: ProcessLookup): Session[] {
+function findBehindServer(standIns: StandIn[], session: Session, signal: Signal, read: ProcessLookup): StandIn[] {
   const near = standIns.filter(standIn => processesIn(standIn, session, read).length > 0);
   if (session.place.processes.length === 1) return near;
   return signal.kind === 'prompt' ? near.filter(({queued}) => findSent(queued, signal.text)) : [];
@@ -32,27 +35,6 @@ function findBehindServer(standIns: Session[], session: Session, signal: Signal,
 /** It was started under another description of the same program, such as one with other flags. */
 function isVariant({identity}: Session, {place}: Session, read: ProcessLookup): boolean {
   return place.processes.some(({pid}) => findAgent(identity.agent)?.roleOf(read(pid)?.argv ?? []));
-}
-
-/** Ends `former`, which is called `leftName` from then on, and returns `session` with what the user gave that one. */
-export function handOver(sessionStore: SessionStore, former: Session, session: Session, leftName: string): Session {
-  const {identity, start, label, queued, isPinned, isMuted} = former;
-  // An id leads only to a session of the same agent. Any other is found by its process.
-  const isSameAgent = identity.agent === session.identity.agent;
-  const successor = isSameAgent ? {idPrefix: session.identity.sessionId} : 'next';
-  const placed = isSameAgent ? former : withPlace(former, {processes: session.place.processes});
-  const ended = reduce(placed, {kind: 'end', isReplaced: true, successor}, {id: '', at: Date.now()});
-  sessionStore.put({...withIdentity(ended, {name: leftName}), label: '', queued: []});
-  const {mail} = sessionStore.tables;
-  const mailbox = mail.mailbox(former.key);
-  mail.saveMailbox({...mailbox, box: session.key});
-  mail.saveMailbox({...mailbox, isGuarded: false});
-  const connected = start && {...start, stage: 'connected' as const};
-  return {...withIdentity(session, {name: identity.name}), start: connected, label, queued, isPinned, isMuted};
-}
-
-function replaceStandIn(sessionStore: SessionStore, standIn: Session, session: Session): Session {
-  return handOver(sessionStore, standIn, session, `start-${standIn.start?.id}`);
 }
 
 /** An agent may have no hook for a prompt. Any other sign of a turn then shows that it took its first. */
@@ -85,8 +67,8 @@ export function takeOverStart(
     each => each.identity.agent === identity.agent || isVariant(each, session, read),
   );
   if (!place.isShared) {
-    const own = standIns.find(each => each.start?.id === origin.variables.AINB_START);
-    return own ? replaceStandIn(sessionStore, own, session) : session;
+    const own = standIns.find(each => each.start.id === origin.variables.AINB_START);
+    return own ? handOver(sessionStore, own, session) : session;
   }
   const [standIn, ...twins] = findBehindServer(standIns, session, signal, read);
   if (!standIn) return session;
@@ -94,5 +76,5 @@ export function takeOverStart(
   for (const twin of twins) sessionStore.put(withPlace(twin, {isShared: true}));
   const isSure = twins.length === 0 && !standIn.place.isShared;
   const placed = isSure ? withPlace(session, {processes: processesIn(standIn, session, read)}) : session;
-  return replaceStandIn(sessionStore, standIn, placed);
+  return handOver(sessionStore, standIn, placed);
 }

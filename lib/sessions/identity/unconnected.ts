@@ -5,7 +5,7 @@ import {resumes} from '../../agents/resuming';
 import type {AgentProcess} from '../../core/panes';
 import {isSamePane, mayRunIn, withPlace} from '../../core/place';
 import type {Session} from '../../core/session';
-import {createSession, sessionKey, withIdentity, withTurn} from '../../core/session';
+import {createSession, sessionKey, withTurn} from '../../core/session';
 import {readCheckout} from '../../git/checkout';
 import {listInstalledAgents} from '../../system/installed-agents';
 import type {Locator} from '../observe/locator';
@@ -31,9 +31,9 @@ function createPlaceholder(process: AgentProcess, wasHeard: boolean, now: number
   const cwd = process.cwd ?? '';
   const key = sessionKey(process.agent, sessionId, cwd);
   const names = {key, agent: process.agent, sessionId, name: `${process.agent}-${sessionId}`};
-  const session = createSession({...names, cwd, project: path.basename(cwd)}, firstSeen.get(key) ?? now);
+  const session = createSession({...names, cwd, project: path.basename(cwd)}, firstSeen.get(key) ?? now, 'placeholder');
   const placed = withPlace(session, {...readCheckout(cwd), processes: [{pid: process.pid, started: process.started}]});
-  return withTurn(withIdentity(placed, {isPlaceholder: true}), {
+  return withTurn(placed, {
     summary: wasHeard ? 'A new session, which shows from its first prompt.' : explainSilence(process),
   });
 }

@@ -4,7 +4,7 @@ import {isSession, namesOf, stateOf} from '../../core/entries';
 import {earlierResults} from '../../core/results';
 import type {Extras, Row} from '../../core/rows';
 import {noExtras, toChoice} from '../../core/rows';
-import {isStandIn, type Wait} from '../../core/session';
+import type {Wait} from '../../core/session';
 import {isLost} from '../observe/last-pane';
 import type {Locator} from '../observe/locator';
 
@@ -35,7 +35,7 @@ function describeExtras(entry: Entry): Extras {
     label,
     isPinned,
     base: entry.place.base,
-    isStandIn: isStandIn(entry),
+    isStandIn: entry.identity.kind === 'stand-in',
     bypassFlags: entry.launch.bypassFlags,
     activity: turn.state === 'working' ? turn.activity : null,
   };

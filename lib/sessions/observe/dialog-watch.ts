@@ -5,7 +5,7 @@ import {keepOnly} from '../../agents/pane-watch';
 import {findDialog} from '../../agents/screen';
 import {excerpt} from '../../basics/text';
 import type {Pane} from '../../core/panes';
-import {isStandIn, type Session} from '../../core/session';
+import type {Session} from '../../core/session';
 import {plainRequest, type Signal} from '../../core/signal';
 import {mayHavePrintedSince} from '../../tmux/tty';
 
@@ -18,13 +18,17 @@ export function showsDialog({turn}: Session): boolean {
 
 function mayShowDialog(session: Session, now: number): boolean {
   const {identity, turn, place} = session;
+  if (showsDialog(session)) return true;
   const isStarting = turn.state === 'idle' && now - turn.since < startMs && place.processes.length === 1;
-  return (
-    identity.isPlaceholder ||
-    (isStandIn(session) && turn.state !== 'gone' && !!place.reportedPane) ||
-    isStarting ||
-    showsDialog(session)
-  );
+  switch (identity.kind) {
+    case 'placeholder':
+      return true;
+    case 'stand-in':
+      return turn.state !== 'gone' && !!place.reportedPane;
+    case 'screen':
+    case 'hooked':
+      return isStarting;
+  }
 }
 
 export class DialogWatch {

@@ -1,6 +1,6 @@
 import type {Drivers, Observation} from '../../agents/agent';
 import {type Entry, isSession} from '../../core/entries';
-import {isInTurn, isStandIn, type Session} from '../../core/session';
+import {isInTurn, type Session} from '../../core/session';
 import type {Signal} from '../../core/signal';
 import {asAgentSeesIt} from '../../core/stalls';
 import {attempt} from '../../system/log';
@@ -18,8 +18,8 @@ export function lastEventOf(entry: Entry): string {
   return isSession(entry) ? `${entry.turn.lastEventId} ${entry.turn.lastEventAt}` : entry.item.id;
 }
 
-function isUnheard(session: Session): boolean {
-  return session.identity.isPlaceholder || isStandIn(session);
+function isUnheard({identity: {kind}}: Session): boolean {
+  return kind === 'placeholder' || kind === 'stand-in';
 }
 
 /** Reads what the processes, the panes and the agents' own files say of each entry. It changes no entry. */
@@ -71,7 +71,7 @@ export class EvidenceReader {
    * or one on a shared server, which any number of panes can show.
    */
   #mayShow(placeholder: Session, session: Session): boolean {
-    if (session.identity.agent !== placeholder.identity.agent || !isInTurn(session) || isStandIn(session)) return false;
+    if (session.identity.agent !== placeholder.identity.agent || !isInTurn(session) || isUnheard(session)) return false;
     return (session.place.isShared && session.place.cwd === placeholder.place.cwd) || !this.#locator.paneOf(session);
   }
 

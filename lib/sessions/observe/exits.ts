@@ -1,6 +1,6 @@
 // Whether a session's agent has exited, and whether it went down with tmux.
 
-import {isStandIn, type Session} from '../../core/session';
+import type {Session} from '../../core/session';
 import {isRunning} from '../../system/processes';
 import {describePane, judgeEnd, withLastPane} from './last-pane';
 import type {Locator} from './locator';
@@ -15,7 +15,7 @@ export function followLastPane(session: Session, locator: Locator, hadEnded: boo
   const {identity, place, turn, lastPane} = session;
   if (turn.state === 'gone')
     return hadEnded && !locator.tmux.isSilent(lastPane?.socket ?? '') ? judgeEnd(session, locator.tmux.panes) : session;
-  if (identity.isScripted || isStandIn(session) || place.sandbox) return withLastPane(session, null);
+  if (identity.isScripted || identity.kind === 'stand-in' || place.sandbox) return withLastPane(session, null);
   const location = locator.locate(session);
   const pane = location.kind === 'found' ? location.pane : location.kind === 'several' && location.panes[0];
   if (pane && (place.processes.length > 0 || place.reportedPane))

@@ -5,7 +5,7 @@ import {type Entry, isSession, stateOf} from '../../core/entries';
 import {openItem} from '../../core/items';
 import type {Client, Pane} from '../../core/panes';
 import {isSamePane} from '../../core/place';
-import {isInTurn, isStandIn, type Session, type Stall} from '../../core/session';
+import {isInTurn, type Session, type Stall} from '../../core/session';
 import {stallBlocksAfterMs} from '../../core/stalls';
 import type {Change} from '../record/session-store';
 import type {Locator} from './locator';
@@ -120,7 +120,7 @@ export class PollSchedule {
     const pane = locator.paneOf(session);
     const driver = drivers.get(identity.agent);
     const mayChangeUnnoticed =
-      (isStandIn(session) && turn.state === 'working') ||
+      (identity.kind === 'stand-in' && turn.state === 'working') ||
       (place.sandbox && place.reportedPane && place.processes.length === 0) ||
       (pane && driver?.readsTitle && !locator.tmux.runsOurHooks(pane.socket)) ||
       (pane && driver?.dependsOnScreen?.(session)) ||

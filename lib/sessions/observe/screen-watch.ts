@@ -11,10 +11,10 @@ import type {AgentEvent} from '../../core/event';
 import type {AgentProcess, Pane} from '../../core/panes';
 import {isSamePane, mayRunIn} from '../../core/place';
 import {reduce, rewordWait} from '../../core/reducer';
-import {isStandIn, type Session} from '../../core/session';
+import type {Session} from '../../core/session';
 import {ownEvent} from '../../protocol/envelope';
 import {mayHavePrintedSince} from '../../tmux/tty';
-import {isOfScreen, Unwatched} from '../identity/screen-sessions';
+import {Unwatched} from '../identity/screen-sessions';
 import {listStandIns} from '../identity/stand-ins';
 import type {Recorder} from '../record/recorder';
 import type {SessionStore} from '../record/session-store';
@@ -26,7 +26,9 @@ type Look = Sighting & {agent: KnownAgent; readAt: number};
 
 /** The screen begins no session in a process that has had one, unless that one was another description's, or lost its own. */
 function standsInWay(session: Session, agent: KnownAgent): boolean {
-  return !isOfScreen(session) || (session.identity.agent === agent.id && session.turn.successor !== 'next');
+  return (
+    session.identity.kind !== 'screen' || (session.identity.agent === agent.id && session.turn.successor !== 'next')
+  );
 }
 
 export class ScreenWatch {
@@ -97,18 +99,24 @@ export class ScreenWatch {
 
   #eventsFor(watched: Watched): AgentEvent[] {
     const {process, agent} = watched;
-    const own = this.#sessionStore.sessions().filter(session => mayRunIn(session, process) && !isStandIn(session));
+    const own = this.#sessionStore
+      .sessions()
+      .filter(session => mayRunIn(session, process) && session.identity.kind !== 'stand-in');
     const [session, other] = own
       .filter(({turn}) => turn.state !== 'gone')
-      .sort((a, b) => +isOfScreen(a) - +isOfScreen(b));
+      .sort((a, b) => +(a.identity.kind === 'screen') - +(b.identity.kind === 'screen'));
     // It has hooks after all, and they tell of a session that was resumed.
-    if (other && isOfScreen(other))
+    if (other?.identity.kind === 'screen')
       this.#sessionStore.put(reduce(other, {kind: 'end', isReplaced: true}, {id: '', at: Date.now()}));
     if (session?.identity.agent !== agent.id)
       return agent.hasOnlyScreen && !own.some(each => standsInWay(each, agent)) ? this.#begin(watched) : [];
     const look = this.#looks.get(process.pid);
     if (!look || this.#locator.isSuspended(session)) return [];
-    const facts = {hasHooks: !isOfScreen(session), knowsWorking: !!agent.screenStates?.has('working'), lagMs};
+    const facts = {
+      hasHooks: session.identity.kind !== 'screen',
+      knowsWorking: !!agent.screenStates?.has('working'),
+      lagMs,
+    };
     const meaning = judgeScreen(session.turn, look, facts, Date.now());
     if (!facts.hasHooks && isReworded(session.turn, look))
       this.#sessionStore.put(rewordWait(session, excerpt(look.line)));
@@ -122,9 +130,9 @@ export class ScreenWatch {
 
   #begin(watched: Watched): AgentEvent[] {
     const {pid, pane} = watched.process;
-    const standIn = listStandIns(this.#sessionStore).find(({start}) => isSamePane(start?.pane ?? null, pane));
+    const standIn = listStandIns(this.#sessionStore).find(({start}) => isSamePane(start.pane, pane));
     const meanings: EventMeaning[] = standIn?.queued.length ? ['started', 'working'] : ['started'];
-    return meanings.map(meaning => this.#event(watched, `${pid}-screen`, meaning, '', standIn?.start?.id));
+    return meanings.map(meaning => this.#event(watched, `${pid}-screen`, meaning, '', standIn?.start.id));
   }
 
   #event(

@@ -1,4 +1,5 @@
 import {findAgent, interpret, isDescribed} from '../../agents';
+import {screenPrefix} from '../../agents/described/events';
 import {reader, text} from '../../agents/fields';
 import {messageOf} from '../../basics/errors';
 import {nameSession} from '../../basics/names';
@@ -244,9 +245,10 @@ export class Recorder {
 
   #advanceSession(key: string, facts: Facts, signal: Signal, stamp: EventStamp, snapshot: ProcessSnapshot): void {
     const {agent, cwd, ts} = facts;
+    const kind = facts.rawEvent.startsWith(screenPrefix) ? 'screen' : 'hooked';
     const known =
       this.#sessionStore.session(key) ??
-      withPlace(createSession({...facts, key, name: this.#name(facts)}, ts), readCheckout(cwd));
+      withPlace(createSession({...facts, key, name: this.#name(facts)}, ts, kind), readCheckout(cwd));
     const around = {...snapshot, age: Date.now() - ts, others: () => this.#sessionStore.sessions()};
     let session = takeOverScreen(this.#sessionStore, notePlace(known, facts, signal, around), snapshot.read);
     session = takeOverStart(this.#sessionStore, session, facts.origin, signal, snapshot.read);

@@ -48,6 +48,11 @@ export class SessionStore {
     return this.entries().filter((entry): entry is Session => isSession(entry) && !isPlaceholder(entry));
   }
 
+  /** The sessions that have not ended. */
+  live(): Session[] {
+    return this.sessions().filter(({turn}) => turn.state !== 'gone');
+  }
+
   hasName(name: string): boolean {
     return this.#names.has(name);
   }
