@@ -2,11 +2,11 @@
 // (core/prompts.ts). Hooks are spooled, so a daemon that starts after a crash can tell whether the prompt arrived.
 import type {Drivers} from '../agents/agent';
 import {takesOutsideText} from '../agents/guard';
-import {runsIn} from '../core/place';
 import {textToSend} from '../core/prompt-author';
 import {findDuePrompt} from '../core/prompts';
 import {isInTurn, type Session} from '../core/session';
 import {holdAll, holdUntimed, type PromptAuthor, type QueuedPrompt} from '../core/steering';
+import {findQueueHeir} from '../sessions/identity/successor';
 import {hasExited} from '../sessions/observe/exits';
 import type {Recorder} from '../sessions/record/recorder';
 import type {SessionStore} from '../sessions/record/session-store';
@@ -28,7 +28,7 @@ export type QueueParts = {
 const settleMs = 300;
 /** A prompt that an idle agent has not reported after this long is held. Codex alone can take 10 s. */
 const reportedWithinMs = 30_000;
-/** What an earlier daemon started has had this long to reach the agent, before a prompt is sent again. */
+/** A prompt that an earlier daemon sent gets this long to reach the agent before it is sent again. */
 const repeatAfterMs = 3000;
 const lookAgainMs = 1000;
 
@@ -41,16 +41,9 @@ export function changeQueue(
   if (session) store.put({...session, queued: change(session.queued)});
 }
 
-/** The agent can tell a repeat by this, and the user's own second attempt has another. */
+/** The agent recognises a repeated send by this id. A prompt that the user sends again gets a new id. */
 function nameAttempt({id, sentAt}: QueuedPrompt): string {
   return `${id}-${sentAt}`;
-}
-
-function takesOver(next: Session, {identity, place, turn: {successor}}: Session): boolean {
-  if (next.turn.state === 'gone' || next.identity.agent !== identity.agent || !successor) return false;
-  return successor === 'next'
-    ? place.processes.some(process => runsIn(next, process))
-    : next.identity.sessionId.startsWith(successor.idPrefix);
 }
 
 /** Sends each session's next queued prompt when its turn has ended, once. */
@@ -101,7 +94,7 @@ export class QueueSender {
   async #visit(key: string): Promise<void> {
     const {sessionStore, controls, drivers} = this.#parts;
     const session = sessionStore.session(key);
-    if (session?.turn.state === 'gone') return this.#keepInSight(session);
+    if (session?.turn.state === 'gone') return this.#passOnQueue(session);
     const now = Date.now();
     for (const {notBefore = 0} of session?.queued ?? []) if (notBefore > now) this.#alarm.within(notBefore - now);
     const due = session && !isInTurn(session) && findDuePrompt(session, now);
@@ -136,11 +129,11 @@ export class QueueSender {
     if (sessionStore.session(key) === session && !wasTried()) await this.send(session, prompt, sentAt);
   }
 
-  /** A session that another has replaced, as after `/clear`, has no row. So its prompts move to that one's, held. */
-  #keepInSight(session: Session): void {
+  /** Holds an ended session's prompts. A replaced session has no row, so they move to its successor's queue. */
+  #passOnQueue(session: Session): void {
     const {sessionStore} = this.#parts;
     const held = holdAll(session.queued);
-    const next = sessionStore.sessions().find(other => takesOver(other, session));
+    const next = findQueueHeir(session, () => sessionStore.sessions());
     if (!next && held === session.queued) return;
     sessionStore.transaction(() => {
       changeQueue(sessionStore, session.key, () => (next ? [] : held));

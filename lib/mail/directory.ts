@@ -2,8 +2,9 @@ import {Problem} from '../basics/errors';
 import {slug} from '../basics/names';
 import {nearMatches} from '../basics/text';
 import {type Address, formatAddress, mailboxName, user} from '../core/mail';
-import {isSameProcess, runsIn} from '../core/place';
-import {type Session, scriptAgent} from '../core/session';
+import {isSameProcess} from '../core/place';
+import type {Session} from '../core/session';
+import {findLastSuccessor} from '../sessions/identity/successor';
 import type {SessionStore} from '../sessions/record/session-store';
 import type {Membership} from '../store/mail';
 import {readProcess} from '../system/processes';
@@ -19,14 +20,6 @@ export function projectsOf({place: {project, repository}}: Session): string[] {
   return [...new Set([repository ?? '', project].map(slug).filter(Boolean))];
 }
 
-function follows(other: Session, {identity: {agent, sessionId}, turn: {successor}, place}: Session): boolean {
-  const [process] = place.processes;
-  if (agent === scriptAgent) return other.identity.agent !== scriptAgent && other.identity.sessionId === sessionId;
-  if (successor !== 'next')
-    return !!successor && other.identity.agent === agent && other.identity.sessionId.startsWith(successor.idPrefix);
-  return !!process && runsIn(other, process);
-}
-
 /** Who can be reached on this machine: sessions, their roles, their projects and their rooms. */
 export class Directory {
   readonly #sessionStore: SessionStore;
@@ -36,7 +29,7 @@ export class Directory {
   }
 
   live(): Session[] {
-    return this.#sessionStore.sessions().filter(session => session.turn.state !== 'gone');
+    return this.#sessionStore.live();
   }
 
   /** The session that now reads a mailbox: its own, or the one that took over after `/clear` or `/resume`. */
@@ -45,24 +38,16 @@ export class Directory {
     return last?.turn.state === 'gone' ? undefined : last;
   }
 
-  /** The last session that has had a mailbox, even if it has gone. */
+  /** The last session to own this mailbox, even if that session has ended. */
   lastSuccessorOf(box: string): Session | undefined {
-    return this.#lastSuccessorOf(this.#sessionStore.session(box));
+    const session = this.#sessionStore.session(box);
+    return session && findLastSuccessor(session, () => this.#sessionStore.sessions());
   }
 
-  /** The session with this name has gone, and no other has taken over or still may. */
+  /** Whether the session with this name has ended, has no successor, and can no longer get one. */
   hasEnded(name: string, now: number): boolean {
     const session = this.findSession(name);
     return !session || (session.turn.state === 'gone' && this.successorDeadline(session.key, true, now) <= now);
-  }
-
-  /** A successor may itself have been replaced. Each that has gone must have ended later, so the line has an end. */
-  #lastSuccessorOf(session: Session | undefined): Session | undefined {
-    if (!session || !(session.turn.successor || session.identity.agent === scriptAgent)) return session;
-    const followers = this.#sessionStore.sessions().filter(other => follows(other, session));
-    const live = followers.find(({turn}) => turn.state !== 'gone');
-    const later = followers.find(({turn}) => turn.successor && turn.since > session.turn.since);
-    return live ?? (later && session.identity.agent !== scriptAgent ? this.#lastSuccessorOf(later) : session);
   }
 
   /**
