@@ -1,10 +1,10 @@
+import type {ScreenState} from '../config/agent-settings';
 import type {Origin} from '../core/event';
 import type {AgentProcess, Pane} from '../core/panes';
 import type {ReportedWork, Session, Wait} from '../core/session';
 import type {Decision, Request, Signal} from '../core/signal';
 import type {Check} from '../system/check';
 import type {ProcessInfo} from '../system/process-reader';
-import type {ScreenStates} from './described/screen-states';
 import type {LaunchRules} from './launch';
 import type {Reporter} from './reports-types';
 import type {ScreenRules} from './screen';
@@ -58,11 +58,19 @@ export type Viewers = {
   viewerOf: (line: ProcessInfo[]) => number | undefined;
 };
 
+/** How long a pane or a log may lag behind a hook. */
+export const lagMs = 1000;
+
+/** Null is a pane that is not recognised, which is no evidence. */
+export type PaneState = ScreenState | null;
+
 export type Observation = {
   now: number;
   pane: Pane | null;
   /** The pane's text. It costs a tmux call, so it is the last resort. */
   readScreen: () => Promise<string>;
+  /** What `read` gives, once it has given the same in two passes of a turn with no hook in between; otherwise null. */
+  readSteady: (read: () => PaneState | Promise<PaneState>) => Promise<PaneState>;
 };
 
 /** The turn that the user means. */
@@ -172,8 +180,7 @@ export type KnownAgent = {
   }) => boolean;
   launch: LaunchRules;
   screen?: ScreenRules;
-  /** The rules of its description. With `hasOnlyScreen` it has no hooks, and they alone tell its state. */
-  screenStates?: ScreenStates;
+  /** It has no hooks, so its screen rules alone tell its state. */
   hasOnlyScreen?: boolean;
   /** Its hooks tell when a turn ends, and not when one begins. */
   reportsOnlyEnds?: boolean;

@@ -67,7 +67,7 @@ export function findDescriptionProblems(): string[] {
     const clash = rest.screen && programsOf(id).find(({rival}) => rival);
     if (clash)
       return `config.toml: ${clash.program} counts as ${clash.rival?.id}, so agents.${id}.screen is not used for it. Remove that, or give another program.`;
-    const slow = findAgent(id)?.screenStates?.slowRules ?? [];
+    const slow = findAgent(id)?.screen?.slowRules ?? [];
     return slow.map(rule => `config.toml: agents.${id}.screen.${rule} is too slow, and is off until you change it.`);
   });
 }

@@ -28,7 +28,6 @@ import {ReportService} from '../reports/service';
 import {MarkService} from '../sessions/list/marks';
 import {Overview} from '../sessions/list/overview';
 import {Locator} from '../sessions/observe/locator';
-import {ScreenWatch} from '../sessions/observe/screen-watch';
 import {Tracker} from '../sessions/observe/tracker';
 import {Recorder} from '../sessions/record/recorder';
 import {SessionStore} from '../sessions/record/session-store';
@@ -115,7 +114,7 @@ export function wireDaemon(tables: Tables, onFault: (error: unknown) => void): P
     sessionStore,
     servers,
     locator,
-    screens: new ScreenWatch(sessionStore, recorder, locator),
+    recorder,
     drivers,
     hidesDialog: session => waitingHooks.hidesDialogOf(session),
     drain: () => intake.drainBriefly(),

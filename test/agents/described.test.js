@@ -4,8 +4,8 @@ import path from 'node:path';
 import test from 'ava';
 import fc from 'fast-check';
 import {describeAgent} from '../../dist/agents/described/index.js';
-import {ScreenStates} from '../../dist/agents/described/screen-states.js';
 import {agents} from '../../dist/agents/index.js';
+import {ScreenRules} from '../../dist/agents/screen.js';
 import {parseConfig} from '../../dist/config/config.js';
 import {createSession} from '../../dist/core/session.js';
 import {Unwatched} from '../../dist/sessions/identity/screen-sessions.js';
@@ -182,7 +182,7 @@ test('a wrong key, meaning or expression is named with its line', t => {
 });
 
 test('the lowest line that any rule matches decides', t => {
-  const states = new ScreenStates({blocked: '^ask', working: '^busy', idle: '^>$', lines: 4});
+  const states = ScreenRules.fromConfig({blocked: '^ask', working: '^busy', idle: '^>$', lines: 4});
   const meanings = {ask: 'blocked', busy: 'working', '>': 'idle'};
   const check = lines => {
     const last = lines
@@ -196,7 +196,7 @@ test('the lowest line that any rule matches decides', t => {
 });
 
 test('a rule that reaches down to the input line wins over the rule for that line', t => {
-  const states = new ScreenStates({failed: '^Error.*\n>', idle: '^>'});
+  const states = ScreenRules.fromConfig({failed: '^Error.*\n>', idle: '^>'});
   t.deepEqual(states.read('Error: no credit\n\n> '), {state: 'failed', line: 'Error: no credit'});
   t.is(states.read('Error: no credit\n> again\nDone.\n> ').state, 'idle');
 });

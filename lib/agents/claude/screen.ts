@@ -1,9 +1,9 @@
-import type {ScreenRules} from '../screen';
+import {ScreenRules} from '../screen';
 
-export const screen: ScreenRules = {
+export const screen = new ScreenRules({
   inputBox: /^─.*\n[❯!].*\n(?:.*\n)*?─+$/m,
   dialogEnd: /\n(?:.*\b(?:esc to|enter to (?:confirm|continue))\b| +(?:❯ )?\d\. ).*(?:\n +\S.*){0,2}$/i,
-  startTitles: [
+  startDialog: [
     /Trust this (?:folder|repository)\?/,
     /Select login method/,
     /Choose the text style/,
@@ -13,7 +13,7 @@ export const screen: ScreenRules = {
     {sign: /(?:❯ )?Yes, I trust this (?:folder|repository)/, name: 'Trust this folder?'},
     {sign: /(?:❯ )?Yes, I accept/, name: 'Accept Bypass Permissions mode?'},
   ],
-  requestTitles: [/(?:Do you want|Would you like) to [^?]+\?/],
-  retry:
+  blocked: [/(?:Do you want|Would you like) to [^?]+\?/],
+  retrying:
     /^[^\s●❯] (?<cause>.+?(?:\n {2}.+?){0,3}?)\s+·\s+retrying\s+in\s+(?<delay>\d[\dhms ]*).*\n(?:(?: .*)?\n)*─.*\n❯/m,
-};
+});

@@ -1,4 +1,5 @@
 // `sessions/PID.json` is internal to Claude Code. It is the only witness of Esc, No and Yes, which fire no hook.
+
 import fs from 'node:fs';
 import path from 'node:path';
 import * as v from 'valibot';
@@ -7,6 +8,7 @@ import {isInTurn, type ReportedWork, type Session} from '../../core/session';
 import {plainRequest, type Signal} from '../../core/signal';
 import {readBytes} from '../../system/files';
 import {ownPidSpace} from '../../system/pid-spaces';
+import {lagMs} from '../agent';
 import {configFolder} from './plan';
 
 const schema = v.object({
@@ -31,8 +33,6 @@ export type SessionFile = v.InferOutput<typeof schema>;
 
 /** The file passes through `idle` for some 10 ms between two turns. */
 export const settleMs = 250;
-/** How long the file may lag behind a hook, or a hook's own run behind its event. */
-const lagMs = 1000;
 
 /** The transcript shows which folder this session uses, which need not be the one that the daemon was started with. */
 export function sessionsFolder(session: Session): string {

@@ -1,9 +1,8 @@
 import {isInTurn, type Session} from '../../core/session';
 import {plainRequest, type Signal} from '../../core/signal';
 import {ok, warn} from '../../system/check';
-import type {AgentDriver, DriverContext, Observation} from '../agent';
+import {type AgentDriver, type DriverContext, lagMs, type Observation, type PaneState} from '../agent';
 import {checkTranscripts} from '../json-files';
-import {lagMs, type PaneActivity, PaneWatch} from '../pane-watch';
 import {planRequest} from '../requests';
 import {answerRequest, findRequest} from './answer';
 import {queuePrompt} from './queue';
@@ -20,9 +19,9 @@ const planDrawnMs = 10_000;
 /** A command is moved to the background within this time of its hook. */
 const commandYieldMs = 35_000;
 
-async function readPlanDialog({readScreen}: Observation): Promise<PaneActivity> {
+async function readPlanDialog({readScreen}: Observation): Promise<PaneState> {
   const screen = await readScreen();
-  return planDialog.test(screen) ? 'waiting' : screen.trim() === '' ? null : 'idle';
+  return planDialog.test(screen) ? 'blocked' : screen.trim() === '' ? null : 'idle';
 }
 
 /** A turn that proposed a plan is followed by a dialog. The rollout tells of the plan only once it has the turn's end. */
@@ -33,8 +32,6 @@ function endSettlesInMs({identity: {transcript}, turn}: Session): number {
 
 export function createCodexDriver({schedule}: DriverContext): AgentDriver {
   const servers = new Map<string, Threads>();
-  const planWatch = new PaneWatch(schedule, readPlanDialog);
-  const titleWatch = new PaneWatch(schedule, ({pane}) => (actionRequired.test(pane?.title ?? '') ? 'waiting' : null));
 
   function threadsOf(session: Session): Threads | undefined {
     return session.place.isShared ? servers.get(folderOf(session)) : undefined;
@@ -45,7 +42,6 @@ export function createCodexDriver({schedule}: DriverContext): AgentDriver {
   }
 
   function follow(sessions: Session[]): void {
-    for (const watch of [planWatch, titleWatch]) watch.follow(sessions);
     const folders = new Set(sessions.filter(session => session.place.isShared).map(folderOf));
     for (const [folder, threads] of servers) {
       if (folders.has(folder)) continue;
@@ -74,23 +70,24 @@ export function createCodexDriver({schedule}: DriverContext): AgentDriver {
       observation.now - session.turn.since < planDrawnMs && observation.pane && readPlan(session.identity.transcript);
     if (!plan) return null;
     schedule(lagMs);
-    const isAsking = (await readPlanDialog(observation)) === 'waiting';
+    const isAsking = (await readPlanDialog(observation)) === 'blocked';
     return isAsking ? {kind: 'wait', actor: '', call: '', request: planRequest({plan})} : null;
   }
 
   async function observe(session: Session, observation: Observation): Promise<Signal | null> {
+    const {now, pane, readSteady} = observation;
     if (session.turn.state === 'done') return observeEnd(session, observation);
     if (session.turn.waits.at(-1)?.kind === 'plan')
-      return (await planWatch.see(session, observation)) === 'idle' ? {kind: 'seen-idle'} : null;
+      return (await readSteady(() => readPlanDialog(observation))) === 'idle' ? {kind: 'seen-idle'} : null;
     if (!isInTurn(session) || (session.place.processes.length === 0 && !session.place.isShared)) return null;
     const end = readTurnEnd(session.identity.transcript);
     if (end?.error && end.at >= session.turn.lastEventAt) return {kind: 'fail', summary: end.error};
     if (session.turn.state === 'blocked') return observeWait(session, observation);
     const own = await statusOf(session, session.identity.sessionId);
     // A form from an MCP server fires no hook.
-    if ((await titleWatch.see(session, observation)) === 'waiting')
+    if (await readSteady(() => (actionRequired.test(pane?.title ?? '') ? 'blocked' : null)))
       return {kind: 'wait', actor: '', call: '', request: plainRequest('question', 'Action required: see the pane')};
-    if (observation.now - session.turn.lastEventAt < lagMs) return null;
+    if (now - session.turn.lastEventAt < lagMs) return null;
     if (own?.activity === 'failed') return {kind: 'fail', summary: 'The turn failed'};
     const subagents = await Promise.all(session.turn.subagents.map(id => statusOf(session, id)));
     const isOwnTurnOver = own

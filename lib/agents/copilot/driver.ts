@@ -1,8 +1,7 @@
-import {isInTurn, type Session} from '../../core/session';
+import {isInTurn, type Session, type Stall} from '../../core/session';
 import {plainRequest, type Signal, turnEnd} from '../../core/signal';
 import {type Check, ok, warn} from '../../system/check';
-import type {AgentDriver, DriverContext, Observation} from '../agent';
-import {keepOnly, lagMs, type PaneActivity, PaneWatch} from '../pane-watch';
+import {type AgentDriver, type DriverContext, lagMs, type Observation, type PaneState} from '../agent';
 import {PluginLink} from '../plugin-link';
 import {permissionRequest} from '../requests';
 import {answerThrough} from './answer';
@@ -14,11 +13,11 @@ const logCheckName = 'copilot: session log';
 const form = /^ (.+) needs information\.\n(?:.*\n)+ enter accept .*\n─+\s*$(?![\s\S])/m;
 
 /** The footer is the line below the input box. A dialog takes the place of both. */
-function readFooter(screen: string): PaneActivity {
-  if (/│ Do you want to .*\n(?:│.*\n)+╰─+╯\s*$/.test(screen) || form.test(screen)) return 'waiting';
+function readFooter(screen: string): PaneState {
+  if (/│ Do you want to .*\n(?:│.*\n)+╰─+╯\s*$/.test(screen) || form.test(screen)) return 'blocked';
   const [rule = '', footer = ''] = screen.trimEnd().split('\n').slice(-2);
   if (!rule.startsWith('───')) return null;
-  if (/\bWorking\b.*\besc\b/.test(footer)) return 'busy';
+  if (/\bWorking\b.*\besc\b/.test(footer)) return 'working';
   // One Esc too many brings this up.
   if (footer.trimStart().startsWith('esc again to clear input')) return 'idle';
   return /\b(Interactive|Plan|Autopilot) · /.test(footer) && !/\besc\b/.test(footer) ? 'idle' : null;
@@ -56,17 +55,16 @@ function judgeLog(entries: LogEntry[]): Check {
 
 export function createCopilotDriver({listeners, schedule}: DriverContext): AgentDriver {
   const link = new PluginLink({listeners, schedule});
-  const watch = new PaneWatch(schedule, async ({readScreen}) => readFooter(await readScreen()));
-  /** What had been received at each session's last failed attempt, by the session's key. */
-  const failures = new Map<string, {eventId: string; received: string}>();
+  /** What had been received at each stall's last failed attempt. */
+  const failures = new WeakMap<Stall, {eventId: string; received: string}>();
   let logCheck: Check | null = null;
 
   /** No event tells that an attempt has succeeded, and the pause before the next may be of any length. */
-  async function followStall({key, turn}: Session, {readScreen}: Observation): Promise<Signal | null> {
+  async function followStall({turn}: Session, {readScreen}: Observation): Promise<Signal | null> {
     if (!turn.stall) return null;
     const received = readReceived(await readScreen());
-    const failure = failures.get(key);
-    if (failure?.eventId !== turn.lastEventId) failures.set(key, {eventId: turn.lastEventId, received});
+    const failure = failures.get(turn.stall);
+    if (failure?.eventId !== turn.lastEventId) failures.set(turn.stall, {eventId: turn.lastEventId, received});
     else if (received !== '' && received !== failure.received) return {kind: 'stall-end'};
     return {kind: 'stall', ...turn.stall};
   }
@@ -91,23 +89,19 @@ export function createCopilotDriver({listeners, schedule}: DriverContext): Agent
     const isAskingPermission = isBlocked && session.turn.waits.every(({kind}) => kind === 'permission');
     if (isAskingPermission && !request && answeredAt >= session.turn.since) return {kind: 'seen-busy'};
     // Esc before the model's first word takes the prompt out of the log, and leaves no entry.
-    const activity = await watch.see(session, observation);
+    const shown = await observation.readSteady(async () => readFooter(await observation.readScreen()));
     // On a busy machine, a dialog is drawn long after it is announced.
-    if (activity === 'busy') return isBlocked && !request ? {kind: 'seen-busy'} : null;
-    if (activity === 'waiting' && !isBlocked)
+    if (shown === 'working') return isBlocked && !request ? {kind: 'seen-busy'} : null;
+    if (shown === 'blocked' && !isBlocked)
       return (
         findForm(await observation.readScreen()) ?? (request || entries.length === 0 ? unannouncedWait(request) : null)
       );
-    if (activity !== 'idle') return null;
+    if (shown !== 'idle') return null;
     const error = entries.length === 0 && findError(await observation.readScreen());
     return error ? {kind: 'fail', summary: error} : {kind: 'seen-idle'};
   }
 
   return {
-    follow(sessions) {
-      watch.follow(sessions);
-      keepOnly(failures, sessions);
-    },
     observe: async (session, observation) => (await observe(session, observation)) ?? followStall(session, observation),
     evidenceFile: logOf,
     dependsOnScreen: session =>

@@ -1,14 +1,14 @@
-import type {ScreenRules} from '../screen';
+import {ScreenRules} from '../screen';
 
-export const screen: ScreenRules = {
+export const screen = new ScreenRules({
   inputBox: /^─+\n[❯!].*\n(?:.*\n)*?─+$/m,
   // The call to sign in is no dialog: it stays above the input box.
   dialogEnd: /│\n╰─+╯$|\nPlease use \/login (?:.*\n){1,4}─+\n❯.*\n─+\n .*$/,
-  startTitles: [
+  startDialog: [
     /Do you trust the files in this folder\?/,
     /Session in use/,
     /Extension "[^"]+" wants elevated permissions/,
     /Please use \/login to sign in/,
   ],
-  requestTitles: [/Do you want to [^?]+\?/, /Plan Ready for Review/],
-};
+  blocked: [/Do you want to [^?]+\?/, /Plan Ready for Review/],
+});

@@ -5,8 +5,8 @@ import {expandHome} from '../../system/paths';
 import type {KnownAgent} from '../agent';
 import {additionalContext} from '../common';
 import {findScript, hasFlag, nameStarted} from '../programs';
+import {ScreenRules} from '../screen';
 import {interpretDescribed, nameDescribed} from './events';
-import {ScreenStates} from './screen-states';
 
 /** The ids that we make up for a session whose agent names none. */
 const madeUpId = /^\d+-(screen|pane)$/;
@@ -53,7 +53,7 @@ export function describeAgent(id: string, description: Description, utilities: s
     isScripted: ({args}) => hasFlag(args, ...scripted),
     reportsOnlyEnds: meanings.includes('done') && !meanings.some(each => each === 'started' || each === 'working'),
     launch: {variables: [], flags: [], firstPrompt: ['{prompt}']},
-    ...(screen && {screenStates: new ScreenStates(screen), hasOnlyScreen: !events && !fields}),
+    ...(screen && {screen: ScreenRules.fromConfig(screen), hasOnlyScreen: !events && !fields}),
     connectAdvice: `Have it run hooks/notify.sh with AINB_AGENT=${id}, or give [agents.${id}] only screen rules.`,
   };
 }

@@ -2,19 +2,18 @@ import {isInTurn, type Session} from '../../core/session';
 import {plainRequest, type Signal} from '../../core/signal';
 import {visiblePidOf} from '../../system/pid-spaces';
 import {isRunning} from '../../system/processes';
-import type {AgentDriver, DriverContext, Observation} from '../agent';
+import {type AgentDriver, lagMs, type Observation, type PaneState} from '../agent';
 import {unwrapError} from '../fields';
 import {checkTranscripts} from '../json-files';
-import {lagMs, type PaneActivity, PaneWatch} from '../pane-watch';
 import {readTurnEnd} from './transcript';
 
 /** The passes that follow a turn's end. */
 const afterEndMs = 2500;
 
-function readTitle(title: string): PaneActivity {
+function readTitle(title: string): PaneState {
   if (/^◇ +Ready\b/.test(title)) return 'idle';
-  if (/^✋ +Action Required\b/.test(title)) return 'waiting';
-  return /^[✦⏲] /.test(title) ? 'busy' : null;
+  if (/^✋ +Action Required\b/.test(title)) return 'blocked';
+  return /^[✦⏲] /.test(title) ? 'working' : null;
 }
 
 /** An error that no later prompt or reply follows. */
@@ -31,29 +30,26 @@ async function settleEmptyReply(session: Session, {now, readScreen}: Observation
   return error ? {kind: 'fail', summary: error} : {kind: 'seen-idle'};
 }
 
-export function createGeminiDriver({schedule}: DriverContext): AgentDriver {
-  const watch = new PaneWatch(schedule, ({pane}) => readTitle(pane?.title ?? ''));
+async function observe(session: Session, observation: Observation): Promise<Signal | null> {
+  // An error after some text is announced as a reply.
+  const hasJustEnded = session.turn.state === 'done' && observation.now - session.turn.since < afterEndMs;
+  if (!isInTurn(session) && !hasJustEnded) return null;
+  const isOver = hasJustEnded || session.turn.heldEnd;
+  const end = readTurnEnd(
+    session,
+    isOver ? Math.max(session.turn.since, session.turn.lastEventAt - lagMs) : session.turn.lastEventAt,
+  );
+  if (end || hasJustEnded) return end;
+  if (session.turn.heldEnd) return settleEmptyReply(session, observation);
+  const shown = await observation.readSteady(() => readTitle(observation.pane?.title ?? ''));
+  if (shown === 'idle') return {kind: 'seen-idle'};
+  if (session.turn.state === 'blocked') return shown === 'working' ? {kind: 'seen-busy'} : null;
+  const request = plainRequest('permission', 'Action required: see the pane');
+  return shown === 'blocked' ? {kind: 'wait', actor: '', call: '', request} : null;
+}
 
-  async function observe(session: Session, observation: Observation): Promise<Signal | null> {
-    // An error after some text is announced as a reply.
-    const hasJustEnded = session.turn.state === 'done' && observation.now - session.turn.since < afterEndMs;
-    if (!isInTurn(session) && !hasJustEnded) return null;
-    const isOver = hasJustEnded || session.turn.heldEnd;
-    const end = readTurnEnd(
-      session,
-      isOver ? Math.max(session.turn.since, session.turn.lastEventAt - lagMs) : session.turn.lastEventAt,
-    );
-    if (end || hasJustEnded) return end;
-    if (session.turn.heldEnd) return settleEmptyReply(session, observation);
-    const activity = await watch.see(session, observation);
-    if (activity === 'idle') return {kind: 'seen-idle'};
-    if (session.turn.state === 'blocked') return activity === 'busy' ? {kind: 'seen-busy'} : null;
-    const request = plainRequest('permission', 'Action required: see the pane');
-    return activity === 'waiting' ? {kind: 'wait', actor: '', call: '', request} : null;
-  }
-
+export function createGeminiDriver(): AgentDriver {
   return {
-    follow: sessions => watch.follow(sessions),
     observe,
     evidenceFile: ({identity}) => identity.transcript,
     readsTitle: true,

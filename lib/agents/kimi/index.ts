@@ -8,6 +8,7 @@ import {hookWithFolder} from '../hook-command';
 import {checkTranscripts} from '../json-files';
 import {mailSkill} from '../mail-files';
 import {permissionRequest, planRequest, questionRequest} from '../requests';
+import {ScreenRules} from '../screen';
 import {configFolder, findEnd, folderVariable, logOf, reporter} from './log';
 import {refuseBeforeMigration} from './migration';
 
@@ -80,14 +81,14 @@ export const kimi: Agent = {
   interpret,
   formatContext: message => ({message}),
   launch: {variables: [], folderVariable, flags: [], firstPrompt: null},
-  screen: {
+  screen: new ScreenRules({
     inputBox: /╭─+╮\n *│ [>!] /,
     dialogEnd: /\n *─+(?:(?:\n.*){1,2}\n *context: .*)?$/,
-    startTitles: [/Trust this folder\?/, {sign: /Exit Kimi Code\. Asked again/, name: 'Trust this folder?'}],
-    requestTitles: [{sign: /[▶ ]*1\. Approve once/, name: 'Needs your permission'}],
-    retry:
+    startDialog: [/Trust this folder\?/, {sign: /Exit Kimi Code\. Asked again/, name: 'Trust this folder?'}],
+    blocked: [{sign: /[▶ ]*1\. Approve once/, name: 'Needs your permission'}],
+    retrying:
       /\n +\S+ Retrying \(\d+\/\d+\) · (?<cause>\w+) · in (?<delay>\d+s)\n +(?<detail>.*)\n+ *╭.*(?:\n *│.*)+\n *╰.*(?:\n.*){1,3}$/,
-  },
+  }),
   reporter,
   makesUpTitles: true,
   configFolder,

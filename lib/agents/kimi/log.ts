@@ -7,10 +7,10 @@ import type {Session} from '../../core/session';
 import {type Signal, turnEnd} from '../../core/signal';
 import {type Message, promptMessages, replyMessages, toolMessage} from '../../protocol/data/conversation';
 import {unlessMissing} from '../../system/files';
+import {lagMs} from '../agent';
 import {readLog} from '../conversation-log';
 import {anything, listOf, reader, shape, text} from '../fields';
 import {readLastEntries} from '../json-files';
-import {lagMs} from '../pane-watch';
 import {describeTool} from '../reports-tools';
 import type {Reporter} from '../reports-types';
 

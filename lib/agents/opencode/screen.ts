@@ -1,8 +1,7 @@
-import type {ScreenRules} from '../screen';
+import {ScreenRules} from '../screen';
 
-export const screen: ScreenRules = {
+export const screen = new ScreenRules({
   inputBox: /^ *┃.*\n *╹▀+/m,
   dialogEnd: /┃ +Allow once +Allow always.*(?:\n *┃.*)*$/,
-  startTitles: [],
-  requestTitles: [{sign: /Allow once/, name: 'Permission required'}],
-};
+  blocked: [{sign: /Allow once/, name: 'Permission required'}],
+});

@@ -5,6 +5,7 @@ import {describeAgent} from '../described';
 import {pluginSource} from '../listener';
 import {mailSkill} from '../mail-files';
 import {PluginLink} from '../plugin-link';
+import {ScreenRules} from '../screen';
 import {reporter} from './reports';
 
 const folderVariable = 'PI_CODING_AGENT_DIR';
@@ -34,16 +35,15 @@ export const pi: Agent = {
   // Pi writes over its own arguments, so only our extension can tell.
   isScripted: ({isScripted}) => !!isScripted,
   launch: {variables: [], folderVariable, flags: [], firstPrompt: ['--', '{prompt}']},
-  screen: {
+  screen: new ScreenRules({
     inputBox: /^─+(?: .* ─+)?\n(?:.*\n){1,12}─+\n[~/]/m,
     dialogEnd: /enter select +escape\/ctrl\+c cancel\n+─+(?:\n[~/].*\n.*)?$/,
-    startTitles: [
+    startDialog: [
       /Trust project folder\?/,
       {sign: /Do not trust \(this session only\)/, name: 'Trust project folder?'},
     ],
-    requestTitles: [],
-    retry: /^── \S+ (?<cause>Retrying) \(\d+\/\d+\) in (?<delay>\d+s)/m,
-  },
+    retrying: /^── \S+ (?<cause>Retrying) \(\d+\/\d+\) in (?<delay>\d+s)/m,
+  }),
   reporter,
   configFolder,
   plan: () => ({

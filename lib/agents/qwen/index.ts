@@ -8,6 +8,7 @@ import {readSettings} from '../json-files';
 import {bypassIfPlain, bypassUnless} from '../launch';
 import {silencedBy} from '../programs';
 import {nameCall, permissionRequest, planRequest, questionRequest} from '../requests';
+import {ScreenRules} from '../screen';
 import {createQwenDriver, inputFlag, newInputFile} from './driver';
 import {configFolder, folderVariable, plan, settingsFile} from './plan';
 import {reporter} from './reports';
@@ -86,12 +87,12 @@ export const qwen: Agent = {
       {names: '--allowed-tools', takes: 'list', verdict: bypassIfPlain},
     ],
   },
-  screen: {
+  screen: new ScreenRules({
     inputBox: /^─+\n[>*!] (?:.*\n){1,12}─+\n/m,
     dialogEnd: /(?:Waiting for user confirmation\.\.\.|[╰└]─+[╯┘]?)$/,
-    startTitles: [/Do you trust this folder\?/, /Connect a Provider/],
-    requestTitles: [/Allow execution of[^?]+\?/, {sign: /[› ]*1\. Yes, allow once/, name: 'Needs your permission'}],
-  },
+    startDialog: [/Do you trust this folder\?/, /Connect a Provider/],
+    blocked: [/Allow execution of[^?]+\?/, {sign: /[› ]*1\. Yes, allow once/, name: 'Needs your permission'}],
+  }),
   reporter,
   configFolder,
   plan,

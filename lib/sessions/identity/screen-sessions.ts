@@ -33,15 +33,15 @@ export function takeOverScreen(sessionStore: SessionStore, session: Session, rea
 }
 
 function judgeUnwatched(session: Session, processes: AgentProcess[]): Signal | null {
-  const {identity, place, turn} = session;
+  const {identity, place} = session;
   // Its process may be described again, and its mail waits for that.
   const end = {kind: 'end', isReplaced: false, successor: 'next'} as const;
   const agent = findAgent(identity.agent);
-  if (turn.state === 'gone' || identity.agent === scriptAgent) return null;
+  if (identity.agent === scriptAgent) return null;
   // Only an agent that was once described has a process.
   if (identity.kind !== 'screen') return !agent && place.processes.length > 0 ? end : null;
   if (!processes.some(each => each.agent === identity.agent && mayRunIn(session, each))) return end;
-  return agent && !agent.screenStates && isInTurn(session) ? {kind: 'seen-idle'} : null;
+  return agent && !agent.screen?.isFromConfig && isInTurn(session) ? {kind: 'seen-idle'} : null;
 }
 
 /** Rows that nothing would change again. One ends with its description; with only its rules gone, it rests until a hook comes. */
@@ -53,7 +53,7 @@ export class Unwatched {
     return this.#since.size > 0;
   }
 
-  /** Returns the sessions that have changed. */
+  /** Takes the live sessions, and returns those that have changed. */
   release(sessions: Session[], processes: AgentProcess[], now: number): Session[] {
     const earlier = this.#since;
     this.#since = new Map();

@@ -1,8 +1,7 @@
 // For `ainb doctor`: what the daemon cannot learn about the agents that run now.
 import {findAgent, isBuiltIn, knownAgents, programsOf} from '../../agents';
 import type {Drivers, KnownAgent} from '../../agents/agent';
-import {ScreenStates} from '../../agents/described/screen-states';
-import {findDialog, showsInputBox} from '../../agents/screen';
+import {ScreenRules} from '../../agents/screen';
 import {excerpt} from '../../basics/text';
 import {type AgentProcess, labelPane, type Pane} from '../../core/panes';
 import {mayRunIn} from '../../core/place';
@@ -14,13 +13,13 @@ import type {Locator} from '../observe/locator';
 
 /** For the user who writes rules for an agent. */
 function describeScreen(
-  {id, screenStates = new ScreenStates({})}: KnownAgent,
+  {id, screen: rules = new ScreenRules({})}: KnownAgent,
   place: string,
   screen: string,
   {pid}: Pane,
 ): Check {
   const name = `${id}: screen`;
-  const reading = screenStates.read(screen, pid);
+  const reading = rules.read(screen, pid);
   if (!reading) return fail(name, `${place}: a rule takes too long`, `Simplify screen under [agents.${id}].`);
   const line = `"${excerpt(reading.line, 100)}"`;
   return ok(
@@ -37,10 +36,11 @@ async function checkProcess(process: AgentProcess, sessions: Session[], {tmux}: 
   const own = sessions.filter(session => mayRunIn(session, process));
   const silence = own.length === 0 && agent.explainSilence?.(process);
   if (silence) return [fail(`${agent.id}: silent`, `${place}: ${silence.cause}`, silence.fix)];
-  if (!agent.screen) return [describeScreen(agent, place, await tmux.capture(pane, 'joined').catch(() => ''), pane)];
+  if (!agent.screen || agent.screen.isFromConfig)
+    return [describeScreen(agent, place, await tmux.capture(pane, 'joined').catch(() => ''), pane)];
   if (own.some(({turn}) => turn.state === 'blocked')) return [];
   const screen = await tmux.capture(pane, 'plain').catch(() => null);
-  if (screen === null || showsInputBox(agent.screen, screen) || findDialog(agent.screen, screen, true)) return [];
+  if (screen === null || agent.screen.showsInputBox(screen) || agent.screen.findDialog(screen, true)) return [];
   return [
     warn(
       `${agent.id}: screen`,

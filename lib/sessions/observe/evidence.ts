@@ -1,12 +1,12 @@
-import type {Drivers, Observation} from '../../agents/agent';
+import type {Drivers} from '../../agents/agent';
 import {type Entry, isSession} from '../../core/entries';
 import {isInTurn, type Session} from '../../core/session';
 import type {Signal} from '../../core/signal';
 import {asAgentSeesIt} from '../../core/stalls';
 import {attempt} from '../../system/log';
-import {DialogWatch, showsDialog} from './dialog-watch';
 import type {Locator} from './locator';
-import {RetryWatch} from './retry-watch';
+import type {PaneWatcher} from './pane-watcher';
+import {showsDialog} from './screen-states';
 
 /** `lastEvent` is the entry's latest event at the time when the evidence was read. */
 export type Evidence = {signals: Signal[]; lastEvent: string};
@@ -26,14 +26,12 @@ function isUnheard({identity: {kind}}: Session): boolean {
 export class EvidenceReader {
   readonly #locator: Locator;
   readonly #drivers: Drivers;
-  readonly #dialogs = new DialogWatch();
-  readonly #retries = new RetryWatch();
-  /** One client's pane is then the guess for several agents in containers, and shows only one of them. */
-  #hasSeveralGuesses = false;
+  readonly #panes: PaneWatcher;
 
-  constructor(locator: Locator, drivers: Drivers) {
+  constructor(locator: Locator, drivers: Drivers, panes: PaneWatcher) {
     this.#locator = locator;
     this.#drivers = drivers;
+    this.#panes = panes;
   }
 
   /** By the entry's key. */
@@ -48,9 +46,7 @@ export class EvidenceReader {
         driver.follow?.(running.filter(each => each.identity.agent === agentId)),
       );
     const all = [...running, ...placeholders];
-    this.#hasSeveralGuesses =
-      running.filter(session => session.place.sandbox && !this.#locator.surePaneOf(session)).length > 1;
-    for (const watch of [this.#dialogs, this.#retries]) watch.follow(all);
+    this.#panes.follow(all);
     const work = all.map(session => {
       const includesRequests = isUnheard(session) && !running.some(other => this.#mayShow(session, other));
       const topic = `${session.identity.agent} evidence`;
@@ -58,12 +54,6 @@ export class EvidenceReader {
     });
     await Promise.all(work);
     return evidence;
-  }
-
-  /** True if one of these may have drawn a dialog since the last pass. */
-  wantsLook(sessions: Session[]): boolean {
-    const now = Date.now();
-    return sessions.some(session => this.#dialogs.wantsLook(session, () => this.#observe(session).pane, now));
   }
 
   /**
@@ -81,19 +71,12 @@ export class EvidenceReader {
     const isSuspended = this.#locator.isSuspended(session);
     if (isSuspended && turn.state === 'working') return [{kind: 'stall', cause: suspended, retryAt: null}];
     if (turn.stall?.cause === suspended) return [{kind: 'stall-end'}];
-    const observation = this.#observe(session);
-    const dialog = await this.#dialogs.see(session, observation, includesRequests);
+    const observation = this.#panes.observe(session, Date.now());
+    const dialog = await this.#panes.findDialog(session, observation, includesRequests);
     if (dialog || isUnheard(session) || showsDialog(session)) return dialog ? [dialog] : [];
     const driver = this.#drivers.get(identity.agent);
     const running = driver?.findBackground?.(session, observation.now);
-    const signal = (await driver?.observe(session, observation)) ?? (await this.#retries.see(session, observation));
+    const signal = (await driver?.observe(session, observation)) ?? (await this.#panes.findRetry(session, observation));
     return [...(running ? [{kind: 'seen-background', running} as const] : []), ...(signal ? [signal] : [])];
-  }
-
-  #observe(session: Session): Observation {
-    const found = this.#hasSeveralGuesses ? this.#locator.surePaneOf(session) : this.#locator.paneOf(session);
-    // What a silent server last said of its pane is no evidence now.
-    const pane = found && !this.#locator.tmux.isSilent(found.socket) ? found : null;
-    return {now: Date.now(), pane, readScreen: async () => (pane ? this.#locator.tmux.capture(pane, 'plain') : '')};
   }
 }

@@ -8,7 +8,6 @@ import {ActivityProbe} from './activity-probe';
 import {hasExited} from './exits';
 import type {Locator} from './locator';
 import {type NewcomerCheck, watchForNewcomers} from './newcomers';
-import type {ScreenWatch} from './screen-watch';
 
 const glanceMs = 1000;
 const lookAroundMs = 2000;
@@ -18,13 +17,13 @@ const slackMs = 100;
 export type ProcessWatcherParts = {
   sessionStore: SessionStore;
   servers: Servers;
-  screens: ScreenWatch;
   locator: Locator;
 };
 
 export type ProcessWatcherPorts = {
-  /** Whether an agent may have drawn a dialog that no hook tells of. */
-  mayShowDialog: () => boolean;
+  /** Whether any pane may have changed in a way that no hook reports. */
+  mayHaveNewScreen: () => boolean;
+  hasStalePane: (sessions: Session[]) => boolean;
   onMove: () => void;
   /** `hasNewcomer`: an agent may have started. */
   onNews: (hasNewcomer: boolean) => Promise<void>;
@@ -77,19 +76,16 @@ export class ProcessWatcher {
 
   /** It starts no process. */
   #glance(): void {
-    const {sessionStore, screens} = this.#parts;
-    const inTurn = sessionStore.sessions().filter(isInTurn);
-    if (this.#activity.isBroken() || inTurn.some(hasExited) || screens.wantsLookAt(inTurn)) this.#ports.onMove();
+    const inTurn = this.#parts.sessionStore.sessions().filter(isInTurn);
+    if (this.#activity.isBroken() || inTurn.some(hasExited) || this.#ports.hasStalePane(inTurn)) this.#ports.onMove();
   }
 
   /** For an agent that is new, an idle one that has exited, and a dialog. */
   async #lookAround(): Promise<void> {
-    const {sessionStore, servers, screens} = this.#parts;
+    const {sessionStore, servers} = this.#parts;
     if (servers.all().length === 0) return;
     const hasNewcomer = await this.#hasNewcomer();
-    const isIdle = (session: Session): boolean => session.turn.state !== 'gone' && !isInTurn(session);
-    const hasLeaver = sessionStore.sessions().filter(isIdle).some(hasExited);
-    if (hasNewcomer || hasLeaver || screens.wantsLook() || this.#ports.mayShowDialog())
-      await this.#ports.onNews(hasNewcomer);
+    const hasLeaver = sessionStore.live().some(session => !isInTurn(session) && hasExited(session));
+    if (hasNewcomer || hasLeaver || this.#ports.mayHaveNewScreen()) await this.#ports.onNews(hasNewcomer);
   }
 }

@@ -1,24 +1,47 @@
-// What it means for a session that its pane matches one of the user's rules, or none.
-
+// What a pane's dialog, or its match with the user's rules, means for a session. Everything here is pure.
+import {lagMs, type PaneState} from '../../agents/agent';
 import {excerpt} from '../../basics/text';
-import type {Turn} from '../../core/session';
+import type {Session, Turn} from '../../core/session';
+import {plainRequest, type Signal} from '../../core/signal';
 
-/** `since`: when the pane was first seen in this state. It last showed a request at `askedAt`, and that or work at `workedAt`. */
-export type Sighting = {
-  state: 'blocked' | 'failed' | 'working' | 'idle' | null;
-  line: string;
-  since: number;
-  workedAt: number;
-  askedAt: number;
-};
+/** The pane entered `state` at `since`. It last showed a request at `askedAt`, and a request or work at `workedAt`. */
+export type Sighting = {state: PaneState; line: string; since: number; workedAt: number; askedAt: number};
 
-/** `knowsWorking`: there is a rule for that, so a pane that matches none is at rest. `lagMs`: how far it may be behind a hook. */
-export type ScreenFacts = {hasHooks: boolean; knowsWorking: boolean; lagMs: number};
+/** `knowsWorking`: the agent has a `working` rule, so a pane that matches no rule is at rest. */
+type ScreenFacts = {hasHooks: boolean; knowsWorking: boolean};
 
 /** A pane passes through other states as it redraws. */
 const steadyMs = 500;
 /** An agent that is started with a prompt may show nothing for this long. */
 const startsWithinMs = 10_000;
+/** Some dialogs follow a session's first hook, or the command that resumes it, by up to this long. */
+const dialogWithinMs = 30_000;
+
+export function showsDialog({turn}: Session): boolean {
+  return turn.waits[0]?.kind === 'dialog';
+}
+
+export function mayShowDialog(session: Session, now: number): boolean {
+  const {identity, turn, place} = session;
+  if (showsDialog(session)) return true;
+  switch (identity.kind) {
+    case 'placeholder':
+      return true;
+    case 'stand-in':
+      return turn.state !== 'gone' && !!place.reportedPane;
+    case 'screen':
+    case 'hooked':
+      return turn.state === 'idle' && now - turn.since < dialogWithinMs && place.processes.length === 1;
+  }
+}
+
+/** `title` is empty if the pane shows no dialog. */
+export function judgeDialog(session: Session, title: string): Signal | null {
+  const summary = excerpt(title);
+  if (summary === session.turn.waits[0]?.summary) return null;
+  if (summary !== '') return {kind: 'wait', actor: '', call: '', request: plainRequest('dialog', summary)};
+  return showsDialog(session) ? {kind: 'seen-idle'} : null;
+}
 
 function lettersOf(text: string): string {
   return text.replace(/\P{L}/gu, '');
@@ -33,7 +56,7 @@ export function isReworded(turn: Pick<Turn, 'state' | 'summary'>, {state, line}:
 export function judgeScreen(
   turn: Pick<Turn, 'state' | 'since' | 'summary' | 'lastEventAt' | 'waits'>,
   {state, line, since, workedAt, askedAt}: Sighting,
-  {hasHooks, knowsWorking, lagMs}: ScreenFacts,
+  {hasHooks, knowsWorking}: ScreenFacts,
   now: number,
 ): 'working' | 'busy' | 'blocked' | 'done' | 'failed' | 'idle' | null {
   const isInTurn = turn.state === 'working' || turn.state === 'blocked';

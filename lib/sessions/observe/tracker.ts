@@ -15,19 +15,24 @@ import type {ClientSnapshot} from '../../tmux/seen';
 import {wasSeen} from '../../tmux/seen';
 import {tieToPaneOwner} from '../identity/pane-owner';
 import {findResumed, resumeIn} from '../identity/resumed';
+import {Unwatched} from '../identity/screen-sessions';
 import {expiryOf} from '../identity/scripted';
 import {findUnconnected} from '../identity/unconnected';
 import {bringToPresent} from '../record/clock';
 import {storeFoundReply} from '../record/found-reply';
+import type {Recorder} from '../record/recorder';
 import {saveEntry} from '../record/save';
 import type {Change} from '../record/session-store';
 import {type Evidence, EvidenceReader, lastEventOf} from './evidence';
 import {followLastPane} from './exits';
+import {PaneWatcher} from './pane-watcher';
 import {needsPass, PollSchedule, type PollScheduleParts, unseenPaneOf} from './poll-schedule';
 import {ProcessWatcher, type ProcessWatcherParts} from './process-watcher';
+import {findScreenEvents} from './screen-events';
 
 export type TrackerParts = PollScheduleParts &
   ProcessWatcherParts & {
+    recorder: Recorder;
     /** Stores what is in the spool. Returns false if a backlog is still being stored. */
     drain: () => Promise<boolean>;
     afterPass: () => void;
@@ -49,6 +54,8 @@ export class Tracker {
   readonly #run = coalesce(() => attempt('checking sessions', () => this.#pass()).finally(() => this.#scheduleNext()));
   readonly #alarm: Alarm = createAlarm(this.#run);
   readonly #pollSchedule: PollSchedule;
+  readonly #unwatched = new Unwatched();
+  readonly #panes: PaneWatcher;
   readonly #reader: EvidenceReader;
   readonly #processWatcher: ProcessWatcher;
   #placeholders: Session[] = [];
@@ -58,9 +65,16 @@ export class Tracker {
   constructor(parts: TrackerParts) {
     this.#parts = parts;
     this.#pollSchedule = new PollSchedule(parts);
-    this.#reader = new EvidenceReader(parts.locator, parts.drivers);
+    this.#panes = new PaneWatcher(parts.locator, delayMs => this.schedule(delayMs));
+    this.#reader = new EvidenceReader(parts.locator, parts.drivers, this.#panes);
     this.#processWatcher = new ProcessWatcher(parts, {
-      mayShowDialog: () => this.#reader.wantsLook([...this.#placeholders, ...parts.sessionStore.sessions()]),
+      mayHaveNewScreen: () =>
+        this.#unwatched.isWaiting ||
+        this.#panes.hasStalePane() ||
+        [...this.#placeholders, ...parts.sessionStore.sessions()].some(each =>
+          this.#panes.mayHaveNewDialog(each, Date.now()),
+        ),
+      hasStalePane: sessions => this.#panes.hasStalePane(sessions),
       onMove: () => this.schedule(0),
       onNews: hasNewcomer => this.refresh(hasNewcomer),
     });
@@ -110,7 +124,7 @@ export class Tracker {
   }
 
   async #pass(): Promise<void> {
-    const {sessionStore, locator, screens, drain, afterPass} = this.#parts;
+    const {sessionStore, locator, drain, afterPass} = this.#parts;
     const at = Date.now();
     const isThorough = this.#isThorough;
     this.#isThorough = false;
@@ -122,14 +136,22 @@ export class Tracker {
       live.filter(entry => !isPlaceholder(entry)),
       this.#placeholders,
     );
-    await screens.read();
+    await this.#panes.readDescribed();
     // A hook knows more than the evidence does. So the spool is stored first, and a session with a new event is skipped.
     const isDrained = await drain();
     if (!isDrained) evidence.clear();
     await attempt('applying evidence', () => this.#apply(evidence, new Set(live.map(({key}) => key))));
-    if (isDrained) await attempt('reading screens', () => screens.record());
+    if (isDrained) await attempt('reading screens', () => this.#recordScreens());
     this.#earlier = {at, clients: locator.tmux.clients};
     afterPass();
+  }
+
+  async #recordScreens(): Promise<void> {
+    const {sessionStore, recorder, locator} = this.#parts;
+    const events = this.#panes.described().flatMap(each => findScreenEvents(sessionStore, locator, each));
+    if (events.length > 0) await recorder.recordFromHooks(events, () => {});
+    for (const session of this.#unwatched.release(sessionStore.live(), locator.agentProcesses, Date.now()))
+      sessionStore.put(session);
   }
 
   /** `wasLive` has the keys of the entries that had not ended when the pass began. */

@@ -3,7 +3,6 @@ import test from 'ava';
 import {Controls} from '../../../dist/control/controls.js';
 import {plainRequest} from '../../../dist/core/signal.js';
 import {Locator} from '../../../dist/sessions/observe/locator.js';
-import {ScreenWatch} from '../../../dist/sessions/observe/screen-watch.js';
 import {Tracker} from '../../../dist/sessions/observe/tracker.js';
 import {SessionStore} from '../../../dist/sessions/record/session-store.js';
 import {openTables} from '../../../dist/store/tables.js';
@@ -28,7 +27,6 @@ const stateAfterPass = async (t, meanwhile) => {
     servers,
     drivers,
     locator,
-    screens: new ScreenWatch(sessionStore, null, locator),
     drain: async () => {
       await meanwhile({interrupt: () => controls.interrupt(blocked.key, controls.abilities(blocked).turnId)});
       return true;

@@ -2,10 +2,12 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import test from 'ava';
-import {findAgent} from '../../dist/agents/index.js';
-import {withPlace} from '../../dist/core/place.js';
-import {withTurn} from '../../dist/core/session.js';
-import {newSession} from '../support/replay.js';
+import {findAgent} from '../../../dist/agents/index.js';
+import {withPlace} from '../../../dist/core/place.js';
+import {withTurn} from '../../../dist/core/session.js';
+import {PaneWatcher} from '../../../dist/sessions/observe/pane-watcher.js';
+import {newSession} from '../../support/replay.js';
+import {repo} from '../../support/repo.js';
 
 const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'ainb-evidence-'));
 process.env.COPILOT_HOME = folder;
@@ -19,6 +21,10 @@ const inState = (state, {processes = [{pid: 1, started: '1'}], sessionId = 's', 
   withPlace(withTurn(newSession({sessionId}), {state, since: 1, ...turn}), {processes});
 const heldEnd = {id: 'e', summary: 'Finished', background: true};
 
+/** A watcher of one pane, whose text is what `capture` returns. */
+const watch = (pane, capture, schedule) =>
+  new PaneWatcher({paneOf: () => pane, tmux: {isSilent: () => false, capture}}, schedule);
+
 /** What a driver makes of a pane that stays the same over two passes. */
 const observeTwice = async (
   agentId,
@@ -26,9 +32,9 @@ const observeTwice = async (
   {title = '', screen = ''},
   driver = findAgent(agentId).createDriver({}),
 ) => {
-  const observation = {pane: {title}, readScreen: async () => screen};
-  await driver.observe(session, {...observation, now: 5000});
-  return driver.observe(session, {...observation, now: 5600});
+  const watcher = watch({title}, () => screen);
+  await driver.observe(session, watcher.observe(session, 5000));
+  return driver.observe(session, watcher.observe(session, 5600));
 };
 
 for (const [agentId, state, pane, expected] of [
@@ -57,27 +63,31 @@ for (const agentId of ['gemini', 'copilot']) {
         return t.fail('The title was read');
       },
     };
-    const observation = {now: 5000, pane, readScreen: () => t.fail('The screen was read')};
+    const watcher = watch(pane, () => t.fail('The screen was read'));
     const sessions = [...['idle', 'done', 'failed'].map(state => inState(state)), inState('blocked', {processes: []})];
-    for (const session of sessions) t.is(await findAgent(agentId).createDriver({}).observe(session, observation), null);
+    for (const session of sessions)
+      t.is(await findAgent(agentId).createDriver({}).observe(session, watcher.observe(session, 5000)), null);
   });
 }
 
 test('one look, or a look just after a hook, is no evidence', async t => {
   const pane = {title: '◇  Ready (shop)'};
-  t.is(await findAgent('gemini').createDriver({}).observe(inState('working'), {now: 5000, pane}), null);
+  const session = inState('working');
+  t.is(await findAgent('gemini').createDriver({}).observe(session, watch(pane).observe(session, 5000)), null);
   t.is(await observeTwice('gemini', inState('working', {lastEventAt: 4900}), pane), null);
 });
 
 test('a pane that changes with no hook asks for its second look', async t => {
   const delays = [];
-  const driver = findAgent('gemini').createDriver({schedule: delayMs => delays.push(delayMs)});
+  const pane = {title: '✦  Working… (shop)'};
+  const watcher = watch(pane, null, delayMs => delays.push(delayMs));
   const session = inState('working');
-  await observeTwice('gemini', session, {title: '✦  Working… (shop)'}, driver);
+  const observe = now => findAgent('gemini').createDriver({}).observe(session, watcher.observe(session, now));
+  for (const now of [5000, 5600]) await observe(now);
   t.deepEqual(delays, []);
-  const pane = {title: '◇  Ready (shop)'};
-  t.is(await driver.observe(session, {now: 9000, pane}), null);
-  t.deepEqual(await driver.observe(session, {now: 9000 + delays[0], pane}), {kind: 'seen-idle'});
+  pane.title = '◇  Ready (shop)';
+  t.is(await observe(9000), null);
+  t.deepEqual(await observe(9000 + delays[0]), {kind: 'seen-idle'});
 });
 
 test("gemini: without a transcript, an empty reply is a failure only if the screen's last word is an error", async t => {
@@ -112,11 +122,36 @@ test('copilot: a stall lasts until more of a reply has come', async t => {
   const driver = findAgent('copilot').createDriver({});
   const session = inState('working', {stall: {cause: 'limit', retryAt: null, since: 1}});
   const see = async (received, now) => {
-    const readScreen = async () => copilotScreen(`● Working · ${received} esc esc interrupt    mock-model`);
-    return (await driver.observe(session, {now, pane: {}, readScreen})).kind;
+    const watcher = watch({}, () => copilotScreen(`● Working · ${received} esc esc interrupt    mock-model`));
+    return (await driver.observe(session, watcher.observe(session, now))).kind;
   };
   t.deepEqual(
     [await see('18 B', 5000), await see('18 B', 500_000), await see('1.2 KiB', 501_000)],
     ['stall', 'stall', 'stall-end'],
   );
+});
+
+test('a pane is captured once in a pass, however often its driver reads it', async t => {
+  let captures = 0;
+  const watcher = watch({}, () => {
+    captures++;
+    return copilotScreen(idleFooter, ' ✗ 400 no credit');
+  });
+  const session = inState('working');
+  const driver = findAgent('copilot').createDriver({});
+  await driver.observe(session, watcher.observe(session, 5000));
+  t.like(await driver.observe(session, watcher.observe(session, 5600)), {kind: 'fail'});
+  t.is(captures, 2);
+});
+
+test('a retry is looked for every five seconds, and is over once two captures in a row lack it', async t => {
+  const read = name => fs.readFileSync(path.join(repo, `test/recordings/claude/screens/${name}.txt`), 'utf8');
+  const screens = ['ready', 'retry', 'ready', 'ready'].map(read);
+  const watcher = watch({}, () => screens.shift());
+  const find = async (session, now) => (await watcher.findRetry(session, watcher.observe(session, now)))?.kind;
+  const working = inState('working');
+  for (const now of [4000, 5000, 9000]) t.is(await find(working, now), undefined);
+  t.is(await find(working, 10_000), 'stall');
+  const stalled = inState('working', {stall: {cause: 'limit', retryAt: null, since: 10_000}});
+  t.deepEqual([await find(stalled, 10_600), await find(stalled, 11_200)], [undefined, 'stall-end']);
 });
