@@ -7,7 +7,7 @@ import {closeItem, markRead} from './items';
 import {settlePrompts} from './outcomes';
 import {describeTurn, notePrompt, noteScheduled} from './prompts';
 import {withItem} from './results';
-import {isInTurn, type Session, type SessionState, type ToolCall, type Wait, withTurn} from './session';
+import {isInTurn, type Session, type SessionState, type Successor, type ToolCall, type Wait, withTurn} from './session';
 import {nameFolder, plainRequest, type Signal} from './signal';
 import {asAgentSeesIt, describeStall, keepsStall, noteStall, stallBlocksAfterMs} from './stalls';
 
@@ -88,6 +88,11 @@ export function reduce(given: Session, signal: Signal, stamp: EventStamp): Sessi
     case 'telemetry':
       return session;
   }
+}
+
+/** Ends a session whose place another has taken. By default, its successor is the next session in its process. */
+export function endAsReplaced(session: Session, at: number, successor: Successor = 'next'): Session {
+  return reduce(session, {kind: 'end', isReplaced: true, successor}, {id: '', at});
 }
 
 function enter(session: Session, state: SessionState, at: number): Session {

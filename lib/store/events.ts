@@ -3,7 +3,7 @@ import type {Item} from '../core/items';
 import type {SqliteDatabase} from './database';
 
 export type StoredEvent = PastEvent & {payload: string};
-export type EventMeaning = {telemetry: boolean; summary: string};
+export type EventDigest = {telemetry: boolean; summary: string};
 
 type Flags = 'read' | 'dismissed' | 'telemetry' | 'truncated';
 export type Stored<T> = Omit<T, Flags> & Record<Flags, number>;

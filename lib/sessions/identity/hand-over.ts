@@ -1,6 +1,6 @@
 // What a half-session passes to the session that takes its place. A placeholder holds nothing, and is just removed.
 import {withPlace} from '../../core/place';
-import {reduce} from '../../core/reducer';
+import {endAsReplaced} from '../../core/reducer';
 import {isInTurn, type Session, withIdentity, withTurn} from '../../core/session';
 import type {SessionStore} from '../record/session-store';
 
@@ -11,7 +11,7 @@ export function handOver(sessionStore: SessionStore, half: Session, session: Ses
   const isSameAgent = identity.agent === session.identity.agent;
   const successor = isSameAgent ? {idPrefix: session.identity.sessionId} : 'next';
   const placed = isSameAgent ? half : withPlace(half, {processes: session.place.processes});
-  const ended = reduce(placed, {kind: 'end', isReplaced: true, successor}, {id: '', at: Date.now()});
+  const ended = endAsReplaced(placed, Date.now(), successor);
   const isStandIn = identity.kind === 'stand-in';
   const retiredName = isStandIn ? `start-${start?.id}` : `${identity.agent}-${identity.sessionId}`;
   sessionStore.put({...withIdentity(ended, {name: retiredName}), label: '', queued: []});

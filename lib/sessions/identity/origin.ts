@@ -1,3 +1,4 @@
+import {findAgent} from '../../agents';
 import type {KnownAgent} from '../../agents/agent';
 import {readFlags, readVariables} from '../../agents/launch';
 import {findAgentProcesses} from '../../agents/processes';
@@ -18,15 +19,15 @@ import {exitsLikeScript} from './scripted';
 export type ProcessSnapshot = {read: ProcessLookup; agents: AgentProcess[]};
 export type HookEvent = {session: Session | undefined; agent: KnownAgent; origin: Origin; signal: Signal};
 
-/** What is known beside the event itself. `others` lists the stored sessions. */
-export type Surroundings = ProcessSnapshot & {age: number; others: () => Session[]};
+/** What is known beside the event itself. `others` lists the live sessions. */
+type Surroundings = ProcessSnapshot & {age: number; others: () => Session[]};
 
 /** For events that came from no hook. */
 export const noProcessSnapshot: ProcessSnapshot = {read: readProcess, agents: []};
 
 /** A process that stays in one checkout while its session works in another worktree of the same repository. */
 function findInRepository({place}: Session, agents: AgentProcess[], others: Session[]): AgentProcess[] {
-  const elsewhere = others.filter(other => other.turn.state !== 'gone' && other.place.cwd !== place.cwd);
+  const elsewhere = others.filter(other => other.place.cwd !== place.cwd);
   return agents.filter(
     process =>
       !!place.worktree &&
@@ -142,22 +143,17 @@ function tieToPane(
 /** Runs after a hook's end has been applied. The hook's parent is still there for a plain script that only speaks for an agent. */
 export function noteUnseenScript(
   session: Session,
-  agent: KnownAgent | undefined,
   {origin, ts}: Pick<AgentEvent, 'origin' | 'ts'>,
   read: ProcessLookup,
 ): Session {
+  const agent = findAgent(session.identity.agent);
   if (!agent || !origin || agent.declare?.(origin) || !exitsLikeScript(session, ts)) return session;
   return read(origin.parentPid) ? session : withIdentity(session, {isScripted: true});
 }
 
 /** Ties a session to the process and the pane that an event came from, and notes how that process was started. */
-export function applyOrigin(
-  given: Session,
-  agent: KnownAgent | undefined,
-  origin: Origin,
-  signal: Signal,
-  around: Surroundings,
-): Session {
+export function applyOrigin(given: Session, origin: Origin, signal: Signal, around: Surroundings): Session {
+  const agent = findAgent(given.identity.agent);
   // Our module in Claude Code sends this, without the variables that name the process.
   if (signal.kind === 'prompt-source' || isAlreadyTied(given, agent, origin, signal)) return given;
   const runner = agent ? findRunner(agent, origin, around.age, around.read) : null;

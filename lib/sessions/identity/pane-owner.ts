@@ -2,7 +2,7 @@
 import {findAgent} from '../../agents';
 import type {AgentProcess} from '../../core/panes';
 import {isSamePane, withPlace} from '../../core/place';
-import {reduce} from '../../core/reducer';
+import {endAsReplaced} from '../../core/reducer';
 import type {Session} from '../../core/session';
 
 function isUntied({identity, place, turn}: Session): boolean {
@@ -28,6 +28,6 @@ export function tieToPaneOwner(session: Session, sessions: Session[], processes:
     isUntied(each) &&
     isSamePane(each.place.reportedPane, place.reportedPane) &&
     each.turn.lastEventAt > turn.lastEventAt;
-  if (sessions.some(isNewer)) return reduce(session, {kind: 'end', isReplaced: true}, {id: turn.lastEventId, at: now});
+  if (sessions.some(isNewer)) return endAsReplaced(session, now);
   return isUntied(session) ? withPlace(session, {processes: [{pid: owner.pid, started: owner.started}]}) : session;
 }

@@ -5,7 +5,7 @@ import {excerpt} from '../../basics/text';
 import type {EventMeaning} from '../../config/agent-settings';
 import type {AgentEvent} from '../../core/event';
 import {isSamePane, mayRunIn} from '../../core/place';
-import {reduce, rewordWait} from '../../core/reducer';
+import {endAsReplaced, rewordWait} from '../../core/reducer';
 import type {Session} from '../../core/session';
 import {ownEvent} from '../../protocol/envelope';
 import {listStandIns} from '../identity/stand-ins';
@@ -46,8 +46,7 @@ export function findScreenEvents(sessionStore: SessionStore, locator: Locator, d
     .filter(({turn}) => turn.state !== 'gone')
     .sort((a, b) => +(a.identity.kind === 'screen') - +(b.identity.kind === 'screen'));
   // The agent has hooks after all, and they report a resumed session, which took no hand-over.
-  if (other?.identity.kind === 'screen')
-    sessionStore.put(reduce(other, {kind: 'end', isReplaced: true}, {id: '', at: Date.now()}));
+  if (other?.identity.kind === 'screen') sessionStore.put(endAsReplaced(other, Date.now()));
   if (session?.identity.agent !== agent.id) return beginSession(sessionStore, described, own);
   if (!look || locator.isSuspended(session)) return [];
   const hasHooks = session.identity.kind !== 'screen';

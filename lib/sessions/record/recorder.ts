@@ -1,6 +1,5 @@
 import {findAgent, interpret, isDescribed} from '../../agents';
 import {screenPrefix} from '../../agents/described/events';
-import {reader, text} from '../../agents/fields';
 import {messageOf} from '../../basics/errors';
 import {nameSession} from '../../basics/names';
 import {excerpt} from '../../basics/text';
@@ -9,31 +8,20 @@ import {isSession, namesOf, ownAgent} from '../../core/entries';
 import type {AgentEvent} from '../../core/event';
 import {closeItem, createItem} from '../../core/items';
 import {user} from '../../core/mail';
-import {createPlace, runsIn, withPlace} from '../../core/place';
+import {createPlace, withPlace} from '../../core/place';
 import type {EventStamp} from '../../core/reducer';
-import {reduce} from '../../core/reducer';
-import {createSession, isInTurn, type Session, withIdentity, withTurn} from '../../core/session';
+import {createSession, type Session} from '../../core/session';
 import {isTelemetry, isToolEvent, type Signal, summarize} from '../../core/signal';
-import {asAgentSeesIt} from '../../core/stalls';
 import {readCheckout} from '../../git/checkout';
 import {parseObject} from '../../protocol/json';
-import type {EventMeaning, StoredEvent} from '../../store/events';
+import type {EventDigest, StoredEvent} from '../../store/events';
 import {createId} from '../../system/ids';
 import {logChange} from '../../system/log';
 import {chooseKey, copiesOf, findLikelyCopy} from '../identity/copies';
-import {
-  applyOrigin,
-  noProcessSnapshot,
-  noteUnseenScript,
-  type ProcessSnapshot,
-  type Surroundings,
-  takeProcessSnapshot,
-} from '../identity/origin';
-import {takeOverScreen} from '../identity/screen-sessions';
-import {takeFirstPrompt, takeOverStart} from '../identity/stand-ins';
+import {noProcessSnapshot, type ProcessSnapshot, takeProcessSnapshot} from '../identity/origin';
+import {advanceSession, type EventFields} from './advance';
 import {clockSlackMs} from './clock';
 import {noteInHistory, replayIntoHistory, type Step} from './history';
-import {saveEntry} from './save';
 import type {SessionStore} from './session-store';
 
 /** An event after its commit. */
@@ -51,18 +39,11 @@ export type Recorded = {
 
 type Signalled = Pick<Recorded, 'event' | 'signal'>;
 
-type Facts = Pick<
-  AgentEvent,
-  'ts' | 'agent' | 'sessionId' | 'cwd' | 'project' | 'rawEvent' | 'data' | 'isCut' | 'origin' | 'tsSlackMs'
->;
-
 type Applied = Pick<Recorded, 'key' | 'before'>;
 
 const onlyHistory: Applied = {key: null, before: undefined};
 
-const readTranscript = reader({transcript_path: text, agent_id: text});
-
-function meaningOf(agent: string, signal: Signal): EventMeaning {
+function digestEvent(agent: string, signal: Signal): EventDigest {
   // A screen tells no reply, and some hooks do not.
   const fallback = signal.kind === 'turn-end' && isDescribed(agent) ? 'Finished' : '';
   return {telemetry: isTelemetry(signal), summary: excerpt(summarize(signal)) || fallback};
@@ -91,7 +72,7 @@ export function parseStored(row: StoredEvent): object {
   }
 }
 
-function readRow(row: StoredEvent): {id: string; event: Facts; signal: Signal} {
+function readRow(row: StoredEvent): {id: string; event: EventFields; signal: Signal} {
   const {id, session_id: sessionId, raw_event: rawEvent} = row;
   const event = {...row, sessionId, rawEvent, data: parseStored(row), isCut: false, origin: null};
   return {id, event, signal: signalOf(row.agent, rawEvent, event.data)};
@@ -99,24 +80,6 @@ function readRow(row: StoredEvent): {id: string; event: Facts; signal: Signal} {
 
 function* readRows(rows: Iterable<StoredEvent>): Iterable<Pick<Step, 'id' | 'event' | 'signal'>> {
   for (const row of rows) yield readRow(row);
-}
-
-/** Notes where the session is: its folder, checkout, transcript, process and pane. */
-function notePlace(given: Session, facts: Facts, signal: Signal, around: Surroundings): Session {
-  const {cwd, project, data, origin} = facts;
-  let session = given;
-  // An agent's tools may change folder, but it can be resumed only from the folder that it started in.
-  const hasMoved = cwd !== '' && (signal.kind === 'start' || session.place.processes.length === 0);
-  if (hasMoved) session = withPlace(session, {cwd, project});
-  // A decision is our own event, and does not know where the agent is now.
-  if ((!isTelemetry(signal) && signal.kind !== 'decided') || signal.kind === 'prompt' || signal.kind === 'start') {
-    const checkout = readCheckout(cwd);
-    if (checkout.repository || hasMoved) session = withPlace(session, checkout);
-  }
-  const {transcript_path: transcript, agent_id: subagent} = readTranscript(data);
-  if (transcript !== '' && subagent === '') session = withIdentity(session, {transcript});
-  if (!origin || signal.kind === 'end') return session;
-  return applyOrigin(session, findAgent(session.identity.agent), origin, signal, around);
 }
 
 /** Stores events, and applies each to its entry. */
@@ -157,7 +120,7 @@ export class Recorder {
     const recorded = this.#sessionStore.transaction(() => {
       const results = events.map(({event, signal}) => {
         const id = createId();
-        tables.events.insert(id, event, meaningOf(event.agent, signal));
+        tables.events.insert(id, event, digestEvent(event.agent, signal));
         if (isToolEvent(signal)) tables.retention.addToolEvent(id, Buffer.byteLength(event.payload));
         const {key, before} = this.#apply(id, event, signal, snapshot);
         return {id, event, signal, key, before, cause: this.#sessionStore.session(key ?? '')?.turn.cause ?? ''};
@@ -178,7 +141,7 @@ export class Recorder {
       this.#sessionStore.transactionWithoutMirror(() => {
         for (const row of rows) {
           const {event, signal} = readRow(row);
-          events.adopt(row.id, meaningOf(row.agent, signal));
+          events.adopt(row.id, digestEvent(row.agent, signal));
           const {key} = this.#apply(row.id, event, signal, noProcessSnapshot);
           if (key === null || !(row.read || row.dismissed) || this.#sessionStore.entry(key)?.item?.id !== row.id)
             continue;
@@ -198,43 +161,50 @@ export class Recorder {
     });
   }
 
-  #apply(id: string, event: Facts, signal: Signal, snapshot: ProcessSnapshot): Applied {
-    const {key, before} = this.#advance(id, event, signal, snapshot);
-    const after = this.#sessionStore.session(key ?? '');
-    noteInHistory(this.#sessionStore.tables.history, {id, event, signal, before, after});
-    return {key, before};
+  #apply(id: string, event: EventFields, signal: Signal, snapshot: ProcessSnapshot): Applied {
+    const applied = this.#advance(id, event, signal, snapshot);
+    const after = this.#sessionStore.session(applied.key ?? '');
+    noteInHistory(this.#sessionStore.tables.history, {id, event, signal, before: applied.before, after});
+    return applied;
   }
 
-  #name({project, sessionId}: Facts): string {
+  #name({project, sessionId}: EventFields): string {
     const isTaken = (name: string): boolean => name === user || name === ownAgent || this.#sessionStore.hasName(name);
     return nameSession(project, sessionId, isTaken);
   }
 
   /** Applies an event to its entry. */
-  #advance(id: string, facts: Facts, signal: Signal, snapshot: ProcessSnapshot): Applied {
-    const key = chooseKey(this.#sessionStore, facts, signal, snapshot.read);
+  #advance(id: string, event: EventFields, signal: Signal, snapshot: ProcessSnapshot): Applied {
+    const key = chooseKey(this.#sessionStore, event, signal, snapshot.read);
     if (key === null) return onlyHistory;
     const known = this.#sessionStore.entry(key);
     const now = Date.now();
     const lastAt = (isSession(known) ? known.turn.lastEventAt : known?.item.openedAt) ?? 0;
     // An envelope that was replayed late is history. A hook's file is never late, even if the clock was set back.
-    const isLate = !facts.origin && facts.ts + (facts.tsSlackMs ?? 0) < lastAt && lastAt <= now + clockSlackMs;
+    const isLate = !event.origin && event.ts + (event.tsSlackMs ?? 0) < lastAt && lastAt <= now + clockSlackMs;
     if (isLate || (!known && signal.kind === 'telemetry')) return onlyHistory;
     // An item that opened in the future could never be seen.
-    const stamp = {id, at: Math.min(facts.ts, now), isCut: facts.isCut, cwd: facts.cwd};
-    if (signal.kind === 'message') this.#addMessage(key, facts, signal, stamp);
-    else if (facts.agent !== ownAgent) this.#advanceSession(key, facts, signal, stamp, snapshot);
-    return {key, before: isSession(known) ? known : undefined};
+    const stamp = {id, at: Math.min(event.ts, now), isCut: event.isCut, cwd: event.cwd};
+    const before = isSession(known) ? known : undefined;
+    if (signal.kind === 'message') this.#addMessage(key, event, signal, stamp);
+    else if (event.agent !== ownAgent)
+      advanceSession(this.#sessionStore, before ?? this.#createSession(key, event), {
+        ...snapshot,
+        event,
+        signal,
+        stamp,
+      });
+    return {key, before};
   }
 
-  #addMessage(key: string, facts: Facts, signal: Extract<Signal, {kind: 'message'}>, {id, at}: EventStamp): void {
-    const {sessionId, cwd, project, origin} = facts;
+  #addMessage(key: string, event: EventFields, signal: Extract<Signal, {kind: 'message'}>, {id, at}: EventStamp): void {
+    const {sessionId, cwd, project, origin} = event;
     const earlier = this.#sessionStore.entry(key);
     this.#sessionStore.put({
       kind: signal.item,
       key,
       id: sessionId,
-      name: earlier ? namesOf(earlier).name : this.#name(facts),
+      name: earlier ? namesOf(earlier).name : this.#name(event),
       place: {...createPlace(cwd, project), ...readCheckout(cwd), reportedPane: origin?.pane ?? null},
       isSourceGone: false,
       since: at,
@@ -243,41 +213,8 @@ export class Recorder {
     });
   }
 
-  #advanceSession(key: string, facts: Facts, signal: Signal, stamp: EventStamp, snapshot: ProcessSnapshot): void {
-    const {agent, cwd, ts} = facts;
-    const kind = facts.rawEvent.startsWith(screenPrefix) ? 'screen' : 'hooked';
-    const known =
-      this.#sessionStore.session(key) ??
-      withPlace(createSession({...facts, key, name: this.#name(facts)}, ts, kind), readCheckout(cwd));
-    const around = {...snapshot, age: Date.now() - ts, others: () => this.#sessionStore.sessions()};
-    let session = takeOverScreen(this.#sessionStore, notePlace(known, facts, signal, around), snapshot.read);
-    session = takeOverStart(this.#sessionStore, session, facts.origin, signal, snapshot.read);
-    session = takeFirstPrompt(session, signal, stamp);
-    const isCutShort = signal.kind === 'end' && asAgentSeesIt(session).turn.state === 'working';
-    const cause = isCutShort && findAgent(agent)?.explainEnd?.(session);
-    if (cause) session = reduce(session, cause, stamp);
-    session = reduce(session, signal, stamp);
-    if (signal.kind === 'end') session = noteUnseenScript(session, findAgent(agent), facts, snapshot.read);
-    const sequel = signal.kind === 'start' && findAgent(agent)?.explainStart?.(session);
-    if (sequel) session = reduce(session, sequel, stamp);
-    const lastEventAt = ts > stamp.at + clockSlackMs ? stamp.at : ts;
-    saveEntry(this.#sessionStore, withTurn(session, {lastEventAt, lastEventId: stamp.id}));
-    if (signal.kind === 'start' && signal.replaces) this.#replaceOthers(session, ts, snapshot, () => true);
-    if (signal.kind === 'prompt' && signal.replaces)
-      this.#replaceOthers(session, ts, snapshot, other => !isInTurn(other));
-  }
-
-  /** Ends the sessions that this session's process has left, as after `/clear`. */
-  #replaceOthers(session: Session, at: number, {read}: ProcessSnapshot, isLeft: (other: Session) => boolean): void {
-    const {agent} = session.identity;
-    const [process, otherCandidate] = session.place.processes;
-    if (!process || otherCandidate) return;
-    const others = this.#sessionStore
-      .sessions()
-      .filter(other => other.key !== session.key && other.identity.agent === agent && runsIn(other, process))
-      .filter(isLeft);
-    if (others.length === 0 || findAgent(agent)?.roleOf(read(process.pid)?.argv ?? []) === 'embedded') return;
-    for (const other of others)
-      this.#sessionStore.put(reduce(other, {kind: 'end', isReplaced: true}, {id: other.turn.lastEventId, at}));
+  #createSession(key: string, event: EventFields): Session {
+    const kind = event.rawEvent.startsWith(screenPrefix) ? 'screen' : 'hooked';
+    return withPlace(createSession({...event, key, name: this.#name(event)}, event.ts, kind), readCheckout(event.cwd));
   }
 }
