@@ -4,7 +4,7 @@ import {titleOfSession} from '../core/rows';
 import type {Session} from '../core/session';
 import {createId} from '../system/ids';
 import type {AgentDriver, DriverContext} from './agent';
-import {commandLifeMs, type Outcome} from './plugin-commands';
+import {type CommandOutcome, commandLifeMs} from './plugin-commands';
 
 type Steering = Required<
   Pick<AgentDriver, 'canPrompt' | 'prompt' | 'mayRepeatPrompt' | 'canSteer' | 'steer' | 'canInterrupt' | 'interrupt'>
@@ -37,7 +37,7 @@ export class PluginLink {
     let timer: NodeJS.Timeout | undefined;
     const confirmation = new Promise<string>(resolve => {
       this.#unconfirmed.set(id, resolve);
-      timer = setTimeout(resolve, commandLifeMs + 1000, 'refused' satisfies Outcome);
+      timer = setTimeout(resolve, commandLifeMs + 1000, 'refused' satisfies CommandOutcome);
     });
     try {
       const isSent = await this.#context.listeners.send(session, {...command, request_id: id, sent_at: Date.now()});

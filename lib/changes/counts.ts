@@ -22,7 +22,7 @@ const shortestRestMs = 2000;
 const restFactor = 10;
 
 /** The uncommitted work of each checkout, by its top folder. It is counted only when someone asks. */
-export class Counts {
+export class ChangeCounter {
   readonly #tallies = new Map<string, Tally>();
   readonly #limited = limitTo(2);
   readonly #count: (top: string) => Promise<ChangeCount>;

@@ -6,7 +6,7 @@ import {type Name, quoteName, showName, splitNames} from '../git/names';
 export type ParsedDiff = {files: Map<Name, FileDiff>; isCut: boolean};
 
 type Entry = {name: Name; oldName: Name; oldMode: string; newMode: string; letter: string};
-type Counts = {added: number; removed: number; isBinary: boolean};
+type LineCounts = {added: number; removed: number; isBinary: boolean};
 type Patch = {hunks: Hunk[]; notes: Set<string>; endings: Set<string>; unended: Set<string>};
 
 const mostLines = 50_000;
@@ -15,11 +15,11 @@ const longestLine = 4000;
 const statuses: Record<string, FileDiff['status']> = {A: 'added', D: 'deleted', R: 'renamed'};
 const kinds: Record<string, string> = {'120000': 'symbolic link', '160000': 'submodule'};
 
-function readList(list: Buffer): {entries: Entry[]; counts: Map<Name, Counts>} {
+function readList(list: Buffer): {entries: Entry[]; counts: Map<Name, LineCounts>} {
   const fields = splitNames(list).reverse();
   const next = (): string => fields.pop() ?? '';
   const entries: Entry[] = [];
-  const counts = new Map<Name, Counts>();
+  const counts = new Map<Name, LineCounts>();
   while (fields.length > 0) {
     const field = next();
     if (field.startsWith(':')) {
@@ -87,7 +87,7 @@ function describeEndings({endings, unended}: Patch): string[] {
   ];
 }
 
-function toFileDiff(entry: Entry, counts: Counts | undefined, patch: Patch | undefined, isCut: boolean): FileDiff {
+function toFileDiff(entry: Entry, counts: LineCounts | undefined, patch: Patch | undefined, isCut: boolean): FileDiff {
   const {added = 0, removed = 0, isBinary = false} = counts ?? {};
   const status = statuses[entry.letter] ?? 'modified';
   const hunks = patch?.hunks.filter(({lines}) => lines.length > 0) ?? [];

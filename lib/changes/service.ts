@@ -14,7 +14,7 @@ import {attempt} from '../system/log';
 import {paths, shorten} from '../system/paths';
 import {compareWithCommit, countUncommitted} from './checkout';
 import type {Comparison} from './compare';
-import {Counts} from './counts';
+import {ChangeCounter} from './counts';
 import {TurnStore} from './turn-store';
 
 /** A prompt that steers a running turn begins no new one, and nor does the report of work that the turn waits for. */
@@ -35,7 +35,7 @@ async function removeLeftScratch(): Promise<void> {
 export class ChangeService {
   readonly #sessionStore: SessionStore;
   readonly #turns: TurnStore;
-  readonly #counts: Counts;
+  readonly #counts: ChangeCounter;
   readonly #limited = limitTo(4);
   /** Each session's checkout at the last refresh. */
   #tops = new Map<string, string>();
@@ -43,7 +43,7 @@ export class ChangeService {
   constructor({sessionStore, afterCountChange}: {sessionStore: SessionStore; afterCountChange: () => void}) {
     this.#sessionStore = sessionStore;
     this.#turns = new TurnStore(() => this.#listed().map(({key}) => key));
-    this.#counts = new Counts(countUncommitted, afterCountChange);
+    this.#counts = new ChangeCounter(countUncommitted, afterCountChange);
     void attempt('tidying the folder of changes', () => Promise.all([removeLeftScratch(), this.#turns.load()]));
   }
 

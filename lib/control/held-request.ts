@@ -2,7 +2,7 @@
 import {explainNoGuard} from '../agents/guard';
 import type {Message} from '../core/entries';
 import type {Mail} from '../core/mail';
-import {quoteLines} from '../core/mail-text';
+import {quoteLines} from '../core/prompt-author';
 import {titleOfSession} from '../core/rows';
 import type {Session} from '../core/session';
 import {plainRequest} from '../core/signal';

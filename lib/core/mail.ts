@@ -1,10 +1,6 @@
-import {Problem} from '../basics/errors';
-import type {Turn} from './session';
-
+// Mail as it is stored and sent. The rules for mail are in mail/.
 export const mailKinds = ['ask', 'fyi', 'reply', 'reminder'] as const;
 export type MailKind = (typeof mailKinds)[number] | 'bounce';
-
-export type Address = {kind: 's' | 'p' | 'r' | 'me'; name: string; machine: string};
 
 /**
  * `queued`: not due, or nobody holds its role or project. `waiting`: in a mailbox, unread.
@@ -48,7 +44,7 @@ export type IncomingMail = Pick<Mail, 'id' | 'thread' | 'hop' | 'from' | 'to' | 
 /** What became of mail from another machine. `later`: it is over the rate limit for now. */
 export type Arrival = 'stored' | 'later' | 'unknown' | 'hops';
 
-export type Outcome = {id: string; status: 'queued' | 'delivered' | 'unreachable'; to: string; detail: string};
+export type SendOutcome = {id: string; status: 'queued' | 'delivered' | 'unreachable'; to: string; detail: string};
 
 /** A session that can get mail, as `ainb mail who --json` prints it. */
 export type Contact = {
@@ -66,29 +62,6 @@ export type Contact = {
 export const user = 'me';
 export const wakePrompt = 'You have mail: run /mail read';
 export const mailLimits = {bytes: 4096, hops: 20, perWindow: 10, windowMs: 600_000};
-const shortestWakingReply = 40;
-
-export const mailboxName = /^[\p{L}\p{N}_][\p{L}\p{N}_.-]{0,79}$/u;
-
-/** A session's id keeps its case; names are compared without. */
-export function parseAddress(text: string): Address {
-  const [, kind = 's', name, machine = ''] =
-    /^(?:([spr])\/)?([^\s@/][^@/\p{Cc}]{0,199})(?:@([\w.-]{1,130}))?$/iu.exec(text.trim()) ?? [];
-  if (!name) {
-    throw new Problem(
-      `"${text.slice(0, 80)}" is not an address.`,
-      'Use NAME, s/NAME, p/PROJECT, r/ROOM or me, with @MACHINE if it is elsewhere.',
-      2,
-    );
-  }
-  const lower = kind.toLowerCase();
-  if (lower === 'p' || lower === 'r') return {kind: lower, name, machine: machine.toLowerCase()};
-  return {kind: name.toLowerCase() === user ? 'me' : 's', name, machine: machine.toLowerCase()};
-}
-
-export function formatAddress({kind, name, machine}: Address): string {
-  return `${kind === 'me' ? user : `${kind}/${name}`}${machine && `@${machine}`}`;
-}
 
 export function byteLength(text: string): number {
   return new TextEncoder().encode(text).length;
@@ -101,32 +74,4 @@ export function checkBody(body: string, subject = 'The mail'): void {
     `${subject} has ${byteLength(body)} bytes, and the limit is 4,096.`,
     'Put the text in a file, and send its path.',
   );
-}
-
-type WakeReasons = Pick<Mail, 'kind' | 'body' | 'target' | 'answersAsk'>;
-
-/** A short reply, such as "thanks", is not worth a turn, unless its receiver asked for it. */
-export function deservesWake({kind, body, target, answersAsk}: WakeReasons): boolean {
-  if (target.startsWith('room:')) return false;
-  if (kind === 'reply') return !!answersAsk || byteLength(body) >= shortestWakingReply;
-  return kind === 'ask' || kind === 'reminder';
-}
-
-export type WakeFacts = {
-  turn: Pick<Turn, 'state' | 'heldEnd'>;
-  unread: (WakeReasons & Pick<Mail, 'hasWoken'>)[];
-  canWake: boolean;
-  wokenAt: number;
-  intervalMs: number;
-};
-
-export type WakeVerdict = {kind: 'now' | 'no-need' | 'no-means' | 'after-turn'} | {kind: 'later'; at: number};
-
-export function judgeWake({turn, unread, canWake, wokenAt, intervalMs}: WakeFacts, now: number): WakeVerdict {
-  if (!unread.some(mail => !mail.hasWoken && deservesWake(mail))) return {kind: 'no-need'};
-  if (!canWake || turn.state === 'gone') return {kind: 'no-means'};
-  // With an end held, its own turn is over and only background work goes on.
-  if (turn.state === 'blocked' || (turn.state === 'working' && !turn.heldEnd)) return {kind: 'after-turn'};
-  const isTooSoon = now >= wokenAt && now < wokenAt + intervalMs;
-  return isTooSoon ? {kind: 'later', at: wokenAt + intervalMs} : {kind: 'now'};
 }

@@ -1,10 +1,19 @@
 // A prompt that an agent or a program wrote says so in its own text. The model reads that, and so does the prompt's hook.
-import {quoteLines} from './mail-text';
+import {visible} from '../basics/text';
 import type {QueuedPrompt} from './steering';
 
 const heading = /ainb: prompt \w+ is from (\S+), and not from the user\./;
 
-/** What the agent is given. */
+/** Every line is quoted, so that it cannot pass for a heading, another sender or the end of the text. */
+export function quoteLines(text: string): string[] {
+  // A tag could pass for the end of the wrapper that an agent puts around a hook's text.
+  const body = visible(text.replaceAll('\r\n', '\n')).replace(
+    /<(?=\/?(system|hook|ainb|task|user|developer)[\w-]*[\s>])/gi,
+    '‹',
+  );
+  return body.split('\n').map(line => `> ${line}`);
+}
+
 export function textToSend({id, text, author}: QueuedPrompt): string {
   if (!author) return text;
   const {name, isOutside} = author;

@@ -1,5 +1,4 @@
-import {deservesWake, judgeWake, type Mail, parseAddress, user, type WakeVerdict} from '../core/mail';
-import {quoteMail} from '../core/mail-text';
+import {type Mail, user} from '../core/mail';
 import {findDuePrompt} from '../core/prompts';
 import {type Session, scriptAgent} from '../core/session';
 import type {PromptAuthor} from '../core/steering';
@@ -7,11 +6,14 @@ import type {Change, SessionStore} from '../sessions/record/session-store';
 import type {MailTable} from '../store/mail';
 import {type Alarm, coalesce, createAlarm} from '../system/coalesce';
 import {attempt} from '../system/log';
+import {parseAddress} from './address';
 import type {Directory} from './directory';
 import {writeFlags} from './flags';
+import {quoteMail} from './frame';
 import {Guards} from './guards';
 import {HeldMail, type HeldPorts} from './held';
 import {MailRouter, type RouterPorts} from './router';
+import {deservesWake, judgeWake, type WakeVerdict} from './wake';
 
 /** A line of `ainb mail listen`: metadata only, never a body. */
 export type MailNotice = {event: 'mail'; from: string; kind: string; wake: boolean; addr_kind: string};

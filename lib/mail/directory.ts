@@ -1,13 +1,14 @@
 import {Problem} from '../basics/errors';
 import {slug} from '../basics/names';
 import {nearMatches} from '../basics/text';
-import {type Address, formatAddress, mailboxName, user} from '../core/mail';
+import {user} from '../core/mail';
 import {isSameProcess} from '../core/place';
 import type {Session} from '../core/session';
 import {findLastSuccessor} from '../sessions/identity/successor';
 import type {SessionStore} from '../sessions/record/session-store';
 import type {Membership} from '../store/mail';
 import {readProcess} from '../system/processes';
+import {type Address, formatAddress, mailboxName} from './address';
 
 /** Where an address leads, and its name as mail shows it. */
 export type Destination = {target: string; to: string};

@@ -1,6 +1,5 @@
 import {findAgent} from '../agents';
 import type {Mail} from '../core/mail';
-import {frameMail} from '../core/mail-text';
 import {wokenByMail} from '../core/prompts';
 import type {Session} from '../core/session';
 import {withTurn} from '../core/session';
@@ -10,6 +9,7 @@ import type {SessionStore} from '../sessions/record/session-store';
 import {attempt} from '../system/log';
 import {paths} from '../system/paths';
 import type {MailDelivery} from './delivery';
+import {frameMail} from './frame';
 
 /** Agents cut a hook's context at about 10,000 characters. */
 const contextRoom = 8000;

@@ -1,9 +1,10 @@
 import {takesOutsideText} from '../agents/guard';
 import {excerpt} from '../basics/text';
-import {type Mail, type MailState, parseAddress, user} from '../core/mail';
+import {type Mail, type MailState, user} from '../core/mail';
 import {isInTurn, type Session, scriptAgent} from '../core/session';
 import type {SessionStore} from '../sessions/record/session-store';
 import {createId} from '../system/ids';
+import {parseAddress} from './address';
 import type {Directory} from './directory';
 
 export type RouterPorts = {

@@ -3,25 +3,23 @@ import {Problem} from '../basics/errors';
 import {formatAge} from '../basics/text';
 import {readersOf} from '../control/held-request';
 import {
-  type Address,
   type Arrival,
   checkBody,
-  deservesWake,
-  formatAddress,
   type IncomingMail,
   type Mail,
   type MailKind,
   mailLimits,
-  type Outcome,
-  parseAddress,
+  type SendOutcome,
   user,
 } from '../core/mail';
 import type {Identity, Session} from '../core/session';
 import type {PromptAuthor} from '../core/steering';
 import type {SessionStore} from '../sessions/record/session-store';
+import {type Address, formatAddress, parseAddress} from './address';
 import type {MailDelivery} from './delivery';
 import {type Directory, unknownAddress} from './directory';
 import {newMail} from './router';
+import {deservesWake} from './wake';
 
 export type Draft = {
   to: string;
@@ -84,7 +82,7 @@ export class Sender {
   }
 
   /** `author` is null for the user. */
-  async send(author: Session | null, draft: Draft): Promise<Outcome> {
+  async send(author: Session | null, draft: Draft): Promise<SendOutcome> {
     const now = Date.now();
     const table = this.#sessionStore.tables.mail;
     checkBody(draft.body);
@@ -235,9 +233,9 @@ export class Sender {
   }
 
   /** What has become of a mail, given all of its copies. */
-  explain(copies: Mail[]): Pick<Outcome, 'status' | 'detail'> {
+  explain(copies: Mail[]): Pick<SendOutcome, 'status' | 'detail'> {
     const now = Date.now();
-    const queued = (detail: string): Pick<Outcome, 'status' | 'detail'> => ({status: 'queued', detail});
+    const queued = (detail: string): Pick<SendOutcome, 'status' | 'detail'> => ({status: 'queued', detail});
     const mail = copies.find(({state}) => state !== 'bounced');
     if (!mail)
       return {

@@ -4,7 +4,7 @@ import type {Listeners} from '../control/listeners';
 import type {Message} from '../core/entries';
 import {isSession, messageKey, ownAgent} from '../core/entries';
 import {markRead} from '../core/items';
-import type {Contact, Mail, Outcome} from '../core/mail';
+import type {Contact, Mail, SendOutcome} from '../core/mail';
 import {user, wakePrompt} from '../core/mail';
 import {withPlace} from '../core/place';
 import type {Session} from '../core/session';
@@ -79,7 +79,7 @@ export class MailService {
   }
 
   /** `author` is null for the user, whose reply also marks the mail that it answers as read. */
-  async send(author: Session | null, draft: Draft): Promise<Outcome> {
+  async send(author: Session | null, draft: Draft): Promise<SendOutcome> {
     const outcome = await this.sender.send(author, draft);
     if (author || draft.replyTo === '') return outcome;
     const thread = this.#parts.sessionStore.tables.mail.find(draft.replyTo)?.thread;

@@ -1,4 +1,5 @@
-import {formatAddress, type Mail, mailLimits, parseAddress} from '../core/mail';
+import {type Mail, mailLimits} from '../core/mail';
+import {formatAddress, parseAddress} from '../mail/address';
 import type {SessionStore} from '../sessions/record/session-store';
 import type {OutboxEntry} from '../store/mail';
 import {formatMachine, type MachineAddress, parseMachine} from './addresses';

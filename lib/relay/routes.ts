@@ -1,6 +1,7 @@
 import {slug} from '../basics/names';
 import {relayName} from '../config/relay-settings';
-import {type Address, type Contact, user} from '../core/mail';
+import {type Contact, user} from '../core/mail';
+import type {Address} from '../mail/address';
 import {type MachineAddress, parseMachine} from './addresses';
 import type {Fleet} from './fleet';
 

@@ -1,6 +1,7 @@
 import type {Entry} from '../core/entries';
 import {isSession, namesOf, stateOf} from '../core/entries';
-import {type Contact, mailboxName} from '../core/mail';
+import type {Contact} from '../core/mail';
+import {mailboxName} from '../mail/address';
 import {type SharedSession, wireLimits} from './wire';
 
 function cut(text: string): string {

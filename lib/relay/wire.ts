@@ -2,7 +2,8 @@
 import * as v from 'valibot';
 import {oneLine} from '../basics/text';
 import {relayName} from '../config/relay-settings';
-import {byteLength, mailboxName, mailKinds, mailLimits} from '../core/mail';
+import {byteLength, mailKinds, mailLimits} from '../core/mail';
+import {mailboxName} from '../mail/address';
 import {count, time} from '../protocol/values';
 import type {RowDetails} from './details';
 

@@ -4,7 +4,7 @@ import {createPacer} from '../agents/conversation-lines';
 import {findReporter} from '../agents/reports';
 import {findFacts, findStep} from '../agents/reports-events';
 import {describeTool} from '../agents/reports-tools';
-import {dropPastLimit, type Facts, inferChosenTitle, mergeFacts} from '../core/facts';
+import type {Facts} from '../core/facts';
 import {isInTurn, type Session, withTurn} from '../core/session';
 import type {ConversationPage} from '../protocol/data/conversation';
 import {copiesOf} from '../sessions/identity/copies';
@@ -17,6 +17,7 @@ import {attempt} from '../system/log';
 import {hasConversation, readPage} from './conversation';
 import {FactFiles} from './fact-files';
 import {parseInsideReport} from './inside-report';
+import {dropPastLimit, inferChosenTitle, mergeFacts} from './merge-facts';
 import {readSaidBefore} from './said-before';
 
 export type ReportParts = {sessionStore: SessionStore; drivers: Drivers};

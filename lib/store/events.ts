@@ -49,7 +49,7 @@ export function eventTable(database: SqliteDatabase) {
      ORDER BY rowid DESC LIMIT 20`,
   );
   return {
-    insert(id: string, event: AgentEvent, {telemetry, summary}: EventMeaning) {
+    insert(id: string, event: AgentEvent, {telemetry, summary}: EventDigest) {
       const {ts, agent, sessionId, cwd, project, rawEvent, payload, isCut} = event;
       insert.run(id, ts, agent, sessionId, cwd, project, rawEvent, payload, +telemetry, summary, +isCut);
     },
@@ -75,6 +75,6 @@ export function eventTable(database: SqliteDatabase) {
         .all(agent, rawEvent),
     /** The oldest rows that another program wrote and that `adopt` has not seen. */
     foreign: (limit: number): StoredEvent[] => foreign.all(limit).map(fromStored),
-    adopt: (id: string, {telemetry, summary}: EventMeaning) => void adopt.run(+telemetry, summary, id),
+    adopt: (id: string, {telemetry, summary}: EventDigest) => void adopt.run(+telemetry, summary, id),
   };
 }

@@ -1,7 +1,8 @@
 import fs from 'node:fs';
 import test from 'ava';
-import {mergeFacts, noFacts} from '../../dist/core/facts.js';
+import {noFacts} from '../../dist/core/facts.js';
 import {FactFiles} from '../../dist/reports/fact-files.js';
+import {mergeFacts} from '../../dist/reports/merge-facts.js';
 import {startDesk} from '../support/desk.js';
 import {asLines} from '../support/events.js';
 import {sessionWith} from '../support/transcripts.js';

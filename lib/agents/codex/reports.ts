@@ -1,11 +1,12 @@
 // The hooks give the model. The rollout file and session_index.jsonl, which give the rest, are internal to Codex.
 import path from 'node:path';
-import {type Facts, nearestLimit, percentOf} from '../../core/facts';
+import type {Facts} from '../../core/facts';
 import type {Session} from '../../core/session';
 import {readLog} from '../conversation-log';
 import {anything, reader, shape, text} from '../fields';
 import {type FactRule, factsInLog} from '../reports-log';
 import type {FactFile, Reporter} from '../reports-types';
+import {nearestLimit, percentOf} from '../usage';
 import {format} from './conversation';
 import {configFolder} from './plan';
 

@@ -1,13 +1,14 @@
 // The files in a session's folder are internal to Copilot. It counts its cost in requests, and not in dollars.
 import fs from 'node:fs';
 import path from 'node:path';
-import {type Facts, nearestLimit, percentOf} from '../../core/facts';
+import type {Facts} from '../../core/facts';
 import type {Session} from '../../core/session';
 import {parseTime, readLog} from '../conversation-log';
 import {anything, flag, reader, recordOf, shape, text} from '../fields';
 import {parseJson} from '../json-files';
 import {type FactRule, factsInLog} from '../reports-log';
 import type {Reporter} from '../reports-types';
+import {nearestLimit, percentOf} from '../usage';
 import {format} from './conversation';
 import {configFolder} from './plan';
 

@@ -1,6 +1,6 @@
 // The loop that our code runs inside an agent. It uses nothing of Node's, since Claude Code offers none of it.
 import {wakePrompt} from '../../core/mail';
-import {commandLifeMs, type Outcome} from '../plugin-commands';
+import {type CommandOutcome, commandLifeMs} from '../plugin-commands';
 
 /** A line from hooks/listen.sh. */
 export type Line = {
@@ -17,7 +17,7 @@ export type Line = {
 
 export type Commands = {
   /** By the line's `event`. */
-  handlers: Record<string, () => Promise<Outcome>>;
+  handlers: Record<string, () => Promise<CommandOutcome>>;
   now: number;
   /** Runs hooks/tell.sh. */
   tell: (words: string[]) => Promise<unknown>;

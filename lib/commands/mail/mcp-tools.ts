@@ -2,7 +2,7 @@ import {type CallToolResult, fromJsonSchema, McpServer, type ServerContext} from
 import {explain} from '../../basics/errors';
 import {parseWhen} from '../../basics/time';
 import {mailKinds} from '../../core/mail';
-import {frameMail} from '../../core/mail-text';
+import {frameMail} from '../../mail/frame';
 import type {Params} from '../../protocol/messages';
 import {build} from '../../system/build';
 import {paths} from '../../system/paths';

@@ -1,7 +1,7 @@
 import {Problem} from '../../basics/errors';
 import {formatAge} from '../../basics/text';
 import type {Mail} from '../../core/mail';
-import {frameMail} from '../../core/mail-text';
+import {frameMail} from '../../mail/frame';
 import {paths} from '../../system/paths';
 import {defineCommand, jsonFlag} from '../support/command';
 import {ask} from '../support/connect';

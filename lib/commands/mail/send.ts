@@ -1,13 +1,13 @@
 import {Problem} from '../../basics/errors';
 import {parseWhen} from '../../basics/time';
-import {checkBody, mailKinds, type Outcome} from '../../core/mail';
+import {checkBody, mailKinds, type SendOutcome} from '../../core/mail';
 import {defineCommand, jsonFlag} from '../support/command';
 import {ask} from '../support/connect';
 import {sessionFlags, whoAmI} from '../support/identity';
 import {print, printJson} from '../support/output';
 import {readText} from '../support/text';
 
-export function describeOutcome({status, detail, id}: Outcome): string {
+export function describeOutcome({status, detail, id}: SendOutcome): string {
   return `${status}: ${detail} (id ${id})`;
 }
 

@@ -1,6 +1,7 @@
 import {messageOf, Problem} from '../../basics/errors';
 import type {RelaySettings} from '../../config/relay-settings';
-import {type Arrival, formatAddress, type IncomingMail, parseAddress} from '../../core/mail';
+import type {Arrival, IncomingMail} from '../../core/mail';
+import {formatAddress, parseAddress} from '../../mail/address';
 import type {SessionStore} from '../../sessions/record/session-store';
 import {formatMachine, type MachineAddress, parseMachine} from '../addresses';
 import {InboundPolicy, type Outsider} from '../inbound-policy';

@@ -1,13 +1,14 @@
 import {findAgentProcesses} from '../../agents/processes';
 import type {Entry} from '../../core/entries';
 import {isSession, namesOf, stateOf} from '../../core/entries';
-import type {AgentProcess, Location, Pane, PaneContent} from '../../core/panes';
-import {locate, locateClient} from '../../core/panes';
+import type {AgentProcess, Pane} from '../../core/panes';
 import {mayRunIn, runsIn} from '../../core/place';
 import {realFolder} from '../../system/files';
 import type {ProcessInfo} from '../../system/process-reader';
 import {processes} from '../../system/processes';
 import type {TmuxSnapshot} from '../../tmux/snapshot';
+import type {Location, PaneContent} from './find-pane';
+import {locate, locateClient} from './find-pane';
 import {readPaneContents} from './pane-contents';
 
 /** Only what runs in its pane tells whether a hidden agent is still there. */

@@ -1,9 +1,10 @@
 import path from 'node:path';
 import {isShell} from '../../agents/programs';
-import type {AgentProcess, Pane, PaneContent} from '../../core/panes';
+import type {AgentProcess, Pane} from '../../core/panes';
 import {isSamePane} from '../../core/place';
 import type {ProcessInfo} from '../../system/process-reader';
 import {ancestry, lookupIn} from '../../system/processes';
+import type {PaneContent} from './find-pane';
 
 const clients =
   /^(docker(-compose)?|podman(-remote|-compose)?|nerdctl|container|kubectl|oc|lxc|incus|machinectl|devcontainer|distrobox|toolbox|limactl)(\.js)?$/;

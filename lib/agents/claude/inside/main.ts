@@ -4,7 +4,7 @@ import type {Api, On, ToolUse} from 'claude-code';
 import {readMarkedPrompt} from '../../../core/prompt-author';
 import {withLeadIn} from '../../../core/slash-command';
 import {keepListening, type Line, obey, takePrompt} from '../../inside/listen';
-import type {Outcome} from '../../plugin-commands';
+import type {CommandOutcome} from '../../plugin-commands';
 import {registerUsage} from './usage';
 
 /** A shell word, since only a shell can tell this module where ~ is. */
@@ -45,8 +45,8 @@ function submission(text: string, isPrompt: boolean): {text: string; asUser?: tr
   return isPrompt && !readMarkedPrompt(text) ? {text: withLeadIn(text), asUser: true} : {text};
 }
 
-function steer($: Api, {text = ''}: Line): Promise<Outcome> {
-  return Promise.race<Outcome>([
+function steer($: Api, {text = ''}: Line): Promise<CommandOutcome> {
+  return Promise.race<CommandOutcome>([
     $.prompt
       .submit({...submission(text, true), wait: false})
       .then(({drop}) => (drop === undefined ? 'taken' : 'refused')),
@@ -73,7 +73,7 @@ function idsOfRunning(calls: ToolUse[]): string[] {
   return calls.filter(({text}) => text === undefined).map(call => call.tool_use_id);
 }
 
-async function interrupt($: Api, {sent_at: sentAt = 0}: Line): Promise<Outcome> {
+async function interrupt($: Api, {sent_at: sentAt = 0}: Line): Promise<CommandOutcome> {
   const running = idsOfRunning(await listCalls($));
   if (!turn || turn.startedAt > sentAt) return 'late';
   await $.turn.abort({turnId: turn.turnId});

@@ -1,7 +1,7 @@
 // Runs inside Claude Code, which measures a session's context, cost and limits after each turn.
 import type {Api, On} from 'claude-code';
-import {nearestLimit} from '../../../core/facts';
 import {type InsideReport, reportWord} from '../../inside-report';
+import {nearestLimit} from '../../usage';
 
 type Usage = {
   context?: {percent?: number};

@@ -2,7 +2,7 @@
 import {joinSession, type SessionEvent} from '@github/copilot-sdk/extension';
 import {type Line, takePrompt} from '../../inside/listen';
 import {obeyAs, runScript} from '../../inside/node';
-import type {Outcome} from '../../plugin-commands';
+import type {CommandOutcome} from '../../plugin-commands';
 import {listenFor} from './extension';
 
 /** Hooks give no id for a question or a plan, so `subject` is then its text. */
@@ -38,19 +38,19 @@ function notice({type, agentId, data}: SessionEvent): void {
   dialogs.delete(id);
 }
 
-async function steer(prompt = ''): Promise<Outcome> {
+async function steer(prompt = ''): Promise<CommandOutcome> {
   await session.send({prompt, mode: 'immediate'});
   return 'taken';
 }
 
-async function settle(requestId: string, dialog: DialogAnswer['dialog'], result: unknown): Promise<Outcome> {
+async function settle(requestId: string, dialog: DialogAnswer['dialog'], result: unknown): Promise<CommandOutcome> {
   const {success} = await (dialog === 'plan'
     ? session.rpc.ui.handlePendingExitPlanMode({requestId, response: result})
     : session.rpc.ui.handlePendingElicitation({requestId, result}));
   return success ? 'taken' : 'late';
 }
 
-async function interrupt({sent_at: sentAt = 0}: Line): Promise<Outcome> {
+async function interrupt({sent_at: sentAt = 0}: Line): Promise<CommandOutcome> {
   if (isIdle || promptedAt > sentAt) return 'late';
   // An abort leaves the turn's dialogs on the screen.
   for (const [id, {dialog}] of [...dialogs])
@@ -59,7 +59,7 @@ async function interrupt({sent_at: sentAt = 0}: Line): Promise<Outcome> {
   return 'taken';
 }
 
-async function answer({dialog, subject, result, reason}: DialogAnswer): Promise<Outcome> {
+async function answer({dialog, subject, result, reason}: DialogAnswer): Promise<CommandOutcome> {
   const [requestId, other] = [...dialogs]
     .filter(([, each]) => each.dialog === dialog && each.subject === subject)
     .map(([id]) => id);

@@ -3,7 +3,7 @@
 import type {Client, Event, Mode, Plugin} from '@opencode-ai/plugin';
 import {type Line, takePrompt} from '../../inside/listen';
 import {home, listen, obeyAs, runScript} from '../../inside/node';
-import type {Outcome} from '../../plugin-commands';
+import type {CommandOutcome} from '../../plugin-commands';
 import {watchUsage} from './usage';
 
 type Answer = {request_id?: string; url?: string; body?: {reply?: string; message?: string}};
@@ -115,7 +115,7 @@ class Bridge {
   }
 
   /** In the middle of a turn, the prompt joins that turn. */
-  async #prompt(id: string, text: string): Promise<Outcome> {
+  async #prompt(id: string, text: string): Promise<CommandOutcome> {
     this.session(id).ourPrompt = text;
     // Without the session's own agent, a turn would leave plan mode for the default, which may edit.
     const {error} = await this.#client.session.promptAsync({
@@ -125,7 +125,7 @@ class Bridge {
     return error ? 'refused' : 'taken';
   }
 
-  async #interrupt(id: string, {sent_at: sentAt = 0}: Line): Promise<Outcome> {
+  async #interrupt(id: string, {sent_at: sentAt = 0}: Line): Promise<CommandOutcome> {
     const {isInTurn, promptedAt = 0} = this.session(id);
     if (!isInTurn || promptedAt > sentAt) return 'late';
     // An abort leaves the turn's dialogs on the screen.
@@ -144,7 +144,7 @@ class Bridge {
     return this.#client.postSessionIdPermissionsPermissionId({path: {id, permissionID}, body: {response: body.reply}});
   }
 
-  async #answer(answer: Answer): Promise<Outcome> {
+  async #answer(answer: Answer): Promise<CommandOutcome> {
     const {request_id: id} = answer;
     const asker = this.#unanswered.get(id)?.asker;
     if (!asker) return 'late';

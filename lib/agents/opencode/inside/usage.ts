@@ -1,10 +1,10 @@
 // Runs inside OpenCode, and tells the daemon of titles, usage and tool calls. No turn waits for it.
 import {execFile} from 'node:child_process';
 import type {Client, Event} from '@opencode-ai/plugin';
-import {percentOf} from '../../../core/facts';
 import {findSubject} from '../../activity';
 import {home} from '../../inside/node';
 import {type InsideReport, reportWord} from '../../inside-report';
+import {percentOf} from '../../usage';
 
 type SessionInfo = {id?: string; parentID?: string; title?: string; cost?: number};
 type MessageInfo = {

@@ -2,7 +2,7 @@
 import {joinSession} from '@github/copilot-sdk/extension';
 import type {Line} from '../../../inside/listen';
 import {obeyAs} from '../../../inside/node';
-import type {Outcome} from '../../../plugin-commands';
+import type {CommandOutcome} from '../../../plugin-commands';
 import {listenFor} from '../../inside/extension';
 
 type Permit = {permission_id?: string; result?: {kind: string}; folder?: string};
@@ -10,7 +10,7 @@ type Permit = {permission_id?: string; result?: {kind: string}; folder?: string}
 // Only an extension with this handler may answer. With no result from it, the pane's dialog stays usable.
 const session = await joinSession({onPermissionRequest: () => ({kind: 'no-result'})});
 
-async function permit({permission_id: requestId = '', result, folder = ''}: Permit): Promise<Outcome> {
+async function permit({permission_id: requestId = '', result, folder = ''}: Permit): Promise<CommandOutcome> {
   const {permissions} = session.rpc;
   const place =
     result?.kind === 'approve-for-location' && (await permissions.locations.resolve({workingDirectory: folder}));

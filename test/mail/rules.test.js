@@ -1,8 +1,9 @@
 import test from 'ava';
 import fc from 'fast-check';
 import {Problem} from '../../dist/basics/errors.js';
-import {formatAddress, judgeWake, parseAddress} from '../../dist/core/mail.js';
-import {frameMail} from '../../dist/core/mail-text.js';
+import {formatAddress, parseAddress} from '../../dist/mail/address.js';
+import {frameMail} from '../../dist/mail/frame.js';
+import {judgeWake} from '../../dist/mail/wake.js';
 
 const mail = (kind, fields) => ({
   id: 'm1',

@@ -1,7 +1,7 @@
 import test from 'ava';
-import {locate} from '../../dist/core/panes.js';
-import {createPlace} from '../../dist/core/place.js';
-import {wasSeen} from '../../dist/tmux/seen.js';
+import {createPlace} from '../../../dist/core/place.js';
+import {locate} from '../../../dist/sessions/observe/find-pane.js';
+import {wasSeen} from '../../../dist/tmux/seen.js';
 
 const ref = (id, serverPid = 1) => ({socket: '/s', serverPid, id});
 const pane = (id, path, title = '') => ({...ref(id), path, title});
