@@ -41,7 +41,7 @@ export type TomlList = {kind: 'toml-list'; path: string; name: string; entries: 
 export type InstallStep = OwnedFile | HookGroups | TomlTable | TomlList;
 
 /** What installing means for one agent. Install, dry run, uninstall and doctor all read this. */
-export type Plan = {steps: InstallStep[]; recordFields: Record<string, string>};
+export type Plan = {steps: InstallStep[]; recordFields?: Record<string, string>};
 
 export type Naming = {rawEvent: string; sessionId: string; cwd: string};
 
@@ -85,7 +85,7 @@ export type AgentDriver = {
   /** Called in each pass with all of the agent's live sessions, before `observe`. */
   follow?: (sessions: Session[]) => void;
   /** What the agent's own evidence says that the hooks did not. */
-  observe: (session: Session, observation: Observation) => Signal | null | Promise<Signal | null>;
+  observe?: (session: Session, observation: Observation) => Signal | null | Promise<Signal | null>;
   /** The file that `observe` reads, unless the driver watches it. A change to it, a key in the pane or a call of `schedule` brings a pass. */
   evidenceFile?: (session: Session) => string;
   /** `observe` goes by "Action Required" in the pane's title, which tmux/hooks.conf reports. */
@@ -142,8 +142,8 @@ export type KnownAgent = {
   start?: string[];
   /** Variables that the daemon needs from its starter's environment. */
   variables: string[];
-  /** `hint` is `$AINB_EVENT`, for payloads that do not name their event. */
-  name: (data: unknown, hint: string) => Naming;
+  /** `hint` is `$AINB_EVENT`, for payloads that do not name their event. The default is `nameEvent`. */
+  name?: (data: unknown, hint: string) => Naming;
   /** It has one session in a pane. So the pane stands in for a session's id or its process, where an event has none. */
   goesByPane?: boolean;
   interpret: (rawEvent: string, data: unknown) => Signal;

@@ -2,7 +2,7 @@
 import {isAwaited} from '../core/background';
 import {wakePrompt} from '../core/mail';
 import type {ReportedWork} from '../core/session';
-import {plainRequest, type Request, type Signal, turnEnd} from '../core/signal';
+import {plainRequest, type Signal, turnEnd, waitOn} from '../core/signal';
 import type {Naming} from './agent';
 import {anything, listOf, members, reader, shape, text} from './fields';
 import {listFields, nameCall, permissionRequest, planRequest, questionRequest} from './requests';
@@ -58,12 +58,6 @@ export function isTyped(prompt: string): boolean {
 /** How most agents take context from the hook for a prompt. */
 export function additionalContext(hookEventName: string): (text: string) => unknown {
   return text => ({hookSpecificOutput: {hookEventName, additionalContext: text}});
-}
-
-/** `actor` is the subagent that waits, if one does; the summary then names it. */
-export function waitOn(request: Request, call: string, actor: string, actorType: string): Signal {
-  const summary = actor === '' ? request.summary : `Subagent ${actorType || actor}: ${request.summary}`;
-  return {kind: 'wait', actor, call, request: {...request, summary}};
 }
 
 function askPermission(payload: Payload, call: string): Signal {

@@ -1,6 +1,7 @@
 // For agents that keep a conversation as a file of JSON lines.
-import type {Message} from '../protocol/data/conversation';
+import {type Message, toolMessage} from '../protocol/data/conversation';
 import {readLinesBackwards} from './conversation-lines';
+import {describeTool} from './reports-tools';
 import type {ConversationEntry, Reporter} from './reports-types';
 
 export type LogFormat = {
@@ -19,8 +20,20 @@ export function parseTime(timestamp: string): number | null {
   return Date.parse(timestamp) || null;
 }
 
+export function callMessage(tool: string, input: unknown, cwd: string, at: number | null): Message {
+  return toolMessage(describeTool(tool, input, cwd), at);
+}
+
+/** By default, the log is the transcript that the hooks name. */
+export function logReporter(
+  format: LogFormat,
+  locate: Reporter['locate'] = ({identity}) => identity.transcript,
+): Reporter {
+  return {locate, readConversation: readLog(format)};
+}
+
 /** An entry's `before` is its offset, and the id whose earlier copies are to be left out. */
-export function readLog({skipped, read, idOf}: LogFormat): Reporter['readConversation'] {
+function readLog({skipped, read, idOf}: LogFormat): Reporter['readConversation'] {
   return async function* (file, before, {place}): AsyncGenerator<ConversationEntry> {
     const [, offset, id = ''] = /^(\d+) (.*)$/s.exec(before) ?? [];
     let laterId = id;

@@ -43,11 +43,14 @@ export function bypassIfPlain(values: string[]): Verdict {
   return values.some(value => /["'=]|:\/\/[^/]*@/.test(value)) ? 'omit' : 'bypass';
 }
 
+function findRule(rules: FlagRule[], flag = ''): FlagRule | undefined {
+  return rules.find(({names}) => names.split(' ').includes(flag));
+}
+
 /** A value may be attached to its flag: `--sandbox=read-only`, `-sread-only`. */
 function splitFlag(rules: FlagRule[], word: string): (string | undefined)[] {
   const [, short = '', value] = /^(-\w)([^=].*)$/s.exec(word) ?? [];
-  const takesValue = rules.some(({names, takes}) => takes && names.split(' ').includes(short));
-  return takesValue ? [short, value] : word.split(/=(.*)/s);
+  return findRule(rules, short)?.takes ? [short, value] : word.split(/=(.*)/s);
 }
 
 function countValues({takes}: FlagRule, following: string[]): number {
@@ -65,7 +68,7 @@ export function readFlags({flags: rules}: LaunchRules, given: string[]): Omit<La
   const sorted: Record<Verdict, string[]> = {keep: [], bypass: [], omit: []};
   for (const [index, word] of args.entries()) {
     const [name = '', inline] = splitFlag(rules, word);
-    const rule = rules.find(({names}) => names.split(' ').includes(name));
+    const rule = findRule(rules, name);
     if (!rule) continue;
     const following = args.slice(index + 1);
     const separate = inline === undefined ? following.slice(0, countValues(rule, following)) : [];
@@ -80,8 +83,9 @@ export function readFlags({flags: rules}: LaunchRules, given: string[]): Omit<La
 
 /** The first plain word that is not the value of a listed flag. */
 export function findSubcommand({flags}: LaunchRules, args: string[]): string {
-  const takesValue = (word = ''): boolean => flags.some(({names, takes}) => takes && names.split(' ').includes(word));
-  return beforePrompt(args).find((word, index) => /^[a-z]+$/.test(word) && !takesValue(args[index - 1])) ?? '';
+  return (
+    beforePrompt(args).find((word, index) => /^[a-z]+$/.test(word) && !findRule(flags, args[index - 1])?.takes) ?? ''
+  );
 }
 
 export function readVariables(

@@ -6,10 +6,6 @@ import {createId} from '../system/ids';
 import type {AgentDriver, DriverContext} from './agent';
 import {type CommandOutcome, commandLifeMs} from './plugin-commands';
 
-type Steering = Required<
-  Pick<AgentDriver, 'canPrompt' | 'prompt' | 'mayRepeatPrompt' | 'canSteer' | 'steer' | 'canInterrupt' | 'interrupt'>
->;
-
 type Command = {event: string; request_id?: string} & Record<string, unknown>;
 
 export class PluginLink {
@@ -50,9 +46,11 @@ export class PluginLink {
     }
   }
 
-  steering(): Steering {
+  /** The parts of a driver that go through our code inside the agent. */
+  driver(): AgentDriver {
     const {listeners} = this.#context;
     return {
+      onReport: (_, words) => this.takeReport(words),
       canPrompt: session => listeners.has(session),
       async prompt(session, text, id) {
         if (await listeners.send(session, {event: 'prompt', text, prompt_id: id})) return;

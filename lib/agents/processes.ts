@@ -1,9 +1,10 @@
 import path from 'node:path';
 import type {AgentProcess, Pane} from '../core/panes';
+import type {Session} from '../core/session';
 import {realFolder} from '../system/files';
 import type {ProcessInfo} from '../system/process-reader';
 import {ancestry, lookupIn, type ProcessLookup, processes} from '../system/processes';
-import {findOwner, knownAgents} from '.';
+import {findAgent, findOwner, knownAgents} from '.';
 import type {KnownAgent} from './agent';
 import {findScript, isInterpreted} from './programs';
 
@@ -62,4 +63,10 @@ export async function findAgentProcesses(panes: Pane[], all: ProcessInfo[]): Pro
         };
       });
   });
+}
+
+/** Whether a process's arguments end as those do that resume this session. */
+export function resumes({agent, args}: AgentProcess, {identity}: Session): boolean {
+  const words = identity.agent === agent && findAgent(agent)?.resume(identity.sessionId);
+  return !!words && words.slice(1).join('\0') === args.slice(1 - words.length).join('\0');
 }

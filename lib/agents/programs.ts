@@ -13,6 +13,14 @@ export function argumentsOf(argv: string[], program: RegExp): string[] | null {
   return program.test(argv[position] ?? '') ? argv.slice(position + 1) : null;
 }
 
+/** A `roleOf` for a program that runs sessions, unless its first argument matches `utility`. */
+export function agentUnless(program: RegExp, utility: RegExp): KnownAgent['roleOf'] {
+  return argv => {
+    const args = argumentsOf(argv, program);
+    return args && !utility.test(args[0] ?? '') ? 'agent' : null;
+  };
+}
+
 export function hasFlag(args: string[], ...names: string[]): boolean {
   return args.some(word => names.includes(word.replace(/=.*/s, '')));
 }

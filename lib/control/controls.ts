@@ -1,7 +1,7 @@
 import {setTimeout as delay} from 'node:timers/promises';
 import {findAgent} from '../agents';
 import type {AgentDriver, Drivers} from '../agents/agent';
-import {reconnectMs} from '../agents/listener';
+import {reconnectMs} from '../agents/plugin-commands';
 import {Problem} from '../basics/errors';
 import {excerpt} from '../basics/text';
 import {reduce} from '../core/reducer';

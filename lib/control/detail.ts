@@ -1,6 +1,5 @@
 import {interpret} from '../agents';
-import type {Entry} from '../core/entries';
-import {isSession} from '../core/entries';
+import {type Entry, isSession} from '../core/entries';
 import {openItem} from '../core/items';
 import {earlierResults} from '../core/results';
 import type {Row} from '../core/rows';
@@ -13,15 +12,11 @@ import type {Controls} from './controls';
 import {describeHeldMail} from './held-request';
 import {describeWait} from './pending';
 
+const blank: Detail = {event: null, text: '', isMarkdown: false, earlier: [], pending: null};
+
 export function describeRemote(row: Row): Detail {
   const place = `It is on ${row.machine}${row.isOffline ? ', which is offline' : ''}; Enter connects to it.`;
-  return {
-    event: null,
-    text: `${openItem(row)?.summary ?? row.summary}\n${place}`.trim(),
-    isMarkdown: false,
-    earlier: [],
-    pending: null,
-  };
+  return {...blank, text: `${openItem(row)?.summary ?? row.summary}\n${place}`.trim()};
 }
 
 function signalOf(event: StoredEvent): Signal {
@@ -57,13 +52,7 @@ export async function describeDetail(
   });
   if (session && wait) {
     const shown = await describeWait(session, wait, event ?? undefined);
-    return {
-      event,
-      text: '',
-      isMarkdown: false,
-      earlier,
-      pending: {id: wait.id, ...shown, obstacle: controls.obstacle(session, wait)},
-    };
+    return {...blank, event, earlier, pending: {id: wait.id, ...shown, obstacle: controls.obstacle(session, wait)}};
   }
   const signal = event && signalOf(event);
   const text = signal && (eventId || signal.kind !== 'prompt') ? summarize(signal) : '';

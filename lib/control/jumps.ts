@@ -1,11 +1,9 @@
 import {Problem} from '../basics/errors';
-import type {Entry} from '../core/entries';
-import {isSession, namesOf} from '../core/entries';
+import {type Entry, isSession, namesOf} from '../core/entries';
 import {markRead, openItem} from '../core/items';
 import type {Pane} from '../core/panes';
 import {isSamePane, withPlace} from '../core/place';
-import type {JumpOutcome, PaneChoice, Row} from '../core/rows';
-import {compareUrgency, toChoice} from '../core/rows';
+import {compareUrgency, type JumpOutcome, type PaneChoice, type Row, toChoice} from '../core/rows';
 import {toRow} from '../sessions/list/rows';
 import type {Locator} from '../sessions/observe/locator';
 import type {Tracker} from '../sessions/observe/tracker';

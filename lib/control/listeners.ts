@@ -1,5 +1,4 @@
-import type {ProcessId} from '../core/place';
-import {isSameProcess} from '../core/place';
+import {isSameProcess, type ProcessId} from '../core/place';
 import type {Session} from '../core/session';
 import type {LastingPipe} from '../protocol/pipes';
 import type {Change, SessionStore} from '../sessions/record/session-store';
@@ -69,18 +68,13 @@ export class Listeners {
    * To our code inside the agent alone, since this may hold a prompt. Two sandboxes can report the same pid, so the
    * message names its session, and only the agent that runs that session acts on it.
    */
-  async send(session: Session, message: object): Promise<boolean> {
+  send(session: Session, message: object): Promise<boolean> {
     const inside = this.#of(session).filter(({name}) => name === '');
-    return (await Promise.all(inside.map(listener => this.#write(listener, session, message)))).includes(true);
+    return this.broadcast(session, message, inside);
   }
 
-  async broadcast(session: Session, message: object): Promise<boolean> {
-    const scripts = this.#of(session).filter(({name}) => name !== '');
-    const results = await Promise.all([
-      this.send(session, message),
-      ...scripts.map(each => this.#write(each, session, message)),
-    ]);
-    return results.includes(true);
+  async broadcast(session: Session, message: object, listeners = this.#of(session)): Promise<boolean> {
+    return (await Promise.all(listeners.map(each => this.#write(each, session, message)))).includes(true);
   }
 
   /** Why mail cannot cross machines just now; empty once it can. */

@@ -7,7 +7,7 @@ import {findDuePrompt} from '../core/prompts';
 import {isInTurn, type Session} from '../core/session';
 import {holdAll, holdUntimed, type PromptAuthor, type QueuedPrompt} from '../core/steering';
 import {findQueueHeir} from '../sessions/identity/successor';
-import {hasExited} from '../sessions/observe/exits';
+import {hasExited} from '../sessions/observe/locator';
 import type {Recorder} from '../sessions/record/recorder';
 import type {SessionStore} from '../sessions/record/session-store';
 import {type Alarm, coalesce, createAlarm} from '../system/coalesce';

@@ -43,20 +43,14 @@ export class WaitingHooks {
 
   /** Lets go of each hook whose request is no longer waiting. */
   releaseAnswered(): void {
-    for (const [waitId, {key, hook}] of this.#held) {
-      if (this.#isWaiting(key, waitId)) continue;
-      this.#held.delete(waitId);
-      hook.close();
-    }
+    for (const [waitId, {key}] of this.#held) if (!this.#isWaiting(key, waitId)) this.#release(waitId);
   }
 
   /** Some dialogs, such as a subagent's, stay hidden while their hook waits. So that hook is let go once someone may look at the pane. */
   releaseWatched(locator: Locator): void {
     for (const [waitId, {key, hook}] of this.#held) {
       const session = this.#sessionStore.session(key);
-      if (!hook.hidesDialog || (session && !mayBeOnShow(session, locator))) continue;
-      this.#held.delete(waitId);
-      hook.close();
+      if (hook.hidesDialog && (!session || mayBeOnShow(session, locator))) this.#release(waitId);
     }
   }
 
@@ -89,6 +83,11 @@ export class WaitingHooks {
     const isSent = (await hook?.send(JSON.stringify(output))) ?? false;
     hook?.close();
     return isSent;
+  }
+
+  #release(waitId: string): void {
+    this.#held.get(waitId)?.hook.close();
+    this.#held.delete(waitId);
   }
 
   #isWaiting(key: string, waitId: string): boolean {

@@ -1,4 +1,6 @@
 // Mail as it is stored and sent. The rules for mail are in mail/.
+import {Problem} from '../basics/errors';
+
 export const mailKinds = ['ask', 'fyi', 'reply', 'reminder'] as const;
 export type MailKind = (typeof mailKinds)[number] | 'bounce';
 

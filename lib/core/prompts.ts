@@ -6,8 +6,7 @@ import {wakePrompt} from './mail';
 import {settleBeforePrompt} from './outcomes';
 import {readMarkedPrompt, textToSend} from './prompt-author';
 import {allResults, withResults} from './results';
-import type {Session, Turn} from './session';
-import {isInTurn, withTurn} from './session';
+import {isInTurn, type Session, type Turn, withTurn} from './session';
 import {withLeadIn} from './slash-command';
 import {holdUntimed, isOnItsWay, type QueuedPrompt} from './steering';
 

@@ -8,13 +8,11 @@ import {settlePrompts} from './outcomes';
 import {describeTurn, notePrompt, noteScheduled} from './prompts';
 import {withItem} from './results';
 import {isInTurn, type Session, type SessionState, type Successor, type ToolCall, type Wait, withTurn} from './session';
-import {nameFolder, plainRequest, type Signal} from './signal';
+import {nameFolder, plainRequest, type Signal, type SignalOf} from './signal';
 import {asAgentSeesIt, describeStall, keepsStall, noteStall, stallBlocksAfterMs} from './stalls';
 
 /** What the reducer needs to know of the event that carries a signal. */
 export type EventStamp = {id: string; at: number; isCut?: boolean; cwd?: string};
-
-type SignalOf<Kind> = Extract<Signal, {kind: Kind}>;
 
 const toolsKept = 32;
 const searchedLength = 16_000;

@@ -73,8 +73,16 @@ export type Signal =
   | {kind: 'seen-background'; running: ReportedWork[]}
   | {kind: 'telemetry'};
 
+export type SignalOf<Kind> = Extract<Signal, {kind: Kind}>;
+
 export function plainRequest(kind: WaitKind, summary: string, body = ''): Request {
   return {kind, summary, body, isDiff: false, questions: [], preface: [], effects: [], widerAllows: []};
+}
+
+/** `actor` is the subagent that waits, if one does; the summary then names it. */
+export function waitOn(request: Request, call = '', actor = '', actorType = ''): Signal {
+  const summary = actor === '' ? request.summary : `Subagent ${actorType || actor}: ${request.summary}`;
+  return {kind: 'wait', actor, call, request: {...request, summary}};
 }
 
 export function turnEnd(summary: string, details: Partial<EndDetails> = {}): Signal {

@@ -131,7 +131,7 @@ export function planUninstall(chosen: Agent[], extraOnly: Agent[] = []): Install
     folders.push(...footprint.folders.filter(folder => folder !== agent.folderInUse?.()));
     record.agents = record.agents.filter(id => id !== agent.id);
     delete record.footprints[agent.id];
-    for (const field of Object.keys(agent.plan().recordFields)) delete record[field];
+    for (const field of Object.keys(agent.plan().recordFields ?? {})) delete record[field];
     return changes;
   });
   if (chosen.length === 0) return {...work, folders};

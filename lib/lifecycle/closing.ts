@@ -39,7 +39,8 @@ export function findOwnPane(session: Session, locator: Locator): Pane | null {
   );
 }
 
-async function untilExited(pids: number[], mostMs: number): Promise<number | undefined> {
+async function untilExited(processes: {pid: number}[], mostMs: number): Promise<number | undefined> {
+  const pids = processes.map(({pid}) => pid);
   for (const deadline = Date.now() + mostMs; pids.some(isRunning) && Date.now() < deadline; ) await delay(10);
   return pids.find(isRunning);
 }
@@ -58,16 +59,12 @@ export async function closeAgent(
     for (const signal of ['SIGTERM', 'SIGCONT'] as const)
       for (const {pid} of agent.filter(({group}) => groups.includes(group))) signalProcess(pid, signal);
   }
-  const own = agent.filter(info => mayRunIn(session, info)).map(({pid}) => pid);
+  const own = agent.filter(info => mayRunIn(session, info));
   const survivor = await untilExited(own, exitsWithinMs);
   if (survivor)
     throw new Problem(
       `The agent's process ${survivor} still runs, so nothing was archived.`,
       'End it, and finish again.',
     );
-  const ending = paneMates.length === 0 ? inPane : agent;
-  await untilExited(
-    ending.map(({pid}) => pid),
-    helpersExitWithinMs,
-  );
+  await untilExited(paneMates.length === 0 ? inPane : agent, helpersExitWithinMs);
 }

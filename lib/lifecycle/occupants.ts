@@ -31,8 +31,8 @@ export type Scene = {session: Session; pane: Pane | null; panes: Pane[]; top: st
 
 const ownFolders = [paths.hooks, build.folder, ...['dist', 'hooks', 'tmux'].map(name => path.join(build.root, name))];
 
-function isBelow(info: ProcessInfo, pids: number[], read: ProcessLookup): boolean {
-  return ancestry(info.pid, read).some(({pid}) => pids.includes(pid));
+function isBelow(info: ProcessInfo, roots: {pid: number}[], read: ProcessLookup): boolean {
+  return ancestry(info.pid, read).some(({pid}) => roots.some(root => root.pid === pid));
 }
 
 /** A shell that reads commands from its terminal, and runs no script. */
@@ -93,17 +93,11 @@ export async function findOccupants(scene: Scene): Promise<Occupants> {
   const {pane, panes, top, callerPid} = scene;
   const all = await processes.scan();
   const read = lookupIn(all);
-  const inPane = pane ? all.filter(info => isBelow(info, [pane.pid], read)) : [];
+  const inPane = pane ? all.filter(info => isBelow(info, [pane], read)) : [];
   const job = findAgentJob(scene, inPane);
   // A shell at its prompt is in the foreground itself, and its jobs are the user's.
   const roots = job.filter(info => !isInteractive(info) || mayRunIn(scene.session, info));
-  const agent = inPane.filter(info =>
-    isBelow(
-      info,
-      roots.map(({pid}) => pid),
-      read,
-    ),
-  );
+  const agent = inPane.filter(info => isBelow(info, roots, read));
   const aboveAgent = new Set([pane?.pid, ...roots.flatMap(({pid}) => ancestry(pid, read).map(each => each.pid))]);
   const isPaneShell = (info: ProcessInfo): boolean =>
     (aboveAgent.has(info.pid) && isShell(info.argv)) || (isInteractive(info) && !info.isSuspended);
@@ -114,7 +108,7 @@ export async function findOccupants(scene: Scene): Promise<Occupants> {
   const describe = (info: ProcessInfo): string => {
     const [program = '', ...args] = info.argv;
     const command = isInteractive(info) ? [] : args;
-    const holder = panes.find(({pid}) => isBelow(info, [pid], read));
+    const holder = panes.find(each => isBelow(info, [each], read));
     const facts = [`pid ${info.pid}`, info.isSuspended && 'suspended', holder && `pane ${holder.id}`].filter(Boolean);
     return `${excerpt([path.basename(program).replace(/^-/, ''), ...command].join(' '), 40)} (${facts.join(', ')})`;
   };

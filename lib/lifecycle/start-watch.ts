@@ -3,7 +3,7 @@ import {findAgent} from '../agents';
 import {isSamePane} from '../core/place';
 import {reduce} from '../core/reducer';
 import {type Session, withTurn} from '../core/session';
-import {plainRequest} from '../core/signal';
+import {plainRequest, waitOn} from '../core/signal';
 import {listStandIns, type StandIn} from '../sessions/identity/stand-ins';
 import {explainSilence} from '../sessions/identity/unconnected';
 import type {Locator} from '../sessions/observe/locator';
@@ -36,7 +36,7 @@ function describeExit({identity}: Session, stage: Stage, exitCode: number): stri
 
 function waitForShell(session: Session, at: number): Session {
   if (session.turn.state !== 'working' || at - session.turn.since < shellStartsWithinMs) return session;
-  return reduce(session, {kind: 'wait', actor: '', call: '', request: stuckInShell}, {id: createId(), at});
+  return reduce(session, waitOn(stuckInShell), {id: createId(), at});
 }
 
 const summaries = {

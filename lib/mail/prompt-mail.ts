@@ -1,8 +1,7 @@
 import {findAgent} from '../agents';
 import type {Mail} from '../core/mail';
 import {wokenByMail} from '../core/prompts';
-import type {Session} from '../core/session';
-import {withTurn} from '../core/session';
+import {type Session, withTurn} from '../core/session';
 import {openReply} from '../protocol/pipes';
 import type {Recorded} from '../sessions/record/recorder';
 import type {SessionStore} from '../sessions/record/session-store';

@@ -1,24 +1,19 @@
 import type {LiveSettings} from '../config/live-config';
 import type {Controls} from '../control/controls';
 import type {Listeners} from '../control/listeners';
-import type {Message} from '../core/entries';
-import {isSession, messageKey, ownAgent} from '../core/entries';
+import {isSession, type Message, messageKey, ownAgent} from '../core/entries';
 import {markRead} from '../core/items';
-import type {Contact, Mail, SendOutcome} from '../core/mail';
-import {user, wakePrompt} from '../core/mail';
+import {type Contact, type Mail, type SendOutcome, user, wakePrompt} from '../core/mail';
 import {withPlace} from '../core/place';
 import type {Session} from '../core/session';
 import {ownEvent} from '../protocol/envelope';
 import type {Recorder} from '../sessions/record/recorder';
-import type {Change} from '../sessions/record/session-store';
-import {isSessionChange, type SessionStore} from '../sessions/record/session-store';
-import type {Handover, MailNotice} from './delivery';
-import {MailDelivery} from './delivery';
+import {type Change, isSessionChange, type SessionStore} from '../sessions/record/session-store';
+import {type Handover, MailDelivery, type MailNotice} from './delivery';
 import {type Directory, projectsOf} from './directory';
 import type {HeldAnswer} from './held';
 import {PromptMail} from './prompt-mail';
-import type {Draft} from './sender';
-import {Sender} from './sender';
+import {type Draft, Sender} from './sender';
 
 export type MailParts = {
   sessionStore: SessionStore;

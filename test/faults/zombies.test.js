@@ -1,7 +1,7 @@
 import {spawn} from 'node:child_process';
 import {once} from 'node:events';
 import test from 'ava';
-import {hasExited} from '../../dist/sessions/observe/exits.js';
+import {hasExited} from '../../dist/sessions/observe/locator.js';
 import {eventually} from '../support/poll.js';
 
 test('a killed agent has exited between passes too, even if its parent never collects it', async t => {

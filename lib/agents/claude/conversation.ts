@@ -1,10 +1,9 @@
 // The transcript's entries are internal to Claude Code.
 
 import {excerpt} from '../../basics/text';
-import {causes, type Message, promptMessages, replyMessages, toolMessage} from '../../protocol/data/conversation';
-import {type LogFormat, parseTime} from '../conversation-log';
+import {causes, type Message, promptMessages, replyMessages} from '../../protocol/data/conversation';
+import {callMessage, type LogFormat, parseTime} from '../conversation-log';
 import {anything, flag, listOf, reader, shape, text} from '../fields';
-import {describeTool} from '../reports-tools';
 
 const origin = shape({kind: text, name: text});
 const readEntry = reader({
@@ -72,9 +71,7 @@ function read(data: unknown, cwd: string): Message[] | null {
   if (message.content === undefined) return null;
   if (type === 'assistant')
     return blocksOf(message.content).flatMap(block =>
-      block.type.endsWith('tool_use')
-        ? toolMessage(describeTool(block.name, block.input, cwd), at)
-        : replyMessages(block.text, at),
+      block.type.endsWith('tool_use') ? callMessage(block.name, block.input, cwd, at) : replyMessages(block.text, at),
     );
   const cause = entry.scheduledTaskId === '' ? findCause(entry.origin) : causes.schedule;
   return entry.isMeta && cause === '' ? [] : readPrompt(message.content, at, cause);

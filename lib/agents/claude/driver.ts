@@ -96,6 +96,7 @@ export function createClaudeDriver({schedule, waitingHooks, listeners}: DriverCo
   }
 
   return {
+    ...link.driver(),
     follow,
     observe,
     // A watch may not see through a container's mount.
@@ -113,7 +114,6 @@ export function createClaudeDriver({schedule, waitingHooks, listeners}: DriverCo
       if (wait.actor !== '') return "This subagent's dialog is now in the pane, and must be answered there";
       return session.identity.isAttended ? 'This must be answered in the pane' : 'This must be answered in Claude Code';
     },
-    ...link.steering(),
     close: () => watches.follow([]),
   };
 }

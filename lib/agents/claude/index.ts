@@ -1,7 +1,7 @@
 import type {Agent} from '../agent';
-import {additionalContext, interpretCommon, nameEvent} from '../common';
+import {additionalContext, interpretCommon} from '../common';
 import {reader, text} from '../fields';
-import {argumentsOf, hasFlag, silencedBy} from '../programs';
+import {agentUnless, hasFlag, silencedBy} from '../programs';
 import {offerWith} from '../wider';
 import {endIfSpare, findViewers, isInBackground} from './background';
 import {check, hasRunningSessions} from './check';
@@ -13,19 +13,7 @@ import {screen} from './screen';
 import {findOffers} from './wider';
 
 const program = /(^|\/)claude(\.exe| bg-spare)?$|\/claude\/versions\/[\d.]+$|\/claude-code\/cli\.js$/;
-const utilities = new Set([
-  'mcp',
-  'daemon',
-  'plugin',
-  'doctor',
-  'update',
-  'install',
-  'agents',
-  'attach',
-  'bg-pty-host',
-  'auth',
-  '--version',
-]);
+const utility = /^(mcp|daemon|plugin|doctor|update|install|agents|attach|bg-pty-host|auth|--version)$/;
 
 const readCall = reader({tool_use_id: text});
 
@@ -34,17 +22,13 @@ export const claude: Agent = {
   label: 'Claude Code',
   program: 'claude',
   variables: ['CLAUDE_CONFIG_DIR'],
-  name: nameEvent,
   interpret(rawEvent, data) {
     // A plugin can call a tool between turns, as ours does after an interrupt. That is no sign that a turn goes on.
     if (rawEvent === 'PreToolUse' && readCall(data).tool_use_id.startsWith('toolu_plugin_')) return {kind: 'telemetry'};
     const signal = interpretCommon(rawEvent, data);
     return rawEvent === 'PermissionRequest' ? offerWith(signal, findOffers(data)) : signal;
   },
-  roleOf(argv) {
-    const args = argumentsOf(argv, program);
-    return args && !utilities.has(args[0] ?? '') ? 'agent' : null;
-  },
+  roleOf: agentUnless(program, utility),
   findViewers,
   isInBackground,
   explainStart: endIfSpare,

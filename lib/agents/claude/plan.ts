@@ -1,10 +1,8 @@
-import os from 'node:os';
 import path from 'node:path';
 import {build} from '../../system/build';
-import type {OwnedFile, Plan} from '../agent';
+import type {Plan} from '../agent';
 import {hookCommand, sourcedHookCommand} from '../hook-command';
-import {pluginSource} from '../listener';
-import {mailSkill, mcpServer} from '../mail-files';
+import {folderFrom, jsonFile, mailSkill, mcpServer, pluginSource} from '../owned-files';
 
 const events = [
   'SessionStart',
@@ -29,7 +27,7 @@ const events = [
 const harmless = 'Read|Glob|Grep|ToolSearch|Skill|TodoWrite|AskUserQuestion|ExitPlanMode';
 
 export function configFolder(): string {
-  return path.resolve(process.env.CLAUDE_CONFIG_DIR || path.join(os.homedir(), '.claude'));
+  return folderFrom('CLAUDE_CONFIG_DIR', '.claude');
 }
 
 // Hooks stay synchronous: asynchronous ones arrive out of order, or are lost when `-p` exits.
@@ -55,11 +53,6 @@ export function pluginFolder(): string {
 
 export function plan(): Plan {
   const folder = pluginFolder();
-  const json = (name: string, value: unknown): OwnedFile => ({
-    kind: 'file',
-    path: path.join(folder, name),
-    content: `${JSON.stringify(value, null, 2)}\n`,
-  });
   const manifest = {
     name: 'ainb-hooks',
     version: build.version,
@@ -69,11 +62,11 @@ export function plan(): Plan {
   const hooks = Object.fromEntries(events.map(event => [event, groupsFor(event)]));
   return {
     steps: [
-      json('.claude-plugin/plugin.json', manifest),
+      jsonFile(path.join(folder, '.claude-plugin/plugin.json'), manifest),
       pluginSource('claude', path.join(folder, 'hooks/register.ts')),
-      json('hooks/hooks.json', {modules: ['./register.ts'], hooks}),
-      json('.mcp.json', {mcpServers: {ainb: mcpServer()}}),
-      mailSkill(path.join(folder, 'skills/mail')),
+      jsonFile(path.join(folder, 'hooks/hooks.json'), {modules: ['./register.ts'], hooks}),
+      jsonFile(path.join(folder, '.mcp.json'), {mcpServers: {ainb: mcpServer()}}),
+      mailSkill(folder, 'mail'),
     ],
     recordFields: {claude_plugin_dir: folder},
   };

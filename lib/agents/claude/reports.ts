@@ -1,5 +1,5 @@
 // The hooks give the model, and inside/usage.ts the context, the cost and the limit.
-import {readLog} from '../conversation-log';
+import {logReporter} from '../conversation-log';
 import {reader, text} from '../fields';
 import {type FactRule, factsInLog} from '../reports-log';
 import type {Reporter} from '../reports-types';
@@ -21,7 +21,6 @@ function titleRule(wanted: RegExp, isTitleChosen: boolean): FactRule {
 const rules = [titleRule(/^\{"type":"ai-title"/, false), titleRule(/^\{"type":"custom-title"/, true)];
 
 export const reporter: Reporter = {
-  locate: ({identity}) => identity.transcript,
-  readConversation: readLog(format),
+  ...logReporter(format),
   factFiles: ({identity}) => [factsInLog(identity.transcript, rules)],
 };

@@ -5,7 +5,7 @@ import path from 'node:path';
 import * as v from 'valibot';
 import {ownPidOf} from '../../core/place';
 import {isInTurn, type ReportedWork, type Session} from '../../core/session';
-import {plainRequest, type Signal} from '../../core/signal';
+import {plainRequest, type Signal, waitOn} from '../../core/signal';
 import {readBytes} from '../../system/files';
 import {ownPidSpace} from '../../system/pid-spaces';
 import {lagMs} from '../agent';
@@ -80,7 +80,7 @@ export function judge(session: Session, file: SessionFile, now: number): Signal 
   if (isWaitingForPerson(file)) {
     const isUnannounced = session.turn.state === 'working' && now - file.statusUpdatedAt >= lagMs;
     const request = plainRequest('permission', `Waiting: ${file.waitingFor || 'see the pane'}`);
-    return isUnannounced ? {kind: 'wait', actor: '', call: '', request} : null;
+    return isUnannounced ? waitOn(request) : null;
   }
   if (file.status === 'busy') {
     // A subagent's dialog stays hidden, and the file busy, while any hook for it is still running.

@@ -1,9 +1,8 @@
 // The rollout file is internal to Codex. It has each message twice: as the model sees it, and as the user does.
-import {type Message, promptMessages, replyMessages, toolMessage} from '../../protocol/data/conversation';
-import {type LogFormat, parseTime} from '../conversation-log';
+import {type Message, promptMessages, replyMessages} from '../../protocol/data/conversation';
+import {callMessage, type LogFormat, parseTime} from '../conversation-log';
 import {anything, listOf, reader, shape, text} from '../fields';
 import {parseJson} from '../json-files';
-import {describeTool} from '../reports-tools';
 
 const readEntry = reader({
   type: text,
@@ -31,7 +30,7 @@ function readItem({type, text: plan, content}: Payload['item'], at: number | nul
 function read(data: unknown, cwd: string): Message[] | null {
   const {type, timestamp, payload} = readEntry(data);
   const at = parseTime(timestamp);
-  const call = (name: string, input: unknown): Message[] => [toolMessage(describeTool(name, input, cwd), at)];
+  const call = (name: string, input: unknown): Message[] => [callMessage(name, input, cwd, at)];
   switch (`${type} ${payload.type}`) {
     case 'event_msg item_completed':
       return readItem(payload.item, at);

@@ -1,5 +1,5 @@
 import {isInTurn, type Session} from '../../core/session';
-import {plainRequest, type Signal} from '../../core/signal';
+import {plainRequest, type Signal, waitOn} from '../../core/signal';
 import {ok, warn} from '../../system/check';
 import {type AgentDriver, type DriverContext, lagMs, type Observation, type PaneState} from '../agent';
 import {checkTranscripts} from '../json-files';
@@ -71,7 +71,7 @@ export function createCodexDriver({schedule}: DriverContext): AgentDriver {
     if (!plan) return null;
     schedule(lagMs);
     const isAsking = (await readPlanDialog(observation)) === 'blocked';
-    return isAsking ? {kind: 'wait', actor: '', call: '', request: planRequest({plan})} : null;
+    return isAsking ? waitOn(planRequest({plan})) : null;
   }
 
   async function observe(session: Session, observation: Observation): Promise<Signal | null> {
@@ -86,7 +86,7 @@ export function createCodexDriver({schedule}: DriverContext): AgentDriver {
     const own = await statusOf(session, session.identity.sessionId);
     // A form from an MCP server fires no hook.
     if (await readSteady(() => (actionRequired.test(pane?.title ?? '') ? 'blocked' : null)))
-      return {kind: 'wait', actor: '', call: '', request: plainRequest('question', 'Action required: see the pane')};
+      return waitOn(plainRequest('question', 'Action required: see the pane'));
     if (now - session.turn.lastEventAt < lagMs) return null;
     if (own?.activity === 'failed') return {kind: 'fail', summary: 'The turn failed'};
     const subagents = await Promise.all(session.turn.subagents.map(id => statusOf(session, id)));

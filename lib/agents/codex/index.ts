@@ -1,6 +1,6 @@
-import type {Signal} from '../../core/signal';
+import {type Signal, waitOn} from '../../core/signal';
 import type {Agent} from '../agent';
-import {additionalContext, interpretCommon, nameEvent} from '../common';
+import {additionalContext, interpretCommon} from '../common';
 import {anything, listOf, reader, text} from '../fields';
 import {findSubcommand, type LaunchRules} from '../launch';
 import {argumentsOf, hasFlag} from '../programs';
@@ -29,7 +29,7 @@ const readPayload = reader({
 function interpret(rawEvent: string, data: unknown): Signal {
   const payload = readPayload(data);
   if (rawEvent === 'PreToolUse' && payload.tool_name === 'request_user_input') {
-    return {kind: 'wait', actor: '', call: nameCall(data), request: questionRequest(payload.tool_input)};
+    return waitOn(questionRequest(payload.tool_input), nameCall(data));
   }
   // /new says "startup", and leaves the thread before it loaded, though no pane shows it.
   if (rawEvent === 'SessionStart' && payload.source !== 'compact') return {kind: 'start', replaces: true};
@@ -55,7 +55,6 @@ export const codex: Agent = {
   label: 'Codex',
   program: 'codex',
   variables: ['CODEX_HOME'],
-  name: nameEvent,
   interpret,
   completeRequest,
   explainEnd(session) {

@@ -1,9 +1,8 @@
-import os from 'node:os';
 import path from 'node:path';
 import type {Plan} from '../agent';
 import {flag, reader} from '../fields';
 import {fullSpelling, hookCommand, type Spelling} from '../hook-command';
-import {mailSkill, mcpScript, mcpServer} from '../mail-files';
+import {folderFrom, mailSkill, mcpScript, mcpServer} from '../owned-files';
 
 const events = [
   'SessionStart',
@@ -23,7 +22,7 @@ const events = [
 const readGroup = reader({_ainb_managed: flag});
 
 export function configFolder(): string {
-  return path.resolve(process.env.CODEX_HOME || path.join(os.homedir(), '.codex'));
+  return folderFrom('CODEX_HOME', '.codex');
 }
 
 // Codex keys its trust by a group's position and text, so a change here makes every user trust the hook again.
@@ -60,7 +59,7 @@ export function plan(): Plan {
         earlierTable: {command: '/bin/sh', args: [mcpScript]},
         isOurs: table => JSON.stringify(table).includes('/hooks/mcp.sh'),
       },
-      mailSkill(path.join(configFolder(), 'skills/ainb-mail')),
+      mailSkill(configFolder()),
     ],
     recordFields: {codex_hooks_json: file},
   };

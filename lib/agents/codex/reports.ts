@@ -2,7 +2,7 @@
 import path from 'node:path';
 import type {Facts} from '../../core/facts';
 import type {Session} from '../../core/session';
-import {readLog} from '../conversation-log';
+import {logReporter} from '../conversation-log';
 import {anything, reader, shape, text} from '../fields';
 import {type FactRule, factsInLog} from '../reports-log';
 import type {FactFile, Reporter} from '../reports-types';
@@ -53,8 +53,7 @@ function nameFile({identity: {sessionId, transcript}}: Session): FactFile {
 }
 
 export const reporter: Reporter = {
-  locate: ({identity}) => identity.transcript,
-  readConversation: readLog(format),
+  ...logReporter(format),
   factFiles: session => [
     factsInLog(session.identity.transcript, [{wanted: /"type":"token_count"/, read: readUsage}]),
     nameFile(session),

@@ -7,8 +7,6 @@ import type {AppServer} from './app-server';
 import {readAwaitedCommands} from './rollout';
 import type {Threads} from './threads';
 
-type Steering = Required<Pick<AgentDriver, 'canSteer' | 'steer' | 'canInterrupt' | 'interrupt' | 'mayRepeatPrompt'>>;
-
 const readHook = reader({turn_id: text});
 const readTurns = reader({data: listOf(shape({id: text, status: text}))});
 const readQueue = reader({data: listOf(anything)});
@@ -31,7 +29,7 @@ async function interruptTurn(server: AppServer, session: Session, turnId: string
     if (awaited.has(itemId)) await server.call('thread/backgroundTerminals/terminate', {threadId, processId});
 }
 
-export function steerThrough(threadsOf: (session: Session) => Threads | undefined): Steering {
+export function steerThrough(threadsOf: (session: Session) => Threads | undefined): AgentDriver {
   /** "Implement this plan?" comes after the turn's end. */
   const isReachable = (session: Session): boolean =>
     !!threadsOf(session)?.isConnected && session.turn.waits.at(-1)?.kind !== 'plan';

@@ -33,10 +33,7 @@ function formatDialogAnswer({call}: Wait, decision: Decision, data: unknown): ob
   return {...dialog, result, reason};
 }
 
-export function answerThrough(
-  link: PluginLink,
-  listeners: DriverContext['listeners'],
-): Required<Pick<AgentDriver, 'answer' | 'answerObstacle'>> {
+export function answerThrough(link: PluginLink, listeners: DriverContext['listeners']): AgentDriver {
   function permissionObstacle(session: Session, wait: Wait): string {
     if (listeners.knows(session, 'permit'))
       return findPermission(session, wait) ? '' : "Copilot's log does not show this request, so answer in the pane";

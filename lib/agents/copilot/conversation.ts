@@ -1,8 +1,7 @@
 // A session's events.jsonl is internal to Copilot.
-import {causes, type Message, promptMessages, replyMessages, toolMessage} from '../../protocol/data/conversation';
-import {type LogFormat, parseTime} from '../conversation-log';
+import {causes, type Message, promptMessages, replyMessages} from '../../protocol/data/conversation';
+import {callMessage, type LogFormat, parseTime} from '../conversation-log';
 import {anything, listOf, reader, shape, text} from '../fields';
-import {describeTool} from '../reports-tools';
 
 const readEntry = reader({
   type: text,
@@ -33,7 +32,7 @@ function read(entry: unknown, cwd: string): Message[] | null {
   if (agentId !== '' || data.kind.type === 'instruction_discovered') return [];
   if (type === 'user.message' || type === 'system.notification') return readPrompt(data.content, data.source, at);
   if (type !== 'assistant.message') return /^(session|assistant)\./.test(type) ? [] : null;
-  const calls = data.toolRequests.map(call => toolMessage(describeTool(call.name, call.arguments, cwd), at));
+  const calls = data.toolRequests.map(call => callMessage(call.name, call.arguments, cwd, at));
   return [...replyMessages(data.content, at), ...calls];
 }
 

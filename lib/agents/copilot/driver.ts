@@ -1,5 +1,5 @@
 import {isInTurn, type Session, type Stall} from '../../core/session';
-import {plainRequest, type Signal, turnEnd} from '../../core/signal';
+import {plainRequest, type Signal, turnEnd, waitOn} from '../../core/signal';
 import {type Check, ok, warn} from '../../system/check';
 import {type AgentDriver, type DriverContext, lagMs, type Observation, type PaneState} from '../agent';
 import {PluginLink} from '../plugin-link';
@@ -37,14 +37,12 @@ export function findError(screen: string): string {
 function unannouncedWait(entry: LogEntry | undefined): Signal {
   const command = entry?.data.permissionRequest.fullCommandText;
   const request = command ? permissionRequest('bash', {command}, '') : permissionRequest('', {}, '');
-  return {kind: 'wait', actor: '', call: '', request};
+  return waitOn(request);
 }
 
 function findForm(screen: string): Signal | null {
   const server = form.exec(screen)?.[1];
-  return server
-    ? {kind: 'wait', actor: '', call: '', request: plainRequest('question', `${server} needs information`)}
-    : null;
+  return server ? waitOn(plainRequest('question', `${server} needs information`)) : null;
 }
 
 function judgeLog(entries: LogEntry[]): Check {
@@ -107,8 +105,7 @@ export function createCopilotDriver({listeners, schedule}: DriverContext): Agent
     dependsOnScreen: session =>
       session.turn.state === 'working' && session.place.processes.length > 0 && mayShowMoreThanLog(session),
     checks: () => (logCheck ? [logCheck] : []),
-    onReport: (_, words) => link.takeReport(words),
-    ...link.steering(),
+    ...link.driver(),
     ...answerThrough(link, listeners),
   };
 }

@@ -1,8 +1,8 @@
 import {shellWork} from '../../core/background';
 import type {ReportedWork} from '../../core/session';
-import {plainRequest, type Request, type Signal, turnEnd} from '../../core/signal';
+import {plainRequest, type Request, type Signal, turnEnd, waitOn} from '../../core/signal';
 import type {Naming} from '../agent';
-import {interpretCommon, isTyped, nameEvent, waitOn} from '../common';
+import {interpretCommon, isTyped, nameEvent} from '../common';
 import {anything, members, reader, shape, text, unwrapError} from '../fields';
 import {nameCall, permissionRequest, planRequest} from '../requests';
 import {formRequest} from './forms';
@@ -57,7 +57,7 @@ function askPermission({message, timestamp, agentId: actor, agentType}: Payload)
 
 /** A dialog with no field to fill in is left to the pane, as any wait that names no call is. */
 function waitForAnswers(request: Request, call: string): Signal {
-  return {kind: 'wait', actor: '', call: request.questions.length > 0 ? call : '', request};
+  return waitOn(request, request.questions.length > 0 ? call : '');
 }
 
 function askQuestion(input: Record<string, unknown>): Signal {
@@ -107,8 +107,7 @@ export function interpret(rawEvent: string, data: unknown): Signal {
       return {kind: 'prompt', text: prompt, byPerson: isTyped(prompt) && !prompt.startsWith('<system_notification>')};
     case 'preToolUse':
       // No other event tells that a plan waits for review.
-      if (toolName === planTool)
-        return {kind: 'wait', actor, call: planTool, request: planRequest({plan: toolArgs.summary})};
+      if (toolName === planTool) return waitOn(planRequest({plan: toolArgs.summary}), planTool);
       // The notification that follows does not carry the question.
       return toolName === questionTool ? askQuestion(toolArgs) : {kind: 'tool-start', actor};
     case 'postToolUse':

@@ -1,6 +1,6 @@
 import {turnEnd} from '../../core/signal';
 import type {Agent} from '../agent';
-import {argumentsOf, hasFlag} from '../programs';
+import {agentUnless, hasFlag} from '../programs';
 import {check} from './check';
 import {createCopilotDriver} from './driver';
 import {interpret, name} from './events';
@@ -29,10 +29,7 @@ export const copilot: Agent = {
       ? turnEnd(findReply(entries, session.turn.promptAt))
       : findTurnEnd(session, entries);
   },
-  roleOf(argv) {
-    const args = argumentsOf(argv, program);
-    return args && !utility.test(args[0] ?? '') ? 'agent' : null;
-  },
+  roleOf: agentUnless(program, utility),
   formatContext: text => ({additionalContext: text}),
   resume: sessionId => ['copilot', `--resume=${sessionId}`],
   // An editor talks to it through a pipe too.

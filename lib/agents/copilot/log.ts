@@ -35,18 +35,20 @@ export function logOf({identity: {sessionId}, launch}: Session): string {
   );
 }
 
-export function readLog(session: Session): LogEntry[] {
-  return readLastEntries(logOf(session), wanted)
+export function readLog(session: Session, lines = wanted): LogEntry[] {
+  return readLastEntries(logOf(session), lines)
     .map(readEntry)
     .map(entry => ({...entry, at: Date.parse(entry.timestamp)}));
 }
 
+function lastTurnOf(entries: LogEntry[]): LogEntry[] {
+  return entries.slice(entries.findLastIndex(({type, agentId}) => type === 'user.message' && agentId === '') + 1);
+}
+
 /** True if the log is not understood, or while an MCP tool runs, which may open a form. Only those have a dash in their names. */
 export function mayShowMoreThanLog(session: Session): boolean {
-  const entries = readLastEntries(logOf(session), /"type":"(user\.message|tool\.execution_(start|complete))"/).map(
-    readEntry,
-  );
-  const turn = entries.slice(entries.findLastIndex(({type, agentId}) => type === 'user.message' && agentId === '') + 1);
+  const entries = readLog(session, /"type":"(user\.message|tool\.execution_(start|complete))"/);
+  const turn = lastTurnOf(entries);
   const ended = new Set(turn.filter(({type}) => type.endsWith('complete')).map(({data}) => data.toolCallId));
   return entries.length === 0 || turn.some(({data}) => data.toolName.includes('-') && !ended.has(data.toolCallId));
 }
@@ -70,7 +72,7 @@ export function findTurnEnd(session: Session, entries: LogEntry[]): Signal | nul
 
 /** The permissions of this turn that still wait, and when the last one was answered. */
 export function findPermissions(entries: LogEntry[]): {unanswered: LogEntry[]; answeredAt: number} {
-  const turn = entries.slice(entries.findLastIndex(({type, agentId}) => type === 'user.message' && agentId === '') + 1);
+  const turn = lastTurnOf(entries);
   const answers = turn.filter(({type}) => type === 'permission.completed');
   const answered = new Set(answers.map(({data}) => data.requestId));
   return {

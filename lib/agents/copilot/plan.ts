@@ -1,10 +1,8 @@
 import fs from 'node:fs';
-import os from 'node:os';
 import path from 'node:path';
 import type {OwnedFile, Plan} from '../agent';
 import {hookCommand} from '../hook-command';
-import {pluginSource} from '../listener';
-import {mailSkill} from '../mail-files';
+import {folderFrom, jsonFile, mailSkill, pluginSource} from '../owned-files';
 
 // Every event has a name in camel case, and only some have a second one. Hooking both would report them twice.
 const scripts = {
@@ -22,7 +20,7 @@ const scripts = {
 };
 
 export function configFolder(): string {
-  return path.resolve(process.env.COPILOT_HOME || path.join(os.homedir(), '.copilot'));
+  return folderFrom('COPILOT_HOME', '.copilot');
 }
 
 function permissionsPath(): string {
@@ -49,15 +47,10 @@ export function plan(): Plan {
   );
   return {
     steps: [
-      {
-        kind: 'file',
-        path: path.join(folder, 'hooks/ainb.json'),
-        content: `${JSON.stringify({version: 1, hooks}, null, 2)}\n`,
-      },
+      jsonFile(path.join(folder, 'hooks/ainb.json'), {version: 1, hooks}),
       pluginSource('copilot', path.join(folder, 'extensions/ainb/extension.mjs')),
       ...(hasPermissionsExtension() ? [permissionsExtension()] : []),
-      mailSkill(path.join(folder, 'skills/ainb-mail')),
+      mailSkill(folder),
     ],
-    recordFields: {},
   };
 }

@@ -2,15 +2,14 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type {Facts} from '../../core/facts';
-import type {Session} from '../../core/session';
-import {parseTime, readLog} from '../conversation-log';
+import {logReporter, parseTime} from '../conversation-log';
 import {anything, flag, reader, recordOf, shape, text} from '../fields';
 import {parseJson} from '../json-files';
 import {type FactRule, factsInLog} from '../reports-log';
 import type {Reporter} from '../reports-types';
 import {nearestLimit, percentOf} from '../usage';
 import {format} from './conversation';
-import {configFolder} from './plan';
+import {logOf} from './log';
 
 const quota = shape({isUnlimitedEntitlement: flag, remainingPercentage: anything, resetDate: text});
 const readEntry = reader({
@@ -65,18 +64,12 @@ async function readWorkspace(file: string): Promise<Partial<Facts>> {
   return {title: readName(yaml), isTitleChosen: /^user_named: true\b/m.test(yaml)};
 }
 
-function fileOf({identity, launch}: Session, name: string): string {
-  const home = launch.variables.COPILOT_HOME || configFolder();
-  return path.join(home, 'session-state', path.basename(identity.sessionId), name);
-}
-
 export const reporter: Reporter = {
-  locate: session => fileOf(session, 'events.jsonl'),
-  readConversation: readLog(format),
+  ...logReporter(format, logOf),
   factFiles(session) {
-    const workspace = fileOf(session, 'workspace.yaml');
+    const workspace = path.join(path.dirname(logOf(session)), 'workspace.yaml');
     return [
-      factsInLog(fileOf(session, 'events.jsonl'), [modelRule, usageRule]),
+      factsInLog(logOf(session), [modelRule, usageRule]),
       {path: workspace, read: () => readWorkspace(workspace)},
     ];
   },

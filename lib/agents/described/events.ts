@@ -1,7 +1,7 @@
 // Reads a hook's payload as an agent's description says. What that leaves out is read as Claude Code would mean it.
 
 import type {Description, EventMeaning} from '../../config/agent-settings';
-import {plainRequest, type Signal, turnEnd} from '../../core/signal';
+import {plainRequest, type Signal, turnEnd, waitOn} from '../../core/signal';
 import type {Naming} from '../agent';
 import {interpretCommon, isTyped, nameEvent} from '../common';
 
@@ -38,7 +38,7 @@ function signalFor(meaning: string, summary: string): Signal {
     started: () => ({kind: 'start', replaces: true}),
     working: () => ({kind: 'prompt', text: summary, byPerson: isTyped(summary)}),
     busy: () => ({kind: 'tool-end', actor: '', call: ''}),
-    blocked: () => ({kind: 'wait', actor: '', call: '', request: plainRequest('permission', summary || 'Needs you')}),
+    blocked: () => waitOn(plainRequest('permission', summary || 'Needs you')),
     done: () => turnEnd(summary),
     failed: () => ({kind: 'fail', summary: summary || 'Failed'}),
     idle: () => ({kind: 'seen-idle'}),

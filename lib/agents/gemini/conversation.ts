@@ -1,8 +1,7 @@
 // The transcript's entries are internal to Gemini CLI.
-import {causes, type Message, promptMessages, replyMessages, toolMessage} from '../../protocol/data/conversation';
-import {type LogFormat, parseTime} from '../conversation-log';
+import {causes, type Message, promptMessages, replyMessages} from '../../protocol/data/conversation';
+import {callMessage, type LogFormat, parseTime} from '../conversation-log';
 import {anything, listOf, reader, shape, text} from '../fields';
-import {describeTool} from '../reports-tools';
 
 const readKind = reader({id: text, type: text});
 const readEntry = reader({
@@ -32,7 +31,7 @@ function read(data: unknown, cwd: string): Message[] | null {
   if (type === 'user') return readPrompt(displayContent ?? content, at);
   // A reply that is a list of parts is a copy, which is made when the history is compressed.
   if (type !== 'gemini' || typeof content !== 'string') return [];
-  const calls = toolCalls.map(({name, args}) => toolMessage(describeTool(name, args, cwd), at));
+  const calls = toolCalls.map(({name, args}) => callMessage(name, args, cwd, at));
   return [...replyMessages(content, at), ...calls];
 }
 

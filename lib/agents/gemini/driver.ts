@@ -1,5 +1,5 @@
 import {isInTurn, type Session} from '../../core/session';
-import {plainRequest, type Signal} from '../../core/signal';
+import {plainRequest, type Signal, waitOn} from '../../core/signal';
 import {visiblePidOf} from '../../system/pid-spaces';
 import {isRunning} from '../../system/processes';
 import {type AgentDriver, lagMs, type Observation, type PaneState} from '../agent';
@@ -45,7 +45,7 @@ async function observe(session: Session, observation: Observation): Promise<Sign
   if (shown === 'idle') return {kind: 'seen-idle'};
   if (session.turn.state === 'blocked') return shown === 'working' ? {kind: 'seen-busy'} : null;
   const request = plainRequest('permission', 'Action required: see the pane');
-  return shown === 'blocked' ? {kind: 'wait', actor: '', call: '', request} : null;
+  return shown === 'blocked' ? waitOn(request) : null;
 }
 
 export function createGeminiDriver(): AgentDriver {

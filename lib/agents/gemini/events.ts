@@ -1,7 +1,7 @@
 import path from 'node:path';
 import {shellWork} from '../../core/background';
 import type {ReportedWork} from '../../core/session';
-import {plainRequest, type Request, type Signal, turnEnd} from '../../core/signal';
+import {plainRequest, type Request, type Signal, turnEnd, waitOn} from '../../core/signal';
 import {interpretCommon, isTyped} from '../common';
 import {listOf, members, reader, shape, text} from '../fields';
 import {diffRequest, nameCall, permissionRequest, questionRequest, relativeTo} from '../requests';
@@ -79,7 +79,7 @@ export function interpret(rawEvent: string, data: unknown): Signal {
         : turnEnd(payload.prompt_response);
     case 'BeforeTool':
       // The confirmation that follows does not carry the questions.
-      if (tool === 'ask_user') return {kind: 'wait', actor: '', call: tool, request: questionRequest(input)};
+      if (tool === 'ask_user') return waitOn(questionRequest(input), tool);
       return {kind: 'tool-start', actor: ''};
     case 'AfterTool':
       return {
@@ -91,12 +91,7 @@ export function interpret(rawEvent: string, data: unknown): Signal {
     case 'Notification:ToolPermission':
       if (details.type === 'ask_user')
         return {kind: 'wait-reminder', request: plainRequest('question', 'Has a question')};
-      return {
-        kind: 'wait',
-        actor: '',
-        call: callOn(details.command, details.filePath, payload.cwd),
-        request: describe(payload),
-      };
+      return waitOn(describe(payload), callOn(details.command, details.filePath, payload.cwd));
     default:
       return interpretCommon(rawEvent, data);
   }

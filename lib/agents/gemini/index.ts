@@ -1,6 +1,6 @@
 import type {Agent} from '../agent';
-import {additionalContext, nameEvent} from '../common';
-import {argumentsOf, hasFlag} from '../programs';
+import {additionalContext} from '../common';
+import {agentUnless, hasFlag} from '../programs';
 import {check} from './check';
 import {createGeminiDriver} from './driver';
 import {interpret} from './events';
@@ -12,20 +12,16 @@ import {explainEnd} from './transcript';
 import {isTrusted} from './trust';
 
 const program = /(^|\/)gemini(\.js)?$|\/gemini-cli\/dist\/index\.js$/;
-const utilities = new Set(['mcp', 'extensions', 'skills', 'hooks', '--version']);
+const utility = /^(mcp|extensions|skills|hooks|--version)$/;
 
 export const gemini: Agent = {
   id: 'gemini',
   label: 'Gemini CLI',
   program: 'gemini',
   variables: ['GEMINI_CLI_HOME'],
-  name: nameEvent,
   interpret,
   explainEnd,
-  roleOf(argv) {
-    const args = argumentsOf(argv, program);
-    return args && !utilities.has(args[0] ?? '') ? 'agent' : null;
-  },
+  roleOf: agentUnless(program, utility),
   formatContext: additionalContext('BeforeAgent'),
   resume: sessionId => ['gemini', '--resume', sessionId],
   // An editor talks to it through a pipe too.

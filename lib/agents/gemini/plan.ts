@@ -1,10 +1,8 @@
-import os from 'node:os';
 import path from 'node:path';
-import {build} from '../../system/build';
 import type {Plan} from '../agent';
 import {listOf, reader, shape, text} from '../fields';
 import {fullSpelling, hookCommand, type Spelling} from '../hook-command';
-import {mailSkill, mcpServer} from '../mail-files';
+import {folderFrom, mailExtension} from '../owned-files';
 
 export const hookName = 'ainb';
 
@@ -21,7 +19,7 @@ const scripts = {
 const readGroup = reader({hooks: listOf(shape({name: text, command: text}))});
 
 export function configFolder(): string {
-  return path.resolve(process.env.GEMINI_CLI_HOME || os.homedir(), '.gemini');
+  return path.join(folderFrom('GEMINI_CLI_HOME', ''), '.gemini');
 }
 
 export function settingsFile(): string {
@@ -40,9 +38,6 @@ function isOurs(candidate: unknown): boolean {
 }
 
 export function plan(): Plan {
-  // An extension brings the MCP server and the skill with no further edit to the user's settings.
-  const extension = path.join(configFolder(), 'extensions/ainb');
-  const manifest = {name: 'ainb', version: build.version, mcpServers: {ainb: mcpServer()}};
   return {
     steps: [
       {
@@ -53,13 +48,7 @@ export function plan(): Plan {
         isOurs,
         allowsComments: true,
       },
-      {
-        kind: 'file',
-        path: path.join(extension, 'gemini-extension.json'),
-        content: `${JSON.stringify(manifest, null, 2)}\n`,
-      },
-      mailSkill(path.join(extension, 'skills/ainb-mail')),
+      ...mailExtension(configFolder(), 'gemini-extension.json'),
     ],
-    recordFields: {},
   };
 }

@@ -1,5 +1,5 @@
 // Gemini CLI records how many tokens a reply took, but not the size of the context, a cost or a limit.
-import {readLog} from '../conversation-log';
+import {logReporter} from '../conversation-log';
 import {reader, shape, text} from '../fields';
 import {type FactRule, factsInLog} from '../reports-log';
 import type {Reporter} from '../reports-types';
@@ -21,7 +21,6 @@ const titleRule: FactRule = {
 };
 
 export const reporter: Reporter = {
-  locate: ({identity}) => identity.transcript,
-  readConversation: readLog(format),
+  ...logReporter(format),
   factFiles: ({identity}) => [factsInLog(identity.transcript, [modelRule, titleRule])],
 };

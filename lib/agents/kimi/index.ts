@@ -1,12 +1,11 @@
 import path from 'node:path';
-import {type Signal, turnEnd} from '../../core/signal';
+import {type Signal, turnEnd, waitOn} from '../../core/signal';
 import type {Agent, Plan} from '../agent';
-import {waitOn} from '../common';
 import {describeAgent} from '../described';
 import {members, reader, text} from '../fields';
 import {hookWithFolder} from '../hook-command';
 import {checkTranscripts} from '../json-files';
-import {mailSkill} from '../mail-files';
+import {mailSkill} from '../owned-files';
 import {permissionRequest, planRequest, questionRequest} from '../requests';
 import {ScreenRules} from '../screen';
 import {configFolder, findEnd, folderVariable, logOf, reporter} from './log';
@@ -44,11 +43,9 @@ function interpret(rawEvent: string, data: unknown): Signal {
     case 'TurnStarted':
       return origin === 'user' ? {kind: 'telemetry'} : {kind: 'prompt', text: '', byPerson: false};
     case 'PreToolUse':
-      return tool === 'AskUserQuestion'
-        ? waitOn(questionRequest(input), call, '', '')
-        : {kind: 'tool-start', actor: ''};
+      return tool === 'AskUserQuestion' ? waitOn(questionRequest(input), call) : {kind: 'tool-start', actor: ''};
     case 'PermissionRequest':
-      return waitOn(tool === 'ExitPlanMode' ? planRequest(input) : permissionRequest(tool, input, cwd), call, '', '');
+      return waitOn(tool === 'ExitPlanMode' ? planRequest(input) : permissionRequest(tool, input, cwd), call);
     case 'PermissionResult':
     case 'PostToolUse':
     case 'PostToolUseFailure':
@@ -69,9 +66,8 @@ function plan(): Plan {
   return {
     steps: [
       {kind: 'toml-list', path: path.join(configFolder(), 'config.toml'), name: 'hooks', entries},
-      mailSkill(path.join(configFolder(), 'skills/ainb-mail')),
+      mailSkill(configFolder()),
     ],
-    recordFields: {},
   };
 }
 

@@ -1,18 +1,16 @@
 // A session's wire.jsonl is internal to Kimi Code. It holds the replies that its hooks leave out.
 import fs from 'node:fs';
-import os from 'node:os';
 import path from 'node:path';
 import * as v from 'valibot';
 import type {Session} from '../../core/session';
 import {type Signal, turnEnd} from '../../core/signal';
-import {type Message, promptMessages, replyMessages, toolMessage} from '../../protocol/data/conversation';
+import {type Message, promptMessages, replyMessages} from '../../protocol/data/conversation';
 import {unlessMissing} from '../../system/files';
 import {lagMs} from '../agent';
-import {readLog} from '../conversation-log';
+import {callMessage, logReporter} from '../conversation-log';
 import {anything, listOf, reader, shape, text} from '../fields';
 import {readLastEntries} from '../json-files';
-import {describeTool} from '../reports-tools';
-import type {Reporter} from '../reports-types';
+import {folderFrom} from '../owned-files';
 
 export const folderVariable = 'KIMI_CODE_HOME';
 
@@ -27,7 +25,7 @@ const readEntry = reader({
 const logs = new Map<string, string>();
 
 export function configFolder(): string {
-  return path.resolve(process.env[folderVariable] || path.join(os.homedir(), '.kimi-code'));
+  return folderFrom(folderVariable, '.kimi-code');
 }
 
 /** Sessions are grouped by a digest of their folder, so each is looked for once. */
@@ -59,11 +57,8 @@ function read(entry: unknown, cwd: string): Message[] | null {
   const {type, time, input, event} = readEntry(entry);
   if (type === 'turn.prompt' || type === 'turn.steer')
     return promptMessages(input.map(part => part.text).join(''), time);
-  if (event.type === 'tool.call') return [toolMessage(describeTool(event.name, event.args, cwd), time)];
+  if (event.type === 'tool.call') return [callMessage(event.name, event.args, cwd, time)];
   return type === '' ? null : replyMessages(event.part.text, time);
 }
 
-export const reporter: Reporter = {
-  locate: logOf,
-  readConversation: readLog({skipped: /^\{(?!"type":"(turn\.|context\.append_loop_event))/, read}),
-};
+export const reporter = logReporter({skipped: /^\{(?!"type":"(turn\.|context\.append_loop_event))/, read}, logOf);

@@ -1,10 +1,10 @@
 // Kimi Code takes over the settings of the older kimi-cli, once. It skips that one's hooks if it has any of its own by then.
 import fs from 'node:fs';
-import os from 'node:os';
 import path from 'node:path';
 import {Problem} from '../../basics/errors';
 import {readBytes} from '../../system/files';
 import {shorten} from '../../system/paths';
+import {folderFrom} from '../owned-files';
 import {configFolder} from './log';
 
 function hasHooks(folder: string): boolean {
@@ -14,7 +14,7 @@ function hasHooks(folder: string): boolean {
 }
 
 export function refuseBeforeMigration(): void {
-  const older = path.resolve(process.env.KIMI_SHARE_DIR || path.join(os.homedir(), '.kimi'));
+  const older = folderFrom('KIMI_SHARE_DIR', '.kimi');
   const marks = [
     path.join(older, '.migrated-to-kimi-code'),
     path.join(configFolder(), '.skip-migration-from-kimi-cli'),

@@ -2,11 +2,11 @@
 import Database from 'better-sqlite3';
 import {codeOf} from '../../basics/errors';
 import type {Session} from '../../core/session';
-import {type Message, promptMessages, replyMessages, toolMessage} from '../../protocol/data/conversation';
+import {type Message, promptMessages, replyMessages} from '../../protocol/data/conversation';
 import {parseEntry, parseLongEntry} from '../conversation-json';
 import {createPacer} from '../conversation-lines';
+import {callMessage} from '../conversation-log';
 import {anything, flag, reader, shape, text} from '../fields';
-import {describeTool} from '../reports-tools';
 import type {ConversationEntry} from '../reports-types';
 
 type Row = {id: string; at: number; data: Buffer};
@@ -42,7 +42,7 @@ function toMessages(message: unknown, parts: Part[], at: number, cwd: string): M
   if (role !== 'assistant') return null;
   if (summary) return [];
   return parts.flatMap(part => {
-    if (part.type === 'tool') return toolMessage(describeTool(part.tool, part.state.input, cwd), part.at);
+    if (part.type === 'tool') return callMessage(part.tool, part.state.input, cwd, part.at);
     return words.includes(part) ? replyMessages(part.text, part.at) : [];
   });
 }

@@ -46,7 +46,6 @@ export function createOpenCodeDriver({listeners, schedule}: DriverContext): Agen
     answer,
     checks: () => (lastAnswer ? [lastAnswer] : []),
     answerObstacle: session => (listeners.has(session) ? '' : 'Our plugin is not listening, so answer in the pane'),
-    onReport: (_, words) => link.takeReport(words),
-    ...link.steering(),
+    ...link.driver(),
   };
 }

@@ -1,8 +1,8 @@
 // Payloads are OpenCode's own, with the fields that inside/main.ts adds at the top level.
-import {plainRequest, type Request, type Signal} from '../../core/signal';
+import {plainRequest, type Request, type Signal, waitOn} from '../../core/signal';
 import type {WiderAllow} from '../../core/steering';
 import type {Naming} from '../agent';
-import {interpretCommon, isTyped, nameEvent, waitOn} from '../common';
+import {interpretCommon, isTyped, nameEvent} from '../common';
 import {anything, flag, listOf, members, reader, shape, text, unwrapError} from '../fields';
 import {diffRequest, listFields, permissionRequest, questionRequest, relativeTo} from '../requests';
 

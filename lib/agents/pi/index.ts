@@ -2,8 +2,7 @@ import path from 'node:path';
 import {expandHome} from '../../system/paths';
 import type {Agent} from '../agent';
 import {describeAgent} from '../described';
-import {pluginSource} from '../listener';
-import {mailSkill} from '../mail-files';
+import {mailSkill, pluginSource} from '../owned-files';
 import {PluginLink} from '../plugin-link';
 import {ScreenRules} from '../screen';
 import {reporter} from './reports';
@@ -47,17 +46,10 @@ export const pi: Agent = {
   reporter,
   configFolder,
   plan: () => ({
-    steps: [
-      pluginSource('pi', path.join(configFolder(), 'extensions/ainb.ts')),
-      mailSkill(path.join(configFolder(), 'skills/ainb-mail')),
-    ],
-    recordFields: {},
+    steps: [pluginSource('pi', path.join(configFolder(), 'extensions/ainb.ts')), mailSkill(configFolder())],
   }),
   enforcesGuard: true,
   connectAdvice:
     'New sessions connect by themselves, unless started with --no-extensions. In one that already runs, type /reload.',
-  createDriver(context) {
-    const link = new PluginLink(context);
-    return {observe: () => null, onReport: (_, words) => link.takeReport(words), ...link.steering()};
-  },
+  createDriver: context => new PluginLink(context).driver(),
 };

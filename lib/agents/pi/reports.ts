@@ -1,9 +1,7 @@
 import * as v from 'valibot';
-import {type Message, promptMessages, replyMessages, toolMessage} from '../../protocol/data/conversation';
-import {parseTime, readLog} from '../conversation-log';
+import {type Message, promptMessages, replyMessages} from '../../protocol/data/conversation';
+import {callMessage, logReporter, parseTime} from '../conversation-log';
 import {anything, listOf, reader, shape, text} from '../fields';
-import {describeTool} from '../reports-tools';
-import type {Reporter} from '../reports-types';
 
 const part = shape({type: text, text, name: text, arguments: anything});
 const readEntry = reader({
@@ -24,13 +22,7 @@ function read(entry: unknown, cwd: string): Message[] | null {
   if (message.role === 'user') return promptMessages(said, at);
   if (message.role !== 'assistant') return [];
   const calls = parts.filter(each => each.type === 'toolCall');
-  return [
-    ...replyMessages(said, at),
-    ...calls.map(call => toolMessage(describeTool(call.name, call.arguments, cwd), at)),
-  ];
+  return [...replyMessages(said, at), ...calls.map(call => callMessage(call.name, call.arguments, cwd, at))];
 }
 
-export const reporter: Reporter = {
-  locate: ({identity}) => identity.transcript,
-  readConversation: readLog({skipped: /"message":\{"role":"(toolResult|system)"/, read}),
-};
+export const reporter = logReporter({skipped: /"message":\{"role":"(toolResult|system)"/, read});

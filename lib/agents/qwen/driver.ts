@@ -35,7 +35,6 @@ export function createQwenDriver({waitingHooks}: DriverContext): AgentDriver {
     follow(sessions) {
       live = sessions;
     },
-    observe: () => null,
     answerObstacle(_, {id, kind}) {
       if (kind !== 'permission') return 'Qwen Code takes this answer only in its pane';
       return waitingHooks.has(id) ? '' : 'Its dialog has opened, so it must be answered in the pane';

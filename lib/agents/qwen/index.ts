@@ -1,7 +1,6 @@
-import type {Signal} from '../../core/signal';
+import {type Signal, waitOn} from '../../core/signal';
 import {type Check, fail, ok} from '../../system/check';
 import type {Agent} from '../agent';
-import {waitOn} from '../common';
 import {describeAgent} from '../described';
 import {flag, members, reader, text} from '../fields';
 import {readSettings} from '../json-files';
@@ -57,7 +56,7 @@ function interpret(rawEvent: string, data: unknown): Signal {
   let request = permissionRequest(tool === 'write_file' ? 'write' : tool, input, cwd);
   if (tool === 'ask_user_question') request = questionRequest(input);
   if (tool === 'exit_plan_mode') request = planRequest(input);
-  return waitOn(request, nameCall(data), actor, '');
+  return waitOn(request, nameCall(data), actor);
 }
 
 function check(): Check[] {

@@ -1,9 +1,8 @@
 import path from 'node:path';
-import {build} from '../../system/build';
 import {expandHome} from '../../system/paths';
 import type {Plan} from '../agent';
 import {hookWithFolder} from '../hook-command';
-import {mailSkill, mcpServer} from '../mail-files';
+import {mailExtension} from '../owned-files';
 
 export const folderVariable = 'QWEN_HOME';
 
@@ -36,8 +35,6 @@ function group(script: string): unknown {
 }
 
 export function plan(): Plan {
-  const extension = path.join(configFolder(), 'extensions/ainb');
-  const manifest = {name: 'ainb', version: build.version, mcpServers: {ainb: mcpServer()}};
   return {
     steps: [
       {
@@ -47,13 +44,7 @@ export function plan(): Plan {
         isOurs: candidate => JSON.stringify(candidate).includes('AINB_AGENT=qwen'),
         allowsComments: true,
       },
-      {
-        kind: 'file',
-        path: path.join(extension, 'qwen-extension.json'),
-        content: `${JSON.stringify(manifest, null, 2)}\n`,
-      },
-      mailSkill(path.join(extension, 'skills/ainb-mail')),
+      ...mailExtension(configFolder(), 'qwen-extension.json'),
     ],
-    recordFields: {},
   };
 }

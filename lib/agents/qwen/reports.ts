@@ -1,8 +1,6 @@
-import {type Message, promptMessages, replyMessages, toolMessage} from '../../protocol/data/conversation';
-import {parseTime, readLog} from '../conversation-log';
+import {type Message, promptMessages, replyMessages} from '../../protocol/data/conversation';
+import {callMessage, logReporter, parseTime} from '../conversation-log';
 import {anything, flag, listOf, reader, shape, text} from '../fields';
-import {describeTool} from '../reports-tools';
-import type {Reporter} from '../reports-types';
 
 const part = shape({text, thought: flag, functionCall: shape({name: text, args: anything})});
 const readEntry = reader({type: text, timestamp: text, message: shape({parts: listOf(part)})});
@@ -14,10 +12,7 @@ function read(entry: unknown, cwd: string): Message[] | null {
   if (type === 'user') return promptMessages(said, at);
   if (type !== 'assistant') return at ? [] : null;
   const calls = message.parts.map(each => each.functionCall).filter(({name}) => name !== '');
-  return [...replyMessages(said, at), ...calls.map(({name, args}) => toolMessage(describeTool(name, args, cwd), at))];
+  return [...replyMessages(said, at), ...calls.map(({name, args}) => callMessage(name, args, cwd, at))];
 }
 
-export const reporter: Reporter = {
-  locate: ({identity}) => identity.transcript,
-  readConversation: readLog({skipped: /"type":"(system|tool_result)"/, read}),
-};
+export const reporter = logReporter({skipped: /"type":"(system|tool_result)"/, read});

@@ -1,4 +1,4 @@
-import {reconnectMs} from '../../agents/listener';
+import {reconnectMs} from '../../agents/plugin-commands';
 import {type Item, openItem, settleMs} from '../../core/items';
 import type {Row} from '../../core/rows';
 import {type Alarm, coalesce, createAlarm, settleWithin} from '../../system/coalesce';

@@ -1,8 +1,7 @@
 import {findAgent} from '../../agents';
 import type {KnownAgent} from '../../agents/agent';
 import {readFlags, readVariables} from '../../agents/launch';
-import {findAgentProcesses} from '../../agents/processes';
-import {resumes} from '../../agents/resuming';
+import {findAgentProcesses, resumes} from '../../agents/processes';
 import type {AgentEvent, Origin} from '../../core/event';
 import type {AgentProcess} from '../../core/panes';
 import {isSamePane, runsIn, withPlace} from '../../core/place';

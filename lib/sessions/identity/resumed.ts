@@ -1,6 +1,6 @@
 // Some agents fire no hook for a resumed session until its next prompt, but their arguments name that session.
 import {findAgent} from '../../agents';
-import {resumes} from '../../agents/resuming';
+import {resumes} from '../../agents/processes';
 import type {AgentProcess} from '../../core/panes';
 import {mayRunIn, withPlace} from '../../core/place';
 import {reduce} from '../../core/reducer';

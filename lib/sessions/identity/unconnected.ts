@@ -1,11 +1,10 @@
 // Agents that run in a pane, and from which no hook has been heard.
 import path from 'node:path';
 import {findAgent, isBuiltIn} from '../../agents';
-import {resumes} from '../../agents/resuming';
+import {resumes} from '../../agents/processes';
 import type {AgentProcess} from '../../core/panes';
 import {isSamePane, mayRunIn, withPlace} from '../../core/place';
-import type {Session} from '../../core/session';
-import {createSession, sessionKey, withTurn} from '../../core/session';
+import {createSession, type Session, sessionKey, withTurn} from '../../core/session';
 import {readCheckout} from '../../git/checkout';
 import {listInstalledAgents} from '../../system/installed-agents';
 import type {Locator} from '../observe/locator';
@@ -41,21 +40,13 @@ function createPlaceholder(process: AgentProcess, wasHeard: boolean, now: number
 /** Returns a placeholder session for each agent in a pane that no real session accounts for. */
 export function findUnconnected(sessionStore: SessionStore, locator: Locator, now: number): Session[] {
   const sessions = sessionStore.sessions();
+  const live = sessionStore.live();
   // A second program on a session of a shared server shows that same session, and runs none of its own.
   const isViewer = (process: AgentProcess): boolean =>
-    sessions.some(
-      session =>
-        session.place.isShared &&
-        session.turn.state !== 'gone' &&
-        !mayRunIn(session, process) &&
-        resumes(process, session),
-    );
+    live.some(session => session.place.isShared && !mayRunIn(session, process) && resumes(process, session));
   let free = locator.agentProcesses.filter(process => process.pane && process.isInCharge && !isViewer(process));
   // Sessions whose process is known go first. Each of the others then accounts for one of its candidates.
-  const live = sessions
-    .filter(({turn}) => turn.state !== 'gone')
-    .sort((a, b) => a.place.processes.length - b.place.processes.length);
-  for (const session of live) {
+  for (const session of live.sort((a, b) => a.place.processes.length - b.place.processes.length)) {
     if (free.length === 0) break;
     const pane = locator.paneOf(session);
     const own = free.find(process =>

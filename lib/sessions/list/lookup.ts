@@ -1,10 +1,8 @@
 import {Problem} from '../../basics/errors';
 import {slug, splitMachine} from '../../basics/names';
 import {nearMatches} from '../../basics/text';
-import type {Entry} from '../../core/entries';
-import {isSession, namesOf, stateOf} from '../../core/entries';
-import type {Row} from '../../core/rows';
-import {chosenName, isRow, tagOf, titleOf, titleOfSession} from '../../core/rows';
+import {type Entry, isSession, namesOf, stateOf} from '../../core/entries';
+import {chosenName, isRow, type Row, tagOf, titleOf, titleOfSession} from '../../core/rows';
 import {findTop} from '../../git/checkout';
 import {realFolder} from '../../system/files';
 import {isListed} from './rows';
@@ -21,25 +19,25 @@ function urgency({item, state}: Pick<Row, 'item' | 'state'>): number {
 
 /** Finds an entry or a row by its item's id, its name, its session id, what its row is called, or the start of either id. */
 export function findEntry<Found extends Entry | Row>(all: Found[], id: string): Found {
+  const lower = id.toLowerCase();
   const named = all.map(found => {
     const entry: Entry | Row = found;
     const {name, sessionId, agent, state} = isRow(entry) ? entry : {...namesOf(entry), state: stateOf(entry)};
     const label = isRow(entry) || isSession(entry) ? chosenName(entry).toLowerCase() : '';
-    const chosen =
-      label && isRow(entry) && id.toLowerCase().endsWith(`@${entry.machine}`) ? `${label}@${entry.machine}` : label;
+    const chosen = label && isRow(entry) && lower.endsWith(`@${entry.machine}`) ? `${label}@${entry.machine}` : label;
     const title = isRow(entry) ? titleOf(entry) : isSession(entry) ? titleOfSession(entry) : '';
     const titles = title === '' ? [] : [title, `${title} ${tagOf(name)}`].map(each => each.toLowerCase());
     return {found, chosen, titles, key: found.key, item: found.item, name, sessionId, agent, state};
   });
   const rules: ((each: (typeof named)[number]) => boolean)[] = [
     ({key, item}) => key === id || item?.id === id,
-    ({name, state}) => name === id.toLowerCase() && state !== 'gone',
+    ({name, state}) => name === lower && state !== 'gone',
     ({sessionId}) => id !== '' && sessionId === id,
-    ({chosen, state}) => id !== '' && chosen === id.toLowerCase() && state !== 'gone',
-    ({name}) => name === id.toLowerCase(),
-    ({chosen}) => id !== '' && chosen === id.toLowerCase(),
-    ({titles, state}) => titles.includes(id.toLowerCase()) && state !== 'gone',
-    ({titles, found}) => titles.includes(id.toLowerCase()) && (isRow(found) || isListed(found, Date.now())),
+    ({chosen, state}) => id !== '' && chosen === lower && state !== 'gone',
+    ({name}) => name === lower,
+    ({chosen}) => id !== '' && chosen === lower,
+    ({titles, state}) => titles.includes(lower) && state !== 'gone',
+    ({titles, found}) => titles.includes(lower) && (isRow(found) || isListed(found, Date.now())),
     ({sessionId, item}) => id.length >= shortestPrefix && (sessionId.startsWith(id) || !!item?.id.startsWith(id)),
   ];
   // Another machine chooses its own ids and labels, and must not catch what is meant for an agent here.
@@ -64,10 +62,8 @@ export function findEntry<Found extends Entry | Row>(all: Found[], id: string): 
         'Give one of those names.',
       );
   }
-  const near = nearMatches(
-    id,
-    named.map(({name}) => name),
-  );
+  const names = named.map(({name}) => name);
+  const near = nearMatches(id, names);
   throw new Problem(
     `No item or session is called "${id}"; a newer item may have replaced it.`,
     near.length > 0 ? `Did you mean ${near.join(' or ')}?` : '`ainb list` and `ainb sessions` show the current ones.',

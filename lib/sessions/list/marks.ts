@@ -1,16 +1,12 @@
 import {explain, Problem} from '../../basics/errors';
-import type {Entry} from '../../core/entries';
-import {namesOf} from '../../core/entries';
-import type {Mark} from '../../core/items';
-import {applyMark, openItem} from '../../core/items';
-import type {Row} from '../../core/rows';
-import {isRow} from '../../core/rows';
+import {type Entry, namesOf} from '../../core/entries';
+import {applyMark, type Mark, openItem} from '../../core/items';
+import {isRow, type Row} from '../../core/rows';
 import type {Finished, Unarchived} from '../../protocol/data/archived';
 import {attempt} from '../../system/log';
 import type {SessionStore} from '../record/session-store';
 import {findEntry} from './lookup';
-import type {Inverse, UndoEntry} from './undo';
-import {inverseOf} from './undo';
+import {type Inverse, inverseOf, type UndoEntry} from './undo';
 
 /** The rows of other machines, and how a mark reaches them. */
 export type RemoteMarking = {rows: () => Row[]; mark: (rows: Row[], mark: Mark, until: number | null) => void};

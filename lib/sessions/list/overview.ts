@@ -1,12 +1,9 @@
 import {findDescriptionProblems} from '../../agents';
 import {parseOwnKeys} from '../../config/inbox-keys';
 import type {LiveSettings} from '../../config/live-config';
-import type {Entry} from '../../core/entries';
-import {isSession, statusOf} from '../../core/entries';
-import type {Counts} from '../../core/items';
-import {countRows} from '../../core/items';
-import type {Extras, Row} from '../../core/rows';
-import {compareUrgency} from '../../core/rows';
+import {type Entry, isSession, statusOf} from '../../core/entries';
+import {type Counts, countRows} from '../../core/items';
+import {compareUrgency, type Extras, type Row} from '../../core/rows';
 import type {Session} from '../../core/session';
 import type {HostOffers, Snapshot} from '../../protocol/data/snapshot';
 import {readBuildFailure} from '../../system/build';

@@ -1,9 +1,7 @@
 // Turns entries into the rows that the commands and the inbox show.
-import type {Entry} from '../../core/entries';
-import {isSession, namesOf, stateOf} from '../../core/entries';
+import {type Entry, isSession, namesOf, stateOf} from '../../core/entries';
 import {earlierResults} from '../../core/results';
-import type {Extras, Row} from '../../core/rows';
-import {noExtras, toChoice} from '../../core/rows';
+import {type Extras, noExtras, type Row, toChoice} from '../../core/rows';
 import type {Wait} from '../../core/session';
 import {isLost} from '../observe/last-pane';
 import type {Locator} from '../observe/locator';
@@ -43,31 +41,24 @@ function describeExtras(entry: Entry): Extras {
 
 export function toRow(entry: Entry, locator: Locator): Row {
   const {kind, key, item, isMuted, place} = entry;
-  const {agent, sessionId, name} = namesOf(entry);
-  const {since, summary, prompt, cause, lastEventId} = describeTurn(entry);
+  const turn = describeTurn(entry);
   const waits = waitsOf(entry);
   const pane = locator.paneOf(entry);
   return {
     kind,
     key,
-    agent,
-    sessionId,
-    name,
+    ...namesOf(entry),
     cwd: place.cwd,
     project: place.project,
     repository: place.repository,
     branch: place.branch,
     worktree: place.worktree,
     state: stateOf(entry),
-    since,
-    summary,
-    prompt,
-    cause,
+    ...turn,
     background: isSession(entry) ? entry.turn.background : [],
     earlierResults: isSession(entry) ? earlierResults(entry).length : 0,
     unreadMail: 0,
     item,
-    lastEventId,
     isMuted,
     machine: '',
     isRemote: false,
@@ -76,7 +67,7 @@ export function toRow(entry: Entry, locator: Locator): Row {
     otherWaits: waits.slice(0, -1).map(wait => wait.summary),
     ...describeExtras(entry),
     pane: pane && toChoice(pane),
-    isConnected: lastEventId !== '',
+    isConnected: turn.lastEventId !== '',
   };
 }
 

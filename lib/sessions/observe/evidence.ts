@@ -10,6 +10,7 @@ import {showsDialog} from './screen-states';
 
 /** `lastEvent` is the entry's latest event at the time when the evidence was read. */
 export type Evidence = {signals: Signal[]; lastEvent: string};
+type Sources = {locator: Locator; drivers: Drivers; panes: PaneWatcher};
 
 const suspended = 'It is suspended; type fg in its pane';
 
@@ -22,61 +23,55 @@ function isUnheard({identity: {kind}}: Session): boolean {
   return kind === 'placeholder' || kind === 'stand-in';
 }
 
-/** Reads what the processes, the panes and the agents' own files say of each entry. It changes no entry. */
-export class EvidenceReader {
-  readonly #locator: Locator;
-  readonly #drivers: Drivers;
-  readonly #panes: PaneWatcher;
+/** Reads what the processes, the panes and the agents' own files say of each entry, by its key. It changes no entry. */
+export async function gatherEvidence(
+  sources: Sources,
+  live: Entry[],
+  placeholders: Session[],
+): Promise<Map<string, Evidence>> {
+  const {locator, drivers, panes} = sources;
+  const evidence = new Map<string, Evidence>();
+  const note = (entry: Entry, signals: Signal[]): void =>
+    void evidence.set(entry.key, {signals, lastEvent: lastEventOf(entry)});
+  for (const entry of live) if (locator.hasEnded(entry)) note(entry, [{kind: 'end', isReplaced: false}]);
+  const running = live.filter(isSession).filter(({key}) => !evidence.has(key));
+  for (const [agentId, driver] of drivers)
+    void attempt(`${agentId} evidence`, () => driver.follow?.(running.filter(each => each.identity.agent === agentId)));
+  const all = [...running, ...placeholders];
+  panes.follow(all);
+  const work = all.map(session => {
+    const includesRequests = isUnheard(session) && !running.some(other => mayShow(session, other, locator));
+    const topic = `${session.identity.agent} evidence`;
+    return attempt(topic, async () => note(session, await readSignals(sources, session, includesRequests)));
+  });
+  await Promise.all(work);
+  return evidence;
+}
 
-  constructor(locator: Locator, drivers: Drivers, panes: PaneWatcher) {
-    this.#locator = locator;
-    this.#drivers = drivers;
-    this.#panes = panes;
-  }
+/**
+ * The request on a placeholder's screen may belong to a session that is counted already: a session whose pane is
+ * unknown, or a session on a shared server, which any number of panes can show.
+ */
+function mayShow(placeholder: Session, session: Session, locator: Locator): boolean {
+  if (session.identity.agent !== placeholder.identity.agent || !isInTurn(session) || isUnheard(session)) return false;
+  return (session.place.isShared && session.place.cwd === placeholder.place.cwd) || !locator.paneOf(session);
+}
 
-  /** By the entry's key. */
-  async gather(live: Entry[], placeholders: Session[]): Promise<Map<string, Evidence>> {
-    const evidence = new Map<string, Evidence>();
-    const note = (entry: Entry, signals: Signal[]): void =>
-      void evidence.set(entry.key, {signals, lastEvent: lastEventOf(entry)});
-    for (const entry of live) if (this.#locator.hasEnded(entry)) note(entry, [{kind: 'end', isReplaced: false}]);
-    const running = live.filter(isSession).filter(({key}) => !evidence.has(key));
-    for (const [agentId, driver] of this.#drivers)
-      void attempt(`${agentId} evidence`, () =>
-        driver.follow?.(running.filter(each => each.identity.agent === agentId)),
-      );
-    const all = [...running, ...placeholders];
-    this.#panes.follow(all);
-    const work = all.map(session => {
-      const includesRequests = isUnheard(session) && !running.some(other => this.#mayShow(session, other));
-      const topic = `${session.identity.agent} evidence`;
-      return attempt(topic, async () => note(session, await this.#read(session, includesRequests)));
-    });
-    await Promise.all(work);
-    return evidence;
-  }
-
-  /**
-   * The request on a placeholder's screen may be that of a session which counts already: one whose pane is not known,
-   * or one on a shared server, which any number of panes can show.
-   */
-  #mayShow(placeholder: Session, session: Session): boolean {
-    if (session.identity.agent !== placeholder.identity.agent || !isInTurn(session) || isUnheard(session)) return false;
-    return (session.place.isShared && session.place.cwd === placeholder.place.cwd) || !this.#locator.paneOf(session);
-  }
-
-  async #read(given: Session, includesRequests: boolean): Promise<Signal[]> {
-    const session = asAgentSeesIt(given);
-    const {turn, identity} = session;
-    const isSuspended = this.#locator.isSuspended(session);
-    if (isSuspended && turn.state === 'working') return [{kind: 'stall', cause: suspended, retryAt: null}];
-    if (turn.stall?.cause === suspended) return [{kind: 'stall-end'}];
-    const observation = this.#panes.observe(session, Date.now());
-    const dialog = await this.#panes.findDialog(session, observation, includesRequests);
-    if (dialog || isUnheard(session) || showsDialog(session)) return dialog ? [dialog] : [];
-    const driver = this.#drivers.get(identity.agent);
-    const running = driver?.findBackground?.(session, observation.now);
-    const signal = (await driver?.observe(session, observation)) ?? (await this.#panes.findRetry(session, observation));
-    return [...(running ? [{kind: 'seen-background', running} as const] : []), ...(signal ? [signal] : [])];
-  }
+async function readSignals(
+  {locator, drivers, panes}: Sources,
+  given: Session,
+  includesRequests: boolean,
+): Promise<Signal[]> {
+  const session = asAgentSeesIt(given);
+  const {turn, identity} = session;
+  if (locator.isSuspended(session) && turn.state === 'working')
+    return [{kind: 'stall', cause: suspended, retryAt: null}];
+  if (turn.stall?.cause === suspended) return [{kind: 'stall-end'}];
+  const observation = panes.observe(session, Date.now());
+  const dialog = await panes.findDialog(session, observation, includesRequests);
+  if (dialog || isUnheard(session) || showsDialog(session)) return dialog ? [dialog] : [];
+  const driver = drivers.get(identity.agent);
+  const running = driver?.findBackground?.(session, observation.now);
+  const signal = (await driver?.observe?.(session, observation)) ?? (await panes.findRetry(session, observation));
+  return [...(running ? [{kind: 'seen-background', running} as const] : []), ...(signal ? [signal] : [])];
 }

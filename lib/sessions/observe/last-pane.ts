@@ -1,13 +1,14 @@
 // Where in tmux a session last ran. That tells one that the user ended from one that went down with its tmux server.
 import type {Pane} from '../../core/panes';
 import type {LastPane, Session} from '../../core/session';
+import type {Locator} from './locator';
 
 /** After a reboot, a new server may well have the pid of the old. */
-export function serverIdOf({socket, serverPid, serverStartedAt}: Pane): string {
+function serverIdOf({socket, serverPid, serverStartedAt}: Pane): string {
   return `${serverPid} ${serverStartedAt} ${socket}`;
 }
 
-export function describePane(pane: Pane, isSure: boolean): LastPane {
+function describePane(pane: Pane, isSure: boolean): LastPane {
   // A grouped session that a jump has made goes again when its client leaves, so the oldest is taken.
   const [placement] = pane.placements.toSorted((a, b) => Number(a.sessionId.slice(1)) - Number(b.sessionId.slice(1)));
   return {
@@ -21,12 +22,12 @@ export function describePane(pane: Pane, isSure: boolean): LastPane {
   };
 }
 
-export function withLastPane(session: Session, lastPane: LastPane | null): Session {
+function withLastPane(session: Session, lastPane: LastPane | null): Session {
   return JSON.stringify(lastPane) === JSON.stringify(session.lastPane) ? session : {...session, lastPane};
 }
 
 /** For a session that had ended before `panes` were listed. If its server is still there, it did not go down with it. */
-export function judgeEnd(session: Session, panes: Pane[]): Session {
+function judgeEnd(session: Session, panes: Pane[]): Session {
   const {lastPane, turn} = session;
   if (!lastPane || lastPane.isLost) return session;
   const isLost = !turn.isReplaced && !panes.some(pane => serverIdOf(pane) === lastPane.serverId);
@@ -45,4 +46,18 @@ export function fitsLastPane(pane: Pane, last: LastPane, isExact: boolean): bool
       ? `${windowIndex}.${pane.index}` === last.position
       : last.windowName !== '' && pane.windowName === last.windowName);
   return pane.path === last.path && pane.placements.some(isInPlace);
+}
+
+/** `hadEnded`: it had gone before tmux was last read. */
+export function followLastPane(session: Session, locator: Locator, hadEnded: boolean): Session {
+  const {identity, place, turn, lastPane} = session;
+  if (turn.state === 'gone')
+    return hadEnded && !locator.tmux.isSilent(lastPane?.socket ?? '') ? judgeEnd(session, locator.tmux.panes) : session;
+  if (identity.isScripted || identity.kind === 'stand-in' || place.sandbox) return withLastPane(session, null);
+  const location = locator.locate(session);
+  const pane = location.kind === 'found' ? location.pane : location.kind === 'several' && location.panes[0];
+  if (pane && (place.processes.length > 0 || place.reportedPane))
+    return withLastPane(session, describePane(pane, location.kind === 'found' && !location.isGuess));
+  // It runs again, but outside tmux.
+  return lastPane?.isLost ? withLastPane(session, null) : session;
 }

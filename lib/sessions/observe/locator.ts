@@ -1,18 +1,21 @@
 import {findAgentProcesses} from '../../agents/processes';
-import type {Entry} from '../../core/entries';
-import {isSession, namesOf, stateOf} from '../../core/entries';
+import {type Entry, isSession, namesOf, stateOf} from '../../core/entries';
 import type {AgentProcess, Pane} from '../../core/panes';
 import {mayRunIn, runsIn} from '../../core/place';
 import {realFolder} from '../../system/files';
 import type {ProcessInfo} from '../../system/process-reader';
-import {processes} from '../../system/processes';
+import {isRunning, processes} from '../../system/processes';
 import type {TmuxSnapshot} from '../../tmux/snapshot';
-import type {Location, PaneContent} from './find-pane';
-import {locate, locateClient} from './find-pane';
+import {type Location, locate, locateClient, type PaneContent} from './find-pane';
 import {readPaneContents} from './pane-contents';
 
 /** Only what runs in its pane tells whether a hidden agent is still there. */
 const hiddenScanMs = 1000;
+
+/** It starts no process, and so can be asked between the tracker's passes. */
+export function hasExited({place}: Entry): boolean {
+  return place.processes.length > 0 && !place.processes.some(({pid}) => isRunning(pid));
+}
 
 /** Finds an entry's pane, and tells whether its agent still runs, from tmux's panes and the list of processes. */
 export class Locator {

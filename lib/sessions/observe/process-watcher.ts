@@ -5,8 +5,7 @@ import {attempt} from '../../system/log';
 import type {Servers} from '../../tmux/servers';
 import type {SessionStore} from '../record/session-store';
 import {ActivityProbe} from './activity-probe';
-import {hasExited} from './exits';
-import type {Locator} from './locator';
+import {hasExited, type Locator} from './locator';
 import {type NewcomerCheck, watchForNewcomers} from './newcomers';
 
 const glanceMs = 1000;

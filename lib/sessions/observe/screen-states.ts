@@ -2,7 +2,7 @@
 import {lagMs, type PaneState} from '../../agents/agent';
 import {excerpt} from '../../basics/text';
 import type {Session, Turn} from '../../core/session';
-import {plainRequest, type Signal} from '../../core/signal';
+import {plainRequest, type Signal, waitOn} from '../../core/signal';
 
 /** The pane entered `state` at `since`. It last showed a request at `askedAt`, and a request or work at `workedAt`. */
 export type Sighting = {state: PaneState; line: string; since: number; workedAt: number; askedAt: number};
@@ -39,7 +39,7 @@ export function mayShowDialog(session: Session, now: number): boolean {
 export function judgeDialog(session: Session, title: string): Signal | null {
   const summary = excerpt(title);
   if (summary === session.turn.waits[0]?.summary) return null;
-  if (summary !== '') return {kind: 'wait', actor: '', call: '', request: plainRequest('dialog', summary)};
+  if (summary !== '') return waitOn(plainRequest('dialog', summary));
   return showsDialog(session) ? {kind: 'seen-idle'} : null;
 }
 

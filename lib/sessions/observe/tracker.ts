@@ -1,5 +1,4 @@
-import type {Entry} from '../../core/entries';
-import {isPlaceholder, isSession, stateOf, statusOf} from '../../core/entries';
+import {type Entry, isPlaceholder, isSession, stateOf, statusOf} from '../../core/entries';
 import {closeItem, markRead, openItem, snooze} from '../../core/items';
 import type {AgentProcess} from '../../core/panes';
 import {runsIn, withPlace} from '../../core/place';
@@ -7,12 +6,10 @@ import {reduce} from '../../core/reducer';
 import {windowState} from '../../core/rows';
 import type {Session} from '../../core/session';
 import type {Signal} from '../../core/signal';
-import type {Alarm} from '../../system/coalesce';
 import {coalesce, createAlarm} from '../../system/coalesce';
 import {createId} from '../../system/ids';
 import {attempt} from '../../system/log';
-import type {ClientSnapshot} from '../../tmux/seen';
-import {wasSeen} from '../../tmux/seen';
+import {type ClientSnapshot, wasSeen} from '../../tmux/seen';
 import {tieToPaneOwner} from '../identity/pane-owner';
 import {findResumed, resumeIn} from '../identity/resumed';
 import {Unwatched} from '../identity/screen-sessions';
@@ -23,8 +20,8 @@ import {storeFoundReply} from '../record/found-reply';
 import type {Recorder} from '../record/recorder';
 import {saveEntry} from '../record/save';
 import type {Change} from '../record/session-store';
-import {type Evidence, EvidenceReader, lastEventOf} from './evidence';
-import {followLastPane} from './exits';
+import {type Evidence, gatherEvidence, lastEventOf} from './evidence';
+import {followLastPane} from './last-pane';
 import {PaneWatcher} from './pane-watcher';
 import {needsPass, PollSchedule, type PollScheduleParts, unseenPaneOf} from './poll-schedule';
 import {ProcessWatcher, type ProcessWatcherParts} from './process-watcher';
@@ -52,11 +49,10 @@ function applyEvidence(entry: Entry, signal: Signal, now: number): Entry {
 export class Tracker {
   readonly #parts: TrackerParts;
   readonly #run = coalesce(() => attempt('checking sessions', () => this.#pass()).finally(() => this.#scheduleNext()));
-  readonly #alarm: Alarm = createAlarm(this.#run);
+  readonly #alarm = createAlarm(this.#run);
   readonly #pollSchedule: PollSchedule;
   readonly #unwatched = new Unwatched();
   readonly #panes: PaneWatcher;
-  readonly #reader: EvidenceReader;
   readonly #processWatcher: ProcessWatcher;
   #placeholders: Session[] = [];
   #earlier: ClientSnapshot = {at: 0, clients: []};
@@ -66,7 +62,6 @@ export class Tracker {
     this.#parts = parts;
     this.#pollSchedule = new PollSchedule(parts);
     this.#panes = new PaneWatcher(parts.locator, delayMs => this.schedule(delayMs));
-    this.#reader = new EvidenceReader(parts.locator, parts.drivers, this.#panes);
     this.#processWatcher = new ProcessWatcher(parts, {
       mayHaveNewScreen: () =>
         this.#unwatched.isWaiting ||
@@ -124,7 +119,7 @@ export class Tracker {
   }
 
   async #pass(): Promise<void> {
-    const {sessionStore, locator, drain, afterPass} = this.#parts;
+    const {sessionStore, locator, drivers, drain, afterPass} = this.#parts;
     const at = Date.now();
     const isThorough = this.#isThorough;
     this.#isThorough = false;
@@ -132,10 +127,8 @@ export class Tracker {
     await locator.refresh(live, isThorough);
     this.#processWatcher.watch(this.#pollSchedule.filesToWatch(sessionStore.entries()), at);
     this.#placeholders = findUnconnected(sessionStore, locator, at);
-    const evidence = await this.#reader.gather(
-      live.filter(entry => !isPlaceholder(entry)),
-      this.#placeholders,
-    );
+    const heard = live.filter(entry => !isPlaceholder(entry));
+    const evidence = await gatherEvidence({locator, drivers, panes: this.#panes}, heard, this.#placeholders);
     await this.#panes.readDescribed();
     // A hook knows more than the evidence does. So the spool is stored first, and a session with a new event is skipped.
     const isDrained = await drain();

@@ -5,11 +5,10 @@ import type {AgentEvent} from '../../core/event';
 import {isUsersTurn} from '../../core/prompts';
 import {reduce} from '../../core/reducer';
 import {createSession, type Session, sessionKey, withTurn} from '../../core/session';
-import {isTelemetry, type Signal} from '../../core/signal';
+import {isTelemetry, type Signal, type SignalOf} from '../../core/signal';
 import type {HistoryTable, OpenRequest} from '../../store/history';
 
 type Event = Pick<AgentEvent, 'ts' | 'agent' | 'sessionId' | 'cwd' | 'project' | 'data' | 'rawEvent'>;
-type SignalOf<Kind> = Extract<Signal, {kind: Kind}>;
 
 /** An event with its session before and after it. Both are undefined if it reached none, as when it came late. */
 export type Step = {id: string; event: Event; signal: Signal; before: Session | undefined; after: Session | undefined};

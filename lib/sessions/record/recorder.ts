@@ -11,7 +11,7 @@ import {user} from '../../core/mail';
 import {createPlace, withPlace} from '../../core/place';
 import type {EventStamp} from '../../core/reducer';
 import {createSession, type Session} from '../../core/session';
-import {isTelemetry, isToolEvent, type Signal, summarize} from '../../core/signal';
+import {isTelemetry, isToolEvent, type Signal, type SignalOf, summarize} from '../../core/signal';
 import {readCheckout} from '../../git/checkout';
 import {parseObject} from '../../protocol/json';
 import type {EventDigest, StoredEvent} from '../../store/events';
@@ -197,7 +197,7 @@ export class Recorder {
     return {key, before};
   }
 
-  #addMessage(key: string, event: EventFields, signal: Extract<Signal, {kind: 'message'}>, {id, at}: EventStamp): void {
+  #addMessage(key: string, event: EventFields, signal: SignalOf<'message'>, {id, at}: EventStamp): void {
     const {sessionId, cwd, project, origin} = event;
     const earlier = this.#sessionStore.entry(key);
     this.#sessionStore.put({
