@@ -3,12 +3,12 @@
 import {excerpt, formatAge} from '../basics/text';
 import {type BackgroundWork, type ReportedWork, type Session, withTurn} from './session';
 
-/** Work that a turn has just started often ends soon, and the agent then has more to say. So that turn's alert waits. */
+/** Work that a turn has just started often ends soon and makes the agent reply again, so that turn's alert is delayed. */
 export const alertHoldMs = 60_000;
 
 const mostKept = 20;
 
-/** The agent takes prompts while these run. It is taken to wait for any other kind, such as a subagent. */
+/** An agent takes prompts while these three kinds run, but waits for any other kind, such as a subagent. */
 export function isAwaited({kind}: ReportedWork): boolean {
   return !['shell', 'monitor', 'schedule'].includes(kind);
 }
@@ -17,7 +17,7 @@ export function shellWork(id: string, command: string): ReportedWork {
   return {id, kind: 'shell', description: command, nextAt: null};
 }
 
-/** `running` is all that runs now. */
+/** `running` replaces the whole list. */
 export function noteBackground(session: Session, running: ReportedWork[] | undefined): Session {
   if (!running) return session;
   const known = session.turn.background;
@@ -42,7 +42,7 @@ export function changeBackground(
   return noteBackground(session, started ? [...others, started] : others);
 }
 
-/** For the start of a turn: whatever runs now was started by an earlier one. */
+/** Called as a turn starts, when no running work is new any more. */
 export function ageBackground(session: Session): Session {
   return withTurn(session, {background: session.turn.background.map(work => ({...work, isNew: false}))});
 }
@@ -54,7 +54,7 @@ export function holdAlertForNewWork(session: Session): Session {
   return hasStartedWork ? {...session, item: {...item, alertsAt: item.openedAt + alertHoldMs}} : session;
 }
 
-/** For a row: the one thing by name, or how many there are. Empty if there is none. */
+/** A row's text: the name of the only job, or a count of several. */
 export function summarizeBackground(all: ReportedWork[]): string {
   const [work, other] = all;
   if (!work) return '';

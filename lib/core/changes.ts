@@ -1,4 +1,4 @@
-/** `unsure` counts further files, which only a filter that we do not run can call changed or clean. */
+/** `unsure` counts further files that may have changed: only a git filter, which we do not run, could tell. */
 export type ChangeCount = {files: number; added: number; removed: number; unsure?: number};
 
 /** What the latest turn changed; all that is not committed; or all that differs from the branch's base. */
@@ -24,7 +24,6 @@ export type Diff = {
   scope: DiffScope;
   /** What the files are compared with, in plain words. */
   against: string;
-  /** The top of the checkout. */
   folder: string;
   files: FileDiff[];
   /** Why there is no diff, or what was left out of it; empty if it is whole. */

@@ -10,14 +10,13 @@ export const ownAgent = 'ainb';
 export type Message = {
   kind: 'note' | 'mail';
   key: string;
-  /** For mail, the mail's own id. */
   id: string;
   name: string;
   /** Where it came from. For mail, `project` is the sender's name. */
   place: Place;
   /** True once the pane or the agent that it came from has gone. */
   isSourceGone: boolean;
-  /** When it arrived, or when its source went. */
+  /** When the message arrived, or when its source ended. */
   since: number;
   item: Item;
   isMuted: boolean;
@@ -37,7 +36,6 @@ export function messageKey(id: string): string {
   return sessionKey(ownAgent, id, '');
 }
 
-/** How an entry is named in rows, in JSON and on the command line. */
 export function namesOf(entry: Entry): {agent: string; sessionId: string; name: string} {
   if (!isSession(entry)) return {agent: ownAgent, sessionId: entry.id, name: entry.name};
   const {agent, sessionId, name} = entry.identity;

@@ -5,17 +5,17 @@ export type Origin = {
   pane: PaneRef | null;
   parentPid: number;
   parentName: string;
-  /** The pid namespace that its pids belong to, such as `pid:[4026531836]`; empty if the hook saw that it is the daemon's. */
+  /** The hook's pid namespace, such as `pid:[4026531836]`; empty if that is the daemon's. */
   pidSpace: string;
   /** The name of a pipe on which the hook waits for a reply. */
   reply: string;
-  /** The agents' own variables that the hook names. One that is not set is empty. */
+  /** The agent's environment variables that the hook reports. An unset variable is empty. */
   variables: Record<string, string>;
 };
 
 export type AgentEvent = {
   ts: number;
-  /** How much later than `ts` it may be, by the clock that the session's other events use. */
+  /** How much later than `ts` the event may really have happened. */
   tsSlackMs?: number;
   agent: string;
   sessionId: string;

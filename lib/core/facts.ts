@@ -1,6 +1,5 @@
 /** What an agent reports of its session. Whatever it does not report is null. */
 export type Facts = {
-  /** The agent's own title for the session. */
   title: string | null;
   /** The user gave that title, as with `/rename`; the agent did not make it up. */
   isTitleChosen: boolean;

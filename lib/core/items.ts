@@ -10,7 +10,6 @@ export type Item = {
   openedAt: number;
   /** `over`: its cause went away without the user doing anything in the inbox. */
   closed: 'read' | 'dismissed' | 'over' | null;
-  /** A blocked item stays open after it is read. */
   isRead: boolean;
   snoozedUntil: number | null;
   /** Its alert is held until then. */
@@ -25,7 +24,7 @@ export type Mark = 'read' | 'unread' | 'dismiss' | 'snooze' | 'mute' | 'unmute';
 
 type HasItem = {item: Item | null};
 
-/** Only a session has a `turn`. A blocked item can be reopened for as long as that turn has its wait. */
+/** Only a session has a `turn`. A blocked item can be reopened while its request still waits. */
 export type Markable = HasItem & {isMuted: boolean; turn?: {waits: {id: string}[]}};
 
 export function createItem(id: string, kind: ItemKind, summary: string, at: number): Item {
@@ -42,12 +41,10 @@ export function closeItem<Owner extends HasItem>(owner: Owner, reason: NonNullab
   return {...owner, item: {...owner.item, closed: reason, snoozedUntil: null}};
 }
 
-/** A blocked agent and held mail both wait for the user's answer. */
 export function needsAnswer({kind, isHeld}: Item): boolean {
   return kind === 'blocked' || !!isHeld;
 }
 
-/** Reading an item does not close it if it still needs an answer. */
 export function markRead<Owner extends HasItem>(owner: Owner): Owner {
   const {item} = owner;
   if (!item || !needsAnswer(item)) return closeItem(owner, 'read');

@@ -1,4 +1,3 @@
-// An agent that has stopped at a usage limit.
 import type {Facts} from './facts';
 import type {SessionState} from './session';
 
@@ -7,7 +6,7 @@ export const continuationText = 'Your usage limit has reset. Continue where you 
 /** The provider's clock may be a little behind ours. */
 export const afterResetMs = 15_000;
 
-/** When the limit resets; null unless the turn has failed with one used up. */
+/** When the usage limit resets; null unless the turn failed at that limit. */
 export function findLimitReset(state: SessionState, {limit}: Facts, now: number): number | null {
   return state === 'failed' && limit?.resetsAt && limit.percent >= 100 && limit.resetsAt > now ? limit.resetsAt : null;
 }

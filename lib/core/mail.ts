@@ -32,9 +32,9 @@ export type Mail = {
   state: MailState;
   isAnnounced: boolean;
   hasWoken: boolean;
-  /** It is a reply, to the session that asked. */
+  /** The mail replies to an `ask` from its receiver. */
   answersAsk?: boolean;
-  /** The mailbox that the user passed it on to, after it was held. That does not count for any other reader. */
+  /** The mailbox for which the user released this held mail. Any other reader needs a new release. */
   passedTo?: string;
   /** When the user dismissed it, while it was held. */
   dismissedAt?: number | undefined;

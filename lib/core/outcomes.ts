@@ -1,9 +1,9 @@
-// How the turn ended that took each of our prompts. It is stored, so that whoever asks later gets that turn's reply.
+// Stores how the turn of each queued prompt ended, so that a later `--wait` gets that turn's reply.
 import {type Session, type SessionState, withTurn} from './session';
 
 const outcomesKept = 40;
 
-/** `eventId` is that of the event that ended the turn. */
+/** `eventId` names the event that ended the turn. */
 export function settlePrompts(session: Session, end: SessionState | 'joined', eventId = '', summary = ''): Session {
   const {promptIds} = session.turn;
   if (promptIds.length === 0) return session;
@@ -12,8 +12,8 @@ export function settlePrompts(session: Session, end: SessionState | 'joined', ev
 }
 
 /**
- * For a prompt that comes before the turn has ended. Esc fires no hook, so one that is not known to steer the turn may
- * have begun another, and what is said next is then no reply to ours.
+ * Called when a prompt arrives in mid-turn. Esc fires no hook, so unless the new prompt is known to steer the turn, it
+ * may have begun another turn, whose reply does not answer the earlier prompts.
  */
 export function settleBeforePrompt(session: Session, isSteering: boolean): Session {
   const {heldEnd} = session.turn;

@@ -23,7 +23,7 @@ export type Client = {
   socket: string;
   name: string;
   pid: number;
-  /** It is a program, such as iTerm2 with `-CC`, that reads tmux's control protocol on its terminal. */
+  /** A control-mode client, such as iTerm2 with `-CC`. */
   isControl: boolean;
   /** Its TERM. */
   terminal: string;
@@ -45,7 +45,7 @@ export type AgentProcess = ProcessId & {
   launchers: number[];
   cwd: string | null;
   pane: PaneRef | null;
-  /** It runs the session that its pane shows: it is no other agent's tool, and no mere viewer. */
+  /** The process runs the session that its pane shows, and is neither another agent's tool nor a viewer. */
   isInCharge: boolean;
 };
 

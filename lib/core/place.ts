@@ -14,15 +14,15 @@ export type Place = {
   repository: string | null;
   branch: string | null;
   worktree: string | null;
-  /** What its worktree was cut from, if we made that. */
+  /** The worktree's base, if we made the worktree. */
   base: string | null;
-  /** The agent's process. There are several candidates if it cannot be told which, and none for a plain script. */
+  /** The agent's process, or several candidates if that is uncertain. Empty for a plain script. */
   processes: ProcessId[];
   /** In a sandbox, `processes` has the pid as the daemon sees it, or is empty if the daemon cannot see in. */
   sandbox?: Sandbox | undefined;
-  /** The process that ran the hook, for an agent that we have no code for. It is used only to tell who sends mail. */
+  /** The process that ran an unknown agent's hook. Used only to identify the sender of mail. */
   hookParent: ProcessId | null;
-  /** True if the hooks run in a server that has many sessions. The pane that those hooks report is then not this one's. */
+  /** The hooks run in a server that has many sessions, so the pane that they report is not this session's. */
   isShared: boolean;
   /** The pane that a hook reported, or that the user picked. */
   reportedPane: PaneRef | null;

@@ -1,4 +1,4 @@
-// A prompt that an agent or a program wrote says so in its own text. The model reads that, and so does the prompt's hook.
+// A prompt from an agent or a program names its author in its text, for both the model and the prompt's hook to read.
 import {visible} from '../basics/text';
 import type {QueuedPrompt} from './steering';
 

@@ -19,7 +19,7 @@ export const promptedBy = 'Prompted by ';
 const startedByReport = "Started by a background task's report";
 const queuedByUser = 'You queued: ';
 
-/** Whether the user wrote the prompt of the latest turn, then or earlier. */
+/** Whether the user wrote the latest turn's prompt, by typing or by queueing it. */
 export function isUsersTurn({cause}: Turn): boolean {
   return cause === '' || cause.startsWith(queuedByUser);
 }
@@ -30,7 +30,7 @@ export function noteScheduled(session: Session, prompts: string[] | undefined): 
     : session;
 }
 
-/** `seemsTyped` is all that the prompt's own text tells. Returns an empty string for a person. */
+/** `seemsTyped` is a guess from the prompt's text alone. Returns an empty string for a person. */
 function findCause({nextPromptSource: source, scheduledPrompts}: Turn, text: string, seemsTyped: boolean): string {
   const marked = readMarkedPrompt(text);
   if (marked) return `${promptedBy}${marked.author}: ${excerpt(marked.text)}`;
@@ -45,7 +45,7 @@ export function describeTurn({turn: {cause, prompt}}: Session): string {
   return cause || excerpt(prompt);
 }
 
-/** The queued prompt that is on its way, or that goes now: because the turn has ended well, or because its time has come. */
+/** The queued prompt that is being sent, or else the next that is due: after a successful turn, or at its set time. */
 export function findDuePrompt(session: Session, now: number): QueuedPrompt | undefined {
   const {turn, queued} = session;
   const isFree = !isInTurn(session) && turn.state !== 'gone';
@@ -54,7 +54,7 @@ export function findDuePrompt(session: Session, now: number): QueuedPrompt | und
   return queued.find(isOnItsWay) ?? queued.find(isDue);
 }
 
-/** Agents trim a prompt and change its line ends, and Copilot wraps it in plan mode. A held one must match from its start. */
+/** Matches loosely: agents change whitespace, and Copilot adds a wrapper in plan mode. A held prompt must match from its start. */
 export function findSent(queued: QueuedPrompt[], text: string): QueuedPrompt | undefined {
   const sent = queued.filter(({sentAt}) => sentAt !== undefined);
   const squeeze = (whole: string): string => whole.replaceAll(/\s+/g, '');
@@ -76,21 +76,21 @@ function advanceQueue(session: Session, sent: QueuedPrompt | undefined): Session
   return {...session, queued: goesOn ? queued : holdUntimed(queued)};
 }
 
-/** The prompt that the agent was started with, while it has reported none. */
+/** The prompt that the agent was started with, until the agent reports any prompt. */
 export function findUnreportedFirst({queued, turn}: Session): QueuedPrompt | undefined {
   if (turn.prompt !== '' || turn.cause !== '') return undefined;
   return queued.find(({way, sentAt}) => way === 'start' && sentAt !== undefined);
 }
 
 export function notePrompt(given: Session, reported: string, seemsTyped: boolean): Session {
-  // Not every agent reports a prompt's text. Its first is still the one that it was started with.
+  // Some agents do not report a prompt's text, but the first prompt must be the one on the command line.
   const first = given.queued.find(each => each.way === 'start' && isOnItsWay(each));
   const text = first && !findSent(given.queued, reported) ? textToSend(first) : reported;
   const sent = findSent(given.queued, text);
-  // Its writer had not seen the result that came after, and may have left since.
+  // The user queued this prompt before the last result came, so it does not mark that result as read.
   const hasWaited = !!sent && !sent.author && sent.sentAt !== sent.queuedAt;
   const cause = hasWaited ? queuedByUser + excerpt(sent.text) : findCause(given.turn, text, seemsTyped);
-  // The report of work that the agent waited for carries the same task on.
+  // A background task's report continues the same job, so the earlier prompts stay open.
   const session = cause === startedByReport ? given : settleBeforePrompt(given, sent?.way === 'steer');
   const promptIds = [...session.turn.promptIds, ...(sent ? [sent.id] : [])];
   const prompt = hasWaited ? sent.text.slice(0, promptLength) : session.turn.prompt;

@@ -11,7 +11,6 @@ import {isInTurn, type Session, type SessionState, type Successor, type ToolCall
 import {nameFolder, plainRequest, type Signal, type SignalOf} from './signal';
 import {asAgentSeesIt, describeStall, keepsStall, noteStall, stallBlocksAfterMs} from './stalls';
 
-/** What the reducer needs to know of the event that carries a signal. */
 export type EventStamp = {id: string; at: number; isCut?: boolean; cwd?: string};
 
 const toolsKept = 32;
@@ -88,7 +87,7 @@ export function reduce(given: Session, signal: Signal, stamp: EventStamp): Sessi
   }
 }
 
-/** Ends a session whose place another has taken. By default, its successor is the next session in its process. */
+/** By default, the successor is the next session in the same process. */
 export function endAsReplaced(session: Session, at: number, successor: Successor = 'next'): Session {
   return reduce(session, {kind: 'end', isReplaced: true, successor}, {id: '', at});
 }
@@ -122,7 +121,8 @@ function subagentWaits(session: Session): Wait[] {
 function beginTurn(session: Session, text: string, byPerson: boolean, at: number): Session {
   const waits = subagentWaits(session);
   const fresh = {tools: [], activity: null, heldEnd: null, hasEnded: false, hasWaited: waits.length > 0};
-  // With its end held, the turn before never left `working`. Its reply must not be taken for this turn's.
+  // If the previous turn's end was held, the state is still `working`. Reset `since`, so its reply is not taken for this
+  // turn's.
   const since = session.turn.heldEnd && session.turn.state === 'working' ? at : session.turn.since;
   const prompted = ageBackground(notePrompt(session, text, byPerson));
   return continueTurn(withTurn(prompted, {...fresh, since, promptAt: at}), waits, at);
@@ -169,7 +169,7 @@ function endSubagent(session: Session, actor: string, at: number): Session {
   return wasLast && !rest.turn.heldEnd?.background ? releaseHeldEnd(rest, at) : rest;
 }
 
-/** Closes the item of an end that the user has not seen yet, and keeps that end in case no other follows. */
+/** Closes an unread `done` item, and holds its result in case the turn reports no further end. */
 function holdEnd(session: Session): Session {
   const {item} = session;
   if (session.turn.state !== 'done' || item?.closed !== null) return session;
@@ -199,7 +199,7 @@ function addWait(
     (['call', 'actor', 'text'] as const).every(field => other[field] === wait[field]) &&
     (tool ? other.toolId === tool.id : other.toolId !== '' || other.summary === wait.summary);
   if (call !== '' && session.turn.waits.some(isRepeat)) return session;
-  // An earlier wait that named no call was only a guess at this one, so this one replaces it.
+  // An earlier wait that named no call was a guess at this request, and is dropped.
   const others = session.turn.waits.filter(other => other.call !== '');
   const waiting = withoutTool(actor === '' ? session : holdEnd(session), tool?.id);
   return continueTurn(withTurn(waiting, {hasEnded: false}), [...others, wait], at);
@@ -214,7 +214,7 @@ function blockIfLong(session: Session, stamp: EventStamp): Session {
   return addWait(session, {request: plainRequest('stall', summary), call: '', actor: ''}, stamp);
 }
 
-/** For a session with one wait. Its item stays the same one, and so does not alert again. */
+/** Changes the text of a session's only wait. The item keeps its id, and so does not alert again. */
 export function rewordWait(session: Session, summary: string): Session {
   const {item, turn} = session;
   const [wait] = turn.waits;

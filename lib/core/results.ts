@@ -1,4 +1,4 @@
-// A turn that mail, a schedule or a queued prompt starts replaces the session's item, whose result is kept until it is read.
+// Keeps unread results when a turn that no person started (mail, a schedule, a queued prompt) replaces their item.
 
 import {excerpt} from '../basics/text';
 import {createItem, type Item, type ItemKind} from './items';
@@ -15,7 +15,7 @@ export function earlierResults({item, unreadResults}: Session): Result[] {
 
 const resultsKept = 10;
 
-/** The session's unread results, with that of its present item as the last. */
+/** The earlier results, followed by the present item's. */
 export function allResults(session: Session): Result[] {
   const {item, turn} = session;
   const cause = turn.cause || (turn.prompt && `You asked: ${excerpt(turn.prompt)}`);

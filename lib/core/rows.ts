@@ -17,13 +17,11 @@ export type Extras = Abilities &
   Pick<Launch, 'bypassFlags'> & {
     /** The work that is not committed; null outside git, or until it has been counted. */
     changes: ChangeCount | null;
-    /** Its conversation can be read. */
     hasConversation: boolean;
-    /** It went down with tmux or the machine, and can be brought back. */
+    /** The session went down with tmux or the machine, and can be restored. */
     isLost: boolean;
-    /** We started it, and it has fired no hook yet. */
     isStandIn: boolean;
-    /** It is on a host that we link to, and so can be answered from here. */
+    /** The session is on a linked host, and so can be answered from here. */
     isLinked: boolean;
   };
 
@@ -50,11 +48,10 @@ export type Row = Extras &
   Pick<Place, 'cwd' | 'project' | 'repository' | 'branch' | 'worktree'> &
   Pick<Turn, 'state' | 'since' | 'summary' | 'prompt' | 'cause' | 'lastEventId' | 'background'> & {
     wait: Wait | null;
-    /** The summaries of the requests that wait beside it. The pane may be asking about any of them. */
+    /** The summaries of the other open requests. The pane may be showing any of them. */
     otherWaits: string[];
     /** How many unread results its item has replaced. */
     earlierResults: number;
-    /** How many mails wait for the agent to read them. */
     unreadMail: number;
     pane: PaneChoice | null;
     /** False for an agent that was found among the processes, and has fired no hook. */
@@ -69,7 +66,7 @@ export function isRow(found: Entry | Row): found is Row {
   return 'isRemote' in found;
 }
 
-/** Why nothing can be read from a row's agent or sent to it, for a row of another machine; empty if it can. */
+/** Why a remote row's agent cannot be read or sent anything; empty if it can. */
 export function describeDistance({isRemote, isLinked, isOffline, machine}: Row): string {
   if (!isRemote || (isLinked && !isOffline)) return '';
   return isLinked ? `${machine} is offline` : `Redis carries only summaries and mail from ${machine}`;
@@ -99,7 +96,7 @@ export function compareUrgency(a: Row, b: Row): number {
   return rank(a) - rank(b) || age(a) - age(b) || a.key.localeCompare(b.key);
 }
 
-/** What the user has named it, in the inbox or in the agent; empty if nothing. */
+/** The name that the user chose, in the inbox or in the agent; empty if none. */
 export function chosenName({label, facts}: Pick<Row, 'label' | 'facts'>): string {
   return label || (facts.isTitleChosen && facts.title) || '';
 }
@@ -109,7 +106,7 @@ type Titled = Pick<
   'label' | 'facts' | 'name' | 'project' | 'repository' | 'branch' | 'worktree' | 'machine' | 'isRemote'
 >;
 
-/** The name that the user gave it, or else `repository/branch`, or the project's name outside git; with `@MACHINE` if it is elsewhere. */
+/** The chosen name, else `repository/branch`, else the project's name. A remote row adds `@MACHINE`. */
 export function titleOf(row: Titled): string {
   const place = row.branch ?? row.worktree;
   const title = chosenName(row) || (row.repository && place ? `${row.repository}/${place}` : row.project || row.name);
@@ -121,7 +118,7 @@ export function tagOf(name: string): string {
   return /[^-]+(-\d{1,2})?$/.exec(name.replace(/@.*/, ''))?.[0] ?? name;
 }
 
-/** What its row is called, for a message about a session on this machine. */
+/** The title of a local session's row. */
 export function titleOfSession({label, facts, identity, place}: Session): string {
   return titleOf({...place, label, facts, name: identity.name, machine: '', isRemote: false});
 }
@@ -142,7 +139,7 @@ export type JumpOutcome =
   /** `attachCommand` is set where no client was attached to be moved. */
   | {kind: 'moved'; pane: PaneChoice; attachCommand: string | null}
   | {kind: 'several'; panes: PaneChoice[]}
-  /** The agent can be resumed; `panes` are where it was. */
+  /** The agent can be resumed; `panes` are where it ran. */
   | ({kind: 'gone'; panes: PaneChoice[]} & Pick<Launch, 'bypassFlags' | 'omittedFlags'>)
   | {kind: 'nowhere'; reason: string};
 

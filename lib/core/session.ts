@@ -22,12 +22,12 @@ export type Wait = {
   call: string;
   /** The agent's own id of that call, where it gave one when the call began. */
   toolId: string;
-  /** The folder in which that call acts; empty if it is the one that the event names. */
+  /** The call's working folder; empty if that is the event's folder. */
   folder: string;
   /** The subagent that waits; empty for the session itself. */
   actor: string;
   summary: string;
-  /** The start of the whole request, for the filter. */
+  /** The start of the request's body, for the inbox's filter. */
   text: string;
   /** The request was too large to store whole. */
   isCut: boolean;
@@ -43,13 +43,13 @@ export type BackgroundWork = ReportedWork & {isNew: boolean};
 /** Why a turn makes no progress, and when the agent will try again, if it says so. */
 export type Stall = {cause: string; retryAt: number | null; since: number};
 
-/** A turn's end that is held back because work goes on. With `background`, another end or the driver releases it. */
+/** A turn's end, held back while work goes on. With `background`, only another end or the driver releases it. */
 export type HeldEnd = {id: string; summary: string; background: boolean};
 
 /** A result that the user has not read. `cause` is what started the turn that produced it. */
 export type Result = {id: string; summary: string; cause: string};
 
-/** Who takes over a session's mail and roles: the next session in its process, or the one whose id starts like this. */
+/** Who inherits the mail, roles and queue: the next session in the same process, or the session with this id prefix. */
 export type Successor = 'next' | {idPrefix: string} | null;
 
 /**
@@ -75,13 +75,13 @@ export type Identity = {
   isAttended: boolean;
   /** A run that takes one prompt and exits, such as `claude -p` or `codex exec`. */
   isScripted: boolean;
-  /** A program that ainb does not know has used this mailbox through MCP, so it is an agent and no script. */
+  /** An unknown program has used this mailbox through MCP, so it counts as an agent and not as a script. */
   usesMcp?: boolean;
 };
 
 /** How the agent was started, as far as that is safe to store and is needed to resume it. */
 export type Launch = {
-  /** One that was not set is empty. */
+  /** An unset variable is empty. */
   variables: Record<string, string>;
   flags: string[];
   /** Flags that let it act without asking. They are used again only if the user says so. */
@@ -98,7 +98,7 @@ export type Start = {
   authorKey: string;
   /** The pane that we opened for it, and that pane's first process. */
   pane: (PaneRef & {pid: number}) | null;
-  /** Set only while its worktree is being made, so that one which a killed daemon has left can be cleared away. */
+  /** Set while the worktree is being made, so that a half-made one can be cleaned up if the daemon is killed. */
   making?: PlannedWorktree | undefined;
 };
 
@@ -108,7 +108,7 @@ export type PlannedWorktree = Record<
   string
 >;
 
-/** Where in tmux a session ran. `position` is the window's and the pane's index; it is empty if the pane was not sure. */
+/** Where in tmux a session ran. `position` is `WINDOW.PANE`, by index; empty if the pane was only a guess. */
 export type LastPane = {
   socket: string;
   serverId: string;
@@ -126,9 +126,9 @@ export type PromptOutcome = {promptId: string; end: SessionState | 'joined'; eve
 /** What the agent is doing, or how it stopped. */
 export type Turn = {
   state: SessionState;
-  /** When it entered that state. */
+  /** When the turn entered `state`. */
   since: number;
-  /** When the latest prompt came. Whatever an agent's log has from before then belongs to an earlier turn. */
+  /** When the latest prompt came. Older entries in an agent's log belong to an earlier turn. */
   promptAt: number;
   summary: string;
   lastEventAt: number;
@@ -139,7 +139,7 @@ export type Turn = {
   cause: string;
   /** The ids of the queued prompts that this turn has taken. */
   promptIds: string[];
-  /** Where the agent says that its next prompt comes from; empty if it has not said. */
+  /** The source that the agent has announced for its next prompt; empty if none. */
   nextPromptSource: string;
   /** The beginning of each prompt that the agent has scheduled for itself. */
   scheduledPrompts: string[];
@@ -181,7 +181,7 @@ export type Session = {
   start: Start | null;
   /** Null outside tmux, and once the session is known to have ended by itself. */
   lastPane: LastPane | null;
-  /** The pane in which we last resumed it, where it may take a while to show. */
+  /** The pane in which we last resumed the session. The agent may take a while to start there. */
   resumedIn: (PaneRef & {at: number}) | null;
   /** The name that the user gave it in the inbox; empty if none. */
   label: string;

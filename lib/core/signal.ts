@@ -8,14 +8,14 @@ export type Question = {
   isMultiple: boolean;
 };
 
-/** What a request would do to a file. `lose`: what the file holds now goes, and the request itself says the rest. */
+/** What a request would do to a file. `lose`: the present content is destroyed, and the request's body says how. */
 export type FileEffect = {path: string; label: string} & (
   | {kind: 'write'; content: string}
   | {kind: 'edit'; from: string; to: string; isEverywhere: boolean}
   | {kind: 'lose'}
 );
 
-/** All that an agent asks of a person. While it waits, one with `effects` is shown as `preface` and then those. */
+/** What an agent asks of a person. An open request with `effects` is shown as `preface` and then their diffs. */
 export type Request = {
   kind: WaitKind;
   summary: string;
@@ -43,13 +43,13 @@ type EndDetails = {
 export type Signal =
   /** `replaces`: the process left another session for this one. */
   | {kind: 'start'; replaces: boolean}
-  /** `replaces`: this shows that the process has left its other sessions, but for those that are in a turn. */
+  /** `replaces`: the process has left its other sessions, except any that are in a turn. */
   | {kind: 'prompt'; text: string; byPerson: boolean; replaces?: boolean}
   /** The agent says that the prompt that follows comes from `source`, and not from a person. */
   | {kind: 'prompt-source'; source: string}
-  /** `allowed` names the call, for an agent that reports it only once it may run. */
+  /** `allowed` names the call, for an agent that reports a call only once it is permitted. */
   | {kind: 'tool-start'; actor: string; tool?: ToolCall; allowed?: string}
-  /** It ends the wait with that `toolId`, or else the oldest for that call. An empty `call` ends all of the actor's waits. */
+  /** Ends the wait with `toolId`, or else the oldest wait for `call`. An empty `call` ends all of the actor's waits. */
   | {kind: 'tool-end'; actor: string; call: string; toolId?: string; started?: ReportedWork; ended?: string}
   | {kind: 'background-end'; ended: string}
   | {kind: 'subagent-start' | 'subagent-end'; actor: string}
@@ -60,7 +60,7 @@ export type Signal =
   | {kind: 'end-reminder'; summary: string}
   | {kind: 'fail'; summary: string}
   | {kind: 'interrupt'}
-  /** It is repeated for as long as the turn makes no progress. */
+  /** Repeated for as long as the turn makes no progress. */
   | {kind: 'stall'; cause: string; retryAt: number | null}
   | {kind: 'stall-end'}
   /** Unless `successor` says otherwise, a session that is replaced is followed by the next in its process. */
@@ -89,12 +89,12 @@ export function turnEnd(summary: string, details: Partial<EndDetails> = {}): Sig
   return {kind: 'turn-end', summary, isHeld: false, turn: '', isEcho: false, ...details};
 }
 
-/** Telemetry never counts or alerts, and is evicted first. Of it, the history shows only prompts. */
+/** Telemetry never counts or alerts, and is evicted first. History lists none of it except prompts. */
 export function isTelemetry(signal: Signal): boolean {
   return !['wait', 'decided', 'wait-reminder', 'turn-end', 'end-reminder', 'fail', 'message'].includes(signal.kind);
 }
 
-/** Telemetry but for prompts. Nearly all of it is about tool calls. */
+/** Telemetry other than prompts, which is nearly all about tool calls. */
 export function isToolEvent(signal: Signal): boolean {
   return isTelemetry(signal) && signal.kind !== 'prompt';
 }
@@ -112,7 +112,7 @@ export type Decision =
   | {kind: 'deny'; reason: string}
   | {kind: 'answers'; answers: Record<string, string[]>};
 
-/** A command, or a relative path, misleads unless its folder is named where that is not the session's own. */
+/** Adds the folder to a permission's summary unless it is the session's own, since a command or a path would mislead. */
 export function nameFolder(request: Request, folder: string, home: string): Request {
   if (request.kind !== 'permission' || folder === '' || folder === home) return request;
   const place = folder.startsWith(`${home}/`) ? `.${folder.slice(home.length)}` : folder;

@@ -1,6 +1,6 @@
 /**
- * Whether an agent would take the text for a command of its own. Each has its own list, which plugins extend, so the
- * first word's form decides: a path has a second slash, and a comment of code starts with two slashes or a star.
+ * Whether an agent would take the text for a slash command. Plugins add commands, so the first word's form decides: a
+ * path has a second slash, and a code comment starts with two slashes or a slash and a star.
  */
 export function isSlashCommand(text: string): boolean {
   return /^\s*\/(?!\*)[^\s/]*(\s|$)/.test(text);

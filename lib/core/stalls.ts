@@ -9,7 +9,7 @@ export const stallBlocksAfterMs = 60_000;
 /** A countdown that is read off a screen gives a slightly different time at each look. */
 const sameTimeMs = 5000;
 
-/** Any other signal shows that the turn has moved on. A prompt may only have joined it. */
+/** Any other signal shows progress. A prompt does not, since it may only have joined the stalled turn. */
 export function keepsStall({kind}: Signal): boolean {
   return ['stall', 'telemetry', 'prompt', 'prompt-source', 'background-end', 'seen-background'].includes(kind);
 }
@@ -21,13 +21,13 @@ export function noteStall(session: Session, {cause: given, retryAt}: Omit<Stall,
   return withTurn(session, {stall: {cause, retryAt, since: stall?.since ?? at}});
 }
 
-/** It gives lengths of time, since the reader may be in another time zone. They change once a minute at most. */
+/** Uses durations, since the reader may be in another time zone. The text changes once a minute at most. */
 export function describeStall({cause, retryAt, since}: Stall, now: number): string {
   const retry = retryAt && retryAt - now >= 60_000 ? `; retrying in ${formatAge(retryAt - now)}` : '';
   return `Stalled for ${formatAge(now - since)}: ${cause}${retry}`;
 }
 
-/** To the agent itself, a stalled turn is still working. So this is the session to compare its evidence with. */
+/** An agent regards its stalled turn as working, so compare its evidence with this view of the session. */
 export function asAgentSeesIt(session: Session): Session {
   return session.turn.waits[0]?.kind === 'stall' ? withTurn(session, {state: 'working', waits: []}) : session;
 }

@@ -12,9 +12,9 @@ export type QueuedPrompt = {
   queuedAt: number;
   /** When it was handed to the agent. It leaves the queue once the agent's hook reports it. */
   sentAt?: number;
-  /** Its turn was cut short, or it could not be sent. It goes only if the user sends it again. */
+  /** The turn before it was cut short, or sending failed. Only the user can send it now. */
   isHeld?: boolean;
-  /** It goes no sooner than this, and then however the turn before it has ended. */
+  /** The earliest time to send it. A timed prompt is sent however the turn before it ended. */
   notBefore?: number | undefined;
   /** It follows a usage limit, and is dropped if any other prompt comes first. */
   isContinuation?: boolean;
@@ -22,7 +22,7 @@ export type QueuedPrompt = {
   author?: PromptAuthor | undefined;
   /** The key of its author's session, which may withdraw it. */
   authorKey?: string | undefined;
-  /** It went on the agent's command line, or into a running turn. The agent could not tell a repeat of either. */
+  /** Sent on the agent's command line, or into a running turn. The agent cannot detect a repeat of either. */
   way?: 'start' | 'steer';
 };
 
@@ -39,14 +39,13 @@ export function holdAll(queued: QueuedPrompt[]): QueuedPrompt[] {
   return hold(queued, () => false);
 }
 
-/** A prompt that waits for a time of its own does not build on the turn before it. */
+/** Spares unsent timed prompts, which do not depend on the turn before them. */
 export function holdUntimed(queued: QueuedPrompt[]): QueuedPrompt[] {
   return hold(queued, ({notBefore, sentAt}) => notBefore !== undefined && sentAt === undefined);
 }
 
 /** What the inbox can do with a session just now. */
 export type Abilities = {
-  /** It can answer the wait. */
   canAnswer: boolean;
   /** It can start the next turn at once. */
   canPrompt: boolean;

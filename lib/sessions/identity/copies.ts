@@ -1,4 +1,4 @@
-// One conversation can be open in two processes at once, each with a turn of its own. Each then has a session of its own.
+// One conversation can be open in two processes at once. Each process then gets its own session, called a copy.
 import {findAgent} from '../../agents';
 import {findLaunchers} from '../../agents/processes';
 import type {AgentEvent} from '../../core/event';
@@ -27,12 +27,11 @@ function isLive({turn}: Session): boolean {
   return turn.state !== 'gone';
 }
 
-/** The other sessions in which this conversation is open now. */
 export function otherCopiesOf(sessionStore: SessionStore, {key, identity, place}: Session): Session[] {
   return copiesOf(sessionStore, {...identity, cwd: place.cwd}).filter(copy => copy.key !== key && isLive(copy));
 }
 
-/** The session whose process the event names, or else the one that it most likely belongs to. This reads no process. */
+/** The copy in the process that the event names, or else the likeliest copy. Reads no process. */
 export function findLikelyCopy(copies: Session[], {origin, agent}: Source): Session | undefined {
   const own = origin && copies.find(copy => isFromOwnProcess(copy, findAgent(agent), origin));
   const live = copies.filter(isLive);
@@ -51,7 +50,7 @@ function stillRuns(session: Session, read: ProcessLookup): boolean {
   return !!running && isSameProcess(running, process);
 }
 
-/** The key of the session that an event is for; null for an end that is none of theirs. */
+/** The key of an event's session; null for an end from a process that runs no copy. */
 export function chooseKey(
   sessionStore: SessionStore,
   source: Source,
@@ -78,7 +77,7 @@ export function chooseKey(
   return keysOf(source).find(key => !taken.includes(key)) ?? likely.key;
 }
 
-/** A copy that ends while another runs leaves no row behind, and that other takes over its mail. */
+/** A copy that ends while another runs leaves no row, and the running copy inherits its mail. */
 export function yieldToCopy(sessionStore: SessionStore, session: Session): Session {
   if (isLive(session) || session.turn.isReplaced || otherCopiesOf(sessionStore, session).length === 0) return session;
   return withTurn(session, {isReplaced: true, successor: {idPrefix: session.identity.sessionId}});

@@ -14,17 +14,17 @@ import {type ProcessLookup, prepareLookup, processes, readProcess} from '../../s
 import {findRunner, freshMs, isFromOwnProcess, isShared, type Runner, sandboxOf} from './runner';
 import {exitsLikeScript} from './scripted';
 
-/** The processes as they were just before a commit, which cannot wait for them to be read. */
+/** Processes are read just before a commit, since a transaction cannot await them. */
 export type ProcessSnapshot = {read: ProcessLookup; agents: AgentProcess[]};
 export type HookEvent = {session: Session | undefined; agent: KnownAgent; origin: Origin; signal: Signal};
 
-/** What is known beside the event itself. `others` lists the live sessions. */
+/** `age` is the event's, and `others` lists the live sessions. */
 type Surroundings = ProcessSnapshot & {age: number; others: () => Session[]};
 
 /** For events that came from no hook. */
 export const noProcessSnapshot: ProcessSnapshot = {read: readProcess, agents: []};
 
-/** A process that stays in one checkout while its session works in another worktree of the same repository. */
+/** Finds processes that stay in one checkout while their session works in another worktree of that repository. */
 function findInRepository({place}: Session, agents: AgentProcess[], others: Session[]): AgentProcess[] {
   const elsewhere = others.filter(other => other.place.cwd !== place.cwd);
   return agents.filter(
@@ -35,10 +35,10 @@ function findInRepository({place}: Session, agents: AgentProcess[], others: Sess
   );
 }
 
-/** Behind a shared server, the session is shown by one of the agent's processes that are in its folder right now. */
+/** The processes that may be showing a shared server's session: usually those of its agent in its folder. */
 function findCandidates(session: Session, agent: KnownAgent, {agents: running, others}: Surroundings): AgentProcess[] {
   const agents = running.filter(process => process.agent === agent.id);
-  // One that was started to resume this session shows it, unless it has gone on to another since.
+  // A process that was started to resume this session shows it, unless it has since moved to another session.
   const resuming = agents.filter(process => resumes(process, session) && runsIn(session, process));
   if (resuming.length > 0) return resuming;
   const leaving = agents.filter(({args}) => agent.leavesFolder?.(args));
@@ -62,7 +62,7 @@ function startsAnew(session: Session, signal: Signal): boolean {
   return signal.kind === 'start' || session.turn.state === 'gone';
 }
 
-/** Most events come from the process that their session is already tied to, and need no look at any other. */
+/** Most events come from the process that their session is tied to, and need no process lookup. */
 function isAlreadyTied(session: Session, agent: KnownAgent | undefined, origin: Origin, signal: Signal): boolean {
   if (startsAnew(session, signal)) return false;
   return session.place.isShared ? signal.kind !== 'prompt' : isFromOwnProcess(session, agent, origin);
@@ -86,7 +86,7 @@ function tieToShared(session: Session, agent: KnownAgent, isFresh: boolean, arou
   if (isKnown && !isFresh) return shared;
   const candidates = findCandidates(session, agent, around);
   const tied = withPlace(shared, {processes: candidates.map(({pid, started}) => ({pid, started}))});
-  // Of several candidates, none can lend the session its flags.
+  // With several candidates, the session's flags are unknown.
   return withFlags(tied, agent, (candidates.length === 1 && candidates[0]?.args) || []);
 }
 
@@ -139,7 +139,7 @@ function tieToPane(
   return withIdentity(withPlace(untied, {sandbox: agent && sandbox}), {isAttended, isScripted});
 }
 
-/** Runs after a hook's end has been applied. The hook's parent is still there for a plain script that only speaks for an agent. */
+/** Marks a run that exited too fast to inspect as scripted. A hook's parent that still runs is a script posing as the agent. */
 export function noteUnseenScript(
   session: Session,
   {origin, ts}: Pick<AgentEvent, 'origin' | 'ts'>,

@@ -1,4 +1,4 @@
-// A hook that runs through a shell may have gone, with that shell, before the daemon can see whose it was.
+// A hook and its shell may both exit before the daemon can find the agent that ran them.
 import {findAgent} from '../../agents';
 import type {AgentProcess} from '../../core/panes';
 import {isSamePane, withPlace} from '../../core/place';
@@ -9,7 +9,7 @@ function isUntied({identity, place, turn}: Session): boolean {
   return turn.state !== 'gone' && place.processes.length === 0 && !place.sandbox && identity.kind !== 'stand-in';
 }
 
-/** For an agent that has one session in each pane: the one heard from last belongs to the agent's process there. */
+/** For an agent with one session per pane: ties the pane's latest session to the agent's process, and ends older ones. */
 export function tieToPaneOwner(session: Session, sessions: Session[], processes: AgentProcess[], now: number): Session {
   const {identity, place, turn} = session;
   if (

@@ -12,18 +12,18 @@ export function isHeardFrom(process: AgentProcess, sessions: Session[]): boolean
   return sessions.some(session => mayRunIn(session, process));
 }
 
-/** For a moment, a package's launcher is all that there is of an agent, and may be taken for it. */
+/** Whether the session is tied to a package's launcher, which looks like the agent until the real program starts. */
 export function isInLauncher({place: {processes}}: Session, launchers: number[]): boolean {
   return processes.length === 1 && launchers.includes(processes[0]?.pid ?? 0);
 }
 
-/** The process that has taken up each session, by the session's key. `isEnding`: its own process has just exited. */
+/** The process that has resumed each session, by key. `isEnding`: the session's own process has just exited. */
 export function findResumed(
   sessions: Session[],
   locator: Locator,
   isEnding: (session: Session) => boolean,
 ): Map<string, AgentProcess> {
-  // A shared server reports an end late, even after the session has been resumed. So such an end is ignored here.
+  // A shared server may report an end after the session has been resumed, so such an end is ignored here.
   const heard = sessions.filter(({turn, place}) => turn.state !== 'gone' || !place.isShared || turn.successor);
   const unheard = locator.agentProcesses.filter(each => each.pane && each.isInCharge && !isHeardFrom(each, heard));
   // Behind a shared server, a session goes on for as long as any program shows it.

@@ -13,7 +13,7 @@ export type Runner = {id: ProcessId; info?: ProcessInfo};
 /** Past this age an event's pid may have been reused, so the process must look like the agent too. */
 export const freshMs = 5000;
 
-/** The pid that the hook gave, which in a sandbox is not the one that the daemon sees. */
+/** The pid that the hook reported. In a sandbox, the daemon sees another pid. */
 function reportedPid(agent: KnownAgent | undefined, origin: Origin): number {
   return agent?.declare?.(origin)?.pid ?? origin.parentPid;
 }

@@ -1,4 +1,4 @@
-// How a session that is known by its screen alone gives way: to its agent's hooks, or to a change of its description.
+// How a screen session ends: its agent fires a hook, or its description in config.toml changes.
 import {findAgent} from '../../agents';
 import {findLaunchers} from '../../agents/processes';
 import type {AgentProcess} from '../../core/panes';
@@ -14,7 +14,7 @@ import {isInLauncher} from './resumed';
 /** An editor empties or removes config.toml for a moment as it saves. */
 const savingMs = 2000;
 
-/** A hook's process is not always known, and its pane then tells. */
+/** Compares processes, or panes if the hook's process is unknown. */
 function isSameRun(former: Session, {identity, place}: Session, read: ProcessLookup): boolean {
   const [process] = place.processes;
   if (!process)
@@ -23,7 +23,7 @@ function isSameRun(former: Session, {identity, place}: Session, read: ProcessLoo
   return runsIn(former, process) || (!!agent && !!info && isInLauncher(former, findLaunchers(agent, info, read)));
 }
 
-/** Runs in the commit of an event, before its signal is applied. A session that was resumed keeps its own name. */
+/** A new session takes over the screen session in its process. A resumed session keeps its own name. */
 export function takeOverScreen(sessionStore: SessionStore, session: Session, read: ProcessLookup): Session {
   const stored = sessionStore.session(session.key);
   const isNew = !stored || (stored.identity.kind === 'screen' && stored.turn.state === 'gone');
@@ -34,19 +34,22 @@ export function takeOverScreen(sessionStore: SessionStore, session: Session, rea
 
 function judgeUnwatched(session: Session, processes: AgentProcess[]): Signal | null {
   const {identity, place} = session;
-  // Its process may be described again, and its mail waits for that.
+  // The process may get a description again, so its mail waits for a successor.
   const end = {kind: 'end', isReplaced: false, successor: 'next'} as const;
   const agent = findAgent(identity.agent);
   if (identity.agent === scriptAgent) return null;
-  // Only an agent that was once described has a process.
+  // An unknown agent's session has a process only if the agent was once described.
   if (identity.kind !== 'screen') return !agent && place.processes.length > 0 ? end : null;
   if (!processes.some(each => each.agent === identity.agent && mayRunIn(session, each))) return end;
   return agent && !agent.screen?.isFromConfig && isInTurn(session) ? {kind: 'seen-idle'} : null;
 }
 
-/** Rows that nothing would change again. One ends with its description; with only its rules gone, it rests until a hook comes. */
+/**
+ * Releases sessions that nothing updates any more. A session ends if its description is removed, and goes idle if only
+ * its screen rules are.
+ */
 export class Unwatched {
-  /** When each was first found so, by its key. */
+  /** When each session was first found unwatched, by key. */
   #since = new Map<string, number>();
 
   get isWaiting(): boolean {

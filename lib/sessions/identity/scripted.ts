@@ -9,7 +9,7 @@ function openEnd(session: Session): Item | null {
   return item?.kind === 'done' || item?.kind === 'failed' ? item : null;
 }
 
-/** Runs in no pane, as under cron, go by their agent, their folder and how they ended. */
+/** Runs with the same slot share an item. Outside tmux, as under cron, the slot is the agent, folder and result. */
 export function slotOf({identity, place: {reportedPane: pane, cwd}, item}: Session): string {
   return JSON.stringify(pane ? [pane.socket, pane.serverPid, pane.id] : [identity.agent, cwd, item?.kind]);
 }
@@ -40,10 +40,10 @@ export function mergeRuns(ended: Session, all: Session[]): Session[] {
   return earlier.length > 0 ? takeOver(ended, earlier) : [];
 }
 
-/** Codex takes two seconds. A person who quits this soon after a reply has seen it. */
+/** `codex exec` exits two seconds after its reply. A person who quits this soon has seen the reply anyway. */
 const exitsWithinMs = 5000;
 
-/** For a run that was over before the daemon could read its arguments: whether its exit at `at` was a script's. */
+/** Whether an exit at `at` looks scripted, for a run that ended before the daemon could read its arguments. */
 export function exitsLikeScript(session: Session, at: number): boolean {
   const {processes, isShared, sandbox} = session.place;
   const end = openEnd(session);

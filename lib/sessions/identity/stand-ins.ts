@@ -1,4 +1,4 @@
-// An agent that we start is listed at once, through a stand-in. Its own session takes that one's place at its first hook.
+// An agent that we start is listed at once as a stand-in, which its real session replaces at the first hook.
 import {findAgent, isBuiltIn} from '../../agents';
 import type {Origin} from '../../core/event';
 import {type ProcessId, withPlace} from '../../core/place';
@@ -17,14 +17,13 @@ export function listStandIns(sessionStore: SessionStore): StandIn[] {
   return sessionStore.live().filter((session): session is StandIn => session.identity.kind === 'stand-in');
 }
 
-/** Those of the session's processes that run in the stand-in's pane. */
 function processesIn({start}: StandIn, {place}: Session, read: ProcessLookup): ProcessId[] {
   return place.processes.filter(({pid}) => ancestry(pid, read).some(each => each.pid === start.pane?.pid));
 }
 
 /**
- * A shared server has the variables of whichever agent came first, and any agent in the folder may be showing the
- * session. So where there are several, its prompt tells which. Returns all that fit.
+ * A shared server has the environment of the first agent that used it, so `AINB_START` is no use. Matches stand-ins by
+ * process instead, and also by prompt if the session has several candidate processes.
  */
 function findBehindServer(standIns: StandIn[], session: Session, signal: Signal, read: ProcessLookup): StandIn[] {
   const near = standIns.filter(standIn => processesIn(standIn, session, read).length > 0);
@@ -32,12 +31,12 @@ function findBehindServer(standIns: StandIn[], session: Session, signal: Signal,
   return signal.kind === 'prompt' ? near.filter(({queued}) => findSent(queued, signal.text)) : [];
 }
 
-/** It was started under another description of the same program, such as one with other flags. */
+/** Whether the stand-in was started under another description of the session's program, as with other flags. */
 function isVariant({identity}: Session, {place}: Session, read: ProcessLookup): boolean {
   return place.processes.some(({pid}) => findAgent(identity.agent)?.roleOf(read(pid)?.argv ?? []));
 }
 
-/** An agent may have no hook for a prompt. Any other sign of a turn then shows that it took its first. */
+/** For an agent with no prompt hook, any other sign of a turn shows that it took its first prompt. */
 export function takeFirstPrompt(session: Session, signal: Signal, stamp: EventStamp): Session {
   const first = findUnreportedFirst(session);
   // A built-in agent reports its prompts, and may show a dialog or fail before the first.
@@ -48,7 +47,7 @@ export function takeFirstPrompt(session: Session, signal: Signal, stamp: EventSt
   return reduce(session, {kind: 'prompt', text: textToSend(first), byPerson: true}, stamp);
 }
 
-/** Runs in the commit of a hook's event, before its signal is applied. */
+/** A new session takes over the stand-in of the start that it came from. */
 export function takeOverStart(
   sessionStore: SessionStore,
   session: Session,
@@ -58,7 +57,7 @@ export function takeOverStart(
 ): Session {
   const {identity, place, turn, start} = session;
   const isNew = !start && turn.prompt === '' && turn.cause === '' && identity.sessionId !== '';
-  // After an end, the stand-in is the one to tell why the agent exited.
+  // An end takes nothing over, so that the stand-in can report why the agent exited.
   const isSignOfLife = !['telemetry', 'prompt-source', 'end'].includes(signal.kind);
   const isBeginning = signal.kind === 'start' || signal.kind === 'prompt';
   if (!origin || !isNew || !(place.isShared ? isBeginning : isSignOfLife)) return session;
@@ -72,7 +71,7 @@ export function takeOverStart(
   }
   const [standIn, ...twins] = findBehindServer(standIns, session, signal, read);
   if (!standIn) return session;
-  // Of several with the same prompt, each gets one of the names, but none is sure of its pane.
+  // Sessions that were started with the same prompt each get one of the names, but their panes stay uncertain.
   for (const twin of twins) sessionStore.put(withPlace(twin, {isShared: true}));
   const isSure = twins.length === 0 && !standIn.place.isShared;
   const placed = isSure ? withPlace(session, {processes: processesIn(standIn, session, read)}) : session;

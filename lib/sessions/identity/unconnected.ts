@@ -1,4 +1,4 @@
-// Agents that run in a pane, and from which no hook has been heard.
+// Placeholders, for agents that run in a pane and have fired no hook.
 import path from 'node:path';
 import {findAgent, isBuiltIn} from '../../agents';
 import {resumes} from '../../agents/processes';
@@ -14,7 +14,7 @@ import {isHeardFrom} from './resumed';
 /** When each placeholder was first listed, by its key. */
 const firstSeen = new Map<string, number>();
 
-/** Why no hook has come from it, and what to do about that. */
+/** Why the process has fired no hook, and the remedy. */
 export function explainSilence(process: AgentProcess): string {
   const agent = findAgent(process.agent);
   const silence = agent?.explainSilence?.(process);
@@ -37,15 +37,15 @@ function createPlaceholder(process: AgentProcess, wasHeard: boolean, now: number
   });
 }
 
-/** Returns a placeholder session for each agent in a pane that no real session accounts for. */
+/** One placeholder for each agent in a pane that no other session accounts for. */
 export function findUnconnected(sessionStore: SessionStore, locator: Locator, now: number): Session[] {
   const sessions = sessionStore.sessions();
   const live = sessionStore.live();
-  // A second program on a session of a shared server shows that same session, and runs none of its own.
+  // A second process that resumes a shared server's live session only views it.
   const isViewer = (process: AgentProcess): boolean =>
     live.some(session => session.place.isShared && !mayRunIn(session, process) && resumes(process, session));
   let free = locator.agentProcesses.filter(process => process.pane && process.isInCharge && !isViewer(process));
-  // Sessions whose process is known go first. Each of the others then accounts for one of its candidates.
+  // Sessions with fewer candidate processes choose first, and each accounts for one process.
   for (const session of live.sort((a, b) => a.place.processes.length - b.place.processes.length)) {
     if (free.length === 0) break;
     const pane = locator.paneOf(session);

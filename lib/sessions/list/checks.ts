@@ -11,7 +11,7 @@ import {shorten} from '../../system/paths';
 import {describeSilence} from '../../tmux/snapshot';
 import type {Locator} from '../observe/locator';
 
-/** For the user who writes rules for an agent. */
+/** Says which rule matches, to help a user who is writing screen rules. */
 function describeScreen(
   {id, screen: rules = new ScreenRules({})}: KnownAgent,
   place: string,
@@ -50,7 +50,7 @@ async function checkProcess(process: AgentProcess, sessions: Session[], {tmux}: 
   ];
 }
 
-/** A description whose program is never found shows nothing anywhere else. */
+/** Nothing else tells the user that a description's program is never found. */
 function checkDescription({id}: KnownAgent, {agentProcesses}: Locator): Check {
   const name = `${id}: program`;
   const count = agentProcesses.filter(({agent, pane}) => agent === id && pane).length;

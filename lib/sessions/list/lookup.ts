@@ -49,7 +49,7 @@ export function findEntry<Found extends Entry | Row>(all: Found[], id: string): 
   for (const rule of [...localRules, ...rules]) {
     const fitting = named.filter(rule);
     if (fitting[0] && fitting.length === 1) return fitting[0].found;
-    // One conversation that is open in two panes has a session for each. Its id means the one that most needs the user.
+    // A conversation that is open in two panes has two sessions. Its id means the more urgent session.
     const isOneConversation = fitting.every(
       ({found, agent, sessionId}) =>
         !isRemote(found) && agent === fitting[0]?.agent && sessionId === fitting[0].sessionId,
@@ -71,8 +71,8 @@ export function findEntry<Found extends Entry | Row>(all: Found[], id: string): 
 }
 
 /**
- * The first agent on a branch gets the branch's name as its own, and one on the same branch of another repository a
- * number after it. Whoever types the bare name may mean either, so it is refused where a mistake would cost work.
+ * Throws if `id` is ambiguous, for commands where a mistake would cost work. The first agent on a branch is named after
+ * it, and an agent on a same-named branch elsewhere gets a number, so the bare name may mean either.
  */
 export function checkMeansOne(rows: Row[], id: string): void {
   const {name: wanted, machine} = splitMachine(id.toLowerCase());

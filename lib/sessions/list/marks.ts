@@ -8,17 +8,16 @@ import type {SessionStore} from '../record/session-store';
 import {findEntry} from './lookup';
 import {type Inverse, inverseOf, type UndoEntry} from './undo';
 
-/** The rows of other machines, and how a mark reaches them. */
 export type RemoteMarking = {rows: () => Row[]; mark: (rows: Row[], mark: Mark, until: number | null) => void};
 
 const undoDepth = 50;
 const undoValue = 'undo';
 
-/** Reads, dismisses, snoozes and mutes items on any machine. What undoes that is stored, so it outlives the inbox. */
+/** Reads, dismisses, snoozes and mutes items on any machine. The undo history is stored, so it outlives the inbox. */
 export class MarkService {
   readonly #sessionStore: SessionStore;
   readonly #otherMachines: RemoteMarking;
-  /** For each of the latest marks and undos, by the id that its inbox gave it. */
+  /** Reverses each recent mark or undo, by the id that its inbox gave it. */
   readonly #takeBacks = new Map<string, () => void>();
 
   constructor(sessionStore: SessionStore, otherMachines: RemoteMarking) {
@@ -26,7 +25,7 @@ export class MarkService {
     this.#otherMachines = otherMachines;
   }
 
-  /** With an `undoLabel`, it can be undone. Returns the names of those whose item is still open afterwards. */
+  /** Only a mark with an `undoLabel` can be undone. Returns the names of the entries whose item is still open. */
   mark(ids: string[], mark: Mark, until: number | null, undoLabel: string, actId = ''): string[] {
     const known = this.#all();
     const marked = ids.map(id => findEntry(known, id));
@@ -54,7 +53,7 @@ export class MarkService {
     );
   }
 
-  /** A finish that cannot be undone leaves the history all the same, or it would block the way to earlier marks. */
+  /** A finish is removed from the undo history even if restoring fails, or it would block earlier undos. */
   async undo(
     {actId, archiveId}: {actId: string; archiveId: string},
     restore: (archiveId: string) => Promise<Unarchived>,
@@ -84,7 +83,7 @@ export class MarkService {
     return {label: last.label, key: last.key};
   }
 
-  /** Unlike an undo, it leaves no trace in the history, and passes over what other inboxes have done since. */
+  /** Reverses one act. Unlike an undo, this leaves no trace in the undo history, and skips later acts of other inboxes. */
   takeBack(actId: string): void {
     const takeBack = this.#takeBacks.get(actId);
     if (!takeBack)
@@ -98,7 +97,7 @@ export class MarkService {
     for (const old of [...this.#takeBacks.keys()].slice(0, -undoDepth)) this.#takeBacks.delete(old);
   }
 
-  /** Returns what would take these back in turn. It is empty if all their items have gone. */
+  /** Returns the marks that would redo these; empty if all their items have gone. */
   #applyInverses(inverses: Inverse[]): Inverse[] {
     const known = this.#all();
     const steps = inverses.flatMap(inverse => {

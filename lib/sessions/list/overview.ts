@@ -26,7 +26,7 @@ export type OverviewParts = {
     problem: () => string;
     startOffers: () => HostOffers[];
   };
-  /** Problems that commands need not repeat. */
+  /** Problems that only the inbox shows. */
   inboxProblems: () => string[];
   /** Why events cannot be stored; empty if they can. */
   storageFault: () => string;
@@ -91,7 +91,7 @@ export class Overview {
 
   snapshot(): Snapshot {
     const rows = this.rows();
-    // Reading the config has reported any that are wrong.
+    // Invalid keys were reported when the config was read.
     const keys = parseOwnKeys(this.#parts.settings.config.inbox.keys, () => {});
     return {
       rows,

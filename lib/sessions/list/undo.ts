@@ -1,9 +1,9 @@
 import type {Mark, Markable} from '../../core/items';
 
-/** A mark that takes another back. `id` names an item, so that it cannot touch a newer one; for muting, a session. */
+/** A mark that reverses another. `id` is an item's, so that a newer item is safe; for muting, it is a session's key. */
 export type Inverse = {id: string; mark: Mark; until: number | null};
 
-/** `key` is the row to select afterwards; empty if several were marked. A finish has its entry in the archive, and no inverses. */
+/** `key` is the row to select afterwards; empty if several were marked. A finish has an `archiveId` and no inverses. */
 export type UndoEntry = {label: string; key: string; inverses: Inverse[]; archiveId?: string; actId?: string};
 
 export function inverseOf({key, item, isMuted}: Markable & {key: string}, mark: Mark): Inverse[] {

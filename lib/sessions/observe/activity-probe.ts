@@ -1,4 +1,4 @@
-// Tells that nothing has moved since the tracker's last pass, at the cost of a system call for each thing that could.
+// Detects activity since the tracker's last pass, with one `stat` for each log and terminal.
 import fs from 'node:fs';
 import {mayHaveBeenReadSince} from '../../tmux/tty';
 
@@ -20,7 +20,7 @@ export class ActivityProbe {
   readonly #since: number;
   readonly #versions: [file: string, version: string][];
 
-  /** `files` are agents' logs, and terminals in which a key would matter. Nothing may have been read from them yet. */
+  /** `files` are agents' logs, and terminals in which a key would matter. Create the probe before reading them. */
   constructor(files: string[], since: number) {
     this.#since = since;
     this.#versions = [...new Set(files)].filter(Boolean).map(file => [file, versionOf(statOf(file))]);

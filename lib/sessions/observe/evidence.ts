@@ -14,7 +14,7 @@ type Sources = {locator: Locator; drivers: Drivers; panes: PaneWatcher};
 
 const suspended = 'It is suspended; type fg in its pane';
 
-/** An interrupt from the inbox has a time and no id. */
+/** Includes the time, because an interrupt from the inbox has no event id. */
 export function lastEventOf(entry: Entry): string {
   return isSession(entry) ? `${entry.turn.lastEventId} ${entry.turn.lastEventAt}` : entry.item.id;
 }

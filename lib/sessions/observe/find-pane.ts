@@ -21,7 +21,7 @@ export function locate(clues: PaneClues, panes: Pane[], agents: AgentProcess[]):
     const holding = panes.filter(pane => running.some(agent => isSamePane(agent.pane, pane)));
     const titled = holding.filter(pane => isTitledFor(pane, clues.sessionId));
     if (titled.length === 1) return oneOf(titled);
-    // Of several candidates, the last one left may still be another session's.
+    // With several candidate processes, even the only remaining pane may be another session's.
     return clues.place.processes.length > 1 && holding.length > 0 ? {kind: 'several', panes: holding} : oneOf(holding);
   }
   const reported = panes.find(pane => isSamePane(pane, clues.place.reportedPane));
@@ -30,7 +30,7 @@ export function locate(clues: PaneClues, panes: Pane[], agents: AgentProcess[]):
   return clues.place.processes.length > 0 ? {kind: 'unknown'} : locateByFolder(clues, panes, agents);
 }
 
-/** For an agent in a container. A client that we do not know may be any program, so the user then has to pick. */
+/** For an agent in a container. Any program may be an unknown container client, so the user may have to pick. */
 export function locateClient(panes: Pane[], contentOf: (pane: Pane) => PaneContent | undefined): Location {
   const clients = panes.filter(pane => contentOf(pane) === 'client');
   if (clients[0] && clients.length === 1) return {kind: 'found', pane: clients[0], isGuess: true};

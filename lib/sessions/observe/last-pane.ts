@@ -1,4 +1,4 @@
-// Where in tmux a session last ran. That tells one that the user ended from one that went down with its tmux server.
+// Where in tmux a session last ran, which tells a session that the user ended from one lost with its tmux server.
 import type {Pane} from '../../core/panes';
 import type {LastPane, Session} from '../../core/session';
 import type {Locator} from './locator';
@@ -9,7 +9,7 @@ function serverIdOf({socket, serverPid, serverStartedAt}: Pane): string {
 }
 
 function describePane(pane: Pane, isSure: boolean): LastPane {
-  // A grouped session that a jump has made goes again when its client leaves, so the oldest is taken.
+  // Takes the oldest tmux session, since a grouped one that a jump made closes when its client leaves.
   const [placement] = pane.placements.toSorted((a, b) => Number(a.sessionId.slice(1)) - Number(b.sessionId.slice(1)));
   return {
     socket: pane.socket,
@@ -26,7 +26,7 @@ function withLastPane(session: Session, lastPane: LastPane | null): Session {
   return JSON.stringify(lastPane) === JSON.stringify(session.lastPane) ? session : {...session, lastPane};
 }
 
-/** For a session that had ended before `panes` were listed. If its server is still there, it did not go down with it. */
+/** For a session that ended before `panes` were listed: it is lost if its tmux server has gone too. */
 function judgeEnd(session: Session, panes: Pane[]): Session {
   const {lastPane, turn} = session;
   if (!lastPane || lastPane.isLost) return session;
@@ -48,7 +48,7 @@ export function fitsLastPane(pane: Pane, last: LastPane, isExact: boolean): bool
   return pane.path === last.path && pane.placements.some(isInPlace);
 }
 
-/** `hadEnded`: it had gone before tmux was last read. */
+/** `hadEnded`: the session ended before tmux was last read. */
 export function followLastPane(session: Session, locator: Locator, hadEnded: boolean): Session {
   const {identity, place, turn, lastPane} = session;
   if (turn.state === 'gone')
@@ -58,6 +58,6 @@ export function followLastPane(session: Session, locator: Locator, hadEnded: boo
   const pane = location.kind === 'found' ? location.pane : location.kind === 'several' && location.panes[0];
   if (pane && (place.processes.length > 0 || place.reportedPane))
     return withLastPane(session, describePane(pane, location.kind === 'found' && !location.isGuess));
-  // It runs again, but outside tmux.
+  // The session runs again, but outside tmux.
   return lastPane?.isLost ? withLastPane(session, null) : session;
 }

@@ -9,10 +9,10 @@ import type {TmuxSnapshot} from '../../tmux/snapshot';
 import {type Location, locate, locateClient, type PaneContent} from './find-pane';
 import {readPaneContents} from './pane-contents';
 
-/** Only what runs in its pane tells whether a hidden agent is still there. */
+/** How often to scan processes for an agent that a sandbox hides. Only its pane's programs show that it still runs. */
 const hiddenScanMs = 1000;
 
-/** It starts no process, and so can be asked between the tracker's passes. */
+/** Starts no process, so it is cheap enough to call between the tracker's passes. */
 export function hasExited({place}: Entry): boolean {
   return place.processes.length > 0 && !place.processes.some(({pid}) => isRunning(pid));
 }
@@ -25,7 +25,7 @@ export class Locator {
   readonly #realFolders = new Map<string, string>();
   #realFoldersAt = 0;
   #alive: ProcessInfo[] = [];
-  /** It is read only while a session is in a sandbox. */
+  /** Read only while a session is in a sandbox. */
   #paneContents = new Map<number, PaneContent>();
   #scannedFor = '';
   #scannedAt = 0;
@@ -65,8 +65,8 @@ export class Locator {
     const {place} = entry;
     const needsFolder = place.processes.length === 0 && !this.tmux.findPane(place.reportedPane);
     if (needsFolder && stateOf(entry) === 'gone' && place.reportedPane) return {kind: 'unknown'};
-    // Behind a shared server, each of the agent's processes in the folder is a candidate. With none, it is in no pane.
-    // A folder in a container is not the one of that name outside.
+    // Matching by folder would mislead here. A shared server's session with no candidate process is in no pane, and a
+    // container's folder differs from the host's folder of that name.
     if (needsFolder && (place.isShared || place.sandbox)) return {kind: 'unknown'};
     const clues = {...namesOf(entry), place: needsFolder ? {...place, cwd: this.#realFolder(place.cwd)} : place};
     return locate(clues, this.tmux.panes, this.agentProcesses);
@@ -77,15 +77,15 @@ export class Locator {
     return location.kind === 'found' ? location.pane : null;
   }
 
-  /** Leaves out a guessed pane. A guess is good enough to jump to, but being there does not mean seeing the agent. */
+  /** Leaves out a guessed pane, which is good enough for a jump but does not prove that the user saw the agent. */
   surePaneOf(entry: Entry): Pane | null {
     const location = this.locate(entry);
     return location.kind === 'found' && !location.isGuess ? location.pane : null;
   }
 
   /**
-   * True if its process has exited or, where no process is known, if a pane that did exist has closed. An agent in a
-   * sandbox that hides it has also ended once its pane is back at the shell.
+   * True if the entry's process has exited or, with no known process, if its pane has closed. An agent that a sandbox
+   * hides has also ended once its pane is back at the shell.
    */
   hasEnded(entry: Entry): boolean {
     const {place} = entry;

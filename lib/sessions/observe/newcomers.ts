@@ -1,22 +1,22 @@
-// An agent that stops at a dialog as it starts fires no hook, so the daemon has to look out for new ones by itself.
+// Polls for new agents, because an agent that stops at a start-up dialog fires no hook.
 import {isAgent} from '../../agents/processes';
 import {isShell} from '../../agents/programs';
 import {listPids, readArguments} from '../../system/proc-reader';
 import {hasProc, readProcess} from '../../system/processes';
 import type {TmuxSnapshot} from '../../tmux/snapshot';
 
-/** It is called every few seconds, and says whether an agent may have started since the last call. */
+/** Whether an agent may have started since the last call. */
 export type NewcomerCheck = () => boolean | Promise<boolean>;
 
 /** A wrapper may take a while to start the agent, or to turn into it. */
 const looksAtNew = 5;
 
-/** `looksLeft` is null for an agent, which is news only once. */
+/** `looksLeft` is null for an agent, which is reported only once. */
 type Known = {parent: number; looksLeft: number | null};
 
 /**
- * Only those processes are read that may turn into an agent: new ones, interactive shells, and one whose child has just
- * ended, as in `npm ci && claude`.
+ * Reads only processes that may yet exec an agent: new ones, interactive shells, and any whose child has just exited,
+ * as in `npm ci && claude`.
  */
 export function watchProcesses(list: () => number[]): NewcomerCheck {
   const all = new Map<number, Known>();

@@ -1,5 +1,5 @@
-// When the tracker's next pass is due. A pass starts tmux, so passes are frequent only after something has moved, or
-// while something could change with no sign of it.
+// When the tracker's next pass is due. A pass starts tmux, so passes are frequent only after a change, or while a change
+// could go unnoticed.
 import type {Drivers} from '../../agents/agent';
 import {type Entry, isSession, stateOf} from '../../core/entries';
 import {openItem} from '../../core/items';
@@ -11,9 +11,9 @@ import type {Change} from '../record/session-store';
 import type {Locator} from './locator';
 
 const frequentMs = 600;
-/** For a move to a pane that tmux's hooks would not report. */
+/** Catches the user's move to a pane where tmux's hooks would not report it. */
 const slowMs = 5000;
-/** The safety net. It is also how late a retry may be noticed, which counts only after a minute. */
+/** The longest gap between passes, and so the longest delay in noticing a retry. A retry counts only after a minute. */
 const slowestMs = 20_000;
 /** After a change, passes stay frequent for this long, since evidence that contradicts a hook can be that late. */
 const afterChangeMs = 2500;
@@ -28,7 +28,7 @@ export type PollScheduleParts = {
   hidesDialog: (session: Session) => boolean;
 };
 
-/** The parts of a turn that the same evidence is judged by. */
+/** The parts of a turn that evidence is compared with. */
 function outlineOf(entry: Entry): string {
   if (!isSession(entry)) return stateOf(entry);
   const {state, waits, subagents, heldEnd, stall} = entry.turn;
@@ -70,13 +70,13 @@ export class PollSchedule {
     this.#frequentUntil = this.#changedAt + afterChangeMs;
   }
 
-  /** Evidence counts only some time after a session's last event. So an event may put off what a change has brought. */
+  /** Screens and logs are ignored just after a hook, so a hook that closely follows a state change extends fast polling. */
   noteEvent(): void {
     const now = performance.now();
     if (now - this.#changedAt < afterChangeMs) this.#frequentUntil = now + afterChangeMs;
   }
 
-  /** The files and terminals through which these entries could change with no hook. Esc, Yes and No are keys. */
+  /** The logs and terminals that show a change with no hook. Esc, Yes and No show as input on a terminal. */
   filesToWatch(entries: Entry[]): string[] {
     const {locator, drivers} = this.#parts;
     return entries.flatMap(entry => {
@@ -88,7 +88,7 @@ export class PollSchedule {
     });
   }
 
-  /** While nothing is working, blocked or unread, that is never. */
+  /** Infinite while nothing is working, blocked or unread. */
   nextPassInMs(entries: Entry[]): number {
     if (performance.now() < this.#frequentUntil) return frequentMs;
     const netMs = Math.min(Math.max(performance.now() - this.#changedAt, afterChangeMs), slowestMs);
@@ -127,7 +127,7 @@ export class PollSchedule {
       (hidesDialog(session) && !(pane && this.#areMovesReported(session, pane)));
     if (mayChangeUnnoticed) return frequentMs;
     if (!turn.stall) return never;
-    // A suspended agent tries nothing by itself.
+    // A suspended agent never retries.
     return stallDueInMs(locator.isSuspended(session) ? {...turn.stall, retryAt: never} : turn.stall, Date.now());
   }
 }

@@ -1,4 +1,4 @@
-// Between the tracker's passes: looks for any sign that one is needed. Waking costs as much as looking, so one timer does all.
+// Polls cheaply between the tracker's passes for a sign that a pass is needed. One timer does all, since waking is costly.
 import {isInTurn, type Session} from '../../core/session';
 import {type Alarm, coalesce, createAlarm} from '../../system/coalesce';
 import {attempt} from '../../system/log';
@@ -48,12 +48,12 @@ export class ProcessWatcher {
     this.#alarm.within(this.#isGlancing ? glanceMs : lookAroundMs);
   }
 
-  /** A change to one of these files after `since` is a sign. */
+  /** A change to any of these files after `since` triggers a pass. */
   watch(files: string[], since: number): void {
     this.#activity = new ActivityProbe(files, since);
   }
 
-  /** For as long as there is a turn, or an unseen end. */
+  /** Glancing is on while there is a turn, or an unseen end. */
   setGlancing(isGlancing: boolean): void {
     this.#isGlancing = isGlancing;
     this.schedule();
@@ -73,13 +73,13 @@ export class ProcessWatcher {
     void this.#lookAroundOnce();
   }
 
-  /** It starts no process. */
+  /** Checks the sessions that are in a turn, without starting a process. */
   #glance(): void {
     const inTurn = this.#parts.sessionStore.sessions().filter(isInTurn);
     if (this.#activity.isBroken() || inTurn.some(hasExited) || this.#ports.hasStalePane(inTurn)) this.#ports.onMove();
   }
 
-  /** For an agent that is new, an idle one that has exited, and a dialog. */
+  /** Checks for a new agent, an idle agent that has exited, and a changed screen. */
   async #lookAround(): Promise<void> {
     const {sessionStore, servers} = this.#parts;
     if (servers.all().length === 0) return;

@@ -47,12 +47,12 @@ function lettersOf(text: string): string {
   return text.replace(/\P{L}/gu, '');
 }
 
-/** Other digits may be another request, or a clock in the same one. So the row follows them, and no alert does. */
+/** A line that differs only in digits may be a new request or a ticking clock, so the row is updated with no alert. */
 export function isReworded(turn: Pick<Turn, 'state' | 'summary'>, {state, line}: Sighting): boolean {
   return turn.state === 'blocked' && state === 'blocked' && lettersOf(excerpt(line)) === lettersOf(turn.summary);
 }
 
-/** The event that the sighting stands for; null if it is no news. With hooks, the screen only fills their gaps within a turn. */
+/** The event that a sighting stands for, if any. For an agent with hooks, the screen only fills gaps within a turn. */
 export function judgeScreen(
   turn: Pick<Turn, 'state' | 'since' | 'summary' | 'lastEventAt' | 'waits'>,
   {state, line, since, workedAt, askedAt}: Sighting,
@@ -62,7 +62,7 @@ export function judgeScreen(
   const isInTurn = turn.state === 'working' || turn.state === 'blocked';
   if (hasHooks && (!isInTurn || now - turn.lastEventAt < lagMs)) return null;
   if (state === 'blocked') {
-    // One request may follow another with nothing in between. A line whose letters only grow is being typed on.
+    // One request may directly follow another. But a line that only grows or shrinks is the user typing an answer.
     const [shown = '', known = ''] = [excerpt(line), turn.summary].map(lettersOf);
     const isAnother = !hasHooks && !shown.startsWith(known) && !known.startsWith(shown);
     return turn.state !== 'blocked' || isAnother ? 'blocked' : null;
@@ -72,7 +72,7 @@ export function judgeScreen(
   if (state === 'failed') return 'failed';
   if (hasHooks) {
     const hasShown = turn.waits.every(wait => askedAt >= wait.since);
-    // A request that a hook told of, and that no rule knows, matches none either.
+    // A hook may have reported a request that no rule recognises, so a pane that matches no rule does not end it.
     if (state === null && turn.state === 'blocked' && !hasShown) return null;
     return state === 'idle' || knowsWorking ? 'idle' : turn.state === 'blocked' ? 'busy' : null;
   }

@@ -130,7 +130,7 @@ export class Tracker {
     const heard = live.filter(entry => !isPlaceholder(entry));
     const evidence = await gatherEvidence({locator, drivers, panes: this.#panes}, heard, this.#placeholders);
     await this.#panes.readDescribed();
-    // A hook knows more than the evidence does. So the spool is stored first, and a session with a new event is skipped.
+    // Hooks outrank evidence, so the spool is stored first, and a session with a new event is skipped.
     const isDrained = await drain();
     if (!isDrained) evidence.clear();
     await attempt('applying evidence', () => this.#apply(evidence, new Set(live.map(({key}) => key))));

@@ -5,8 +5,8 @@ import {withTurn} from '../../core/session';
 export const clockSlackMs = 60_000;
 
 /**
- * After the clock is set back, an entry's times lie in the future. Until they had passed, no evidence would be newer
- * than its last event, and no key could have been pressed after its item opened. A snooze keeps its time on the clock.
+ * After the clock is set back, an entry's times lie in the future, so no evidence or key press would count as newer.
+ * This moves them to the present. A snooze keeps its wall-clock time.
  */
 export function bringToPresent(entry: Entry, now: number): Entry {
   if (!isSession(entry) || Math.max(entry.turn.lastEventAt, entry.turn.since) <= now + clockSlackMs) return entry;

@@ -1,4 +1,4 @@
-// Some agents' hooks leave the reply out, and their driver finds it. It is stored as an event, so that it can be read whole.
+// Stores a reply that a hook left out and a driver found. It becomes an event, so that it can be read whole.
 import {replyEvent} from '../../agents/own';
 import {excerpt} from '../../basics/text';
 import {type Entry, isSession} from '../../core/entries';

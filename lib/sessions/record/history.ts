@@ -10,7 +10,7 @@ import type {HistoryTable, OpenRequest} from '../../store/history';
 
 type Event = Pick<AgentEvent, 'ts' | 'agent' | 'sessionId' | 'cwd' | 'project' | 'data' | 'rawEvent'>;
 
-/** An event with its session before and after it. Both are undefined if it reached none, as when it came late. */
+/** An event, with its session before and after. Both are undefined if the event reached no session, as when it came late. */
 export type Step = {id: string; event: Event; signal: Signal; before: Session | undefined; after: Session | undefined};
 
 /** Two reports of one request come closer together than this. */
@@ -53,7 +53,7 @@ function listRequest(history: HistoryTable, step: Step, signal: SignalOf<'wait' 
   history.listRequest(ownerOf(event), event.ts, request, describeOutcome('Closed in the pane', request));
 }
 
-/** Agents do not say what was chosen in the pane, but a call that ends was allowed, and one left over was refused or edited. */
+/** Agents do not report the choice made in the pane. A call that ends was allowed; a call left over was refused or edited. */
 function settleCall(history: HistoryTable, event: Event, {actor, call, toolId}: SignalOf<'tool-end'>): void {
   const open = history.openRequests(ownerOf(event)).filter(request => request.actor === actor);
   const settle = (request: OpenRequest, verb: string): void =>
@@ -67,7 +67,7 @@ function settleCall(history: HistoryTable, event: Event, {actor, call, toolId}: 
   if (ended) settle(ended, isRefusal(event) ? 'Denied' : ended.kind === 'question' ? 'Answered' : 'Allowed');
 }
 
-/** Once its turn is over, the same call belongs to another request. */
+/** Closes a finished turn's requests, since the same call in a later turn is a new request. */
 function closeRequests(history: HistoryTable, {event, signal, before, after}: Step): void {
   for (const request of history.openRequests(ownerOf(event))) {
     const isIn = (session: Session | undefined): boolean => !!session?.turn.waits.some(({id}) => id === request.id);
@@ -100,7 +100,7 @@ export function noteInHistory(history: HistoryTable, step: Step): void {
   if (after && ['prompt', 'turn-end', 'fail', 'interrupt', 'end'].includes(signal.kind)) closeRequests(history, step);
 }
 
-/** For the events of earlier releases, in the order in which they were stored. The sessions are made up for the purpose. */
+/** Builds History from the events of earlier releases, in stored order, using throwaway sessions. */
 export function replayIntoHistory(
   history: HistoryTable,
   events: Iterable<Pick<Step, 'id' | 'event' | 'signal'>>,

@@ -29,11 +29,11 @@ export type Recorded = {
   id: string;
   event: AgentEvent;
   signal: Signal;
-  /** Null if it touched no entry. */
+  /** Null if the event touched no entry. */
   key: string | null;
-  /** Its session just before it, if there was one. */
+  /** The session just before the event. */
   before: Session | undefined;
-  /** That session's `cause` just after it. */
+  /** The session's `cause` just after the event. */
   cause: string;
 };
 
@@ -44,12 +44,12 @@ type Applied = Pick<Recorded, 'key' | 'before'>;
 const onlyHistory: Applied = {key: null, before: undefined};
 
 function digestEvent(agent: string, signal: Signal): EventDigest {
-  // A screen tells no reply, and some hooks do not.
+  // A screen never gives the reply, and some hooks do not either.
   const fallback = signal.kind === 'turn-end' && isDescribed(agent) ? 'Finished' : '';
   return {telemetry: isTelemetry(signal), summary: excerpt(summarize(signal)) || fallback};
 }
 
-/** Events commit in batches, so one that its agent cannot read would hold up all the others for good. */
+/** Never throws: events commit in batches, so one unreadable event would block the others for good. */
 function signalOf(agent: string, rawEvent: string, data: unknown): Signal {
   try {
     return interpret(agent, rawEvent, data);
@@ -173,14 +173,13 @@ export class Recorder {
     return nameSession(project, sessionId, isTaken);
   }
 
-  /** Applies an event to its entry. */
   #advance(id: string, event: EventFields, signal: Signal, snapshot: ProcessSnapshot): Applied {
     const key = chooseKey(this.#sessionStore, event, signal, snapshot.read);
     if (key === null) return onlyHistory;
     const known = this.#sessionStore.entry(key);
     const now = Date.now();
     const lastAt = (isSession(known) ? known.turn.lastEventAt : known?.item.openedAt) ?? 0;
-    // An envelope that was replayed late is history. A hook's file is never late, even if the clock was set back.
+    // A late envelope goes only into History. A hook's file is never late, even if the clock was set back.
     const isLate = !event.origin && event.ts + (event.tsSlackMs ?? 0) < lastAt && lastAt <= now + clockSlackMs;
     if (isLate || (!known && signal.kind === 'telemetry')) return onlyHistory;
     // An item that opened in the future could never be seen.

@@ -10,15 +10,15 @@ export function isSessionChange(change: Change): change is Change<Session> {
 }
 
 /**
- * All sessions, notes and mail to the user. They are read from memory, and each change is written to the database at
- * once. If that write fails, memory is put back, so it never shows what the database has not committed.
+ * All sessions, notes and mail to the user, as a write-through cache of the database. A failed write rolls the cache
+ * back, so it never shows what the database has not committed.
  */
 export class SessionStore {
   readonly tables: Tables;
   readonly #entries: Map<string, Entry>;
   readonly #names: Set<string>;
   readonly #onCommit: (changes: Change[]) => void;
-  /** Inside a transaction: what each changed entry was before it. */
+  /** Inside a transaction: each changed entry's earlier value. */
   #originals: Map<string, Entry | undefined> | null = null;
   #isMirroring = true;
 
@@ -48,7 +48,6 @@ export class SessionStore {
     return this.entries().filter((entry): entry is Session => isSession(entry) && !isPlaceholder(entry));
   }
 
-  /** The sessions that have not ended. */
   live(): Session[] {
     return this.sessions().filter(({turn}) => turn.state !== 'gone');
   }
