@@ -15,7 +15,7 @@ export type Line = {
 /** Limits on reading count a shorter line as this long, since it takes as much time. */
 export const leastLineBytes = 512;
 
-export type Range = {from?: number; to?: number; pieceBytes?: number};
+type Range = {from?: number; to?: number; pieceBytes?: number};
 
 const lineFeed = 10;
 const headBytes = 512;

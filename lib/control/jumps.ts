@@ -16,7 +16,7 @@ import type {Caller, Navigator} from '../tmux/navigator';
 import type {Server} from '../tmux/run';
 import {type Resumer, resumeCommand} from './resume';
 
-export type JumpOptions = {
+type JumpOptions = {
   pane?: Pick<PaneChoice, 'id' | 'socket'> | undefined;
   resume?: boolean | undefined;
   /** With `resume`: use the flags again that let the agent act without asking. */
@@ -25,7 +25,7 @@ export type JumpOptions = {
   attach?: boolean | undefined;
 };
 
-export type JumpParts = {
+type JumpParts = {
   sessionStore: SessionStore;
   locator: Locator;
   tracker: Tracker;

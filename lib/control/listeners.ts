@@ -11,7 +11,7 @@ type Greeting = {id: string; commands: string[]};
 /** `name` is set for `ainb mail listen`; without it, the listener is our code inside the agent that is `parent`. */
 type Listener = {pipe: LastingPipe; parent: ProcessId | undefined; name: string; greetings: Map<string, Greeting>};
 
-export type ListenerPorts = {
+type ListenerPorts = {
   findSession: (name: string) => Session | undefined;
   /** No session reads this name's mail, and none will. */
   hasEnded: (name: string) => boolean;

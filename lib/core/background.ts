@@ -4,7 +4,7 @@ import {excerpt, formatAge} from '../basics/text';
 import {type BackgroundWork, type ReportedWork, type Session, withTurn} from './session';
 
 /** Work that a turn has just started often ends soon and makes the agent reply again, so that turn's alert is delayed. */
-export const alertHoldMs = 60_000;
+const alertHoldMs = 60_000;
 
 const mostKept = 20;
 

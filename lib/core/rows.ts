@@ -73,7 +73,7 @@ export function describeDistance({isRemote, isLinked, isOffline, machine}: Row):
 }
 
 export const groups = ['needs you', 'done', 'working', 'put off', 'idle', 'offline', 'gone'] as const;
-export type Group = (typeof groups)[number];
+type Group = (typeof groups)[number];
 
 export function groupOf(row: Pick<Row, 'item' | 'state' | 'isOffline'>): Group {
   const item = openItem(row);

@@ -44,7 +44,7 @@ export type BackgroundWork = ReportedWork & {isNew: boolean};
 export type Stall = {cause: string; retryAt: number | null; since: number};
 
 /** A turn's end, held back while work goes on. With `background`, only another end or the driver releases it. */
-export type HeldEnd = {id: string; summary: string; background: boolean};
+type HeldEnd = {id: string; summary: string; background: boolean};
 
 /** A result that the user has not read. `cause` is what started the turn that produced it. */
 export type Result = {id: string; summary: string; cause: string};

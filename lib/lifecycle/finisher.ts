@@ -29,7 +29,7 @@ import type {Restorer} from './restorer';
 import {type Survey, surveyWorktree} from './unsaved-work';
 import {adoptHalfMade, findOwnWorktree, type Worktree} from './worktrees';
 
-export type FinishParts = {
+type FinishParts = {
   sessionStore: SessionStore;
   settings: LiveSettings;
   locator: Locator;

@@ -1,10 +1,11 @@
-import {findAgent, isBuiltIn, knownAgents} from '../agents';
+import {isDescribed, knownAgents} from '../agents';
 import type {LiveSettings} from '../config/live-config';
 import type {Session} from '../core/session';
 import {findMainFolder, findTop} from '../git/checkout';
 import type {StartFolder} from '../protocol/data/snapshot';
 import type {SessionStore} from '../sessions/record/session-store';
 import {unlessMissing} from '../system/files';
+import {cacheByFolder} from '../system/folder-cache';
 import {listInstalledAgents} from '../system/installed-agents';
 import type {TmuxSnapshot} from '../tmux/snapshot';
 import {nameDefaultBase} from './bases';
@@ -13,15 +14,18 @@ type Use = {path: string; at: number};
 
 const mostListed = 20;
 const valueName = 'start folders';
-const cachedMs = 30_000;
+
+function findRepository(folder: string): string | null {
+  const top = findTop(folder);
+  return (top && unlessMissing(() => findMainFolder(top))) ?? null;
+}
 
 /** What a new agent is offered: the repositories and the agents that were used last come first. */
 export class RecentFolders {
   readonly #sessionStore: SessionStore;
   readonly #tmux: TmuxSnapshot;
   readonly #settings: LiveSettings;
-  readonly #repositories = new Map<string, string | null>();
-  #cachedAt = 0;
+  readonly #repositoryOf = cacheByFolder(findRepository);
   #started: Use[];
 
   constructor(sessionStore: SessionStore, tmux: TmuxSnapshot, settings: LiveSettings) {
@@ -56,23 +60,10 @@ export class RecentFolders {
   agents(): string[] {
     const installed = listInstalledAgents();
     const ids = [...this.#latestSessions().map(({identity}) => identity.agent), ...knownAgents().map(({id}) => id)];
-    return [...new Set(ids)].filter(id => installed.includes(id) || (!!findAgent(id) && !isBuiltIn(id)));
+    return [...new Set(ids)].filter(id => installed.includes(id) || isDescribed(id));
   }
 
   #latestSessions(): Session[] {
     return this.#sessionStore.sessions().sort((a, b) => b.turn.lastEventAt - a.turn.lastEventAt);
-  }
-
-  /** Every snapshot needs these, so each answer is kept for a while. */
-  #repositoryOf(folder: string): string | null {
-    if (Math.abs(Date.now() - this.#cachedAt) > cachedMs) {
-      this.#repositories.clear();
-      this.#cachedAt = Date.now();
-    }
-    if (!this.#repositories.has(folder)) {
-      const top = findTop(folder);
-      this.#repositories.set(folder, (top && unlessMissing(() => findMainFolder(top))) ?? null);
-    }
-    return this.#repositories.get(folder) ?? null;
   }
 }

@@ -11,7 +11,7 @@ import {listRegistered, listSubmodules} from '../git/worktrees';
 import type {Worktree} from './worktrees';
 
 /** `reminders` name each checkout that has work of its own. `worktrees` are git's folders for the worktrees among them. */
-export type InnerWork = {reminders: string[]; worktrees: string[]};
+type InnerWork = {reminders: string[]; worktrees: string[]};
 
 /** Ignored folders may be huge. A checkout that is not found is archived all the same. */
 const mostEntriesRead = 2000;

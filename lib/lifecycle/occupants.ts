@@ -27,7 +27,7 @@ export type Occupants = {
 };
 
 /** `pane` is the agent's own, and `top` the worktree that is to go. `callerPid` is 0 for the inbox. */
-export type Scene = {session: Session; pane: Pane | null; panes: Pane[]; top: string | null; callerPid: number};
+type Scene = {session: Session; pane: Pane | null; panes: Pane[]; top: string | null; callerPid: number};
 
 const ownFolders = [paths.hooks, build.folder, ...['dist', 'hooks', 'tmux'].map(name => path.join(build.root, name))];
 

@@ -17,7 +17,7 @@ import type {Caller, Navigator} from '../tmux/navigator';
 import type {Server} from '../tmux/run';
 import type {Servers} from '../tmux/servers';
 
-export type RestoreParts = {
+type RestoreParts = {
   sessionStore: SessionStore;
   locator: Locator;
   servers: Servers;
@@ -26,7 +26,7 @@ export type RestoreParts = {
   catchUp: () => Promise<void>;
 };
 
-export type RestoreOptions = {caller: Caller; isDryRun: boolean; bypass: boolean};
+type RestoreOptions = {caller: Caller; isDryRun: boolean; bypass: boolean};
 
 /** An agent writes no transcript before its first prompt, and then has nothing to resume. */
 function hasConversation({turn, identity}: Session): boolean {

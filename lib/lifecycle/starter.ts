@@ -53,7 +53,7 @@ export type StartOrder = {
   caller: Caller;
 };
 
-export type StartParts = {
+type StartParts = {
   sessionStore: SessionStore;
   settings: LiveSettings;
   directory: Directory;

@@ -19,7 +19,7 @@ import {configuredBase, resolveBase} from './bases';
 
 export type Worktree = PlannedWorktree;
 
-export type WorktreeOrder = {cwd: string; branch: string; base: string; authorKey: string};
+type WorktreeOrder = {cwd: string; branch: string; base: string; authorKey: string};
 
 /** Returns null unless the folder is in a worktree that we made. A copy of one has the mark too, but git does not list it. */
 export function findOwnWorktree(cwd: string): Worktree | null {

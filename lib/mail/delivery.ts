@@ -18,7 +18,7 @@ import {deservesWake, judgeWake, type WakeVerdict} from './wake';
 /** A line of `ainb mail listen`: metadata only, never a body. */
 export type MailNotice = {event: 'mail'; from: string; kind: string; wake: boolean; addr_kind: string};
 
-export type DeliveryPorts = RouterPorts &
+type DeliveryPorts = RouterPorts &
   HeldPorts & {
     /** Returns false if nobody listens. */
     announce: (session: Session, notice: MailNotice) => Promise<boolean>;

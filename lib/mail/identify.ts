@@ -7,7 +7,7 @@ import {isSamePane, isSameProcess} from '../core/place';
 import {type Session, scriptAgent} from '../core/session';
 import type {ProcessInfo} from '../system/process-reader';
 
-export type MailCaller = {
+type MailCaller = {
   /** The command's process and its ancestors, nearest first. */
   ancestors: ProcessInfo[];
   /** Session ids from its environment, which tell apart the sessions that share a process. */

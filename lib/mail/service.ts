@@ -15,7 +15,7 @@ import type {HeldAnswer} from './held';
 import {PromptMail} from './prompt-mail';
 import {type Draft, Sender} from './sender';
 
-export type MailParts = {
+type MailParts = {
   sessionStore: SessionStore;
   recorder: Recorder;
   directory: Directory;

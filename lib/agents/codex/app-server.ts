@@ -15,7 +15,7 @@ export type AppServer = {
   close: () => void;
 };
 
-export type AppServerHandlers = {onMessage: (message: ServerMessage) => void; onClose: () => void};
+type AppServerHandlers = {onMessage: (message: ServerMessage) => void; onClose: () => void};
 
 const timeoutMs = 3000;
 const message = v.pipe(

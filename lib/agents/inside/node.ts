@@ -1,6 +1,7 @@
 // For agents that give our code Node's modules.
 import {spawn} from 'node:child_process';
 import {homedir} from 'node:os';
+import {type InsideReport, reportWord} from '../inside-report';
 import {type Commands, keepListening, type Line, type Listener, obey} from './listen';
 
 export const home = ainbHome.path.replace(/^~/, () => homedir());
@@ -34,6 +35,10 @@ export function runScript(
     child.on('error', finish).on('close', finish);
     child.stdin.on('error', () => {}).end(input);
   });
+}
+
+export function tellReport(report: InsideReport): Promise<string> {
+  return runScript(report.agent, 'tell.sh', [home, reportWord, JSON.stringify(report)]);
 }
 
 export function obeyAs(agent: string, line: Line, handlers: Commands['handlers']): Promise<void> {

@@ -16,7 +16,7 @@ import {exitsLikeScript} from './scripted';
 
 /** Processes are read just before a commit, since a transaction cannot await them. */
 export type ProcessSnapshot = {read: ProcessLookup; agents: AgentProcess[]};
-export type HookEvent = {session: Session | undefined; agent: KnownAgent; origin: Origin; signal: Signal};
+type HookEvent = {session: Session | undefined; agent: KnownAgent; origin: Origin; signal: Signal};
 
 /** `age` is the event's, and `others` lists the live sessions. */
 type Surroundings = ProcessSnapshot & {age: number; others: () => Session[]};

@@ -8,7 +8,7 @@ import type {SessionStore} from '../record/session-store';
 import {findEntry} from './lookup';
 import {type Inverse, inverseOf, type UndoEntry} from './undo';
 
-export type RemoteMarking = {rows: () => Row[]; mark: (rows: Row[], mark: Mark, until: number | null) => void};
+type RemoteMarking = {rows: () => Row[]; mark: (rows: Row[], mark: Mark, until: number | null) => void};
 
 const undoDepth = 50;
 const undoValue = 'undo';

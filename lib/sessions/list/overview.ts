@@ -13,7 +13,7 @@ import type {Locator} from '../observe/locator';
 import type {SessionStore} from '../record/session-store';
 import {isListed, toRow} from './rows';
 
-export type OverviewParts = {
+type OverviewParts = {
   sessionStore: SessionStore;
   locator: Locator;
   settings: LiveSettings;

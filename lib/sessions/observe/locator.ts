@@ -3,6 +3,7 @@ import {type Entry, isSession, namesOf, stateOf} from '../../core/entries';
 import type {AgentProcess, Pane} from '../../core/panes';
 import {mayRunIn, runsIn} from '../../core/place';
 import {realFolder} from '../../system/files';
+import {cacheByFolder} from '../../system/folder-cache';
 import type {ProcessInfo} from '../../system/process-reader';
 import {isRunning, processes} from '../../system/processes';
 import type {TmuxSnapshot} from '../../tmux/snapshot';
@@ -22,8 +23,7 @@ export class Locator {
   /** Every running agent program, as of the last refresh. */
   agentProcesses: AgentProcess[] = [];
   readonly tmux: TmuxSnapshot;
-  readonly #realFolders = new Map<string, string>();
-  #realFoldersAt = 0;
+  readonly #realFolder = cacheByFolder(realFolder);
   #alive: ProcessInfo[] = [];
   /** Read only while a session is in a sandbox. */
   #paneContents = new Map<number, PaneContent>();
@@ -99,16 +99,5 @@ export class Locator {
   /** As after Ctrl-Z. A shared server goes on with a turn whose terminal program is suspended. */
   isSuspended(entry: Entry): boolean {
     return !entry.place.isShared && this.#alive.some(alive => alive.isSuspended && runsIn(entry, alive));
-  }
-
-  /** Every row needs this in every snapshot, so each answer is kept for a while. */
-  #realFolder(folder: string): string {
-    if (Math.abs(Date.now() - this.#realFoldersAt) > 30_000) {
-      this.#realFolders.clear();
-      this.#realFoldersAt = Date.now();
-    }
-    const real = this.#realFolders.get(folder) ?? realFolder(folder);
-    this.#realFolders.set(folder, real);
-    return real;
   }
 }

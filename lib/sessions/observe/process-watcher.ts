@@ -19,7 +19,7 @@ export type ProcessWatcherParts = {
   locator: Locator;
 };
 
-export type ProcessWatcherPorts = {
+type ProcessWatcherPorts = {
   /** Whether any pane may have changed in a way that no hook reports. */
   mayHaveNewScreen: () => boolean;
   hasStalePane: (sessions: Session[]) => boolean;

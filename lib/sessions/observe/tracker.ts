@@ -27,7 +27,7 @@ import {needsPass, PollSchedule, type PollScheduleParts, unseenPaneOf} from './p
 import {ProcessWatcher, type ProcessWatcherParts} from './process-watcher';
 import {findScreenEvents} from './screen-events';
 
-export type TrackerParts = PollScheduleParts &
+type TrackerParts = PollScheduleParts &
   ProcessWatcherParts & {
     recorder: Recorder;
     /** Stores what is in the spool. Returns false if a backlog is still being stored. */

@@ -38,7 +38,6 @@ export type Recorded = {
 };
 
 type Signalled = Pick<Recorded, 'event' | 'signal'>;
-
 type Applied = Pick<Recorded, 'key' | 'before'>;
 
 const onlyHistory: Applied = {key: null, before: undefined};
@@ -185,14 +184,10 @@ export class Recorder {
     // An item that opened in the future could never be seen.
     const stamp = {id, at: Math.min(event.ts, now), isCut: event.isCut, cwd: event.cwd};
     const before = isSession(known) ? known : undefined;
+    const incoming = {...snapshot, event, signal, stamp};
     if (signal.kind === 'message') this.#addMessage(key, event, signal, stamp);
     else if (event.agent !== ownAgent)
-      advanceSession(this.#sessionStore, before ?? this.#createSession(key, event), {
-        ...snapshot,
-        event,
-        signal,
-        stamp,
-      });
+      advanceSession(this.#sessionStore, before ?? this.#newSession(key, event), incoming);
     return {key, before};
   }
 
@@ -212,7 +207,7 @@ export class Recorder {
     });
   }
 
-  #createSession(key: string, event: EventFields): Session {
+  #newSession(key: string, event: EventFields): Session {
     const kind = event.rawEvent.startsWith(screenPrefix) ? 'screen' : 'hooked';
     return withPlace(createSession({...event, key, name: this.#name(event)}, event.ts, kind), readCheckout(event.cwd));
   }

@@ -4,7 +4,7 @@ import type {Client, Event, Mode, Plugin} from '@opencode-ai/plugin';
 import {type Line, takePrompt} from '../../inside/listen';
 import {home, listen, obeyAs, runScript} from '../../inside/node';
 import type {CommandOutcome} from '../../plugin-commands';
-import {watchUsage} from './usage';
+import {UsageWatch} from './usage';
 
 type Answer = {request_id?: string; url?: string; body?: {reply?: string; message?: string}};
 /** `root` is the session that the user sees. `isBusy`: the last event that was passed on says that it works. */
@@ -166,14 +166,14 @@ function readContext(output: string): string {
 
 export const ainb: Plugin = async ({client, directory}) => {
   const bridge = new Bridge(client, directory);
-  const noteUsage = watchUsage(client);
+  const usage = new UsageWatch(client);
   return {
     async config(config) {
       config.mcp = {ainb: {type: 'local', command: ['/bin/sh', `${home}/hooks/mcp.sh`]}, ...config.mcp};
     },
     async event({event}) {
       bridge.notice(event);
-      noteUsage(event);
+      usage.notice(event);
     },
     async 'chat.message'(input, output) {
       const {sessionID, variant} = input;

@@ -1,9 +1,7 @@
-// Runs inside OpenCode, and tells the daemon of titles, usage and tool calls. No turn waits for it.
-import {execFile} from 'node:child_process';
 import type {Client, Event} from '@opencode-ai/plugin';
 import {findSubject} from '../../activity';
-import {home} from '../../inside/node';
-import {type InsideReport, reportWord} from '../../inside-report';
+import {tellReport} from '../../inside/node';
+import type {InsideReport} from '../../inside-report';
 import {percentOf} from '../../usage';
 
 type SessionInfo = {id?: string; parentID?: string; title?: string; cost?: number};
@@ -22,28 +20,22 @@ type Provider = {id: string; models: Record<string, {limit?: {context?: number}}
 type WithProviders = {config: {providers: () => Promise<{data?: {providers: Provider[]}}>}};
 type Report = Omit<InsideReport, 'agent'>;
 
-const waitMs = 3000;
 const textLength = 200;
 /** A session has this title until OpenCode has made one up. */
 const defaultTitle = /^(New|Child) session - \d{4}-/;
-
-function tell(report: Report): Promise<void> {
-  const args = [`${home}/hooks/tell.sh`, home, reportWord, JSON.stringify({agent: 'opencode', ...report})];
-  return new Promise(resolve => execFile('/bin/sh', args, {timeout: waitMs}, () => resolve()));
-}
 
 function titleOf({title = ''}: SessionInfo): string {
   return defaultTitle.test(title) ? '' : title.slice(0, textLength);
 }
 
-class UsageWatch {
+export class UsageWatch {
   readonly #client: Client;
   readonly #subagents = new Set<string>();
   readonly #titles = new Map<string, string>();
   readonly #runningCalls = new Set<string>();
   /** By provider and model. */
   readonly #contextSizes = new Map<string, number | undefined>();
-  #queue = Promise.resolve();
+  #queue = Promise.resolve('');
 
   constructor(client: Client) {
     this.#client = client;
@@ -58,7 +50,8 @@ class UsageWatch {
   }
 
   #send(report: Report): void {
-    if (!this.#subagents.has(report.sessionId)) this.#queue = this.#queue.then(() => tell(report)).catch(() => {});
+    if (!this.#subagents.has(report.sessionId))
+      this.#queue = this.#queue.then(() => tellReport({agent: 'opencode', ...report})).catch(() => '');
   }
 
   #noteSession(info: SessionInfo): void {
@@ -98,9 +91,4 @@ class UsageWatch {
     }
     return this.#contextSizes.get(key);
   }
-}
-
-export function watchUsage(client: Client): (event: Event) => void {
-  const watch = new UsageWatch(client);
-  return event => watch.notice(event);
 }

@@ -1,8 +1,7 @@
 // Pi's extension. It reports events as hooks would, and starts, steers and interrupts turns, which leaves the draft alone.
 import type {Context, ExtensionAPI, Message} from '@earendil-works/pi-coding-agent';
 import {type Line, takePrompt} from '../../inside/listen';
-import {home, listen, obeyAs, runScript} from '../../inside/node';
-import {type InsideReport, reportWord} from '../../inside-report';
+import {listen, obeyAs, runScript, tellReport} from '../../inside/node';
 
 const onlyReads = /^(read|grep|find|ls)$/;
 
@@ -106,10 +105,10 @@ export default function ainb(pi: ExtensionAPI): void {
 
   pi.on('agent_settled', async ({aborted}, context) => {
     const facts = {contextPercent: Math.round(context.getContextUsage()?.percent ?? 0)};
-    const usage: InsideReport = {agent: 'pi', sessionId: context.sessionManager.getSessionId(), facts};
+    const usage = {agent: 'pi', sessionId: context.sessionManager.getSessionId(), facts};
     if (aborted) await report(context, 'Interrupt');
     else if (lastReply?.stopReason === 'error') await report(context, 'StopFailure', {error: lastReply.errorMessage});
     else await report(context, 'Stop', {last_assistant_message: lastReply && textOf(lastReply)});
-    void runScript('pi', 'tell.sh', [home, reportWord, JSON.stringify(usage)]);
+    void tellReport(usage);
   });
 }
