@@ -1,5 +1,11 @@
+import type {Labels} from '../core/labels';
 import {defineCommand} from './support/command';
 import {ask} from './support/connect';
+
+/** What these commands add to a session's JSON. Scripts depend on the names. */
+export function labelFields({isPinned}: Labels): Record<string, unknown> {
+  return {pinned: isPinned};
+}
 
 export const rename = defineCommand({
   usage: 'rename <name> <new>',

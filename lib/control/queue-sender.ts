@@ -129,7 +129,7 @@ export class QueueSender {
     if (sessionStore.session(key) === session && !wasTried()) await this.send(session, prompt, sentAt);
   }
 
-  /** Holds an ended session's prompts. A replaced session has no row, so they move to its successor's queue. */
+  /** Holds an ended session's prompts. If it has a successor, they move to that session's queue. */
   #passOnQueue(session: Session): void {
     const {sessionStore} = this.#parts;
     const held = holdAll(session.queued);

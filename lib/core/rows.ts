@@ -2,6 +2,7 @@ import type {ChangeCount} from './changes';
 import type {Entry} from './entries';
 import {noFacts} from './facts';
 import {needsAnswer, openItem} from './items';
+import {type Labels, noLabels} from './labels';
 import {labelPane, type Pane} from './panes';
 import type {Place} from './place';
 import type {Identity, Launch, Session, Turn, Wait} from './session';
@@ -11,7 +12,8 @@ export type PaneChoice = {id: string; socket: string; label: string; path: strin
 
 /** What only a session on this machine, or on a linked host, has. */
 export type Extras = Abilities &
-  Pick<Session, 'facts' | 'queued' | 'label' | 'isPinned'> &
+  Labels &
+  Pick<Session, 'facts' | 'queued'> &
   Pick<Turn, 'activity'> &
   Pick<Place, 'base'> &
   Pick<Launch, 'bypassFlags'> & {
@@ -27,10 +29,9 @@ export type Extras = Abilities &
 
 export const noExtras: Extras = {
   ...noAbilities,
+  ...noLabels,
   facts: noFacts,
   queued: [],
-  label: '',
-  isPinned: false,
   activity: null,
   base: null,
   changes: null,

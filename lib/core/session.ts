@@ -1,5 +1,6 @@
 import {type Activity, type Facts, noFacts} from './facts';
 import type {Item} from './items';
+import {type Labels, noLabels} from './labels';
 import {createPlace, type PaneRef, type Place} from './place';
 import type {QueuedPrompt} from './steering';
 
@@ -163,7 +164,7 @@ export type Turn = {
 };
 
 /** One conversation of an agent. It is stored as JSON, and `createSession` supplies any field that a stored one lacks. */
-export type Session = {
+export type Session = Labels & {
   kind: 'session';
   key: string;
   identity: Identity;
@@ -183,9 +184,6 @@ export type Session = {
   lastPane: LastPane | null;
   /** The pane in which we last resumed the session. The agent may take a while to start there. */
   resumedIn: (PaneRef & {at: number}) | null;
-  /** The name that the user gave it in the inbox; empty if none. */
-  label: string;
-  isPinned: boolean;
   isMuted: boolean;
 };
 
@@ -232,8 +230,7 @@ export function createSession(names: NewSession, now: number, kind: SessionKind 
     start: null,
     lastPane: null,
     resumedIn: null,
-    label: '',
-    isPinned: false,
+    ...noLabels,
     isMuted: false,
   };
 }

@@ -1,6 +1,7 @@
 // What a linked host says of a row, beyond the summary that every transport carries. Long texts and lists are cut.
 import * as v from 'valibot';
 import {type Entry, isSession} from '../core/entries';
+import {type Labels, noLabels} from '../core/labels';
 import type {Row} from '../core/rows';
 import {longestPrompt} from '../core/steering';
 import {count, cutList, cutText, flag, line, paneChoice, time, waitKind} from '../protocol/values';
@@ -21,6 +22,10 @@ const queuedPrompt = v.object({
   isContinuation: v.exactOptional(flag),
   author: v.exactOptional(v.object({name: line, hop: count, isOutside: flag})),
 });
+
+const labels = Object.fromEntries(
+  Object.entries(noLabels).map(([name, blank]) => [name, typeof blank === 'boolean' ? flag : line]),
+) as {[Name in keyof Labels]: Labels[Name] extends boolean ? typeof flag : typeof line};
 
 const fields = {
   prompt: text,
@@ -49,8 +54,7 @@ const fields = {
     limit: v.nullable(v.object({percent: v.pipe(v.number(), v.finite()), resetsAt: reportedTime})),
   }),
   queued: cutList(queuedPrompt, 25),
-  label: line,
-  isPinned: flag,
+  ...labels,
   activity: v.nullable(v.object({text: line, since: time})),
   base: v.nullable(line),
   changes: v.nullable(v.object({files: count, added: count, removed: count, unsure: v.exactOptional(count)})),

@@ -1,6 +1,7 @@
 // The JSON that commands print. Scripts depend on these names: add to them, and never rename one.
 import {openItem} from '../../core/items';
 import type {Row} from '../../core/rows';
+import {labelFields} from '../labels';
 
 export function sessionRecord(row: Row): Record<string, unknown> {
   const {facts} = row;
@@ -41,7 +42,7 @@ export function sessionRecord(row: Row): Record<string, unknown> {
     limit: facts.limit && {percent: facts.limit.percent, resets_at: facts.limit.resetsAt},
     changes: row.changes,
     git: {base: row.base},
-    pinned: row.isPinned,
+    ...labelFields(row),
   };
 }
 

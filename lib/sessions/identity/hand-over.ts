@@ -1,4 +1,5 @@
 // What a half-session passes to the session that takes its place. A placeholder holds nothing, and is just removed.
+import {labelsOf} from '../../core/labels';
 import {withPlace} from '../../core/place';
 import {endAsReplaced} from '../../core/reducer';
 import {isInTurn, type Session, withIdentity, withTurn} from '../../core/session';
@@ -6,7 +7,7 @@ import type {SessionStore} from '../record/session-store';
 
 /** Ends `half`, and returns `session` with its name, marks, queue and mailbox. The caller stores that session. */
 export function handOver(sessionStore: SessionStore, half: Session, session: Session): Session {
-  const {identity, start, label, queued, isPinned, isMuted} = half;
+  const {identity, start, queued, isMuted} = half;
   // An id prefix finds only a session of the same agent. Another agent's session is found by its process.
   const isSameAgent = identity.agent === session.identity.agent;
   const successor = isSameAgent ? {idPrefix: session.identity.sessionId} : 'next';
@@ -20,7 +21,7 @@ export function handOver(sessionStore: SessionStore, half: Session, session: Ses
   mail.saveMailbox({...mailbox, box: session.key});
   mail.saveMailbox({...mailbox, isGuarded: false});
   const connected = start && {...start, stage: 'connected' as const};
-  const heir = {...withIdentity(session, {name: identity.name}), start: connected, label, queued, isPinned, isMuted};
+  const heir = {...withIdentity(session, {name: identity.name}), ...labelsOf(half), start: connected, queued, isMuted};
   // A stand-in's turn only shows the progress of the start, whereas a screen shows the agent's own turn.
   if (isStandIn) return heir;
   const {prompt, cause, since} = half.turn;

@@ -1,5 +1,6 @@
 // Turns entries into the rows that the commands and the inbox show.
 import {type Entry, isSession, namesOf, stateOf} from '../../core/entries';
+import {labelsOf} from '../../core/labels';
 import {earlierResults} from '../../core/results';
 import {type Extras, noExtras, type Row, toChoice} from '../../core/rows';
 import type {Wait} from '../../core/session';
@@ -25,13 +26,12 @@ function waitsOf(entry: Entry): Wait[] {
 
 function describeExtras(entry: Entry): Extras {
   if (!isSession(entry)) return {...noExtras, canAnswer: waitsOf(entry).length > 0};
-  const {facts, queued, label, isPinned, turn} = entry;
+  const {facts, queued, turn} = entry;
   return {
     ...noExtras,
     facts,
     queued,
-    label,
-    isPinned,
+    ...labelsOf(entry),
     base: entry.place.base,
     isStandIn: entry.identity.kind === 'stand-in',
     bypassFlags: entry.launch.bypassFlags,
@@ -75,7 +75,10 @@ export function isListed(entry: Entry, now: number): boolean {
   if (entry.item?.closed === null) return true;
   if (!isSession(entry)) return false;
   const {state, isReplaced, since} = entry.turn;
-  return state !== 'gone' || isLost(entry) || (!isReplaced && !entry.identity.isScripted && now - since < goneShownMs);
+  if (state !== 'gone' || isLost(entry)) return true;
+  // A replaced session keeps its row while it has queued prompts, which no successor has taken.
+  const isHidden = entry.identity.isScripted || (isReplaced && entry.queued.length === 0);
+  return !isHidden && now - since < goneShownMs;
 }
 
 /** A session with no process or pane to watch may never report its end, so it expires like one that has gone. */
