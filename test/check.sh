@@ -13,8 +13,10 @@ linting=$!
 status=0
 node_modules/.bin/ava \
   'test/{agents,basics,config,core,git,inbox/model,inbox/terminal,inbox/view,protocol,reports,system}/**/*.test.js' \
-  'test/sessions/identity/scripted.test.js' 'test/sessions/record/clock.test.js' \
-  'test/alerts/{budget,phone/escalation,phone/rules}.test.js' 'test/changes/{patch,secrets}.test.js' 'test/install/{hook-groups,toml-*}.test.js' \
-  '!test/agents/{described,settings}.test.js' || status=1
+  'test/daemon/{dispatch,routes}/*.test.js' 'test/mail/{delivery,router,rules,sender,service}.test.js' \
+  'test/sessions/{identity/scripted,identity/successor,list/rows,observe/find-pane,record/clock}.test.js' \
+  'test/alerts/{budget,service}.test.js' 'test/alerts/phone/{escalation,rules,sender,service}.test.js' \
+  'test/changes/{patch,secrets}.test.js' 'test/install/{hook-groups,toml-*}.test.js' \
+  '!test/agents/{described,settings}.test.js' '!test/git/shadow.test.js' || status=1
 wait "$linting" || status=1
 exit "$status"

@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import test from 'ava';
-import {repo, startDesk} from '../support/desk.js';
-import {scriptAgent} from '../support/events.js';
-import {eventually, until} from '../support/poll.js';
+import {repo, startDesk} from '../../support/desk.js';
+import {scriptAgent} from '../../support/events.js';
+import {eventually, until} from '../../support/poll.js';
 import {
   configureRelay,
   passwordOf,
@@ -14,7 +14,7 @@ import {
   startRedis,
   untilCheck,
   untilOnline,
-} from '../support/relay.js';
+} from '../../support/relay.js';
 
 test.serial('the client library is loaded only once there is a [relay], which needs no restart', async t => {
   const redis = await startRedis(t);

@@ -1,8 +1,8 @@
 import test from 'ava';
-import {bodies, openMailbox} from '../support/mail.js';
-import {eventually, until} from '../support/poll.js';
-import {signal, untilDead} from '../support/processes.js';
-import {letter, openBox, request, startMachine, startMachines, startRedis, untilCheck} from '../support/relay.js';
+import {bodies, openMailbox} from '../../support/mail.js';
+import {eventually, until} from '../../support/poll.js';
+import {signal, untilDead} from '../../support/processes.js';
+import {letter, openBox, request, startMachine, startMachines, startRedis, untilCheck} from '../../support/relay.js';
 
 const stored = desk => desk.sql('SELECT count(*) AS n FROM ainb_mail')[0].n;
 

@@ -1,12 +1,12 @@
 import path from 'node:path';
 import test from 'ava';
-import {LinkTransport} from '../../dist/relay/link/transport.js';
-import {check, fromHost} from '../../dist/relay/link/wire.js';
-import {SessionSharer} from '../../dist/relay/session-sharer.js';
-import {SessionStore} from '../../dist/sessions/record/session-store.js';
-import {openTables} from '../../dist/store/tables.js';
-import {startDesk} from '../support/desk.js';
-import {rowUpdate} from '../support/ssh.js';
+import {LinkTransport} from '../../../dist/relay/link/transport.js';
+import {check, fromHost} from '../../../dist/relay/link/wire.js';
+import {SessionSharer} from '../../../dist/relay/session-sharer.js';
+import {SessionStore} from '../../../dist/sessions/record/session-store.js';
+import {openTables} from '../../../dist/store/tables.js';
+import {startDesk} from '../../support/desk.js';
+import {rowUpdate} from '../../support/ssh.js';
 
 test("one row's odd details cost a link no other row", t => {
   const row = (name, details) => rowUpdate({name}, details).changed[0];
