@@ -4,7 +4,7 @@ import net from 'node:net';
 import path from 'node:path';
 import test from 'ava';
 import fc from 'fast-check';
-import {requestSchemas} from '../../dist/protocol/messages.js';
+import {requests as declared} from '../../dist/protocol/messages.js';
 import {startDesk} from '../support/desk.js';
 import {asLines, envelope, noAutostart, rowCount, scriptAgent, writeSocket} from '../support/events.js';
 import {size} from '../support/faults.js';
@@ -79,7 +79,7 @@ test('any bytes, and any request with any parameters, leave the daemon serving a
   ];
   const request = fc.record({
     id: fc.nat(),
-    request: fc.constantFrom(...Object.keys(requestSchemas), 'constructor', null),
+    request: fc.constantFrom(...Object.keys(declared), 'constructor', null),
     params: fc.dictionary(fc.constantFrom(...fields), value, {minKeys: 12}),
   });
   const runs = size(500, 10_000);

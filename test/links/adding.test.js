@@ -134,7 +134,11 @@ test.serial(
 
     await scriptAgent(far).prompt();
     const asAgent = await far.ainb('link', {env: {CLAUDE_CODE_SESSION_ID: '7f2a'}});
-    t.like(asAgent, {code: 1, stdout: '', stderr: 'ainb: A link speaks for the user, so an agent may not open one.\n'});
+    t.like(asAgent, {
+      code: 1,
+      stdout: '',
+      stderr: 'ainb: A link speaks for the user, so an agent may not open one.\nAsk the user.\n',
+    });
   },
 );
 
