@@ -31,7 +31,8 @@ export async function settleWithin(mostMs: number, work: Promise<unknown>): Prom
   await Promise.race([work, timeUp]).finally(() => clearTimeout(timer));
 }
 
-export type Alarm = {within: (delayMs: number) => void; cancel: () => void};
+/** After `close`, unlike `cancel`, work that is still running cannot set the alarm again. */
+export type Alarm = {within: (delayMs: number) => void; cancel: () => void; close: () => void};
 
 /** A timer that can only be brought forward. */
 export function createAlarm(ring: () => unknown): Alarm {
@@ -55,5 +56,10 @@ export function createAlarm(ring: () => unknown): Alarm {
     }, delay);
   }
 
-  return {within, cancel};
+  function close(): void {
+    cancel();
+    due = Number.NEGATIVE_INFINITY;
+  }
+
+  return {within, cancel, close};
 }

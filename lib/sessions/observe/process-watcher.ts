@@ -60,7 +60,7 @@ export class ProcessWatcher {
   }
 
   close(): void {
-    this.#alarm.cancel();
+    this.#alarm.close();
   }
 
   #wake(): void {

@@ -113,7 +113,7 @@ export class Tracker {
   }
 
   close(): void {
-    this.#alarm.cancel();
+    this.#alarm.close();
     this.#processWatcher.close();
     for (const driver of this.#parts.drivers.values()) driver.close?.();
   }
