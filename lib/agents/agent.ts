@@ -94,6 +94,8 @@ export type AgentDriver = {
   dependsOnScreen?: (session: Session) => boolean;
   /** All of the session's background work, where its hooks do not keep that up to date; null if nothing is known. */
   findBackground?: (session: Session, now: number) => ReportedWork[] | null;
+  /** The ids of the queued prompts that have joined the running turn, for an agent that fires no hook for those. */
+  findSteers?: (session: Session) => string[];
   /** Why a wait cannot be answered from the inbox; empty if it can. Without this, none can. */
   answerObstacle?: (session: Session, wait: Wait) => string;
   /** `data` is the payload that began the wait. Returns false if it is no longer waiting. */

@@ -76,6 +76,11 @@ function advanceQueue(session: Session, sent: QueuedPrompt | undefined): Session
   return {...session, queued: goesOn ? queued : holdUntimed(queued)};
 }
 
+export function joinTurn(session: Session, promptId: string): Session {
+  const queued = session.queued.filter(({id}) => id !== promptId);
+  return withTurn({...session, queued}, {promptIds: [...session.turn.promptIds, promptId]});
+}
+
 /** The prompt that the agent was started with, until the agent reports any prompt. */
 export function findUnreportedFirst({queued, turn}: Session): QueuedPrompt | undefined {
   if (turn.prompt !== '' || turn.cause !== '') return undefined;

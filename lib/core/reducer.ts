@@ -5,7 +5,7 @@ import {excerpt} from '../basics/text';
 import {ageBackground, changeBackground, holdAlertForNewWork, isAwaited, noteBackground} from './background';
 import {closeItem, markRead} from './items';
 import {settlePrompts} from './outcomes';
-import {describeTurn, notePrompt, noteScheduled} from './prompts';
+import {describeTurn, joinTurn, notePrompt, noteScheduled} from './prompts';
 import {withItem} from './results';
 import {isInTurn, type Session, type SessionState, type Successor, type ToolCall, type Wait, withTurn} from './session';
 import {nameFolder, plainRequest, type Signal, type SignalOf} from './signal';
@@ -80,6 +80,8 @@ export function reduce(given: Session, signal: Signal, stamp: EventStamp): Sessi
       return seeIdle(session, at);
     case 'seen-background':
       return holdAlertForNewWork(noteBackground(session, signal.running));
+    case 'seen-steer':
+      return joinTurn(session, signal.promptId);
     case 'stall-end':
     case 'message':
     case 'telemetry':

@@ -71,6 +71,8 @@ export type Signal =
   | {kind: 'seen-busy'}
   | {kind: 'seen-idle'}
   | {kind: 'seen-background'; running: ReportedWork[]}
+  /** The running turn has taken in this queued prompt, and no hook reports that. */
+  | {kind: 'seen-steer'; promptId: string}
   | {kind: 'telemetry'};
 
 export type SignalOf<Kind> = Extract<Signal, {kind: Kind}>;

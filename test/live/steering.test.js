@@ -45,7 +45,7 @@ const proveSteering = async (t, {model, inbox}, harmless) => {
   t.regex(await inbox.prompt('change-course', 'now'), /^Sent/);
   model.release();
   t.notRegex((await untilModelGets(model, 'change-course')).text, /Unsteered/);
-  await inbox.untilRow(({state}) => state === 'done');
+  t.deepEqual((await inbox.untilRow(({state}) => state === 'done')).queued, []);
 };
 
 const proveInterrupt = async (t, {model, agent, inbox}) => {

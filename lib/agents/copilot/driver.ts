@@ -5,7 +5,16 @@ import {type AgentDriver, type DriverContext, lagMs, type Observation, type Pane
 import {PluginLink} from '../plugin-link';
 import {permissionRequest} from '../requests';
 import {answerThrough} from './answer';
-import {findPermissions, findReply, findTurnEnd, type LogEntry, logOf, mayShowMoreThanLog, readLog} from './log';
+import {
+  findPermissions,
+  findReply,
+  findSteers,
+  findTurnEnd,
+  type LogEntry,
+  logOf,
+  mayShowMoreThanLog,
+  readLog,
+} from './log';
 
 const logCheckName = 'copilot: session log';
 
@@ -101,6 +110,7 @@ export function createCopilotDriver({listeners, schedule}: DriverContext): Agent
 
   return {
     observe: async (session, observation) => (await observe(session, observation)) ?? followStall(session, observation),
+    findSteers,
     evidenceFile: logOf,
     dependsOnScreen: session =>
       session.turn.state === 'working' && session.place.processes.length > 0 && mayShowMoreThanLog(session),

@@ -1,7 +1,9 @@
 // A session's events.jsonl is internal to Copilot. It holds the replies, answers and aborts that its hooks leave out.
 import path from 'node:path';
-import type {Session} from '../../core/session';
+import {findSent} from '../../core/prompts';
+import {isInTurn, type Session} from '../../core/session';
 import type {Signal} from '../../core/signal';
+import type {QueuedPrompt} from '../../core/steering';
 import {anything, listOf, members, reader, shape, text, unwrapError} from '../fields';
 import {readLastEntries} from '../json-files';
 import {configFolder} from './plan';
@@ -14,6 +16,7 @@ const readEntry = reader({
   agentId: text,
   data: shape({
     content: text,
+    delivery: text,
     message: text,
     requestId: text,
     toolCallId: text,
@@ -58,6 +61,16 @@ export function findReply(entries: LogEntry[], since: number): string {
   const last = entries.findLast(({type, agentId}) => agentId === '' && type.endsWith('.message'));
   const isFinal = last?.type === 'assistant.message' && last.data.toolRequests.length === 0;
   return isFinal && last.at >= since ? last.data.content : '';
+}
+
+export function findSteers(session: Session): string[] {
+  const steers = session.queued.filter(({way}) => way === 'steer');
+  const logged = steers.length > 0 && isInTurn(session) ? readLog(session) : [];
+  const hasJoined = (prompt: QueuedPrompt): boolean =>
+    logged.some(
+      ({at, data}) => data.delivery === 'steering' && at >= prompt.queuedAt && findSent([prompt], data.content),
+    );
+  return steers.filter(hasJoined).map(({id}) => id);
 }
 
 /** An error or an abort that ended the session's turn. */

@@ -73,5 +73,7 @@ async function readSignals(
   const driver = drivers.get(identity.agent);
   const running = driver?.findBackground?.(session, observation.now);
   const signal = (await driver?.observe?.(session, observation)) ?? (await panes.findRetry(session, observation));
-  return [...(running ? [{kind: 'seen-background', running} as const] : []), ...(signal ? [signal] : [])];
+  // Read after `observe`, but applied before its signal, so that the end of a turn settles every prompt that joined it.
+  const steers = (driver?.findSteers?.(session) ?? []).map(promptId => ({kind: 'seen-steer', promptId}) as const);
+  return [...steers, ...(running ? [{kind: 'seen-background', running} as const] : []), ...(signal ? [signal] : [])];
 }
