@@ -4,7 +4,6 @@ import {checkRoundTrip} from '../support/git-properties.js';
 import {layouts, runsFor} from '../support/random-git.js';
 
 test('in every layout and after any history, finishing and then restoring changes nothing', async t => {
-  t.timeout(20 * 60_000);
   const scene = await startFinishing(t);
   for (const [index, [name, layout]] of Object.entries(layouts).entries())
     await t.notThrowsAsync(checkRoundTrip(scene, layout, {seed: 200 + index, numRuns: runsFor(1)}), name);

@@ -56,6 +56,7 @@ for (const [name, {prepare, options, step, cause}] of Object.entries(refusals)) 
     await skipMostOfMinute(desk, clock, {cause});
     await untilBlocked(tmux);
     const [item] = await desk.json('list');
+    clock.reset();
     model.on(/task\d+/.exec(prompt)[0], {text: 'Back.'});
     t.true(item.ts - startedAt >= 60_000);
     t.regex(item.summary, /^Stalled for 1m: /);
@@ -78,6 +79,7 @@ test('codex: a minute without the network needs the user, and that clears by its
     (await desk.json('list'))[0].summary,
     /^Stalled for 1m: Reconnecting.* waiting for network \(Connection failed/,
   );
+  clock.reset();
   await model.goOnline();
   t.deepEqual(await untilRecovered(desk, tmux), [['done', 'Mock reply.']]);
 });
@@ -98,6 +100,7 @@ test('opencode: a long wait for a retry says how long, with a prompt behind it; 
   await untilBlocked(tmux, 2);
   await openInbox(screen, /api .* Stalled for 1m: mock failure; retrying in 4\dm/);
   t.notRegex(await screen.until(/web .* Stalled for 1m: It is suspended/), /answer in pane/);
+  clock.reset();
   await limited.interrupt();
   await suspended.type('fg\r');
   await untilCounts(tmux, {working: 1});

@@ -15,13 +15,16 @@ export const startDaemonWithClock = async desk => {
   void desk.ainb('daemon', 'run', {env: {NODE_OPTIONS: `--require ${preload}`, AINB_TEST_CLOCK: file}});
   const {pid} = await until(() => request(desk, 'status').catch(() => false), {describe: () => 'the daemon to start'});
   let aheadMs = 0;
+  const setAhead = ms => {
+    aheadMs = ms;
+    fs.renameSync(desk.write(`${file}.new`, `${aheadMs}`), file);
+    signal(pid, 'SIGUSR2');
+  };
   return {
     now: () => Date.now() + aheadMs,
     /** Does nothing if `time` has passed. */
-    advanceTo(time) {
-      aheadMs = Math.max(aheadMs, time - Date.now());
-      fs.renameSync(desk.write(`${file}.new`, `${aheadMs}`), file);
-      signal(pid, 'SIGUSR2');
-    },
+    advanceTo: time => setAhead(Math.max(aheadMs, time - Date.now())),
+    /** While the clock is ahead, every hook seems old, so the daemon does not wait for a log that lags behind it. */
+    reset: () => setAhead(0),
   };
 };

@@ -11,8 +11,6 @@ import {payload} from './recordings.js';
 for (const name of Object.keys(process.env)) if (!['HOME', 'PATH'].includes(name)) delete process.env[name];
 fs.mkdirSync(paths.spool, {recursive: true});
 
-const peerWith = fields => ({send() {}, isBehind: () => false, onClose() {}, close() {}, ...fields});
-
 export const wireRoutes = t => {
   const folder = fs.mkdtempSync(path.join(process.env.HOME, 'state-'));
   const parts = wireDaemon(openTables(path.join(folder, 'notifications.db')), () => {});
@@ -20,7 +18,7 @@ export const wireRoutes = t => {
     for (const part of [parts.intake, parts.tracker, parts.alerts, parts.relay.links]) part.close();
   });
   const from = fields => {
-    const peer = peerWith(fields);
+    const peer = {send() {}, isBehind: () => false, onClose: listener => t.teardown(listener), close() {}, ...fields};
     return (name, params) => parts.dispatch(name, params, peer);
   };
 

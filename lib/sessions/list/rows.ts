@@ -74,11 +74,11 @@ export function toRow(entry: Entry, locator: Locator): Row {
 export function isListed(entry: Entry, now: number): boolean {
   if (entry.item?.closed === null) return true;
   if (!isSession(entry)) return false;
-  const {state, isReplaced, since} = entry.turn;
+  const {state, isReplaced, successor, since} = entry.turn;
   if (state !== 'gone' || isLost(entry)) return true;
-  // A replaced session keeps its row while it has queued prompts, which no successor has taken.
-  const isHidden = entry.identity.isScripted || (isReplaced && entry.queued.length === 0);
-  return !isHidden && now - since < goneShownMs;
+  // With several candidate processes no successor is found, so the queued prompts stay on this row.
+  const keepsQueue = successor === 'next' && entry.place.processes.length > 1 && entry.queued.length > 0;
+  return (!isReplaced || keepsQueue) && !entry.identity.isScripted && now - since < goneShownMs;
 }
 
 /** A session with no process or pane to watch may never report its end, so it expires like one that has gone. */
