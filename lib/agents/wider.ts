@@ -15,10 +15,10 @@ export function offerWith(signal: Signal, offers: Offer[]): Signal {
   return signal.kind === 'wait' ? {...signal, request: withOffers(signal.request, offers)} : signal;
 }
 
-/** What to send for the wider allow that the user took; undefined if they took none. */
-export function resultOfOffer(offers: Offer[], decision: Decision): unknown {
+/** The wider allow that the user took; undefined if they took none. */
+export function findTaken<T extends WiderAllow>(offers: T[], decision: Decision): T | undefined {
   if (decision.kind !== 'allow' || decision.wider === undefined) return undefined;
   const offer = offers.find(({id}) => id === decision.wider);
-  if (!offer) throw new Problem('The agent no longer offers that way to allow it, so nothing was sent.');
-  return offer.result;
+  if (!offer) throw new Problem('This request offers no such way to allow it, so nothing was sent.');
+  return offer;
 }

@@ -2,10 +2,17 @@
 // deleted once it is made, and an update that changes them cannot break it.
 import fs from 'node:fs';
 import path from 'node:path';
+import type {Plugin} from 'esbuild';
 import type {Job} from './job';
 import {precompileBundle} from './precompile';
 import {sqlitePackage} from './sqlite';
 import {trimTerminalKit} from './terminal-kit';
+
+/** The MCP server's zod has its messages in dozens of languages, and uses only English. */
+const trimZod: Plugin = {
+  name: 'trim-zod',
+  setup: build => build.onLoad({filter: /\/zod\/v4\/locales\/index\./}, () => ({contents: ''})),
+};
 
 function packageOf(specifier: string): string {
   return specifier.split('/', specifier.startsWith('@') ? 2 : 1).join('/');
@@ -23,7 +30,7 @@ async function bundlePackage(job: Job, name: string, specifiers: string[]): Prom
     outfile: path.join(modules, name, 'bundle.js'),
     bundle: true,
     alias: name === 'yargs' ? {'string-width': './lib/build/help-width.ts'} : {},
-    plugins: name === 'terminal-kit' ? [trimTerminalKit] : [],
+    plugins: name === 'terminal-kit' ? [trimTerminalKit] : [trimZod],
     // Node keeps a file's text in memory. Names stay, for stack traces.
     minifyWhitespace: true,
     mainFields: ['module', 'main'],

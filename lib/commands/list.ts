@@ -14,21 +14,11 @@ export const list = defineCommand({
   async run(_, {json}) {
     const rows = (await ask('rows', {})).filter(openItem);
     if (json) return printJson(rows.map(itemRecord));
-    const cells = rows.flatMap(({item, ...row}) =>
-      item
-        ? [
-            [
-              item.id,
-              item.kind,
-              formatAge(Date.now() - item.openedAt),
-              row.agent,
-              titleOf(row),
-              row.pane?.label ?? '-',
-              item.summary,
-            ],
-          ]
-        : [],
-    );
+    const cells = rows.flatMap(({item, ...row}) => {
+      if (!item) return [];
+      const age = formatAge(Date.now() - item.openedAt);
+      return [[item.id, item.kind, age, row.agent, titleOf(row), row.pane?.label ?? '-', item.summary]];
+    });
     await printTable(['ID', 'KIND', 'AGE', 'AGENT', 'PROJECT', 'PANE', 'WHAT'], cells, 'No open items.');
   },
 });

@@ -3,17 +3,7 @@ import * as v from 'valibot';
 import {messageOf} from '../basics/errors';
 
 export const agentName = /^(?!(ainb|script|me)$)[a-z][a-z\d_-]{0,39}$/;
-export const eventMeanings = [
-  'started',
-  'working',
-  'busy',
-  'blocked',
-  'done',
-  'failed',
-  'idle',
-  'gone',
-  'ignored',
-] as const;
+const eventMeanings = ['started', 'working', 'busy', 'blocked', 'done', 'failed', 'idle', 'gone', 'ignored'] as const;
 /** Of two that match the same line, the earlier counts. */
 export const screenStates = ['blocked', 'failed', 'working', 'idle'] as const;
 

@@ -2,12 +2,13 @@ import {setTimeout as delay} from 'node:timers/promises';
 import {findAgent} from '../agents';
 import type {AgentDriver, Drivers} from '../agents/agent';
 import {reconnectMs} from '../agents/plugin-commands';
+import {findTaken} from '../agents/wider';
 import {Problem} from '../basics/errors';
 import {excerpt} from '../basics/text';
 import {reduce} from '../core/reducer';
 import {titleOfSession} from '../core/rows';
 import {isInTurn, type Session, type Wait, withTurn} from '../core/session';
-import type {Decision, Request} from '../core/signal';
+import type {Decision} from '../core/signal';
 import {asAgentSeesIt} from '../core/stalls';
 import {type Abilities, holdAll, type WiderAllow} from '../core/steering';
 import {ownEvent} from '../protocol/envelope';
@@ -16,13 +17,6 @@ import type {SessionStore} from '../sessions/record/session-store';
 import {attempt} from '../system/log';
 import {describeWait} from './pending';
 import {Turns} from './turns';
-
-function findWider({widerAllows}: Request, decision: Decision): WiderAllow | undefined {
-  if (decision.kind !== 'allow' || decision.wider === undefined) return undefined;
-  const wider = widerAllows.find(({id}) => id === decision.wider);
-  if (!wider) throw new Problem('This request offers no such way to allow it, so nothing was sent.');
-  return wider;
-}
 
 function describeDecision(decision: Decision, wait: Wait, wider: WiderAllow | undefined): string {
   const subject = wait.summary.replace(/^(Allow|Approve) /, '');
@@ -117,7 +111,7 @@ export class Controls {
         const changed = present.request.isDiff ? 'A file that the request would change' : 'The request';
         throw new Problem(`${changed} has changed, so nothing was sent.`, 'Read it again.');
       }
-      const wider = findWider(present.request, decision);
+      const wider = findTaken(present.request.widerAllows, decision);
       if (!(await this.#driverOf(session)?.answer?.(session, wait, decision, parseStored(event)))) throw tooLate;
       const message = describeDecision(decision, wait, wider);
       const payload = {message, wait_id: waitId, decision, effects: wider?.effects, by};

@@ -1,13 +1,11 @@
-import {interpret} from '../agents';
 import {type Entry, isSession} from '../core/entries';
 import {openItem} from '../core/items';
 import {earlierResults} from '../core/results';
 import type {Row} from '../core/rows';
 import {type Signal, summarize} from '../core/signal';
 import type {Detail} from '../protocol/data/snapshot';
-import {parseStored} from '../sessions/record/recorder';
+import {readStored} from '../sessions/record/recorder';
 import type {SessionStore} from '../sessions/record/session-store';
-import type {StoredEvent} from '../store/events';
 import type {Controls} from './controls';
 import {describeHeldMail} from './held-request';
 import {describeWait} from './pending';
@@ -17,10 +15,6 @@ const blank: Detail = {event: null, text: '', isMarkdown: false, earlier: [], pe
 export function describeRemote(row: Row): Detail {
   const place = `It is on ${row.machine}${row.isOffline ? ', which is offline' : ''}; Enter connects to it.`;
   return {...blank, text: `${openItem(row)?.summary ?? row.summary}\n${place}`.trim()};
-}
-
-function signalOf(event: StoredEvent): Signal {
-  return interpret(event.agent, event.raw_event, parseStored(event));
 }
 
 /** OpenCode's reply arrives in its idle report, which is an `end-reminder`. */
@@ -48,13 +42,13 @@ export async function describeDetail(
   const event = sessionStore.tables.events.find(eventId || (findEventId(entry) ?? '')) ?? null;
   const earlier = (session ? earlierResults(session) : []).toReversed().map(({id, summary, cause}) => {
     const stored = sessionStore.tables.events.find(id);
-    return {text: (stored && summarize(signalOf(stored))) || summary, cause};
+    return {text: (stored && summarize(readStored(stored).signal)) || summary, cause};
   });
   if (session && wait) {
     const shown = await describeWait(session, wait, event ?? undefined);
     return {...blank, event, earlier, pending: {id: wait.id, ...shown, obstacle: controls.obstacle(session, wait)}};
   }
-  const signal = event && signalOf(event);
+  const signal = event && readStored(event).signal;
   const text = signal && (eventId || signal.kind !== 'prompt') ? summarize(signal) : '';
   return {
     event,

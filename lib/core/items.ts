@@ -20,7 +20,8 @@ export type Item = {
   isHeld?: boolean;
 };
 
-export type Mark = 'read' | 'unread' | 'dismiss' | 'snooze' | 'mute' | 'unmute';
+export const markNames = ['read', 'unread', 'dismiss', 'snooze', 'mute', 'unmute'] as const;
+export type Mark = (typeof markNames)[number];
 
 type HasItem = {item: Item | null};
 

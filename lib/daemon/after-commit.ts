@@ -4,8 +4,7 @@ import {configureAgents} from '../agents';
 import {cleanUpResumes} from '../control/resume';
 import {cleanUpStarts, followStarts} from '../lifecycle/start-watch';
 import type {Recorded} from '../sessions/record/recorder';
-import type {Change} from '../sessions/record/session-store';
-import {isSessionChange} from '../sessions/record/session-store';
+import {type Change, isSessionChange} from '../sessions/record/session-store';
 import {attempt} from '../system/log';
 import type {Parts, Uses} from './parts';
 

@@ -3,8 +3,7 @@
 import {reportWord} from '../agents/inside-report';
 import {probePrefix} from '../agents/own';
 import {messageOf} from '../basics/errors';
-import type {Call} from '../protocol/pipes';
-import {openLastingReply, openReply, replyOnce} from '../protocol/pipes';
+import {type Call, openLastingReply, openReply, replyOnce} from '../protocol/pipes';
 import {visiblePidOf} from '../system/pid-spaces';
 import {processes} from '../system/processes';
 import {holdKey, prefixKeys} from '../tmux/held-keys';

@@ -7,15 +7,12 @@ import {readEnvelope} from '../protocol/envelope';
 import {isBlank, maxEventBytes, parseObject, tooLarge} from '../protocol/json';
 import type {Reply} from '../protocol/messages';
 import {spoolEnvelope} from '../protocol/spool-writer';
+import type {Line} from '../relay/link/visitors';
 import {splitLines} from '../system/lines';
 import {attempt, log} from '../system/log';
 import {paths} from '../system/paths';
 
-export type Peer = {
-  send: (line: string) => void;
-  isBehind: () => boolean;
-  onClose: (listener: () => void) => void;
-  close: () => void;
+export type Peer = Line & {
   /** Set for an inbox, the phone, and a link from the machine where the user sits. */
   speaksForUser?: boolean;
   /** For a link, the name of that machine. */

@@ -1,6 +1,5 @@
 import fs from 'node:fs';
-import type {Entry} from '../core/entries';
-import {isSession} from '../core/entries';
+import {type Entry, isSession} from '../core/entries';
 import {isExpired} from '../sessions/list/rows';
 import {deleteCopiesBefore} from '../store/copies';
 import {dayMs} from '../store/retention';

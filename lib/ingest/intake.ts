@@ -10,7 +10,7 @@ import {paths} from '../system/paths';
 import {ingestFallback} from './fallback';
 import {Spool} from './spool';
 
-export type IntakeHandlers = {onConfigChange: () => void; onFault: (error: unknown) => void};
+type IntakeHandlers = {onConfigChange: () => void; onFault: (error: unknown) => void};
 
 /** Watches the spool and the fallback file, and ingests them whenever they change. */
 export class Intake {

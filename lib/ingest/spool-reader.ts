@@ -11,7 +11,7 @@ import {paths} from '../system/paths';
 import {isRunning} from '../system/processes';
 
 export type SpoolEntry = {name: string; inode: number; size: number; mtime: number};
-export type SpoolReading = {event: AgentEvent} | {reason: string} | 'unfinished';
+type SpoolReading = {event: AgentEvent} | {reason: string} | 'unfinished';
 
 const headerAllowance = 64 * 1024;
 const abandonedAfterMs = 60_000;

@@ -34,7 +34,7 @@ async function listInOrder(): Promise<{queue: string[]; isWhole: boolean}> {
 }
 
 /** Stores the files that are older than `time`, and returns the time of the next. */
-export type TakeBefore = (time: number) => Promise<number>;
+type TakeBefore = (time: number) => Promise<number>;
 
 /** Moves the spool's files into the database, each exactly once: commit with a read position, and only then unlink. */
 export class Spool {

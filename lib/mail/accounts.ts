@@ -15,7 +15,7 @@ import {ancestry, prepareLookup, processes} from '../system/processes';
 import type {Directory} from './directory';
 import {type Author, identify} from './identify';
 
-export type AccountParts = {
+type AccountParts = {
   sessionStore: SessionStore;
   recorder: Recorder;
   tracker: Tracker;

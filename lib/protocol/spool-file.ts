@@ -5,7 +5,7 @@ import type {PaneRef} from '../core/place';
 const version = 'ainb1';
 const trailer = Buffer.from('\0end');
 
-export type SpoolFile = {fields: Record<string, string>; body: Buffer; isComplete: boolean};
+type SpoolFile = {fields: Record<string, string>; body: Buffer; isComplete: boolean};
 
 export function formatSpoolFile(fields: Record<string, string>, body: Uint8Array): Buffer {
   const header = [version, ...Object.entries(fields).map(([name, value]) => `${name}=${value}`), '', ''];

@@ -4,7 +4,7 @@ import type {Row} from '../core/rows';
 import type {Machines} from './machines';
 import type {SourceMachine} from './remote-rows';
 
-export type FleetSources = {
+type FleetSources = {
   overRedis: () => Machines | undefined;
   /** Those that we link to. */
   hosts: Machines;

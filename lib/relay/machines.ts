@@ -20,7 +20,7 @@ type Machine = SourceMachine & {
 type Saved = Pick<Machine, 'name' | 'shiftMs' | 'heardAt' | 'known'> & {sessions: SharedSession[]};
 
 /** `isNewRun`: it has just connected. `hasGap`: some of its updates were missed. */
-export type UpdateEffect = {isChanged: boolean; isNewRun: boolean; hasGap: boolean};
+type UpdateEffect = {isChanged: boolean; isNewRun: boolean; hasGap: boolean};
 
 export const patienceMs = 7 * 86_400_000;
 export const missedBeats = 4;

@@ -12,7 +12,7 @@ export type OutboxPorts = {
   bounce: (mail: Mail, reason: string) => void;
 };
 
-export type OutgoingLetter = {to: MachineAddress; letter: MailLetter; mail: Mail};
+type OutgoingLetter = {to: MachineAddress; letter: MailLetter; mail: Mail};
 
 /** A receipt holds a code and no text, since a bounce speaks for this program. */
 const reasons = {

@@ -1,6 +1,5 @@
 import {ownAgent} from '../core/entries';
-import type {Item} from '../core/items';
-import {applyMark} from '../core/items';
+import {applyMark, type Item} from '../core/items';
 import type {Contact} from '../core/mail';
 import {noExtras, type Row} from '../core/rows';
 import type {Wait} from '../core/session';

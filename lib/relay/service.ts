@@ -43,7 +43,7 @@ function keep({key, id, fields}: StreamEntry, reason: string): void {
   void attempt('setting aside', () => setAside({bytes}, `${reasonPrefix}${key} ${id}: ${reason}`));
 }
 
-export type RelayParts = {
+type RelayParts = {
   sessionStore: SessionStore;
   settings: LiveSettings;
   directory: Directory;

@@ -1,5 +1,4 @@
-import type {Entry} from '../core/entries';
-import {isSession, namesOf, stateOf} from '../core/entries';
+import {type Entry, isSession, namesOf, stateOf} from '../core/entries';
 import type {Contact} from '../core/mail';
 import {mailboxName} from '../mail/address';
 import {type SharedSession, wireLimits} from './wire';

@@ -2,6 +2,7 @@
 import * as v from 'valibot';
 import {oneLine} from '../basics/text';
 import {relayName} from '../config/relay-settings';
+import {markNames} from '../core/items';
 import {byteLength, mailKinds, mailLimits} from '../core/mail';
 import {mailboxName} from '../mail/address';
 import {count, time} from '../protocol/values';
@@ -63,7 +64,7 @@ const remoteMark = v.object({
   machine: relayedName,
   name,
   itemId: text,
-  mark: v.picklist(['read', 'unread', 'dismiss', 'snooze', 'mute', 'unmute']),
+  mark: v.picklist(markNames),
   until: v.nullable(time),
 });
 

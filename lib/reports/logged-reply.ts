@@ -5,7 +5,7 @@ import type {Message} from '../protocol/data/conversation';
 import {hasConversation, readPage} from './conversation';
 
 /** The times of a turn's first prompt hook and of the hook that ended it. */
-export type TurnTimes = {beganAt: number; endedAt: number};
+type TurnTimes = {beganAt: number; endedAt: number};
 
 /** How long after the end of a turn its reply may still reach the log. */
 const logLagMs = 10_000;

@@ -1,17 +1,12 @@
-// Whole replies, for scripts. They come from the stored events, which unlike a transcript are there once a turn has ended.
-import {interpret} from '../agents';
+// Whole replies, for scripts. They come from the stored events, which unlike a transcript exist once a turn has ended.
 import {Problem} from '../basics/errors';
 import {readMarkedPrompt} from '../core/prompt-author';
 import type {Session} from '../core/session';
 import type {Signal} from '../core/signal';
 import type {PastTurn} from '../protocol/data/conversation';
-import {parseStored} from '../sessions/record/recorder';
+import {readStored} from '../sessions/record/recorder';
 import type {EventTable, StoredEvent} from '../store/events';
 import {waitForReply, waitForWholeReply} from './logged-reply';
-
-function signalOf(event: StoredEvent): Signal {
-  return interpret(event.agent, event.raw_event, parseStored(event));
-}
 
 function isEnd({kind}: Signal): boolean {
   return kind === 'turn-end' || kind === 'end-reminder';
@@ -22,7 +17,7 @@ function findTurnStart(events: EventTable, {identity, place}: Session, end: Stor
   let beganAt = 0;
   let isBeforeEnd = false;
   for (const event of events.ofSession(identity.agent, identity.sessionId, place.cwd)) {
-    const signal = isBeforeEnd ? signalOf(event) : null;
+    const signal = isBeforeEnd ? readStored(event).signal : null;
     if (signal?.kind === 'prompt') beganAt = event.ts;
     // A subagent's end may look like its parent's, but History does not list it.
     if (signal && isEnd(signal) && (beganAt > 0 || event.isListed)) return beganAt || event.ts;
@@ -34,7 +29,7 @@ function findTurnStart(events: EventTable, {identity, place}: Session, end: Stor
 /** Empty if the turn has no reply. */
 async function findReply(events: EventTable, session: Session, eventId: string): Promise<string> {
   const event = events.find(eventId);
-  const signal = event && signalOf(event);
+  const signal = event && readStored(event).signal;
   if (!signal || !('summary' in signal))
     throw new Problem(`The reply of ${session.identity.name} is no longer stored.`);
   if (signal.summary === '')
@@ -67,7 +62,7 @@ export async function readLastTurns(
   let isPromptFound = true;
   let isOutdated = false;
   for (const event of events.ofSession(identity.agent, identity.sessionId, place.cwd)) {
-    const signal = signalOf(event);
+    const {signal} = readStored(event);
     const latest = turns[0];
     if (signal.kind === 'prompt' && !latest) isOutdated = true;
     else if (signal.kind === 'prompt' && latest && !isPromptFound) {

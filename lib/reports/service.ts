@@ -10,8 +10,7 @@ import type {ConversationPage} from '../protocol/data/conversation';
 import {copiesOf} from '../sessions/identity/copies';
 import {isListed} from '../sessions/list/rows';
 import type {Recorded} from '../sessions/record/recorder';
-import type {Change, SessionStore} from '../sessions/record/session-store';
-import {isSessionChange} from '../sessions/record/session-store';
+import {type Change, isSessionChange, type SessionStore} from '../sessions/record/session-store';
 import {coalesce, settleWithin} from '../system/coalesce';
 import {attempt} from '../system/log';
 import {hasConversation, readPage} from './conversation';
@@ -20,7 +19,7 @@ import {parseInsideReport} from './inside-report';
 import {dropPastLimit, inferChosenTitle, mergeFacts} from './merge-facts';
 import {readSaidBefore} from './said-before';
 
-export type ReportParts = {sessionStore: SessionStore; drivers: Drivers};
+type ReportParts = {sessionStore: SessionStore; drivers: Drivers};
 
 type Update = (session: Session) => Session;
 

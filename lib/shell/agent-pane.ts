@@ -6,7 +6,7 @@ import {openWindow, readWindowDefaults, replaceShell} from '../tmux/windows';
 import {type AgentCommand, shellFile, writeScripts} from './scripts';
 
 /** An empty `program` is tmux's default shell. */
-export type WindowShell = {program: string; isLogin: boolean};
+type WindowShell = {program: string; isLogin: boolean};
 
 /** A default command that is not bash, zsh or fish cannot be told to run an agent, so the default shell stands in. */
 export function chooseShell(defaultCommand: string): WindowShell {

@@ -5,7 +5,7 @@ import {type LaunchRules, readFlags} from '../agents/launch';
 export type ResumeOrder = {agent: string; program: string; flags: string[]; words: string[]};
 
 /** With `unwanted` flags, the alias or function must be passed over. */
-export type ResumePlan = {args: string[]; unwanted: string[]};
+type ResumePlan = {args: string[]; unwanted: string[]};
 
 /** Each flag with its values, in one form whether or not they were attached with =. */
 function groupFlags(words: string[]): {name: string; words: string[]}[] {

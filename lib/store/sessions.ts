@@ -2,7 +2,7 @@ import {type Entry, isSession} from '../core/entries';
 import {createSession, type Session, type SessionKind} from '../core/session';
 import type {SqliteDatabase} from './database';
 
-export type EntryTable = {
+type EntryTable = {
   all: () => Entry[];
   save: (entry: Entry) => void;
   remove: (key: string) => void;

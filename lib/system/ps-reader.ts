@@ -35,7 +35,7 @@ function countWordsInPath(words: string[], start: number): number {
 }
 
 /** ps joins the arguments with spaces. Words that together name a file were one argument. */
-export function splitArguments(line: string): string[] {
+function splitArguments(line: string): string[] {
   const words = line.split(' ');
   const argv: string[] = [];
   for (let start = 0; start < words.length; ) {

@@ -15,17 +15,22 @@ const MOST_SEATS = 2 * FEWEST_SEATS;
 const SPARE_SHARE = 0.15;
 const SAMPLE_MS = 500;
 const POLL_MS = 100;
+const SWEEP_MS = 3000;
 
 /** Holds an empty file for each test, named TIME.PID.waiting or TIME.PID.seated. */
 const folder = path.join(repo, 'node_modules/.cache/ainb-seats');
 
-/** Also removes the tickets of processes that were killed. */
-const listTickets = () =>
-  fs.readdirSync(folder).filter(name => {
-    if (isAlive(Number(name.split('.')[1]))) return true;
-    fs.rmSync(path.join(folder, name), {force: true});
-    return false;
-  });
+let sweptAt = 0;
+
+/** Every few seconds, this also removes the tickets of processes that were killed. */
+const listTickets = () => {
+  if (performance.now() - sweptAt > SWEEP_MS) {
+    sweptAt = performance.now();
+    for (const name of fs.readdirSync(folder))
+      if (!isAlive(Number(name.split('.')[1]))) fs.rmSync(path.join(folder, name), {force: true});
+  }
+  return fs.readdirSync(folder);
+};
 
 const sampleIdleTime = () => ({at: performance.now(), idleMs: os.cpus().reduce((sum, {times}) => sum + times.idle, 0)});
 

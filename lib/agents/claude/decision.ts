@@ -1,7 +1,7 @@
 import type {Wait} from '../../core/session';
 import type {Decision} from '../../core/signal';
 import {members, reader} from '../fields';
-import {resultOfOffer} from '../wider';
+import {findTaken} from '../wider';
 import {findOffers} from './wider';
 
 const readInput = reader({tool_input: members});
@@ -27,7 +27,7 @@ export function formatDecision(decision: Decision, wait: Wait, data: unknown): u
       hookEventName: 'PermissionRequest',
       decision: {
         ...behaviour(decision, wait, readInput(data).tool_input),
-        updatedPermissions: resultOfOffer(findOffers(data), decision),
+        updatedPermissions: findTaken(findOffers(data), decision)?.result,
       },
     },
   };

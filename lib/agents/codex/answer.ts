@@ -5,7 +5,7 @@ import type {Decision} from '../../core/signal';
 import {realFolder} from '../../system/files';
 import {attempt} from '../../system/log';
 import {anything, reader, shape, text} from '../fields';
-import {resultOfOffer} from '../wider';
+import {findTaken} from '../wider';
 import type {AppServer, ServerMessage} from './app-server';
 import {findOffers} from './wider';
 
@@ -105,6 +105,6 @@ export async function answerRequest(
     const input = [{type: 'text', text: decision.reason}];
     await attempt('codex reason', () => server.call('turn/steer', {threadId, expectedTurnId: turnId, input}));
   }
-  server.respond(request.id, resultOfOffer(findOffers(request, folder), decision) ?? resultOf(request, decision));
+  server.respond(request.id, findTaken(findOffers(request, folder), decision)?.result ?? resultOf(request, decision));
   return true;
 }

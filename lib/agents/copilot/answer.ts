@@ -3,7 +3,7 @@ import type {Decision} from '../../core/signal';
 import type {AgentDriver, DriverContext} from '../agent';
 import {members, reader, text} from '../fields';
 import type {PluginLink} from '../plugin-link';
-import {resultOfOffer} from '../wider';
+import {findTaken} from '../wider';
 import {formPrefix, planTool, questionTool} from './events';
 import {fillForm} from './forms';
 import {findOffers, findPermission, wasShown} from './permission';
@@ -47,7 +47,7 @@ export function answerThrough(link: PluginLink, listeners: DriverContext['listen
     if (!entry || !wasShown(wait, entry)) return false;
     const plain =
       decision.kind === 'deny' ? {kind: 'reject', feedback: decision.reason || undefined} : {kind: 'approve-once'};
-    const result = resultOfOffer(findOffers(entry, session), decision) ?? plain;
+    const result = findTaken(findOffers(entry, session), decision)?.result ?? plain;
     const command = {event: 'permit', permission_id: entry.data.requestId, result, folder: session.place.cwd};
     return link.run(session, command, 'answer');
   }

@@ -4,8 +4,7 @@ import path from 'node:path';
 import {setTimeout as delay} from 'node:timers/promises';
 import {agents} from '../../agents';
 import {Problem} from '../../basics/errors';
-import type {FoundDaemon} from '../../protocol/find-daemon';
-import {findDaemon, isCurrent} from '../../protocol/find-daemon';
+import {type FoundDaemon, findDaemon, isCurrent} from '../../protocol/find-daemon';
 import {listCopies, unfinishedCopyOf} from '../../store/copies';
 import {
   alreadyRunning,

@@ -11,7 +11,7 @@ function say(line: string): Promise<unknown> {
 }
 
 /** `undo` returns a line for the user. `whileSlow` is said if that takes a while, since a second signal cuts it short. */
-export type Undoing = {undo: () => Promise<string>; whileSlow: string};
+type Undoing = {undo: () => Promise<string>; whileSlow: string};
 
 /** Returns what `work` does, unless a signal comes first. It then never returns. */
 export function undoIfStopped<T>(work: (stop: AbortSignal) => Promise<T>, {undo, whileSlow}: Undoing): Promise<T> {

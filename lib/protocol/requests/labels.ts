@@ -1,5 +1,6 @@
 // Requests that the agent never hears of: marks on its item, its name and its pin, and copying its words.
 import * as v from 'valibot';
+import {markNames} from '../../core/items';
 import {caller, local, nothing, option, request, text} from './declare';
 
 const ofSession = {target: 'session', catchUp: ['events'], link: 'action', result: nothing} as const;
@@ -13,7 +14,7 @@ export const labelRequests = {
     access: 'anyone',
     catchUp: ['recent-events'],
     params: {
-      mark: v.picklist(['read', 'unread', 'dismiss', 'snooze', 'mute', 'unmute']),
+      mark: v.picklist(markNames),
       ids: v.array(v.string()),
       until: v.optional(v.number()),
       undoLabel: text,

@@ -6,7 +6,7 @@ import {describeWay, type Login, notInstalled, prefixOf} from './commands';
 import {masterAvoided, programNotFound, sshFailed} from './ssh';
 
 /** `login`: the host or a jump host took none of ssh's keys. `broken`: ainb is there, and fails. */
-export type FailureKind = 'unreachable' | 'login' | 'unknown-key' | 'missing' | 'release' | 'broken' | 'refused';
+type FailureKind = 'unreachable' | 'login' | 'unknown-key' | 'missing' | 'release' | 'broken' | 'refused';
 
 export class LinkFailure extends Problem {
   readonly kind: FailureKind;

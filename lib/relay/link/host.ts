@@ -11,7 +11,7 @@ import {isRefusal, LinkFailure, type Target} from './failures';
 import {Logins} from './logins';
 import {type About, beatMs, check, type FromHost, type FromVisitor, fromHost, linkEnd} from './wire';
 
-export type HostPorts = {
+type HostPorts = {
   /** The sockets of the user's ssh-agents, the latest first. */
   sshAgents: () => string[];
   /** Introduces this machine. Throws a `LinkFailure` if that host must not be linked. */

@@ -1,7 +1,6 @@
 import {isDeepStrictEqual} from 'node:util';
 import type {MachineSettings} from '../../config/machine-settings';
-import type {Mark} from '../../core/items';
-import {type ItemChange, settleMs} from '../../core/items';
+import {type ItemChange, type Mark, settleMs} from '../../core/items';
 import type {Row} from '../../core/rows';
 import type {Greeting} from '../../protocol/link';
 import type {Params} from '../../protocol/messages';

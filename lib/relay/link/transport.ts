@@ -12,7 +12,7 @@ import {Hosts, type HostsPorts} from './hosts';
 import {LinkMail, type LinkMailPorts} from './mail';
 import {Visitors, type VisitorsPorts} from './visitors';
 
-export type LinkPorts = Omit<HostsPorts & VisitorsPorts & LinkMailPorts, 'mail' | 'findPost' | 'onChange'> & {
+type LinkPorts = Omit<HostsPorts & VisitorsPorts & LinkMailPorts, 'mail' | 'findPost' | 'onChange'> & {
   isReachedOverRedis: (machine: string) => boolean;
 };
 

@@ -7,7 +7,7 @@ import {connect, type RedisConnection} from './client';
 import {describeServer, readCredentials} from './credentials';
 import {type StreamEntry, Streams} from './streams';
 
-export type RelayConnectionPorts = {
+type RelayConnectionPorts = {
   /** Comes before anything is read or written. */
   beforeJoin: (streams: Streams) => Promise<void>;
   /** The first call must show that this user may write. */

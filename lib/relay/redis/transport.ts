@@ -16,7 +16,7 @@ import {MailTransport, type TransportPorts} from './mail-transport';
 import type {NameClaim} from './name-claim';
 import type {StreamEntry, Streams} from './streams';
 
-export type RedisPorts = Omit<TransportPorts, 'isWorthTrying'> & {
+type RedisPorts = Omit<TransportPorts, 'isWorthTrying'> & {
   sessions: () => SharedSession[];
   onRowsChange: () => void;
   onConnectionChange: () => void;

@@ -71,14 +71,14 @@ export function parseStored(row: StoredEvent): object {
   }
 }
 
-function readRow(row: StoredEvent): {id: string; event: EventFields; signal: Signal} {
+export function readStored(row: StoredEvent): {id: string; event: EventFields; signal: Signal} {
   const {id, session_id: sessionId, raw_event: rawEvent} = row;
   const event = {...row, sessionId, rawEvent, data: parseStored(row), isCut: false, origin: null};
   return {id, event, signal: signalOf(row.agent, rawEvent, event.data)};
 }
 
 function* readRows(rows: Iterable<StoredEvent>): Iterable<Pick<Step, 'id' | 'event' | 'signal'>> {
-  for (const row of rows) yield readRow(row);
+  for (const row of rows) yield readStored(row);
 }
 
 /** Stores events, and applies each to its entry. */
@@ -139,7 +139,7 @@ export class Recorder {
     for (let rows = events.foreign(500); rows.length > 0; rows = events.foreign(500)) {
       this.#sessionStore.transactionWithoutMirror(() => {
         for (const row of rows) {
-          const {event, signal} = readRow(row);
+          const {event, signal} = readStored(row);
           events.adopt(row.id, digestEvent(row.agent, signal));
           const {key} = this.#apply(row.id, event, signal, noProcessSnapshot);
           if (key === null || !(row.read || row.dismissed) || this.#sessionStore.entry(key)?.item?.id !== row.id)
