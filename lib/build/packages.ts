@@ -31,8 +31,9 @@ async function bundlePackage(job: Job, name: string, specifiers: string[]): Prom
     bundle: true,
     alias: name === 'yargs' ? {'string-width': './lib/build/help-width.ts'} : {},
     plugins: name === 'terminal-kit' ? [trimTerminalKit] : [trimZod],
-    // Node keeps a file's text in memory. Names stay, for stack traces.
+    // Node keeps a file's text in memory. Names stay wherever a stack trace may reach our log.
     minifyWhitespace: true,
+    minifyIdentifiers: name === '@modelcontextprotocol/server',
     mainFields: ['module', 'main'],
     define: {'import.meta.url': '__fileUrl'},
     banner: {js: "const __fileUrl = require('node:url').pathToFileURL(__filename).href;"},
