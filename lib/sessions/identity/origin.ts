@@ -10,7 +10,7 @@ import type {Signal} from '../../core/signal';
 import {readCheckout} from '../../git/checkout';
 import {realFolder} from '../../system/files';
 import {hasPipedInput} from '../../system/proc-reader';
-import {type ProcessLookup, prepareLookup, processes, readProcess} from '../../system/processes';
+import {isRunning, type ProcessLookup, prepareLookup, processes, readProcess} from '../../system/processes';
 import {findRunner, freshMs, isFromOwnProcess, isShared, type Runner, sandboxOf} from './runner';
 import {exitsLikeScript} from './scripted';
 
@@ -36,14 +36,17 @@ function findInRepository({place}: Session, agents: AgentProcess[], others: Sess
 }
 
 /** The processes that may be showing a shared server's session: usually those of its agent in its folder. */
-function findCandidates(session: Session, agent: KnownAgent, {agents: running, others}: Surroundings): AgentProcess[] {
-  const agents = running.filter(process => process.agent === agent.id);
+export function findCandidates(session: Session, agent: KnownAgent, around: Surroundings): AgentProcess[] {
+  const {others} = around;
+  const agents = around.agents.filter(process => process.agent === agent.id);
   // A process that was started to resume this session shows it, unless it has since moved to another session.
   const resuming = agents.filter(process => resumes(process, session) && runsIn(session, process));
   if (resuming.length > 0) return resuming;
   const leaving = agents.filter(({args}) => agent.leavesFolder?.(args));
   const folder = realFolder(session.place.cwd);
-  const here = agents.filter(process => !leaving.includes(process) && (process.cwd === null || process.cwd === folder));
+  // A process has no readable folder if it is protected, but also if it has just exited.
+  const mayBeHere = ({pid, cwd}: AgentProcess): boolean => (cwd === null ? isRunning(pid) : cwd === folder);
+  const here = agents.filter(process => !leaving.includes(process) && mayBeHere(process));
   if (here.length > 0) return here;
   const likely = findInRepository(session, leaving, others());
   return likely.length > 0 ? likely : findInRepository(session, agents, others());
