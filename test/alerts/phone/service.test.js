@@ -50,7 +50,8 @@ test.serial('an item that is read or muted does not go, and one that is back fro
   );
 });
 
-test.serial('after a restart, a request waits for its agent to reconnect, and then has buttons', async t => {
+/** A daemon starts while a request is due, and the request's agent has not reconnected yet. */
+const restartWithRequest = async t => {
   const machine = openAlerts(t, `${ntfySettings}ntfy_answers = true`, {isStarted: false});
   const {posts} = mockNtfy();
   machine.addAgent('shop').ask();
@@ -58,6 +59,11 @@ test.serial('after a restart, a request waits for its agent to reconnect, and th
   machine.canAnswer = false;
   markDaemonStart();
   machine.start();
+  return {machine, posts};
+};
+
+test.serial('after a restart, a request waits for its agent to reconnect, and then has buttons', async t => {
+  const {machine, posts} = await restartWithRequest(t);
   await advance(6900);
   t.deepEqual(posts, []);
   machine.canAnswer = true;
@@ -66,13 +72,7 @@ test.serial('after a restart, a request waits for its agent to reconnect, and th
 });
 
 test.serial('a request whose agent never reconnects goes without buttons', async t => {
-  const machine = openAlerts(t, `${ntfySettings}ntfy_answers = true`, {isStarted: false});
-  const {posts} = mockNtfy();
-  machine.addAgent('shop').ask();
-  await advance(20_000);
-  machine.canAnswer = false;
-  markDaemonStart();
-  machine.start();
+  const {posts} = await restartWithRequest(t);
   await advance(7000);
   t.like(posts, [{title: 'shop needs you (claude)', actions: undefined}]);
 });
