@@ -1,5 +1,6 @@
 import path from 'node:path';
 import type {AgentProcess, Pane} from '../core/panes';
+import type {ProcessId} from '../core/place';
 import type {Session} from '../core/session';
 import {realFolder} from '../system/files';
 import type {ProcessInfo} from '../system/process-reader';
@@ -22,10 +23,11 @@ function isLauncherOf({pid, argv}: ProcessInfo, child: ProcessInfo): boolean {
   return child.parent === pid && (isInterpreted(argv) || (findScript(argv) > 0 && `${argv}` !== `${child.argv}`));
 }
 
-/** The pids of the agent's own processes above this one. One launcher may start another. */
-export function findLaunchers(agent: KnownAgent, {parent}: ProcessInfo, read: ProcessLookup): number[] {
+/** The agent's own processes above this one. One launcher may start another. */
+export function findLaunchers(agent: KnownAgent, {parent}: ProcessInfo, read: ProcessLookup): ProcessId[] {
   const above = read(parent);
-  return above && agent.roleOf(above.argv) ? [parent, ...findLaunchers(agent, above, read)] : [];
+  if (!above || !agent.roleOf(above.argv)) return [];
+  return [{pid: above.pid, started: above.started}, ...findLaunchers(agent, above, read)];
 }
 
 /** Every running agent program, with the pane whose process tree holds it. */

@@ -42,7 +42,7 @@ export type Client = {
 export type AgentProcess = ProcessId & {
   agent: string;
   args: string[];
-  launchers: number[];
+  launchers: ProcessId[];
   cwd: string | null;
   pane: PaneRef | null;
   /** The process runs the session that its pane shows, and is neither another agent's tool nor a viewer. */

@@ -18,6 +18,8 @@ export type Place = {
   base: string | null;
   /** The agent's process, or several candidates if that is uncertain. Empty for a plain script. */
   processes: ProcessId[];
+  /** The launchers that started those processes. A launcher outlives its program for a moment, and looks like it. */
+  launchers: ProcessId[];
   /** In a sandbox, `processes` has the pid as the daemon sees it, or is empty if the daemon cannot see in. */
   sandbox?: Sandbox | undefined;
   /** The process that ran an unknown agent's hook. Used only to identify the sender of mail. */
@@ -41,6 +43,7 @@ export function createPlace(cwd: string, project: string): Place {
     worktree: null,
     base: null,
     processes: [],
+    launchers: [],
     hookParent: null,
     isShared: false,
     reportedPane: null,
@@ -50,6 +53,17 @@ export function createPlace(cwd: string, project: string): Place {
 
 export function withPlace<Owner extends Placed>(owner: Owner, changes: Partial<Place>): Owner {
   return {...owner, place: {...owner.place, ...changes}};
+}
+
+/** Ties a session to its process, or to several candidates. */
+export function withProcesses<Owner extends Placed>(
+  owner: Owner,
+  processes: (ProcessId & {launchers: ProcessId[]})[],
+): Owner {
+  return withPlace(owner, {
+    processes: processes.map(({pid, started}) => ({pid, started})),
+    launchers: processes.flatMap(({launchers}) => launchers),
+  });
 }
 
 export function isSamePane(a: PaneRef | null | undefined, b: PaneRef | null | undefined): boolean {

@@ -2,15 +2,13 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import test from 'ava';
-import {scriptAgent} from '../support/events.js';
+import {endedAgent} from '../support/events.js';
 import {eventually} from '../support/poll.js';
 import {startScene} from '../support/scenes.js';
 
 test('a resumed session stays with its agent, and does not move to a child that is only forked', async t => {
   const {desk, tmux} = await startScene(t);
-  const earlier = scriptAgent(desk);
-  await earlier.start();
-  await earlier.end();
+  const earlier = await endedAgent(desk);
   // A shell under Node's name can stay in that state, in a subshell.
   const script = desk.write('bin/claude', 'read -r line; (echo forked; read -r line); read -r line');
   const node = path.join(desk.folder('fake'), 'node');

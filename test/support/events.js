@@ -1,3 +1,4 @@
+import {randomUUID} from 'node:crypto';
 import fs from 'node:fs';
 import net from 'node:net';
 import path from 'node:path';
@@ -21,6 +22,17 @@ export const scriptAgent = (
     fail: () => fire('StopFailure.rate_limit'),
     end: () => fire('SessionEnd.other'),
   };
+};
+
+/**
+ * A session named shop-7f2a that has ended, for a test that runs a program which resumes it. Every daemon sees every
+ * process on the machine, so no other test may have a session with its id.
+ */
+export const endedAgent = async desk => {
+  const agent = scriptAgent(desk, {id: `7f2a-${randomUUID()}`});
+  await agent.start();
+  await agent.end();
+  return agent;
 };
 
 export const envelope = (fields = {}) => ({

@@ -1,10 +1,10 @@
 import {findAgent} from '../../agents';
 import type {KnownAgent} from '../../agents/agent';
 import {readFlags, readVariables} from '../../agents/launch';
-import {findAgentProcesses, resumes} from '../../agents/processes';
+import {findAgentProcesses, findLaunchers, resumes} from '../../agents/processes';
 import type {AgentEvent, Origin} from '../../core/event';
 import type {AgentProcess} from '../../core/panes';
-import {isSamePane, runsIn, withPlace} from '../../core/place';
+import {isSamePane, runsIn, withPlace, withProcesses} from '../../core/place';
 import {type Session, withIdentity} from '../../core/session';
 import type {Signal} from '../../core/signal';
 import {readCheckout} from '../../git/checkout';
@@ -88,7 +88,7 @@ function tieToShared(session: Session, agent: KnownAgent, isFresh: boolean, arou
   const isKnown = session.place.processes.some(known => around.agents.some(({pid}) => pid === known.pid));
   if (isKnown && !isFresh) return shared;
   const candidates = findCandidates(session, agent, around);
-  const tied = withPlace(shared, {processes: candidates.map(({pid, started}) => ({pid, started}))});
+  const tied = withProcesses(shared, candidates);
   // With several candidates, the session's flags are unknown.
   return withFlags(tied, agent, (candidates.length === 1 && candidates[0]?.args) || []);
 }
@@ -102,10 +102,8 @@ function tieToRunner(
 ): Session {
   // An editor that was started from a pane passes tmux's variables on, although its agent is not in that pane.
   const isEmbedded = agent.roleOf(info?.argv ?? []) === 'embedded';
-  const tied = withPlace(withReportedPane(session, isEmbedded ? null : origin.pane), {
-    isShared: false,
-    processes: [id],
-  });
+  const placed = withPlace(withReportedPane(session, isEmbedded ? null : origin.pane), {isShared: false});
+  const tied = withProcesses(placed, [{...id, launchers: info ? findLaunchers(agent, info, read) : []}]);
   const args = info?.argv.slice(1) ?? [];
   const isAttended = agent.declare?.(origin)?.isAttended ?? true;
   const parentArgs = (info && read(info.parent)?.argv) ?? [];

@@ -1,7 +1,7 @@
 // A hook and its shell may both exit before the daemon can find the agent that ran them.
 import {findAgent} from '../../agents';
 import type {AgentProcess} from '../../core/panes';
-import {isSamePane, withPlace} from '../../core/place';
+import {isSamePane, withProcesses} from '../../core/place';
 import {endAsReplaced} from '../../core/reducer';
 import type {Session} from '../../core/session';
 
@@ -29,5 +29,5 @@ export function tieToPaneOwner(session: Session, sessions: Session[], processes:
     isSamePane(each.place.reportedPane, place.reportedPane) &&
     each.turn.lastEventAt > turn.lastEventAt;
   if (sessions.some(isNewer)) return endAsReplaced(session, now);
-  return isUntied(session) ? withPlace(session, {processes: [{pid: owner.pid, started: owner.started}]}) : session;
+  return isUntied(session) ? withProcesses(session, [owner]) : session;
 }

@@ -2,19 +2,20 @@
 import {findAgent} from '../../agents';
 import {resumes} from '../../agents/processes';
 import type {AgentProcess} from '../../core/panes';
-import {mayRunIn, withPlace} from '../../core/place';
+import {isSameProcess, type ProcessId, runsIn, withPlace, withProcesses} from '../../core/place';
 import {reduce} from '../../core/reducer';
 import {type Session, withIdentity} from '../../core/session';
 import type {Locator} from '../observe/locator';
 import {withFlags} from './origin';
 
+/** Whether one of the sessions runs or ran in the process, or was launched by it. */
 export function isHeardFrom(process: AgentProcess, sessions: Session[]): boolean {
-  return sessions.some(session => mayRunIn(session, process));
+  return sessions.some(({place}) => [...place.processes, ...place.launchers].some(own => isSameProcess(own, process)));
 }
 
 /** Whether the session is tied to a package's launcher, which looks like the agent until the real program starts. */
-export function isInLauncher({place: {processes}}: Session, launchers: number[]): boolean {
-  return processes.length === 1 && launchers.includes(processes[0]?.pid ?? 0);
+export function isInLauncher(session: Session, launchers: ProcessId[]): boolean {
+  return launchers.some(launcher => runsIn(session, launcher));
 }
 
 /** The process that has resumed each session, by key. `isEnding`: the session's own process has just exited. */
@@ -41,13 +42,18 @@ export function findResumed(
   );
 }
 
-export function resumeIn(session: Session, {pid, started, args}: AgentProcess, now: number): Session {
+export function resumeIn(session: Session, process: AgentProcess, now: number): Session {
+  const {args} = process;
   const agent = findAgent(session.identity.agent);
   const live =
     session.turn.state === 'gone'
       ? reduce(session, {kind: 'start', replaces: false}, {id: session.turn.lastEventId, at: now})
       : session;
-  const place = {processes: [{pid, started}], sandbox: undefined, reportedPane: null, wasPaneListed: false};
+  const tied = withPlace(withProcesses(live, [process]), {
+    sandbox: undefined,
+    reportedPane: null,
+    wasPaneListed: false,
+  });
   const isScripted = agent?.isScripted({args, parentArgs: [], isAttended: true}) ?? false;
-  return withIdentity(withPlace(agent ? withFlags(live, agent, args) : live, place), {isScripted});
+  return withIdentity(agent ? withFlags(tied, agent, args) : tied, {isScripted});
 }
