@@ -7,7 +7,7 @@ import {prepareCopilot} from '../support/agents/copilot.js';
 import {prepareGemini} from '../support/agents/gemini.js';
 import {prepareOpenCode} from '../support/agents/opencode.js';
 import {eventually, until} from '../support/poll.js';
-import {listDescendants} from '../support/processes.js';
+import {listDescendants, untilDead} from '../support/processes.js';
 import {openInbox, startLiveScene, untilCounts} from '../support/scenes.js';
 
 const agents = {
@@ -65,13 +65,16 @@ for (const [name, {prepare, folder, flags, bypass, secret = [], script, piped}] 
     await agent.turn('remember-me');
     await eventually(t, async () => (await desk.json('list')).map(({summary}) => summary), ['Mock reply.']);
     const [{name: session}] = await desk.json('sessions');
+    const programsIn = async pane => listDescendants(Number(await tmux.format('#{pane_pid}', pane)));
     const resumedAs = async pane => {
       await tmux.untilPane(pane, 'remember-me', {timeout: 60_000});
-      const commands = listDescendants(Number(await tmux.format('#{pane_pid}', pane))).map(({command}) => command);
-      return commands.join('\n');
+      return (await programsIn(pane)).map(({command}) => command).join('\n');
     };
     const close = async pane => {
+      const own = (await programsIn(pane)).filter(({command}) => command.includes(flags.join(' ')));
       await tmux.run('kill-pane', '-t', pane);
+      // Until it has exited, an agent may still fire a hook that brings its session back.
+      await Promise.all(own.map(({pid}) => untilDead(pid)));
       await until(async () => (await desk.json('sessions')).every(({state}) => state === 'gone'));
     };
 
@@ -84,7 +87,7 @@ for (const [name, {prepare, folder, flags, bypass, secret = [], script, piped}] 
     t.true((await resumedAs(pane)).includes([...flags, ...bypass].join(' ')));
 
     await close(pane);
-    t.is((await desk.ainb('jump', session, '--resume', '--client', screen.client)).code, 0);
+    t.like(await desk.ainb('jump', session, '--resume', '--client', screen.client), {code: 0, stderr: ''});
     const command = await resumedAs(await screen.pane());
     t.deepEqual([command.includes(flags.join(' ')), command.includes(bypass[0])], [true, false]);
     t.false(JSON.stringify(desk.sql('SELECT * FROM ainb_sessions')).includes('hunter2'));

@@ -34,6 +34,8 @@ class Desk {
   #servers = [];
   #cleanups = [];
   #isClosed = false;
+  /** What each `ainb` command that failed has said. */
+  refusals = [];
   /** The words that go before each command, for a desk in a namespace of its own. */
   enter = () => [];
 
@@ -87,9 +89,11 @@ class Desk {
     return runProgram(program, words, {input, cwd, env: {...this.env, ...(pane && tmux.paneEnv(pane)), ...env}});
   }
 
-  ainb(...argsAndOptions) {
+  async ainb(...argsAndOptions) {
     const [args, options] = splitOptions(argsAndOptions);
-    return this.run(path.join(repo, 'bin/ainb'), args, options);
+    const result = await this.run(path.join(repo, 'bin/ainb'), args, options);
+    if (result.code !== 0) this.refusals.push(`ainb ${args[0]} exited with ${result.code}: ${result.stderr}`);
+    return result;
   }
 
   async #output(args, options = {}) {
@@ -169,6 +173,10 @@ class Desk {
 export const startDesk = async (t, options = {}) => {
   await takeSeat(t);
   const desk = new Desk(options);
-  t.teardown(() => desk.close());
+  t.teardown(() => {
+    // An assertion on an exit code does not show its cause.
+    if (t.passed === false) for (const refusal of desk.refusals.slice(-2)) t.log(refusal.slice(0, 500));
+    return desk.close();
+  });
   return desk;
 };
