@@ -1,5 +1,6 @@
 import type {ScreenState} from '../config/agent-settings';
-import type {Origin} from '../core/event';
+import type {AgentEvent, Origin} from '../core/event';
+import type {Lead} from '../core/helpers';
 import type {AgentProcess, Pane} from '../core/panes';
 import type {ReportedWork, Session, Wait} from '../core/session';
 import type {Decision, Request, Signal} from '../core/signal';
@@ -61,6 +62,9 @@ export type Viewers = {
 /** How long a pane or a log may lag behind a hook. */
 export const lagMs = 1000;
 
+/** An agent that works on a goal rests for a moment between its turns. After this long, it has stopped. */
+export const goalPauseMs = 1000;
+
 /** Null is a pane that is not recognised, which is no evidence. */
 export type PaneState = ScreenState | null;
 
@@ -69,7 +73,7 @@ export type Observation = {
   pane: Pane | null;
   /** The pane's text. It costs a tmux call, so it is the last resort. */
   readScreen: () => Promise<string>;
-  /** What `read` gives, once it has given the same in two passes of a turn with no hook in between; otherwise null. */
+  /** What `read` gives, once it has given the same in two passes with no hook in between; otherwise null. */
   readSteady: (read: () => PaneState | Promise<PaneState>) => Promise<PaneState>;
 };
 
@@ -82,13 +86,21 @@ export type RunningTurn = {
 
 /** The daemon's live view of one kind of agent, beyond its hooks. */
 export type AgentDriver = {
+  /** Corrects a hook's signal from the agent's own records, as when the payload does not say who it is from. */
+  attribute?: (session: Session, signal: Signal, event: AgentEvent) => Signal;
+  /** Called after the commit of each hook's event. */
+  noteOrigin?: (session: Session, origin: Origin) => void;
+  /** Whether `observe` can tell when this session would take a prompt. A hook's end of a turn then waits for that. */
+  confirmsEnd?: (session: Session) => boolean;
   /** Called in each pass with all of the agent's live sessions, before `observe`. */
   follow?: (sessions: Session[]) => void;
   /** What the agent's own evidence says that the hooks did not. */
   observe?: (session: Session, observation: Observation) => Signal | null | Promise<Signal | null>;
   /** The file that `observe` reads, unless the driver watches it. A change to it, a key in the pane or a call of `schedule` brings a pass. */
   evidenceFile?: (session: Session) => string;
-  /** `observe` goes by "Action Required" in the pane's title, which tmux/hooks.conf reports. */
+  /** The agent can begin a turn with no hook, so its `evidenceFile` is watched between turns too. */
+  startsSilently?: boolean;
+  /** `observe` goes by the pane's title, in which tmux/hooks.conf reports only "Action Required". */
   readsTitle?: boolean;
   /** True while only its screen would tell of a change that no key causes. It is then polled. */
   dependsOnScreen?: (session: Session) => boolean;
@@ -103,6 +115,9 @@ export type AgentDriver = {
   canPrompt?: (session: Session) => boolean;
   /** Starts a turn through the agent's own mechanism, which leaves a half-typed draft alone. `id` names a queued prompt. */
   prompt?: (session: Session, text: string, id?: string) => Promise<void>;
+  canSendMail?: (session: Session) => boolean;
+  /** Starts a turn in a way that fires no prompt hook, so `text` holds the mail itself. Returns false if it was not taken. */
+  sendMail?: (session: Session, text: string) => Promise<boolean>;
   /** Whether a prompt that may or may not have arrived can be sent again under its id, with no risk that it runs twice. */
   mayRepeatPrompt?: (session: Session) => boolean | Promise<boolean>;
   /** How long after its end a turn may still turn out to wait for the user. */
@@ -159,7 +174,13 @@ export type KnownAgent = {
   explainEnd?: (session: Session) => Signal | null;
   roleOf: (argv: string[]) => Role | null;
   /** For an agent that runs sessions in the background, and shows them through another of its processes. */
-  findViewers?: () => Viewers;
+  findViewers?: (all: ProcessInfo[]) => Viewers;
+  /** Whether a process that runs no session may show one that runs in the background. */
+  showsOthers?: (argv: string[]) => boolean;
+  /** The session's flags, if its process's arguments do not have them. `data` is the payload of a start or a prompt. */
+  findFlags?: (session: Session, data: unknown) => string[] | undefined;
+  /** The session that a process works for, if its arguments name one. */
+  findLead?: (args: string[]) => Lead | undefined;
   /** What the agent says of itself in the hook's environment. */
   declare?: (origin: Origin) => {pid: number; isAttended: boolean} | null;
   /** The folder that a process works in, where its arguments override its own. */
@@ -204,6 +225,8 @@ export type KnownAgent = {
 
 /** One that is built in, and so can be installed. */
 export type Agent = KnownAgent & {
+  /** The version that test/agent-clis pins. */
+  testedVersion: string;
   configFolder: () => string;
   plan: () => Plan;
   /** Throws if an install would do harm just now. */

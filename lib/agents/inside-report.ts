@@ -8,6 +8,6 @@ export type InsideReport = {
   agent: string;
   sessionId: string;
   facts?: Partial<Facts>;
-  /** A tool call that has begun, or that is over. */
-  call?: {id: string; tool: string; subject: string; isOver: boolean};
+  /** A tool call that has begun, or that is over. With `helperId`, it is that subagent's. */
+  call?: {id: string; tool: string; subject: string; isOver: boolean; helperId?: string | undefined};
 };

@@ -5,7 +5,7 @@ import type {Session} from '../core/session';
 import {type Check, warn} from '../system/check';
 import {readBytes} from '../system/files';
 
-const tailBytes = 256 * 1024;
+const edgeBytes = 256 * 1024;
 
 export const parseJson: (text: string) => unknown = parse;
 
@@ -14,13 +14,13 @@ export function readSettings(file: string): unknown {
   return parseJson(readBytes(file)?.toString() ?? '');
 }
 
-function readTail(file: string): string {
+function readEdge(file: string, edge: 'head' | 'tail'): string {
   let descriptor: number | undefined;
   try {
     descriptor = fs.openSync(file, fs.constants.O_RDONLY | fs.constants.O_NONBLOCK);
     const {size} = fs.fstatSync(descriptor);
-    const bytes = Buffer.alloc(Math.min(size, tailBytes));
-    fs.readSync(descriptor, bytes, 0, bytes.length, size - bytes.length);
+    const bytes = Buffer.alloc(Math.min(size, edgeBytes));
+    fs.readSync(descriptor, bytes, 0, bytes.length, edge === 'head' ? 0 : size - bytes.length);
     return bytes.toString();
   } catch {
     // The path comes from a payload, and a log that cannot be read must not hold up the event.
@@ -30,9 +30,13 @@ function readTail(file: string): string {
   }
 }
 
+export function readFirstEntry(file: string): unknown {
+  return parseJson(readEdge(file, 'head').split('\n', 1)[0] ?? '');
+}
+
 /** The last entries of a JSON-lines log. Only lines that match `wanted` are parsed. */
 export function readLastEntries(file: string, wanted: RegExp): unknown[] {
-  const lines = readTail(file).split('\n');
+  const lines = readEdge(file, 'tail').split('\n');
   return lines
     .filter(line => wanted.test(line))
     .flatMap((line): unknown[] => {

@@ -7,10 +7,14 @@ import type {ProcessInfo} from '../system/process-reader';
 import {ancestry, lookupIn, type ProcessLookup, processes} from '../system/processes';
 import {findAgent, findOwner, knownAgents} from '.';
 import type {KnownAgent} from './agent';
-import {findScript, isInterpreted} from './programs';
+import {findScript, isInterpreted, ownArguments} from './programs';
 
 export function isAgent(info: Pick<ProcessInfo, 'argv'>): boolean {
   return !!findOwner(info.argv);
+}
+
+export function isAgentOrViewer(argv: string[]): boolean {
+  return isAgent({argv}) || knownAgents().some(agent => agent.showsOthers?.(argv));
 }
 
 /** On Linux an agent forks before it runs a hook or a tool, and for that moment has a child that looks like itself. */
@@ -43,7 +47,7 @@ export async function findAgentProcesses(panes: Pane[], all: ProcessInfo[]): Pro
     );
     // A package's launcher stays as the parent of the real program.
     const launchers = new Set(running.filter(info => running.some(child => isLauncherOf(info, child))));
-    const viewers = running.length > 0 ? agent.findViewers?.() : undefined;
+    const viewers = running.length > 0 ? agent.findViewers?.(all) : undefined;
     return running
       .filter(info => !launchers.has(info))
       .map(info => {
@@ -60,7 +64,7 @@ export async function findAgentProcesses(panes: Pane[], all: ProcessInfo[]): Pro
           cwd: own ? realFolder(path.resolve(own, agent.folderArgument?.(info.argv) ?? '')) : null,
           pane: pane ? {socket: pane.socket, serverPid: pane.serverPid, id: pane.id} : null,
           launchers: findLaunchers(agent, info, read),
-          args: info.argv.slice(1),
+          args: ownArguments(info.argv),
           isInCharge: viewer === info.pid && !viewers?.pids.has(info.pid) && !callers.some(isAgent),
         };
       });

@@ -25,6 +25,12 @@ export function hasFlag(args: string[], ...names: string[]): boolean {
   return args.some(word => names.includes(word.replace(/=.*/s, '')));
 }
 
+/** Empty if the flag is not given. */
+export function flagValue(args: string[], name: string): string {
+  const attached = args.find(word => word.startsWith(`${name}=`))?.slice(name.length + 1);
+  return attached ?? ((args.includes(name) && args[args.indexOf(name) + 1]) || '');
+}
+
 /** For `explainSilence`: the process was started with one of the flags that switch its hooks off. */
 export function silencedBy(...flags: string[]): NonNullable<KnownAgent['explainSilence']> {
   return ({args}) => {
@@ -67,6 +73,13 @@ export function findScript(argv: string[]): number {
     else if (word !== 'run' && /^[^-+]/.test(word)) return index;
   }
   return 0;
+}
+
+/** A program's own arguments, without its interpreter's. A launcher may give the interpreter the program's name. */
+export function ownArguments(argv: string[]): string[] {
+  const firstPlain = argv.findIndex((word, index) => index > 0 && !word.startsWith('-'));
+  const script = findScript(argv) || (argv[firstPlain]?.endsWith('/index.js') ? firstPlain : 0);
+  return argv.slice(script + 1);
 }
 
 const runsOthers = /^(env|sudo|doas|nice|nohup|time|timeout|ssh|docker|podman|npx|npm|pnpm|yarn|bunx|uvx?|pipx)$/;

@@ -1,4 +1,5 @@
 import type {Facts} from '../core/facts';
+import type {Helper} from '../core/helpers';
 import type {Session} from '../core/session';
 import type {Message} from '../protocol/data/conversation';
 
@@ -26,6 +27,8 @@ export type Reporter = {
   /** Yields the entries from the newest to the oldest. `before` is empty, or that of an entry. */
   readConversation: (file: string, before: string, session: Session) => AsyncIterable<ConversationEntry>;
   factFiles?: (session: Session) => FactFile[];
+  /** For an agent whose hooks do not tell its subagents apart. */
+  findHelpers?: (session: Session) => Helper[];
   /** It makes up a title only once, and does not say whether the user gave one. */
   titlesOnce?: boolean;
 };

@@ -12,6 +12,7 @@ function report(outcome: JumpOutcome, id = ''): void {
   const again = `ainb jump ${quoteForShell(id)}`;
   switch (outcome.kind) {
     case 'moved':
+      for (const note of outcome.notes ?? []) print(oneLine(note));
       if (outcome.attachCommand)
         print(`No client is attached. Pane ${outcome.pane.label} is selected: ${outcome.attachCommand}`);
       return;
@@ -24,12 +25,16 @@ function report(outcome: JumpOutcome, id = ''): void {
     }
     case 'gone': {
       const old = outcome.panes[0] ? `\nOr go to its old pane: ${again} --pane ${outcome.panes[0].id}` : '';
-      const {bypassFlags, omittedFlags} = outcome;
+      const {bypassFlags, omittedFlags, notes} = outcome;
+      const resume = `${again} --resume${omittedFlags.length > 0 ? ' --drop-flags' : ''}`;
       const bypass =
-        bypassFlags.length > 0 ? `\nOr with ${oneLine(bypassFlags.join(' '))} again: ${again} --resume --bypass` : '';
+        bypassFlags.length > 0 ? `\nOr with ${oneLine(bypassFlags.join(' '))} again: ${resume} --bypass` : '';
       const omitted =
-        omittedFlags.length > 0 ? ` It comes back without ${omittedFlags.join(', ')}, which is not stored.` : '';
-      throw new Problem(`That agent is gone.${omitted}`, `Resume it in a new window: ${again} --resume${bypass}${old}`);
+        omittedFlags.length > 0 ? [`It comes back without ${omittedFlags.join(', ')}, which is not stored.`] : [];
+      throw new Problem(
+        oneLine(['That agent is gone.', ...omitted, ...notes].join(' ')),
+        `Resume it in a new window: ${resume}${bypass}${old}`,
+      );
     }
     case 'nowhere':
       print(outcome.reason);
@@ -54,17 +59,24 @@ export const jump = defineCommand({
     pane: {type: 'string', describe: 'Which pane, where several fit'},
     resume: {type: 'boolean', describe: 'Resume an agent that is gone, in a new window'},
     bypass: {type: 'boolean', describe: 'With --resume, also use its flags that skip permissions'},
+    'drop-flags': {type: 'boolean', describe: 'With --resume, go without its flags that cannot be replayed'},
     attach: {type: 'boolean', describe: 'Outside tmux, attach this terminal to the pane'},
   },
   examples: [['ainb jump shop-7f2a', 'Go to that session']],
-  async run([id = ''], {client, pane, resume, bypass, attach}) {
-    if (bypass && !resume) throw new Problem('--bypass works only with --resume.', 'Give both, or neither.', 2);
+  async run([id = ''], {client, pane, resume, bypass, 'drop-flags': dropFlags, attach}) {
+    if ((bypass || dropFlags) && !resume)
+      throw new Problem(
+        `${bypass ? '--bypass' : '--drop-flags'} works only with --resume.`,
+        'Give both, or neither.',
+        2,
+      );
     const outcome = await ask('jump', {
       id,
       caller: callerOf(client),
       pane: pane ? {id: pane} : undefined,
       resume,
       bypass,
+      dropFlags,
       attach,
     });
     if (!attach || outcome.kind !== 'moved' || !outcome.attachCommand) return report(outcome, id);

@@ -11,13 +11,14 @@ export const restore = defineCommand({
   flags: {
     'dry-run': {type: 'boolean', describe: 'Only say what would be resumed, and where'},
     bypass: {type: 'boolean', describe: 'Also use their flags that skip permissions'},
-    forget: {type: 'boolean', conflicts: ['dry-run', 'bypass', 'json'], describe: 'Stop offering them'},
+    'drop-flags': {type: 'boolean', describe: 'Also resume those that had a flag which cannot be replayed'},
+    forget: {type: 'boolean', conflicts: ['dry-run', 'bypass', 'drop-flags', 'json'], describe: 'Stop offering them'},
     ...jsonFlag,
   },
   examples: [['ainb restore --dry-run', 'After a reboot, once tmux runs again']],
-  async run(_, {'dry-run': isDryRun = false, bypass, forget, json}) {
+  async run(_, {'dry-run': isDryRun = false, bypass, 'drop-flags': dropFlags, forget, json}) {
     if (forget) return print(`Forgot ${plural(await ask('forget-lost', {}), 'agent')}.`);
-    const results = await ask('restore', {caller: callerOf(), isDryRun, bypass});
+    const results = await ask('restore', {caller: callerOf(), isDryRun, bypass, dropFlags});
     if (json)
       printJson(
         results.map(({name, agent, sessionId, cwd, pane, leftOut, problem}) => ({

@@ -7,12 +7,12 @@ import {Problem} from '../basics/errors';
 import {excerpt} from '../basics/text';
 import {reduce} from '../core/reducer';
 import {titleOfSession} from '../core/rows';
-import {isInTurn, type Session, type Wait, withTurn} from '../core/session';
+import {awaitsOthers, isInTurn, type Session, type Wait, withTurn} from '../core/session';
 import type {Decision} from '../core/signal';
 import {asAgentSeesIt} from '../core/stalls';
 import {type Abilities, holdAll, type WiderAllow} from '../core/steering';
 import {ownEvent} from '../protocol/envelope';
-import {parseStored, type Recorder} from '../sessions/record/recorder';
+import {parseStored, type Recorded, type Recorder} from '../sessions/record/recorder';
 import type {SessionStore} from '../sessions/record/session-store';
 import {attempt} from '../system/log';
 import {describeWait} from './pending';
@@ -43,6 +43,13 @@ export class Controls {
     this.#drivers = drivers;
   }
 
+  take(recorded: Recorded): void {
+    this.turns.take(recorded);
+    const session = this.#sessionStore.session(recorded.key ?? '');
+    const {origin} = recorded.event;
+    if (session && origin) this.#driverOf(session)?.noteOrigin?.(session, origin);
+  }
+
   /** Why the inbox cannot answer; empty if it can. */
   obstacle(session: Session, wait: Wait): string {
     if (wait.kind === 'stall') return 'There is nothing to answer, and this clears once the agent goes on';
@@ -65,6 +72,12 @@ export class Controls {
     return `Sent to ${titleOfSession(session)}.`;
   }
 
+  /** For a session that can be woken only with the mail itself: the function that does so. */
+  findMailSender(session: Session): ((text: string) => Promise<boolean>) | null {
+    const {canSendMail, sendMail} = this.#driverOf(session) ?? {};
+    return session.turn.state !== 'gone' && sendMail && canSendMail?.(session) ? text => sendMail(session, text) : null;
+  }
+
   abilities(session: Session): Abilities {
     const {identity, turn} = asAgentSeesIt(session);
     const driver = this.#driverOf(session);
@@ -77,9 +90,9 @@ export class Controls {
       canAnswer: !!wait && this.obstacle(session, wait) === '',
       canPrompt: !isInTurn(session) && canStartTurn,
       canQueue,
-      // The model reads nothing while a request waits. With a held end, it is idle and only background work runs.
-      canSteer: canQueue && turn.state === 'working' && (!!turn.heldEnd || !!driver?.canSteer?.(session)),
-      canInterrupt: isBusy && !turn.heldEnd && !!driver?.canInterrupt?.(session),
+      // The model reads nothing while a request waits.
+      canSteer: canQueue && turn.state === 'working' && (awaitsOthers(turn) || !!driver?.canSteer?.(session)),
+      canInterrupt: isBusy && !awaitsOthers(turn) && !!driver?.canInterrupt?.(session),
       turnId: isBusy ? this.turns.of(session).id : '',
     };
   }
@@ -130,7 +143,7 @@ export class Controls {
     if (!this.abilities(session).canSteer)
       throw new Problem('That agent cannot take a prompt in the middle of this turn, so nothing was sent.');
     const isTaken =
-      !session.turn.heldEnd && (await this.#driverOf(session)?.steer?.(session, text, this.turns.of(session)));
+      !awaitsOthers(session.turn) && (await this.#driverOf(session)?.steer?.(session, text, this.turns.of(session)));
     return isTaken
       ? `Sent to ${titleOfSession(session)}, which reads it at its next step.`
       : this.startTurn(session, text);

@@ -14,13 +14,11 @@ import {prefixKeys} from '../tmux/held-keys';
 import {openMachineWindow} from '../tmux/machine-window';
 import type {Caller, Navigator} from '../tmux/navigator';
 import type {Server} from '../tmux/run';
-import {type Resumer, resumeCommand} from './resume';
+import {listResumeNotes, type ResumeConsent, type Resumer, resumeCommand} from './resume';
 
-type JumpOptions = {
+type JumpOptions = ResumeConsent & {
   pane?: Pick<PaneChoice, 'id' | 'socket'> | undefined;
   resume?: boolean | undefined;
-  /** With `resume`: use the flags again that let the agent act without asking. */
-  bypass?: boolean | undefined;
   /** The caller will attach a client of its own, so none is moved. */
   attach?: boolean | undefined;
 };
@@ -53,10 +51,10 @@ export class Jumps {
   async jump(
     entry: Entry,
     caller: Caller,
-    {pane: picked, resume, bypass = false, attach}: JumpOptions,
+    {pane: picked, resume, attach, ...consent}: JumpOptions,
   ): Promise<JumpOutcome> {
     await this.#reach(caller.socket);
-    if (resume) return this.#resume(entry, caller, bypass);
+    if (resume) return this.#resume(entry, caller, consent);
     const {name} = namesOf(entry);
     await this.#reach(this.#parts.locator.paneOf(entry)?.socket ?? entry.place.reportedPane?.socket ?? '');
     const location = this.#parts.locator.locate(entry);
@@ -70,7 +68,7 @@ export class Jumps {
     }
     if (isSession(entry) && entry.turn.state === 'gone' && resumeCommand(entry) && !entry.place.sandbox) {
       const {bypassFlags, omittedFlags} = entry.launch;
-      return {kind: 'gone', panes: panes.map(toChoice), bypassFlags, omittedFlags};
+      return {kind: 'gone', panes: panes.map(toChoice), bypassFlags, omittedFlags, notes: listResumeNotes(entry)};
     }
     // A lone candidate is still only that, if the agent is behind a client that we do not know.
     if (panes.length > 1 || (location.kind === 'several' && entry.place.sandbox))
@@ -172,14 +170,16 @@ export class Jumps {
     return locator.tmux.panes.find(pane => pane.socket === server.socket && pane.id === id);
   }
 
-  async #resume(entry: Entry, caller: Caller, mayBypass: boolean): Promise<JumpOutcome> {
+  async #resume(entry: Entry, caller: Caller, consent: ResumeConsent): Promise<JumpOutcome> {
     if (!isSession(entry)) throw new Problem(`${entry.name} cannot be resumed.`, 'Start it again yourself.');
-    const pane = await this.#parts.resumer.resume(entry, mayBypass, program =>
+    const notes = listResumeNotes(entry);
+    const pane = await this.#parts.resumer.resume(entry, consent, program =>
       this.#openPane(
         caller,
         async (server, tmuxSession) => (await openAgentWindow(server, tmuxSession, entry.place.project, program)).id,
       ),
     );
-    return this.#visit(entry, pane, caller);
+    const outcome = await this.#visit(entry, pane, caller);
+    return outcome.kind === 'moved' ? {...outcome, notes} : outcome;
   }
 }

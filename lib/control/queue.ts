@@ -8,7 +8,6 @@ import {titleOfSession} from '../core/rows';
 import {isInTurn, type Session} from '../core/session';
 import {isSlashCommand} from '../core/slash-command';
 import {holdAll, holdUntimed, isOnItsWay, type QueuedPrompt} from '../core/steering';
-import type {Recorded} from '../sessions/record/recorder';
 import {type Change, isSessionChange} from '../sessions/record/session-store';
 import {createId} from '../system/ids';
 import {changeQueue, type QueueParts, QueueSender} from './queue-sender';
@@ -55,10 +54,6 @@ export class PromptQueue {
     const ofSessions = changes.filter(isSessionChange);
     this.#parts.controls.turns.follow(ofSessions);
     if (ofSessions.some(movesQueue)) this.schedule();
-  }
-
-  take(recorded: Recorded): void {
-    this.#parts.controls.turns.take(recorded);
   }
 
   schedule(): void {

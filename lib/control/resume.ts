@@ -3,12 +3,14 @@ import {createHash} from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import {findAgent} from '../agents';
-import {flagsToReplay} from '../agents/launch';
+import {flagsToReplay} from '../agents/flags';
 import {Problem} from '../basics/errors';
+import {quoteForShell} from '../basics/text';
 import type {LiveSettings} from '../config/live-config';
 import type {AgentProcess} from '../core/panes';
-import type {PaneRef} from '../core/place';
+import {type PaneRef, withPlace} from '../core/place';
 import type {Session} from '../core/session';
+import {findTop, readCheckout} from '../git/checkout';
 import {otherCopiesOf} from '../sessions/identity/copies';
 import {isHeardFrom} from '../sessions/identity/resumed';
 import type {Locator} from '../sessions/observe/locator';
@@ -16,11 +18,33 @@ import {type Change, isSessionChange, type SessionStore} from '../sessions/recor
 import {findExit, progressFileOf, readProgress, removeStartFiles} from '../shell/progress';
 import type {AgentCommand} from '../shell/scripts';
 import {realFolder} from '../system/files';
-import {expandHome} from '../system/paths';
+import {expandHome, shorten} from '../system/paths';
 
 /** The id comes from the agent, and must not be mistaken for an option. */
 export function resumeCommand({identity: {agent, sessionId}}: Session): string[] | undefined {
   return /^\w[\w.:-]*$/.test(sessionId) ? (findAgent(agent)?.resume(sessionId) ?? undefined) : undefined;
+}
+
+/** What the user has agreed to: the flags that skip permissions again, and to go without those that cannot be replayed. */
+export type ResumeConsent = {bypass?: boolean | undefined; dropFlags?: boolean | undefined};
+
+/** The session's own folder or, if that has been removed, its repository's main checkout; null if there is neither. */
+export function findResumeFolder({place}: Session): string | null {
+  if (fs.existsSync(place.cwd)) return place.cwd;
+  const isOwn = (top: string | null | undefined): boolean =>
+    !!top && fs.existsSync(path.join(top, '.git')) && readCheckout(top).repository === place.repository;
+  return [findTop(place.cwd), place.mainFolder].find(isOwn) ?? null;
+}
+
+/** What the user should know before a resume, beyond its flags. */
+export function listResumeNotes(session: Session): string[] {
+  const agent = findAgent(session.identity.agent);
+  const folder = findResumeFolder(session);
+  const hasMoved = folder && folder !== session.place.cwd && agent?.launch.flagsToMove;
+  return [
+    ...(hasMoved ? [`Its folder is gone, so it works in ${shorten(folder)}.`] : []),
+    ...(agent?.launch.hidesFlags ? [`${agent.label} hides its flags, so none is replayed.`] : []),
+  ];
 }
 
 /** In `resumedIn`, from just before its pane is opened. A daemon that dies then never learns which pane that is. */
@@ -100,7 +124,7 @@ export class Resumer {
   }
 
   /** Throws if it cannot be resumed. */
-  programFor(session: Session, mayBypass: boolean): AgentCommand {
+  programFor(session: Session, {bypass = false, dropFlags}: ResumeConsent): AgentCommand {
     const {identity, place, turn, launch} = session;
     const {name} = identity;
     const argv = resumeCommand(session);
@@ -111,16 +135,29 @@ export class Resumer {
         `${name} ran in a sandbox, and is not resumed outside it.`,
         `Start the sandbox, and run there: ${argv.join(' ')}`,
       );
-    if (!fs.existsSync(place.cwd))
-      throw new Problem(`The folder ${place.cwd} no longer exists.`, 'Restore it, then resume.');
+    const rules = findAgent(identity.agent)?.launch;
+    const cwd = findResumeFolder(session);
+    const toMove = cwd === place.cwd ? [] : cwd && rules?.flagsToMove?.(cwd);
+    if (!cwd || !toMove)
+      throw new Problem(
+        `The folder ${place.cwd} no longer exists${cwd ? `, and ${identity.agent} finds the conversation only there` : ''}.`,
+        cwd
+          ? `Run \`git worktree add ${quoteForShell(place.cwd)}\` in ${cwd}, then resume.`
+          : 'Restore it, then resume.',
+      );
+    if (launch.omittedFlags.length > 0 && !dropFlags)
+      throw new Problem(
+        `${name} ran with ${launch.omittedFlags.join(', ')}, which cannot be replayed and may have limited it.`,
+        `Add --drop-flags to resume it without, or run it yourself: ${argv.join(' ')}`,
+      );
     if (this.isComingBack(session))
       throw new Problem(`${name} is being resumed already.`, 'Give it a moment, or see its pane.');
     const [program = '', ...words] = this.#withPath(session, argv);
-    const flags = flagsToReplay(launch, mayBypass);
+    const flags = [...(rules ? flagsToReplay(rules, launch, bypass) : []), ...toMove];
     const resume = {agent: identity.agent, program, flags, words};
     return {
       id: startIdOf(session),
-      cwd: place.cwd,
+      cwd,
       argv: [program, ...flags, ...words],
       variables: launch.variables,
       resume,
@@ -130,20 +167,22 @@ export class Resumer {
   /** `open` runs the program in a pane, and returns once tmux has been read again. */
   async resume<Opened extends PaneRef>(
     given: Session,
-    mayBypass: boolean,
+    consent: ResumeConsent,
     open: (program: AgentCommand) => Promise<Opened | undefined>,
   ): Promise<Opened> {
-    const {key, place, identity} = given;
-    const program = this.programFor(this.#sessionStore.session(key) ?? given, mayBypass);
+    const {key, identity} = given;
+    const program = this.programFor(this.#sessionStore.session(key) ?? given, consent);
     const at = Date.now();
     this.#opening.add(key);
     try {
       removeStartFiles(program.id);
       this.#noteResumed(key, {...unknownPane, at});
       const pane = await open(program);
-      if (!pane) throw new Problem(`${identity.agent} ended at once.`, `Run it yourself in ${place.cwd} to see why.`);
+      if (!pane) throw new Problem(`${identity.agent} ended at once.`, `Run it yourself in ${program.cwd} to see why.`);
       const {socket, serverPid, id} = pane;
       this.#noteResumed(key, {socket, serverPid, id, at});
+      if (program.cwd !== given.place.cwd)
+        this.#sessionStore.update(key, moved => withPlace(moved, {cwd: program.cwd, ...readCheckout(program.cwd)}));
       return pane;
     } finally {
       this.#opening.delete(key);

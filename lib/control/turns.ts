@@ -21,5 +21,8 @@ export class Turns {
   /** Esc fires no hook, so a prompt in the middle of a turn may be the start of another. */
   take({id, key, signal, event}: Recorded): void {
     if (key !== null && signal.kind === 'prompt') this.#running.set(key, {id, data: event.data});
+    // An agent that goes on after this end may do so in a turn that no hook announces.
+    const turn = signal.kind === 'turn-end' && this.#running.get(key ?? '');
+    if (turn) turn.data = undefined;
   }
 }

@@ -14,6 +14,8 @@ export type Place = {
   repository: string | null;
   branch: string | null;
   worktree: string | null;
+  /** The main checkout of the worktree's repository. */
+  mainFolder?: string;
   /** The worktree's base, if we made the worktree. */
   base: string | null;
   /** The agent's process, or several candidates if that is uncertain. Empty for a plain script. */

@@ -7,6 +7,7 @@ import {settleBeforePrompt} from './outcomes';
 import {readMarkedPrompt, textToSend} from './prompt-author';
 import {allResults, withResults} from './results';
 import {isInTurn, type Session, type Turn, withTurn} from './session';
+import type {SignalOf} from './signal';
 import {withLeadIn} from './slash-command';
 import {holdUntimed, isOnItsWay, type QueuedPrompt} from './steering';
 
@@ -16,7 +17,8 @@ const comparedLength = 200;
 
 export const wokenByMail = 'Woken by mail';
 export const promptedBy = 'Prompted by ';
-const startedByReport = "Started by a background task's report";
+export const onGoal = 'Working on its goal';
+export const startedByReport = "Started by a background task's report";
 const queuedByUser = 'You queued: ';
 
 /** Whether the user wrote the latest turn's prompt, by typing or by queueing it. */
@@ -30,15 +32,27 @@ export function noteScheduled(session: Session, prompts: string[] | undefined): 
     : session;
 }
 
-/** `seemsTyped` is a guess from the prompt's text alone. Returns an empty string for a person. */
-function findCause({nextPromptSource: source, scheduledPrompts}: Turn, text: string, seemsTyped: boolean): string {
+export function startedBy(source: string, text: string): string {
+  return `Started by ${excerpt(source, 40)}${text && `: ${excerpt(text)}`}`;
+}
+
+export function startedOnSchedule(text: string): string {
+  return `Started on a schedule${text && `: ${excerpt(text)}`}`;
+}
+
+/** Returns an empty string for a person. `byPerson` may be a guess from the prompt's text alone. */
+function findCause(
+  {nextPromptSource: source, scheduledPrompts}: Turn,
+  {text, byPerson, cause}: SignalOf<'prompt'>,
+): string {
   const marked = readMarkedPrompt(text);
   if (marked) return `${promptedBy}${marked.author}: ${excerpt(marked.text)}`;
   if (text.includes(wakePrompt)) return wokenByMail;
+  if (cause) return cause;
   if (source === 'scheduled-trigger' || scheduledPrompts.includes(text.slice(0, comparedLength)))
-    return `Started on a schedule: ${excerpt(text)}`;
-  if (!seemsTyped) return startedByReport;
-  return source === '' ? '' : `Started by ${excerpt(source, 40)}: ${excerpt(text)}`;
+    return startedOnSchedule(text);
+  if (!byPerson) return startedByReport;
+  return source === '' ? '' : startedBy(source, text);
 }
 
 export function describeTurn({turn: {cause, prompt}}: Session): string {
@@ -87,14 +101,15 @@ export function findUnreportedFirst({queued, turn}: Session): QueuedPrompt | und
   return queued.find(({way, sentAt}) => way === 'start' && sentAt !== undefined);
 }
 
-export function notePrompt(given: Session, reported: string, seemsTyped: boolean): Session {
+export function notePrompt(given: Session, signal: SignalOf<'prompt'>): Session {
+  const reported = signal.text;
   // Some agents do not report a prompt's text, but the first prompt must be the one on the command line.
   const first = given.queued.find(each => each.way === 'start' && isOnItsWay(each));
   const text = first && !findSent(given.queued, reported) ? textToSend(first) : reported;
   const sent = findSent(given.queued, text);
   // The user queued this prompt before the last result came, so it does not mark that result as read.
   const hasWaited = !!sent && !sent.author && sent.sentAt !== sent.queuedAt;
-  const cause = hasWaited ? queuedByUser + excerpt(sent.text) : findCause(given.turn, text, seemsTyped);
+  const cause = hasWaited ? queuedByUser + excerpt(sent.text) : findCause(given.turn, {...signal, text});
   // A background task's report continues the same job, so the earlier prompts stay open.
   const session = cause === startedByReport ? given : settleBeforePrompt(given, sent?.way === 'steer');
   const promptIds = [...session.turn.promptIds, ...(sent ? [sent.id] : [])];

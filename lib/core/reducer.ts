@@ -7,7 +7,16 @@ import {closeItem, markRead} from './items';
 import {settlePrompts} from './outcomes';
 import {describeTurn, joinTurn, notePrompt, noteScheduled} from './prompts';
 import {withItem} from './results';
-import {isInTurn, type Session, type SessionState, type Successor, type ToolCall, type Wait, withTurn} from './session';
+import {
+  isInTurn,
+  type Session,
+  type SessionState,
+  type Successor,
+  type ToolCall,
+  type Wait,
+  withIdentity,
+  withTurn,
+} from './session';
 import {nameFolder, plainRequest, type Signal, type SignalOf} from './signal';
 import {asAgentSeesIt, describeStall, keepsStall, noteStall, stallBlocksAfterMs} from './stalls';
 
@@ -24,10 +33,14 @@ export function reduce(given: Session, signal: Signal, stamp: EventStamp): Sessi
     case 'start': {
       // After `/clear`, a reminder of the old session's end can arrive under the new session's id.
       const started = signal.replaces && turn.prompt === '' ? withTurn(session, {hasEnded: true}) : session;
-      return turn.state === 'gone' ? enter(started, 'idle', at) : started;
+      const placed = signal.lead ? withIdentity(started, {lead: signal.lead}) : started;
+      return turn.state === 'gone' ? enter(placed, 'idle', at) : placed;
     }
     case 'prompt':
-      return beginTurn(session, signal.text, signal.byPerson, at);
+      // The agent takes this prompt, so its last turn did end.
+      return beginTurn(turn.heldEnd?.isUnconfirmed ? releaseHeldEnd(session, at) : session, signal, at);
+    case 'continue':
+      return resumeWork(withTurn(session, {cause: signal.cause ?? turn.cause}), at);
     case 'prompt-source':
       return withTurn(session, {nextPromptSource: signal.source});
     case 'tool-start': {
@@ -44,7 +57,7 @@ export function reduce(given: Session, signal: Signal, stamp: EventStamp): Sessi
     case 'subagent-start':
       return withTurn(session, {subagents: [...new Set([...turn.subagents, signal.actor])]});
     case 'subagent-end':
-      return endSubagent(session, signal.actor, at);
+      return endSubagent(session, signal, at);
     case 'wait':
       return withTurn(addWait(session, signal, stamp), {hasWaited: true});
     case 'decided':
@@ -55,12 +68,12 @@ export function reduce(given: Session, signal: Signal, stamp: EventStamp): Sessi
     case 'turn-end': {
       if (signal.isEcho && signal.turn !== '' && signal.turn === turn.endedTurn) return session;
       const noted = noteBackground(noteScheduled(session, signal.scheduled), signal.running);
-      return endTurn(withTurn(noted, {endedTurn: signal.turn}), signal.summary, signal.isHeld, stamp);
+      return endTurn(withTurn(noted, {endedTurn: signal.turn}), signal, stamp);
     }
     case 'end-reminder':
       // An agent that falls idle straight from a stall was interrupted, and has no result.
       if (given.turn.stall) return stop(session, 'idle', at);
-      return turn.hasEnded || turn.waits.length > 0 ? session : endTurn(session, signal.summary, false, stamp);
+      return turn.hasEnded || turn.waits.length > 0 ? session : endTurn(session, signal, stamp);
     case 'fail':
       return finish(session, 'failed', stamp.id, excerpt(signal.summary), at);
     case 'interrupt':
@@ -80,6 +93,8 @@ export function reduce(given: Session, signal: Signal, stamp: EventStamp): Sessi
       return seeIdle(session, at);
     case 'seen-background':
       return holdAlertForNewWork(noteBackground(session, signal.running));
+    case 'seen-transcript':
+      return withIdentity(session, {transcript: signal.transcript});
     case 'seen-steer':
       return joinTurn(session, signal.promptId);
     case 'stall-end':
@@ -120,13 +135,13 @@ function subagentWaits(session: Session): Wait[] {
   return session.turn.waits.filter(wait => wait.actor !== '');
 }
 
-function beginTurn(session: Session, text: string, byPerson: boolean, at: number): Session {
+function beginTurn(session: Session, prompt: SignalOf<'prompt'>, at: number): Session {
   const waits = subagentWaits(session);
   const fresh = {tools: [], activity: null, heldEnd: null, hasEnded: false, hasWaited: waits.length > 0};
   // If the previous turn's end was held, the state is still `working`. Reset `since`, so its reply is not taken for this
   // turn's.
   const since = session.turn.heldEnd && session.turn.state === 'working' ? at : session.turn.since;
-  const prompted = ageBackground(notePrompt(session, text, byPerson));
+  const prompted = ageBackground(notePrompt(session, prompt));
   return continueTurn(withTurn(prompted, {...fresh, since, promptAt: at}), waits, at);
 }
 
@@ -160,7 +175,11 @@ function endWaits(session: Session, isOver: (wait: Wait) => boolean, at: number)
   return waits.length === session.turn.waits.length ? session : continueTurn(session, waits, at);
 }
 
-function endSubagent(session: Session, actor: string, at: number): Session {
+function endSubagent(
+  session: Session,
+  {actor, isUnconfirmed}: {actor: string; isUnconfirmed?: boolean},
+  at: number,
+): Session {
   const subagents = session.turn.subagents.filter(other => other !== actor);
   const rest = endWaits(
     withTurn(changeBackground(session, {ended: actor}), {subagents}),
@@ -168,14 +187,18 @@ function endSubagent(session: Session, actor: string, at: number): Session {
     at,
   );
   const wasLast = session.turn.subagents.includes(actor) && subagents.length === 0 && rest.turn.waits.length === 0;
-  return wasLast && !rest.turn.heldEnd?.background ? releaseHeldEnd(rest, at) : rest;
+  const {heldEnd} = rest.turn;
+  if (!wasLast || !heldEnd || heldEnd.background) return rest;
+  // The subagent's report may be about to start a turn.
+  return isUnconfirmed ? withTurn(rest, {heldEnd: {...heldEnd, isUnconfirmed}}) : releaseHeldEnd(rest, at);
 }
 
 /** Closes an unread `done` item, and holds its result in case the turn reports no further end. */
-function holdEnd(session: Session): Session {
+function holdEnd(session: Session, isUnconfirmed: boolean): Session {
   const {item} = session;
   if (session.turn.state !== 'done' || item?.closed !== null) return session;
-  return withTurn(closeItem(session, 'over'), {heldEnd: {id: item.id, summary: item.summary, background: false}});
+  const heldEnd = {id: item.id, summary: item.summary, background: false, isUnconfirmed};
+  return withTurn(closeItem(session, 'over'), {heldEnd});
 }
 
 function addWait(
@@ -203,7 +226,7 @@ function addWait(
   if (call !== '' && session.turn.waits.some(isRepeat)) return session;
   // An earlier wait that named no call was a guess at this request, and is dropped.
   const others = session.turn.waits.filter(other => other.call !== '');
-  const waiting = withoutTool(actor === '' ? session : holdEnd(session), tool?.id);
+  const waiting = withoutTool(actor === '' ? session : holdEnd(session, false), tool?.id);
   return continueTurn(withTurn(waiting, {hasEnded: false}), [...others, wait], at);
 }
 
@@ -228,18 +251,29 @@ function endStall(session: Session, at: number): Session {
   return session.turn.stall ? endWaits(withTurn(session, {stall: null}), ({kind}) => kind === 'stall', at) : session;
 }
 
-function endTurn(session: Session, text: string, background: boolean, {id, at}: EventStamp): Session {
+function endTurn(
+  session: Session,
+  {
+    summary: text,
+    isHeld: background = false,
+    isUnconfirmed,
+  }: {summary: string; isHeld?: boolean; isUnconfirmed?: boolean},
+  {id, at}: EventStamp,
+): Session {
   const summary = summarizeReply(text) || 'Finished';
   const isWorkLeft = background || session.turn.subagents.length > 0 || subagentWaits(session).length > 0;
-  if (!isWorkLeft) return finish(session, 'done', id, summary, at);
-  const holding = withTurn(session, {heldEnd: {id, summary, background}, activity: null, hasEnded: true});
+  if (!isWorkLeft && !isUnconfirmed) return finish(session, 'done', id, summary, at);
+  const heldEnd = {id, summary, background, isUnconfirmed: !isWorkLeft};
+  const holding = withTurn(session, {heldEnd, activity: null, hasEnded: true});
   return continueTurn(holding, subagentWaits(session), at);
 }
 
 function stop(session: Session, state: SessionState, at: number): Session {
   const summary = session.turn.state === 'blocked' ? describeTurn(session) : session.turn.summary;
   const background = state === 'gone' ? [] : session.turn.background.filter(work => !isAwaited(work));
-  const stopped = {summary, activity: null, waits: [], subagents: [], background, heldEnd: null, hasEnded: true};
+  const helpers = session.turn.helpers.filter(({outlivesTurn}) => outlivesTurn && state !== 'gone');
+  const cleared = {activity: null, waits: [], subagents: [], heldEnd: null, hasEnded: true};
+  const stopped = {...cleared, summary, background, helpers};
   return enter(withTurn(closeBlockedItem(settlePrompts(session, state)), stopped), state, at);
 }
 
@@ -263,7 +297,7 @@ function releaseHeldEnd(session: Session, at: number): Session {
 
 function seeBusy(session: Session, at: number): Session {
   if (session.turn.state === 'gone' || session.turn.state === 'failed') return session;
-  return continueTurn(holdEnd(session), [], at);
+  return continueTurn(holdEnd(session, true), [], at);
 }
 
 function seeIdle(session: Session, at: number): Session {

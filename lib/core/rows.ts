@@ -14,9 +14,9 @@ export type PaneChoice = {id: string; socket: string; label: string; path: strin
 export type Extras = Abilities &
   Labels &
   Pick<Session, 'facts' | 'queued'> &
-  Pick<Turn, 'activity'> &
+  Pick<Turn, 'activity' | 'helpers'> &
   Pick<Place, 'base'> &
-  Pick<Launch, 'bypassFlags'> & {
+  Pick<Launch, 'bypassFlags' | 'omittedFlags'> & {
     /** The work that is not committed; null outside git, or until it has been counted. */
     changes: ChangeCount | null;
     hasConversation: boolean;
@@ -33,10 +33,12 @@ export const noExtras: Extras = {
   facts: noFacts,
   queued: [],
   activity: null,
+  helpers: [],
   base: null,
   changes: null,
   hasConversation: false,
   bypassFlags: [],
+  omittedFlags: [],
   isLost: false,
   isStandIn: false,
   isLinked: false,
@@ -138,10 +140,10 @@ export function windowState(rows: Pick<Row, 'item' | 'state'>[]): string {
 
 export type JumpOutcome =
   /** `attachCommand` is set where no client was attached to be moved. */
-  | {kind: 'moved'; pane: PaneChoice; attachCommand: string | null}
+  | {kind: 'moved'; pane: PaneChoice; attachCommand: string | null; notes?: string[]}
   | {kind: 'several'; panes: PaneChoice[]}
-  /** The agent can be resumed; `panes` are where it ran. */
-  | ({kind: 'gone'; panes: PaneChoice[]} & Pick<Launch, 'bypassFlags' | 'omittedFlags'>)
+  /** The agent can be resumed; `panes` are where it ran, and `notes` say what would differ. */
+  | ({kind: 'gone'; panes: PaneChoice[]; notes: string[]} & Pick<Launch, 'bypassFlags' | 'omittedFlags'>)
   | {kind: 'nowhere'; reason: string};
 
 export function toChoice(pane: Pane): PaneChoice {

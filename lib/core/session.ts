@@ -1,4 +1,5 @@
 import {type Activity, type Facts, noFacts} from './facts';
+import type {Helper, Lead} from './helpers';
 import type {Item} from './items';
 import {type Labels, noLabels} from './labels';
 import {createPlace, type PaneRef, type Place} from './place';
@@ -44,8 +45,11 @@ export type BackgroundWork = ReportedWork & {isNew: boolean};
 /** Why a turn makes no progress, and when the agent will try again, if it says so. */
 export type Stall = {cause: string; retryAt: number | null; since: number};
 
-/** A turn's end, held back while work goes on. With `background`, only another end or the driver releases it. */
-type HeldEnd = {id: string; summary: string; background: boolean};
+/**
+ * A turn's end, held back while work goes on. With `background`, only another end or the driver releases it.
+ * `isUnconfirmed`: the agent itself may still be working, so the end waits for its own status.
+ */
+type HeldEnd = {id: string; summary: string; background: boolean; isUnconfirmed?: boolean};
 
 /** A result that the user has not read. `cause` is what started the turn that produced it. */
 export type Result = {id: string; summary: string; cause: string};
@@ -78,6 +82,8 @@ export type Identity = {
   isScripted: boolean;
   /** An unknown program has used this mailbox through MCP, so it counts as an agent and not as a script. */
   usesMcp?: boolean;
+  /** Set for a teammate in a pane of its own, and for a side conversation. */
+  lead?: Lead;
 };
 
 /** How the agent was started, as far as that is safe to store and is needed to resume it. */
@@ -87,7 +93,7 @@ export type Launch = {
   flags: string[];
   /** Flags that let it act without asking. They are used again only if the user says so. */
   bypassFlags: string[];
-  /** The names of flags whose values are not stored, since they may hold a secret. */
+  /** The names of the flags that cannot be replayed: those that we do not know, and those whose values may hold a secret. */
   omittedFlags: string[];
 };
 
@@ -148,7 +154,9 @@ export type Turn = {
   tools: ToolCall[];
   activity: Activity | null;
   waits: Wait[];
+  /** The ids of the subagents for which the turn's end waits. */
   subagents: string[];
+  helpers: Helper[];
   background: BackgroundWork[];
   stall: Stall | null;
   heldEnd: HeldEnd | null;
@@ -213,6 +221,7 @@ export function createSession(names: NewSession, now: number, kind: SessionKind 
       activity: null,
       waits: [],
       subagents: [],
+      helpers: [],
       background: [],
       stall: null,
       heldEnd: null,
@@ -253,4 +262,9 @@ export function sessionKey(agent: string, sessionId: string, cwd: string): strin
 
 export function isInTurn({turn: {state}}: Session): boolean {
   return state === 'working' || state === 'blocked';
+}
+
+/** The agent's own turn is over, and only the work that it waits for goes on. */
+export function awaitsOthers({heldEnd}: Pick<Turn, 'heldEnd'>): boolean {
+  return !!heldEnd && !heldEnd.isUnconfirmed;
 }

@@ -1,3 +1,4 @@
+import type {Lead} from './helpers';
 import type {ReportedWork, Successor, ToolCall, WaitKind} from './session';
 import type {WiderAllow} from './steering';
 
@@ -34,6 +35,8 @@ type EndDetails = {
   turn: string;
   /** A second report of an end that another event may have announced under the same `turn`. */
   isEcho: boolean;
+  /** The agent has a status of its own, which has yet to say that it would take a prompt. */
+  isUnconfirmed?: boolean;
   /** The prompts that the agent has scheduled, and all of its background work, if it lists them. */
   scheduled?: string[];
   running?: ReportedWork[];
@@ -42,9 +45,11 @@ type EndDetails = {
 /** What an event, or other evidence, means for a session, in terms that no longer depend on the agent. */
 export type Signal =
   /** `replaces`: the process left another session for this one. */
-  | {kind: 'start'; replaces: boolean}
-  /** `replaces`: the process has left its other sessions, except any that are in a turn. */
-  | {kind: 'prompt'; text: string; byPerson: boolean; replaces?: boolean}
+  | {kind: 'start'; replaces: boolean; lead?: Lead}
+  /** `replaces`: the process has left its other sessions, except any that are in a turn. `cause` says who else sent it. */
+  | {kind: 'prompt'; text: string; byPerson: boolean; replaces?: boolean; cause?: string}
+  /** The agent goes on with its job unprompted, as for a Stop hook or a goal. An end that it reported was none. */
+  | {kind: 'continue'; cause?: string}
   /** The agent says that the prompt that follows comes from `source`, and not from a person. */
   | {kind: 'prompt-source'; source: string}
   /** `allowed` names the call, for an agent that reports a call only once it is permitted. */
@@ -52,7 +57,7 @@ export type Signal =
   /** Ends the wait with `toolId`, or else the oldest wait for `call`. An empty `call` ends all of the actor's waits. */
   | {kind: 'tool-end'; actor: string; call: string; toolId?: string; started?: ReportedWork; ended?: string}
   | {kind: 'background-end'; ended: string}
-  | {kind: 'subagent-start' | 'subagent-end'; actor: string}
+  | {kind: 'subagent-start' | 'subagent-end'; actor: string; isUnconfirmed?: boolean}
   | {kind: 'wait'; actor: string; call: string; request: Request}
   | {kind: 'decided'; waitId: string; summary: string}
   | {kind: 'wait-reminder'; request: Request}
@@ -71,6 +76,8 @@ export type Signal =
   | {kind: 'seen-busy'}
   | {kind: 'seen-idle'}
   | {kind: 'seen-background'; running: ReportedWork[]}
+  /** The conversation goes on in another file. */
+  | {kind: 'seen-transcript'; transcript: string}
   /** The running turn has taken in this queued prompt, and no hook reports that. */
   | {kind: 'seen-steer'; promptId: string}
   | {kind: 'telemetry'};

@@ -30,11 +30,11 @@ export function afterCommit(parts: Parts, changes: Change[]): void {
 
 /** Runs after `afterCommit`, if that commit stored events. A hook that waits for a reply gets it here. */
 export function afterRecord(parts: Parts, recorded: Recorded[]): void {
-  const {mail, queue, waitingHooks, reports, changes} = parts;
+  const {mail, controls, waitingHooks, reports, changes} = parts;
   for (const each of recorded)
     runEach('after an event', [
       () => mail.promptMail.handOver(each),
-      () => queue.take(each),
+      () => controls.take(each),
       () => waitingHooks.take(each),
       () => reports.take(each),
       () => changes.take(each),

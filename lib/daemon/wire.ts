@@ -61,12 +61,24 @@ export function wireDaemon(tables: Tables, onFault: (error: unknown) => void): P
   const settings = new LiveSettings();
   configureAgents(settings.config.agents);
 
-  // Events come in, and are committed.
   const sessionStore = new SessionStore(tables, committed => afterCommit(parts, committed));
+
+  // The ways to reach an agent.
+  const directory = new Directory(sessionStore);
+  const listeners = new Listeners(sessionStore, {
+    findSession: name => directory.findSession(name),
+    hasEnded: name => directory.hasEnded(name, Date.now()),
+    afterAttach: () => afterListenerAttach(parts),
+  });
+  const waitingHooks = new WaitingHooks(sessionStore);
+  const drivers = createDrivers({waitingHooks, listeners, schedule: delayMs => parts.tracker.schedule(delayMs)});
+
+  // Events come in, and are committed.
   const recorder = new Recorder(
     sessionStore,
     () => settings.config.notifyd,
     recorded => afterRecord(parts, recorded),
+    drivers,
   );
   const intake = new Intake(recorder, tables.readPositions, {
     onConfigChange: () => afterConfigChange(parts),
@@ -78,15 +90,7 @@ export function wireDaemon(tables: Tables, onFault: (error: unknown) => void): P
   });
   const {drain} = intake;
 
-  // The ways to reach an agent.
-  const directory = new Directory(sessionStore);
-  const listeners = new Listeners(sessionStore, {
-    findSession: name => directory.findSession(name),
-    hasEnded: name => directory.hasEnded(name, Date.now()),
-    afterAttach: () => afterListenerAttach(parts),
-  });
-  const waitingHooks = new WaitingHooks(sessionStore);
-  const drivers = createDrivers({waitingHooks, listeners, schedule: delayMs => parts.tracker.schedule(delayMs)});
+  // Answers and prompts go out.
   const controls = new Controls(sessionStore, recorder, drivers);
   const queue = new PromptQueue({
     sessionStore,

@@ -1,3 +1,4 @@
+import path from 'node:path';
 import {isBuiltIn} from '../agents';
 import type {Agent} from '../agents/agent';
 import {messageOf, Problem} from '../basics/errors';
@@ -6,7 +7,8 @@ import {loadConfig} from '../config/config';
 import {describeChange} from '../install/changes';
 import {foundAgents, installedAgents, planInstall} from '../install/installer';
 import {type Check, fail, ok, warn} from '../system/check';
-import {paths} from '../system/paths';
+import {expandHome, paths} from '../system/paths';
+import {checkVersion} from './versions';
 
 const nameOf = ({id}: Agent): string => `${id}: installed`;
 const installOf = ({id}: Agent): string => `\`ainb install --${id}\``;
@@ -16,7 +18,7 @@ function checkCurrent(agent: Agent): Check {
   const {changes, refusals} = planInstall([agent]);
   const problem = refusals[0]?.problem;
   if (problem) return fail(name, problem.message, `${installOf(agent)} says what to do about it.`);
-  const [change] = changes.filter(({path}) => path !== paths.installRecord);
+  const [change] = changes.filter(each => each.path !== paths.installRecord);
   if (!change) return ok(name, 'our hooks are in place and current');
   const detail = `our hooks are missing or out of date (install would ${describeChange(change)})`;
   return fail(name, detail, `Run ${installOf(agent)}.`);
@@ -32,6 +34,15 @@ async function checkAgent(agent: Agent, heardAt: number | undefined): Promise<Ch
   } catch (error) {
     return [fail(nameOf(agent), messageOf(error), `Fix that, then run ${installOf(agent)}.`), heard];
   }
+}
+
+export async function checkVersions(): Promise<Check[]> {
+  const {agents} = loadConfig().config;
+  const programOf = ({id, program}: Agent): string => {
+    const [started = ''] = agents[id]?.start ?? [];
+    return path.basename(started) === program ? expandHome(started) : program;
+  };
+  return (await Promise.all(foundAgents().map(agent => checkVersion(agent, programOf(agent))))).flat();
 }
 
 export async function checkAgents(lastHeard: Map<string, number> | undefined): Promise<Check[]> {

@@ -1,7 +1,7 @@
 import type {DaemonClient} from '../protocol/client';
 import {findDaemon} from '../protocol/find-daemon';
 import {type Check, fail} from '../system/check';
-import {checkAgents} from './agents';
+import {checkAgents, checkVersions} from './agents';
 import {checkCopies} from './copies';
 import {
   checkBuild,
@@ -49,5 +49,6 @@ export async function examine(): Promise<{checks: Check[]; client: DaemonClient 
       await probe(found.client, tmux.isRunning),
     );
   }
-  return {checks, client};
+  // After the daemon's checks, which would take a program that is asked for its version for an agent.
+  return {checks: [...checks, ...(await checkVersions())], client};
 }

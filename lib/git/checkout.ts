@@ -4,7 +4,7 @@ import type {Place} from '../core/place';
 import {readReftableHead} from './reftable-head';
 import {nameBase, readMark} from './worktree-mark';
 
-export type Checkout = Pick<Place, 'repository' | 'branch' | 'worktree' | 'base'>;
+export type Checkout = Pick<Place, 'repository' | 'branch' | 'worktree' | 'base' | 'mainFolder'>;
 
 const outsideGit: Checkout = {repository: null, branch: null, worktree: null, base: null};
 
@@ -40,15 +40,25 @@ export function findMainFolder(top: string): string {
   return path.basename(common).startsWith('.') ? path.dirname(common) : common;
 }
 
+/** A rebase or a bisection detaches HEAD for as long as it lasts, and notes the branch that it will return to. */
+function readLeftBranch(own: string): string | undefined {
+  const file = ['rebase-merge/head-name', 'rebase-apply/head-name', 'BISECT_START']
+    .map(name => path.join(own, name))
+    .find(each => fs.existsSync(each));
+  const name = file && readFirstLine(file).replace(/^refs\/heads\//, '');
+  return name && !/^(detached HEAD|[\da-f]{40,})$/.test(name) ? name : undefined;
+}
+
 function readCheckoutAt(top: string): Checkout {
   const {own, common} = findGitFolders(top);
   const head = readFirstLine(path.join(own, 'HEAD'));
   const name = head.startsWith('ref: ') ? head.replace(/^ref: (refs\/heads\/)?/, '') : head.slice(0, 7);
-  const branch = name === '.invalid' ? readReftableHead(top, own) : name;
+  const branch = readLeftBranch(own) ?? (name === '.invalid' ? readReftableHead(top, own) : name);
   if (common === own) return {...outsideGit, repository: path.basename(top), branch};
   const mark = readMark({own, common});
-  const repository = path.basename(findMainFolder(top), '.git');
-  return {repository, branch, worktree: path.basename(top), base: (mark && nameBase(mark)) || null};
+  const mainFolder = findMainFolder(top);
+  const repository = path.basename(mainFolder, '.git');
+  return {repository, branch, worktree: path.basename(top), mainFolder, base: (mark && nameBase(mark)) || null};
 }
 
 /** Reads git's files rather than running git, which would cost more than all the rest of an event. */

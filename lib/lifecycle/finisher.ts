@@ -14,6 +14,7 @@ import {findCommit, openGit} from '../git/command';
 import {readLock} from '../git/worktrees';
 import type {Finished} from '../protocol/data/archived';
 import type {FinishPlan} from '../protocol/data/snapshot';
+import {listHelpers} from '../sessions/list/helpers';
 import {isListed} from '../sessions/list/rows';
 import type {Locator} from '../sessions/observe/locator';
 import {showsDialog} from '../sessions/observe/screen-states';
@@ -134,7 +135,7 @@ export class Finisher {
     return findOccupants({session, pane, panes, top: worktree?.top ?? null, callerPid});
   }
 
-  async #findTargets({key, mayRemove}: FinishOrder): Promise<Targets> {
+  async #findTargets({key, isDiscarding, mayRemove}: FinishOrder): Promise<Targets> {
     const {sessionStore, locator, resumer, startsUnderWay, catchUp} = this.#parts;
     await catchUp();
     const session = sessionStore.session(key);
@@ -147,6 +148,12 @@ export class Finisher {
     const isBusy = isInTurn(session) || findDuePrompt(session, Date.now());
     if (isBusy && session.identity.kind !== 'stand-in' && !showsDialog(session))
       throw new Problem(`${title} is in the middle of a turn.`, 'Wait for it, or interrupt it first.');
+    const helper = !isDiscarding && listHelpers(session, sessionStore.live()).find(({doing}) => doing !== '');
+    if (helper)
+      throw new Problem(
+        `A ${helper.kind} of ${title} is still working.`,
+        'Wait for it, or stop it in the pane. `ainb finish --discard` ends it too.',
+      );
     if (resumer.isOnItsWay(session))
       throw new Problem(`${title} is being resumed.`, 'Wait for it, or close its pane first.');
     const making = session.start?.making;

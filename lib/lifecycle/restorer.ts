@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import {isShell} from '../agents/programs';
 import {explain} from '../basics/errors';
-import {type Resumer, resumeCommand} from '../control/resume';
+import {findResumeFolder, listResumeNotes, type ResumeConsent, type Resumer, resumeCommand} from '../control/resume';
 import {labelPane, type Pane} from '../core/panes';
 import {chosenName} from '../core/rows';
 import type {Session} from '../core/session';
@@ -26,7 +26,7 @@ type RestoreParts = {
   catchUp: () => Promise<void>;
 };
 
-type RestoreOptions = {caller: Caller; isDryRun: boolean; bypass: boolean};
+type RestoreOptions = ResumeConsent & {caller: Caller; isDryRun: boolean};
 
 /** An agent writes no transcript before its first prompt, and then has nothing to resume. */
 function hasConversation({turn, identity}: Session): boolean {
@@ -61,6 +61,7 @@ export class Restorer {
   isOffered(session: Session): boolean {
     return (
       isLost(session) &&
+      !session.identity.lead &&
       !!resumeCommand(session) &&
       hasConversation(session) &&
       !this.#parts.resumer.isComingBack(session)
@@ -103,11 +104,12 @@ export class Restorer {
       const {identity, place, launch} = session;
       const {name, agent, sessionId} = identity;
       const leftOut = [...launch.omittedFlags, ...(options.bypass ? [] : launch.bypassFlags)];
+      const [notes, cwd] = [listResumeNotes(session), findResumeFolder(session) ?? place.cwd];
       const outcome = await this.#restoreOne(session, panes.get(session), options).then(
         where => ({...where, problem: ''}),
         error => ({pane: '', place: '', problem: explain(error)}),
       );
-      results.push({name, agent, sessionId, cwd: place.cwd, leftOut, ...outcome});
+      results.push({name, agent, sessionId, cwd, leftOut, notes, ...outcome});
     }
     return results;
   }
@@ -145,11 +147,11 @@ export class Restorer {
   async #restoreOne(
     session: Session,
     idle: Pane | undefined,
-    {caller, isDryRun, bypass}: RestoreOptions,
+    {caller, isDryRun, ...consent}: RestoreOptions,
   ): Promise<Pick<Restored, 'pane' | 'place'>> {
     const {resumer, servers, locator, catchUp} = this.#parts;
     if (isDryRun) {
-      resumer.programFor(session, bypass);
+      resumer.programFor(session, consent);
       return {pane: idle?.id ?? '', place: idle ? `its pane ${labelPane(idle)}` : 'a new window'};
     }
     // The user may have begun to use that shell since it was chosen.
@@ -161,7 +163,7 @@ export class Restorer {
       await catchUp();
       return locator.tmux.findPane(opened);
     };
-    const pane = await resumer.resume(session, bypass, open);
+    const pane = await resumer.resume(session, consent, open);
     return {pane: pane.id, place: `${reused ? 'its pane' : 'the new window'} ${labelPane(pane)}`};
   }
 }

@@ -1,5 +1,5 @@
 import {findAgent} from '../agents';
-import type {Mail} from '../core/mail';
+import {type Mail, wakePrompt} from '../core/mail';
 import {wokenByMail} from '../core/prompts';
 import {type Session, withTurn} from '../core/session';
 import {openReply} from '../protocol/pipes';
@@ -44,6 +44,17 @@ export class PromptMail {
       if (cause === '') this.#handedOver.set(key, {promptId: id, mails});
       this.#nameSenders(key, mails);
     }).then(pipe.close);
+  }
+
+  /** For an agent whose woken turn fires no prompt hook. Mail that `send` could not hand over stays unread. */
+  async wakeWithMail({key}: Session, send: (text: string) => Promise<boolean>): Promise<void> {
+    const {mails, left, settle} = this.#delivery.take(key, contextRoom);
+    let isTaken = false;
+    try {
+      isTaken = await send(`${wakePrompt}\n\n${frameMail(mails, left, paths.launcher)}`);
+    } finally {
+      settle(isTaken);
+    }
   }
 
   /** Esc before the reply withdraws the prompt, and its mail with it. That mail is made unread, even if it then shows twice. */

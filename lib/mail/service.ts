@@ -115,14 +115,18 @@ export class MailService {
   }
 
   #canWake(session: Session): boolean {
-    return this.#parts.listeners.hasAny(session) || this.#parts.controls.canStartTurn(session);
+    const {listeners, controls} = this.#parts;
+    return listeners.hasAny(session) || controls.canStartTurn(session) || !!controls.findMailSender(session);
   }
 
   async #wake(session: Session, notice: MailNotice): Promise<void> {
     const {listeners, controls} = this.#parts;
     const isHeard = await listeners.broadcast(session, notice);
     // A listener inside the agent starts the turn itself.
+    if (listeners.has(session) && isHeard) return;
+    const send = controls.findMailSender(session);
     if (!listeners.has(session) && controls.canStartTurn(session)) await controls.startTurn(session, wakePrompt);
+    else if (send) await this.promptMail.wakeWithMail(session, send);
     else if (!isHeard) throw new Error('its listener has gone');
   }
 

@@ -1,6 +1,6 @@
 // Whether unread mail starts a turn.
 import {byteLength, type Mail} from '../core/mail';
-import type {Turn} from '../core/session';
+import {awaitsOthers, type Turn} from '../core/session';
 
 const shortestWakingReply = 40;
 
@@ -26,8 +26,7 @@ export type WakeVerdict = {kind: 'now' | 'no-need' | 'no-means' | 'after-turn'} 
 export function judgeWake({turn, unread, canWake, wokenAt, intervalMs}: WakeFacts, now: number): WakeVerdict {
   if (!unread.some(mail => !mail.hasWoken && deservesWake(mail))) return {kind: 'no-need'};
   if (!canWake || turn.state === 'gone') return {kind: 'no-means'};
-  // With an end held, its own turn is over and only background work goes on.
-  if (turn.state === 'blocked' || (turn.state === 'working' && !turn.heldEnd)) return {kind: 'after-turn'};
+  if (turn.state === 'blocked' || (turn.state === 'working' && !awaitsOthers(turn))) return {kind: 'after-turn'};
   const isTooSoon = now >= wokenAt && now < wokenAt + intervalMs;
   return isTooSoon ? {kind: 'later', at: wokenAt + intervalMs} : {kind: 'now'};
 }

@@ -1,6 +1,7 @@
 // What a linked host says of a row, beyond the summary that every transport carries. Long texts and lists are cut.
 import * as v from 'valibot';
 import {type Entry, isSession} from '../core/entries';
+import {helperKinds} from '../core/helpers';
 import {type Labels, noLabels} from '../core/labels';
 import type {Row} from '../core/rows';
 import {longestPrompt} from '../core/steering';
@@ -22,6 +23,8 @@ const queuedPrompt = v.object({
   isContinuation: v.exactOptional(flag),
   author: v.exactOptional(v.object({name: line, hop: count, isOutside: flag})),
 });
+
+const helper = v.object({id: line, kind: v.picklist(helperKinds), name: line, doing: line, outlivesTurn: flag});
 
 const labels = Object.fromEntries(
   Object.entries(noLabels).map(([name, blank]) => [name, typeof blank === 'boolean' ? flag : line]),
@@ -56,6 +59,7 @@ const fields = {
   queued: cutList(queuedPrompt, 25),
   ...labels,
   activity: v.nullable(v.object({text: line, since: time})),
+  helpers: v.fallback(cutList(helper, 40), []),
   base: v.nullable(line),
   changes: v.nullable(v.object({files: count, added: count, removed: count, unsure: v.exactOptional(count)})),
   hasConversation: flag,

@@ -18,7 +18,15 @@ const schema = v.pipe(
         limit: v.exactOptional(v.nullable(v.object({percent: amount, resetsAt: v.nullable(amount)}))),
       }),
     ),
-    call: v.optional(v.object({id: v.string(), tool: v.string(), subject: v.string(), isOver: v.boolean()})),
+    call: v.optional(
+      v.object({
+        id: v.string(),
+        tool: v.string(),
+        subject: v.string(),
+        isOver: v.boolean(),
+        helperId: v.optional(v.string()),
+      }),
+    ),
   }),
 );
 

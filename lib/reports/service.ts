@@ -1,10 +1,13 @@
+import {isDeepStrictEqual} from 'node:util';
 import {applyStep, findActivity, type OpenCall, type ToolStep} from '../agents/activity';
 import type {Drivers} from '../agents/agent';
 import {createPacer} from '../agents/conversation-lines';
+import {followHelpers, noteDoing} from '../agents/helpers';
 import {findReporter} from '../agents/reports';
 import {findFacts, findStep} from '../agents/reports-events';
 import {describeTool} from '../agents/reports-tools';
 import type {Facts} from '../core/facts';
+import {type Helper, thinking} from '../core/helpers';
 import {isInTurn, type Session, withTurn} from '../core/session';
 import type {ConversationPage} from '../protocol/data/conversation';
 import {copiesOf} from '../sessions/identity/copies';
@@ -33,6 +36,12 @@ function withFacts(session: Session, report: Partial<Facts>): Session {
   return facts === known ? session : {...session, facts};
 }
 
+/** A subagent's last event may be stored after the turn that it belonged to has stopped. */
+function withHelpers(session: Session, all: Helper[]): Session {
+  const helpers = all.filter(({outlivesTurn}) => isInTurn(session) || (outlivesTurn && session.turn.state !== 'gone'));
+  return isDeepStrictEqual(helpers, session.turn.helpers) ? session : withTurn(session, {helpers});
+}
+
 /** What agents report of themselves: their conversations, titles, models, usage and activity. */
 export class ReportService {
   readonly #sessionStore: SessionStore;
@@ -59,6 +68,10 @@ export class ReportService {
     if (!session) return;
     const facts = findFacts(event);
     if (facts) this.#update(session.key, each => withFacts(each, facts));
+    if (('actor' in signal || signal.kind === 'turn-end') && !findReporter(session)?.findHelpers)
+      this.#update(session.key, each =>
+        withHelpers(each, followHelpers(each.turn.helpers, event, signal, each.place.cwd)),
+      );
     const step = findStep(event, signal, session.place.cwd);
     // Another program may never tell of its tool calls, and would then seem to think for the whole turn.
     const tellsOfCalls = findReporter(session) || session.turn.activity || signal.kind === 'tool-start';
@@ -74,7 +87,12 @@ export class ReportService {
       if (facts) this.#update(key, session => withFacts(session, facts));
       if (!call) continue;
       const text = describeTool(call.tool, call.subject, place.cwd);
-      this.#noteStep(key, {kind: call.isOver ? 'end' : 'start', id: call.id, text}, Date.now());
+      const {helperId, isOver, id} = call;
+      if (helperId)
+        this.#update(key, session =>
+          withHelpers(session, noteDoing(session.turn.helpers, helperId, isOver ? thinking : text)),
+        );
+      else this.#noteStep(key, {kind: isOver ? 'end' : 'start', id, text}, Date.now());
     }
   }
 
@@ -99,6 +117,8 @@ export class ReportService {
     const pace = createPacer();
     for (const session of this.#sessionStore.sessions().filter(each => isListed(each, now))) {
       await pace();
+      const helpers = session.turn.state !== 'gone' && findReporter(session)?.findHelpers?.(session);
+      if (helpers) this.#update(session.key, each => withHelpers(each, helpers));
       const news = await this.#files.readNews(session);
       if (news.length > 0 || dropPastLimit(session.facts, now) !== session.facts)
         this.#update(session.key, each => [{}, ...news].reduce(withFacts, each));

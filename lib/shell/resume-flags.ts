@@ -1,5 +1,6 @@
 // A resumed agent runs through the user's alias or function, which may add the very flags that the session had.
-import {type LaunchRules, readFlags} from '../agents/launch';
+import {readFlags} from '../agents/flags';
+import type {LaunchRules} from '../agents/launch';
 
 /** `flags` are the session's own, and `words` resume it. */
 export type ResumeOrder = {agent: string; program: string; flags: string[]; words: string[]};

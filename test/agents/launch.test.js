@@ -4,9 +4,11 @@ import path from 'node:path';
 import test from 'ava';
 import fc from 'fast-check';
 import {describeAgent} from '../../dist/agents/described/index.js';
+import {flagsToReplay, readFlags, readSharedFlags} from '../../dist/agents/flags.js';
 import {agents, configureAgents, findAgent, findDescriptionProblems} from '../../dist/agents/index.js';
-import {flagsToReplay, readFlags, startCommand} from '../../dist/agents/launch.js';
+import {startCommand} from '../../dist/agents/launch.js';
 import {findAgentProcesses} from '../../dist/agents/processes.js';
+import {ownArguments} from '../../dist/agents/programs.js';
 import {repo} from '../support/repo.js';
 
 const read = (agent, ...args) => readFlags(findAgent(agent).launch, args);
@@ -25,7 +27,7 @@ test('flags are kept, asked about or left out by their values too, and a prompt 
     {
       flags: ['--permission-mode=plan', '--add-dir', 'a', 'b c'],
       bypassFlags: [],
-      omittedFlags: ['--settings'],
+      omittedFlags: ['--settings', '--model'],
     },
   );
   t.deepEqual(read('claude', '--permission-mode', 'bypassPermissions', '--', '--model', 'x'), {
@@ -77,13 +79,61 @@ test('whatever the arguments were, the command that resumes without asking bypas
     fc.assert(
       fc.property(fc.array(word, {maxLength: 12}), args => {
         const stored = readFlags(rules, args);
-        const replayed = [...flagsToReplay(stored, false), ...resume('id').slice(1)];
-        t.deepEqual(readFlags(rules, replayed), {flags: stored.flags, bypassFlags: [], omittedFlags: []});
+        const replayed = [...flagsToReplay(rules, stored, false), ...resume('id').slice(1)];
+        const again = readFlags(rules, replayed);
+        t.like(again, {bypassFlags: [], omittedFlags: []});
+        t.deepEqual(again.flags.slice(0, stored.flags.length), stored.flags);
         t.false(replayed.includes('--token'));
       }),
       {seed: 7, numRuns: 300},
     );
   }
+});
+
+test('a flag that is not known is named, and nothing that may be its value is stored', t => {
+  const name = fc.stringMatching(/^--x[a-z-]{1,12}$/);
+  const spelling = fc.constantFrom(
+    flag => [flag, 'a-secret'],
+    flag => [`${flag}=a-secret`],
+  );
+  for (const {launch: rules} of agents)
+    fc.assert(
+      fc.property(name, spelling, (flag, spell) => {
+        t.deepEqual(readFlags(rules, [...spell(flag), '-Za-secret', 'a prompt', '- a list']), {
+          flags: [],
+          bypassFlags: [],
+          omittedFlags: [flag, '-Z'],
+        });
+      }),
+      {seed: 7, numRuns: 30},
+    );
+});
+
+test('a mode that is not replayed gives way to the safe one, and not to whatever the settings allow', t => {
+  const replay = (agent, ...args) => flagsToReplay(findAgent(agent).launch, read(agent, ...args), false);
+  t.deepEqual(replay('codex', '-sworkspace-write'), ['-s', 'read-only']);
+  t.deepEqual(replay('claude', '--permission-mode=acceptEdits'), ['--permission-mode', 'manual']);
+  t.deepEqual(replay('qwen', '--approval-mode', 'yolo'), []);
+});
+
+test("of several processes that may be a session's, flags are replayed only if all agree", t => {
+  const {launch} = findAgent('codex');
+  const limited = ['-s', 'read-only'];
+  t.like(readSharedFlags(launch, [limited, [...limited, 'a prompt']]), {flags: limited, omittedFlags: []});
+  t.like(readSharedFlags(launch, [limited, ['--yolo']]), {bypassFlags: [], omittedFlags: ['-s', '--yolo']});
+});
+
+test("an interpreter's flags, and those of a described resume and first prompt, are not named", t => {
+  const {launch} = describeAgent('robo', {start: ['robo', '--task', '{prompt}'], resume: ['robo', '--id={session}']});
+  const argv = ['/bin/agent', '--use-system-ca', '/robo/index.js', '--task', 'go', '--id=1', '--read-only'];
+  t.deepEqual(readFlags(launch, ownArguments(argv)).omittedFlags, ['--read-only']);
+  t.deepEqual(ownArguments(['node', '--expose-gc', 'cli.js', '-y']), ['-y']);
+});
+
+test('qwen: a prompt with no flag makes a run scripted', t => {
+  const isScripted = line => findAgent('qwen').isScripted({args: line.split(' '), parentArgs: [], isAttended: true});
+  const lines = ['hello', '-y hello', '-m big -- hello', '-m big', '--resume abc', '-i hello', '--new-flag value'];
+  t.deepEqual(lines.filter(isScripted), lines.slice(0, 3));
 });
 
 test('a subcommand makes a run scripted, and the same word as a value does not', t => {

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import test from 'ava';
 import {createCopilotDriver} from '../../dist/agents/copilot/driver.js';
-import {findEnd} from '../../dist/agents/kimi/log.js';
+import {createKimiDriver} from '../../dist/agents/kimi/status.js';
 import {withPlace} from '../../dist/core/place.js';
 import {reduce} from '../../dist/core/reducer.js';
 import {turnEnd} from '../../dist/core/signal.js';
@@ -64,7 +64,8 @@ test('a log that lags does not give a turn the reply of the turn before', async 
   const kimi = afterHeldEnd(newSession({agent: 'kimi', sessionId: 's'}), at);
   kimi.launch.variables = {KIMI_CODE_HOME: desk.home};
   const log = desk.write('sessions/group/s/agents/main/wire.jsonl', asLines({type: 'turn.ended', time: at - 50}));
-  t.is(findEnd(kimi, at + 200), null);
+  const findEnd = () => createKimiDriver({schedule: () => {}}).observe(kimi, {now: at + 200});
+  t.is(findEnd(), null);
   fs.appendFileSync(log, asLines({type: 'turn.ended', time: at + 110}));
-  t.like(findEnd(kimi, at + 200), {kind: 'turn-end'});
+  t.like(findEnd(), {kind: 'turn-end'});
 });

@@ -111,7 +111,12 @@ export const openMail = (t, toml = '') => {
     broadcast: async ({key}, notice) => !!heard.get(key)?.push(notice),
   };
   const directory = new Directory(sessionStore);
-  const mail = new MailService({...machine.parts, directory, listeners, controls: {canStartTurn: () => false}});
+  const mail = new MailService({
+    ...machine.parts,
+    directory,
+    listeners,
+    controls: {canStartTurn: () => false, findMailSender: () => null},
+  });
   machine.followers.push(changes => mail.follow(changes));
   const heldItems = () => machine.rows().filter(({item}) => item?.isHeld && item.closed === null);
   return {

@@ -28,7 +28,9 @@ const readObservation = action => {
 const settle = async session => {
   if (!session.turn.heldEnd) return session;
   const now = session.turn.lastEventAt + 2000;
-  const signal = await findAgent(session.identity.agent).createDriver({}).observe(session, {now, pane: null});
+  const signal = await findAgent(session.identity.agent)
+    .createDriver({schedule: () => {}})
+    .observe(session, {now, pane: null});
   return signal ? reduce(session, signal, {id: 'settled', at: now}) : session;
 };
 

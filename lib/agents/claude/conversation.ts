@@ -1,6 +1,6 @@
 // The transcript's entries are internal to Claude Code.
 
-import {excerpt} from '../../basics/text';
+import {startedBy} from '../../core/prompts';
 import {causes, type Message, promptMessages, replyMessages} from '../../protocol/data/conversation';
 import {callMessage, type LogFormat, parseTime} from '../conversation-log';
 import {anything, flag, listOf, reader, shape, text} from '../fields';
@@ -9,6 +9,8 @@ const origin = shape({kind: text, name: text});
 const readEntry = reader({
   type: text,
   sessionId: text,
+  uuid: text,
+  parentUuid: anything,
   timestamp: text,
   isSidechain: flag,
   isMeta: flag,
@@ -26,6 +28,9 @@ type Block = ReturnType<typeof readBlocks>['blocks'][number];
 /** What Claude Code writes in the user's name. */
 const injected =
   /^\s*(<(system-reminder|local-command-\w+|bash-std\w+|ide_\w+|user-prompt-submit-hook)>|\[Request interrupted by user)/;
+
+const teammateMessage =
+  /^(?:Another Claude session sent a message:\n)?<teammate-message teammate_id="([^"]+)"[^>]*>\n([\s\S]*?)\n<\/teammate-message>/;
 
 function blocksOf(content: unknown): Block[] {
   return readBlocks({blocks: typeof content === 'string' ? [{type: 'text', text: content}] : content}).blocks;
@@ -48,7 +53,7 @@ function findCause({kind, name}: Entry['origin']): string {
   if (kind === 'task-notification') return causes.report;
   // Our plugin submits what the user writes in the inbox.
   const isPerson = kind === '' || kind === 'human' || (kind === 'plugin' && name === 'ainb-hooks');
-  return isPerson ? '' : `Started by ${excerpt(name || kind, 40)}`;
+  return isPerson ? '' : startedBy(name || kind, '');
 }
 
 function readPrompt(content: unknown, at: number | null, cause: string): Message[] {
@@ -56,6 +61,8 @@ function readPrompt(content: unknown, at: number | null, cause: string): Message
     .map(block => (block.type === 'image' ? '[image]' : block.text))
     .filter(part => part !== '' && !injected.test(part))
     .join('\n');
+  const [, teammate, message = ''] = teammateMessage.exec(prompt) ?? [];
+  if (teammate) return promptMessages(message, at, startedBy(`the teammate ${teammate}`, ''));
   if (!prompt.startsWith('<task-notification>')) return promptMessages(asTyped(prompt), at, cause);
   return promptMessages(inTag('summary', prompt) || prompt, at, causes.report);
 }
@@ -77,8 +84,16 @@ function read(data: unknown, cwd: string): Message[] | null {
   return entry.isMeta && cause === '' ? [] : readPrompt(message.content, at, cause);
 }
 
+/** Only a prompt follows a rewind. The results of calls that ran side by side branch too, and all of them count. */
+function targetOf(data: unknown): string | undefined {
+  const {type, parentUuid, isSidechain, isCompactSummary} = readEntry(data);
+  if (type !== 'user' || isSidechain || isCompactSummary || !read(data, '')?.length) return undefined;
+  return parentUuid === null ? '' : typeof parentUuid === 'string' ? parentUuid : undefined;
+}
+
 export const format: LogFormat = {
   skipped:
     /^\{"type":"(api-request|file-history|call-started)|"attachment":\{"type":"(?!queued_command)|"role":"user","content":\[\{("tool_use_id"|"type":"tool_result")/,
   read,
+  rewinds: {targetOf, nameOf: data => readEntry(data).uuid},
 };

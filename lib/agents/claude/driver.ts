@@ -1,11 +1,11 @@
 import {messageOf} from '../../basics/errors';
 import {ownPidOf} from '../../core/place';
-import type {Session, Wait} from '../../core/session';
+import {isInTurn, type Session, type Wait} from '../../core/session';
 import type {Decision, Signal} from '../../core/signal';
 import {type Check, ok, warn} from '../../system/check';
 import {FolderWatches} from '../../system/folder-watches';
 import {logChange} from '../../system/log';
-import type {AgentDriver, DriverContext, Observation} from '../agent';
+import {type AgentDriver, type DriverContext, lagMs, type Observation} from '../agent';
 import {PluginLink} from '../plugin-link';
 import {findSilentEnd} from './background';
 import {formatDecision} from './decision';
@@ -20,14 +20,20 @@ import {
   sessionsFolder,
   settleMs,
 } from './session-file';
+import {hasTeammates} from './teammates';
+import {findSilentPrompt, wasInterrupted} from './transcript';
 
 const fileCheckName = 'claude: session file';
 
 export function createClaudeDriver({schedule, waitingHooks, listeners}: DriverContext): AgentDriver {
   const link = new PluginLink({listeners, schedule});
+  let live: Session[] = [];
   let sandboxed: Session[] = [];
+  /** The pids of the processes that have had a teammate. */
+  const leads = new Set<number | undefined>();
   const reports = new Map<number, SessionFile>();
-  const watches = new FolderWatches(() => schedule(settleMs));
+  const onChange = (): void => schedule(live.some(({turn}) => turn.heldEnd?.isUnconfirmed) ? 10 : settleMs);
+  const watches = new FolderWatches(onChange);
 
   /** Our module reports the same facts as the file, at the cost of a process for each change. */
   function readReport(session: Session): SessionFile | null {
@@ -46,6 +52,16 @@ export function createClaudeDriver({schedule, waitingHooks, listeners}: DriverCo
     }
   }
 
+  /** A lead's status is `busy` for as long as it has a teammate in a pane, even if both are idle. */
+  function readOwnStatus(session: Session): SessionFile | null {
+    const file = readStatus(session);
+    if (hasTeammates(session, live)) leads.add(ownPidOf(session));
+    const report = file?.status === 'busy' && leads.has(ownPidOf(session)) && readReport(session);
+    if (!report) return file;
+    const statusUpdatedAt = Math.max(file.statusUpdatedAt, report.statusUpdatedAt);
+    return {...file, statusUpdatedAt, status: report.turns === 'none' ? 'idle' : 'busy'};
+  }
+
   function checkFiles(sessions: Session[]): Check[] {
     try {
       const files = sessions.filter(session => usesFile(session) && !session.identity.isScripted).map(readSessionFile);
@@ -62,11 +78,14 @@ export function createClaudeDriver({schedule, waitingHooks, listeners}: DriverCo
     const sharesPid = sandboxed.some(
       other => ownPidOf(other) === pid && other.place.sandbox?.space !== session.place.sandbox?.space,
     );
-    return !sharesPid && !(session.place.sandbox && listeners.has(session));
+    // A teammate writes no file.
+    return !sharesPid && !session.identity.lead && !(session.place.sandbox && listeners.has(session));
   }
 
   function follow(sessions: Session[]): void {
     const running = sessions.filter(ownPidOf);
+    live = sessions;
+    for (const pid of leads) if (!running.some(session => ownPidOf(session) === pid)) leads.delete(pid);
     sandboxed = running.filter(({place}) => place.sandbox);
     watches.follow(running.map(sessionsFolder));
     for (const pid of reports.keys())
@@ -77,7 +96,7 @@ export function createClaudeDriver({schedule, waitingHooks, listeners}: DriverCo
     if (link.takeReport(words)) return;
     const report = parseReport(words);
     if (report && report.statusUpdatedAt >= (reports.get(pid)?.statusUpdatedAt ?? 0)) reports.set(pid, report);
-    schedule(settleMs);
+    onChange();
   }
 
   async function answer(session: Session, wait: Wait, decision: Decision, data: unknown): Promise<boolean> {
@@ -88,17 +107,22 @@ export function createClaudeDriver({schedule, waitingHooks, listeners}: DriverCo
   }
 
   function observe(session: Session, {now}: Observation): Signal | null {
-    const file = readStatus(session);
+    const file = readOwnStatus(session);
     if (!file) return null;
     const end = findSilentEnd(session, file);
-    if (!end) return judge(session, file, now);
-    return now - session.turn.lastEventAt > 1000 ? end : null;
+    if (end) return now - session.turn.lastEventAt > lagMs ? end : null;
+    const signal = judge(session, file, now);
+    if (signal?.kind === 'seen-busy' && !isInTurn(session)) return findSilentPrompt(session) ?? signal;
+    // Esc in a turn that a Stop hook has sent back: the reply before it is not the result.
+    const isCutShort = signal?.kind === 'seen-idle' && session.turn.heldEnd?.isUnconfirmed && wasInterrupted(session);
+    return isCutShort ? {kind: 'interrupt'} : signal;
   }
 
   return {
     ...link.driver(),
     follow,
     observe,
+    confirmsEnd: session => readOwnStatus(session)?.status === 'busy',
     // A watch may not see through a container's mount.
     evidenceFile: session =>
       watches.has(sessionsFolder(session)) && !session.place.sandbox ? '' : sessionFileOf(session),

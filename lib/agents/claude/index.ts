@@ -1,18 +1,18 @@
 import type {Agent} from '../agent';
 import {additionalContext, interpretCommon} from '../common';
 import {reader, text} from '../fields';
-import {agentUnless, hasFlag, silencedBy} from '../programs';
+import {agentUnless, argumentsOf, hasFlag, silencedBy} from '../programs';
 import {offerWith} from '../wider';
-import {endIfSpare, findViewers, isInBackground} from './background';
+import {endIfSpare, findJobFlags, findViewers, isInBackground, program} from './background';
 import {check, hasRunningSessions} from './check';
 import {createClaudeDriver} from './driver';
 import {launch} from './launch';
 import {configFolder, plan, pluginFolder} from './plan';
 import {reporter} from './reports';
 import {screen} from './screen';
+import {findLead} from './teammates';
 import {findOffers} from './wider';
 
-const program = /(^|\/)claude(\.exe| bg-spare)?$|\/claude\/versions\/[\d.]+$|\/claude-code\/cli\.js$/;
 const utility = /^(mcp|daemon|plugin|doctor|update|install|agents|attach|bg-pty-host|auth|--version)$/;
 
 const readCall = reader({tool_use_id: text});
@@ -30,6 +30,9 @@ export const claude: Agent = {
   },
   roleOf: agentUnless(program, utility),
   findViewers,
+  showsOthers: argv => ['attach', 'agents'].includes(argumentsOf(argv, program)?.[0] ?? ''),
+  findLead,
+  findFlags: findJobFlags,
   isInBackground,
   explainStart: endIfSpare,
   declare({variables}) {
@@ -45,6 +48,7 @@ export const claude: Agent = {
   launch,
   screen,
   reporter,
+  testedVersion: '2.1.358',
   configFolder,
   plan,
   enforcesGuard: true,

@@ -18,6 +18,7 @@ const schema = v.object({
   /** The session went on in the background as this job, and its process now only shows jobs. */
   parkedJobId: v.fallback(v.string(), ''),
   jobId: v.fallback(v.string(), ''),
+  name: v.fallback(v.string(), ''),
   /** `bg` for a session in the background. */
   kind: v.fallback(v.string(), ''),
   /** A worker that is kept ready for a job. */
@@ -25,6 +26,8 @@ const schema = v.object({
   /** On Linux, it ends in the pid namespace of the process that wrote the file. */
   pidDomain: v.fallback(v.string(), ''),
   statusUpdatedAt: v.optional(v.number(), 0),
+  /** Only our module says this: whether any agent in the process is in a turn. */
+  turns: v.fallback(v.optional(v.picklist(['running', 'none'])), undefined),
 });
 
 export const fileText = v.pipe(v.string(), v.parseJson(), schema);
@@ -63,8 +66,8 @@ export function readSessionFile(session: Session): SessionFile | null {
 }
 
 /** The module's words for the same facts. */
-export function parseReport([status, at, waitingFor]: string[]): SessionFile | null {
-  const result = v.safeParse(schema, {status, waitingFor, statusUpdatedAt: Number(at)});
+export function parseReport([status, at, waitingFor, turns]: string[]): SessionFile | null {
+  const result = v.safeParse(schema, {status, waitingFor, turns, statusUpdatedAt: Number(at)});
   return result.success ? result.output : null;
 }
 
@@ -74,8 +77,11 @@ export function isWaitingForPerson(file: SessionFile): boolean {
 }
 
 export function judge(session: Session, file: SessionFile, now: number): Signal | null {
-  if (now - file.statusUpdatedAt < settleMs) return null;
   const isNewer = file.statusUpdatedAt > session.turn.lastEventAt;
+  const isAtRest = file.status === 'idle' || file.status === 'shell';
+  // A turn that a Stop hook sends back never passes through `idle`.
+  if (isAtRest && isNewer && session.turn.heldEnd?.isUnconfirmed) return {kind: 'seen-idle'};
+  if (now - file.statusUpdatedAt < settleMs) return null;
   if (!isNewer && now - session.turn.lastEventAt < lagMs) return null;
   if (isWaitingForPerson(file)) {
     const isUnannounced = session.turn.state === 'working' && now - file.statusUpdatedAt >= lagMs;
@@ -87,7 +93,7 @@ export function judge(session: Session, file: SessionFile, now: number): Signal 
     const isDialogPending = session.turn.waits.some(wait => wait.actor !== '' && wait.since >= file.statusUpdatedAt);
     return session.turn.state === 'working' || isDialogPending ? null : {kind: 'seen-busy'};
   }
-  return isInTurn(session) && (file.status === 'idle' || file.status === 'shell') ? {kind: 'seen-idle'} : null;
+  return isInTurn(session) && isAtRest ? {kind: 'seen-idle'} : null;
 }
 
 /** The status is `shell` for as long as a command runs in the background. One that the user ends there fires no hook. */

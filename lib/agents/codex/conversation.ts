@@ -3,6 +3,7 @@ import {type Message, promptMessages, replyMessages} from '../../protocol/data/c
 import {callMessage, type LogFormat, parseTime} from '../conversation-log';
 import {anything, listOf, reader, shape, text} from '../fields';
 import {parseJson} from '../json-files';
+import {findEarlier} from './threads-on-disk';
 
 const readEntry = reader({
   type: text,
@@ -55,4 +56,5 @@ export const format: LogFormat = {
   skipped:
     /"type":"(compacted|world_state)","payload"|"payload":\{"type":"(\w+_output|message|reasoning)"|"item":\{"type":"(CommandExecution|FileChange|McpToolCall)"/,
   read,
+  findEarlier,
 };

@@ -1,20 +1,24 @@
 import {isInTurn, type Session} from '../../core/session';
 import {plainRequest, type Signal, waitOn} from '../../core/signal';
 import {ok, warn} from '../../system/check';
+import {isRunning} from '../../system/processes';
 import {type AgentDriver, type DriverContext, lagMs, type Observation, type PaneState} from '../agent';
 import {checkTranscripts} from '../json-files';
 import {planRequest} from '../requests';
 import {answerRequest, findRequest} from './answer';
 import {queuePrompt} from './queue';
-import {readBackground, readPlan, readTurnEnd, turnBoundary} from './rollout';
+import {readBackground, readBoundary, readPlan, readTurnEnd, turnBoundary} from './rollout';
 import {steerThrough} from './steering';
 import {folderOf, type ThreadStatus, Threads} from './threads';
+import {findRewound} from './threads-on-disk';
+import {findRest, findSilentTurn} from './turns';
 
 const spinner = /^[\u2800-\u28ff] /;
 const actionRequired = /^\[ . \] Action Required\b/;
 
 /** "Implement this plan?" comes after the turn's end, from the terminal program alone, so only the screen shows it. */
 const planDialog = /^ *Implement this plan\?\n[\s\S]*\n.*\besc back\s*$/m;
+const rewoundWithinMs = 1500;
 const planDrawnMs = 10_000;
 /** A command is moved to the background within this time of its hook. */
 const commandYieldMs = 35_000;
@@ -32,6 +36,8 @@ function endSettlesInMs({identity: {transcript}, turn}: Session): number {
 
 export function createCodexDriver({schedule}: DriverContext): AgentDriver {
   const servers = new Map<string, Threads>();
+  /** By the session's key: when its end was reported, while its program still runs. */
+  const leaving = new Map<string, number>();
 
   function threadsOf(session: Session): Threads | undefined {
     return session.place.isShared ? servers.get(folderOf(session)) : undefined;
@@ -42,6 +48,7 @@ export function createCodexDriver({schedule}: DriverContext): AgentDriver {
   }
 
   function follow(sessions: Session[]): void {
+    for (const key of leaving.keys()) if (!sessions.some(each => each.key === key)) leaving.delete(key);
     const folders = new Set(sessions.filter(session => session.place.isShared).map(folderOf));
     for (const [folder, threads] of servers) {
       if (folders.has(folder)) continue;
@@ -74,34 +81,61 @@ export function createCodexDriver({schedule}: DriverContext): AgentDriver {
     return isAsking ? waitOn(planRequest({plan})) : null;
   }
 
+  /** A rewind ends the session, and opens it again in a new file with no hook. So that end waits for a moment. */
+  function observeLeaving(session: Session, now: number): Signal | null {
+    const leftAt = leaving.get(session.key);
+    if (leftAt === undefined) return null;
+    const transcript = findRewound(session, now);
+    if (transcript) leaving.delete(session.key);
+    if (transcript) return {kind: 'seen-transcript', transcript};
+    if (now - leftAt >= rewoundWithinMs) return {kind: 'end', isReplaced: false};
+    schedule(leftAt + rewoundWithinMs - now);
+    return null;
+  }
+
+  function attribute(session: Session, signal: Signal): Signal {
+    const {key, identity, place} = session;
+    leaving.delete(key);
+    const isShown = place.processes.some(({pid}) => isRunning(pid)) && !identity.isScripted && !identity.lead;
+    if (signal.kind !== 'end' || !isShown || isInTurn(session) || session.turn.state === 'gone') return signal;
+    leaving.set(key, Date.now());
+    schedule(rewoundWithinMs / 5);
+    return {kind: 'telemetry'};
+  }
+
   async function observe(session: Session, observation: Observation): Promise<Signal | null> {
     const {now, pane, readSteady} = observation;
-    if (session.turn.state === 'done') return observeEnd(session, observation);
-    if (session.turn.waits.at(-1)?.kind === 'plan')
+    const {identity, place, turn} = session;
+    if (turn.waits.at(-1)?.kind === 'plan')
       return (await readSteady(() => readPlanDialog(observation))) === 'idle' ? {kind: 'seen-idle'} : null;
-    if (!isInTurn(session) || (session.place.processes.length === 0 && !session.place.isShared)) return null;
-    const end = readTurnEnd(session.identity.transcript);
-    if (end?.error && end.at >= session.turn.lastEventAt) return {kind: 'fail', summary: end.error};
-    if (session.turn.state === 'blocked') return observeWait(session, observation);
-    const own = await statusOf(session, session.identity.sessionId);
+    if (leaving.has(session.key)) return observeLeaving(session, now);
+    const plan = turn.state === 'done' ? await observeEnd(session, observation) : null;
+    if (plan || (place.processes.length === 0 && !place.isShared)) return plan;
+    const boundary = readBoundary(identity.transcript);
+    if (isInTurn(session) && boundary?.error && boundary.at >= turn.lastEventAt)
+      return {kind: 'fail', summary: boundary.error};
+    if (turn.state === 'blocked') return observeWait(session, observation);
+    if (!isInTurn(session) && !boundary?.isRunning) return null;
+    const status = {boundary, own: await statusOf(session, identity.sessionId), now, schedule};
+    const silent = findSilentTurn(session, status);
+    if (silent || !isInTurn(session)) return silent;
     // A form from an MCP server fires no hook.
     if (await readSteady(() => (actionRequired.test(pane?.title ?? '') ? 'blocked' : null)))
       return waitOn(plainRequest('question', 'Action required: see the pane'));
-    if (now - session.turn.lastEventAt < lagMs) return null;
-    if (own?.activity === 'failed') return {kind: 'fail', summary: 'The turn failed'};
-    const subagents = await Promise.all(session.turn.subagents.map(id => statusOf(session, id)));
-    const isOwnTurnOver = own
-      ? own.activity === 'idle'
-      : !!end && (!!session.turn.heldEnd || end.at >= session.turn.lastEventAt);
-    const isAllOver =
-      isOwnTurnOver && subagents.every(status => status?.activity === 'idle' || status?.activity === 'failed');
-    return isAllOver ? {kind: 'seen-idle'} : null;
+    if (status.own?.activity === 'failed' && now - turn.lastEventAt >= lagMs)
+      return {kind: 'fail', summary: 'The turn failed'};
+    const subagents = await Promise.all(turn.subagents.map(id => statusOf(session, id)));
+    const areAllOver = subagents.every(each => each?.activity === 'idle' || each?.activity === 'failed');
+    return areAllOver ? findRest(session, status) : null;
   }
 
   return {
     follow,
     observe,
+    attribute,
+    confirmsEnd: session => !!threadsOf(session)?.isConnected || !!readBoundary(session.identity.transcript),
     evidenceFile: ({identity}) => identity.transcript,
+    startsSilently: true,
     readsTitle: true,
     findBackground(session, now) {
       const {background, lastEventAt} = session.turn;
@@ -126,6 +160,11 @@ export function createCodexDriver({schedule}: DriverContext): AgentDriver {
     ...steerThrough(threadsOf),
     checks: sessions => [
       ...checkTranscripts('codex: rollout file', sessions, turnBoundary),
+      ...[...servers.values()].flatMap(({unknownStatus}) =>
+        unknownStatus
+          ? warn('codex: status', `"${unknownStatus}" is not recognised, so it changes no state`, 'Update ainb-tmux.')
+          : [],
+      ),
       ...[...servers.values()].map(({isConnected}) =>
         isConnected
           ? ok('codex: app-server', 'connected')

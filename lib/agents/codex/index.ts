@@ -2,7 +2,8 @@ import {type Signal, waitOn} from '../../core/signal';
 import type {Agent} from '../agent';
 import {additionalContext, interpretCommon} from '../common';
 import {anything, listOf, reader, text} from '../fields';
-import {findSubcommand, type LaunchRules} from '../launch';
+import {findSubcommand} from '../flags';
+import {parseJson} from '../json-files';
 import {argumentsOf, hasFlag} from '../programs';
 import {nameCall, questionRequest} from '../requests';
 import {check} from './check';
@@ -13,12 +14,16 @@ import {configFolder, plan} from './plan';
 import {reporter} from './reports';
 import {readTurnEnd} from './rollout';
 import {screen} from './screen';
+import {findLead} from './threads-on-disk';
 
 const program = /(^|\/)codex(\.js|-(x86_64|aarch64)[\w-]*)?$/;
 const utilities = new Set(['queue', 'mcp', 'mcp-server', 'login', 'sandbox', 'update', '--version']);
 const readPayload = reader({
   cwd: text,
   source: text,
+  agent_id: text,
+  transcript_path: text,
+  tool_response: text,
   tool_name: text,
   tool_input: anything,
   tool_use_id: text,
@@ -26,13 +31,21 @@ const readPayload = reader({
   'input-messages': listOf(text),
 });
 
+const readSpawned = reader({agent_id: text});
+
 function interpret(rawEvent: string, data: unknown): Signal {
   const payload = readPayload(data);
   if (rawEvent === 'PreToolUse' && payload.tool_name === 'request_user_input') {
     return waitOn(questionRequest(payload.tool_input), nameCall(data));
   }
   // /new says "startup", and leaves the thread before it loaded, though no pane shows it.
-  if (rawEvent === 'SessionStart' && payload.source !== 'compact') return {kind: 'start', replaces: true};
+  if (rawEvent === 'SessionStart' && payload.source !== 'compact') {
+    const lead = payload.source === 'fork' ? findLead(payload.transcript_path) : undefined;
+    return lead ? {kind: 'start', replaces: false, lead} : {kind: 'start', replaces: true};
+  }
+  // A subagent's own first hook may come after its parent's turn has ended.
+  const {agent_id: spawned} = readSpawned(payload.tool_name === 'spawn_agent' && parseJson(payload.tool_response));
+  if (spawned !== '' && payload.agent_id === '') return {kind: 'subagent-start', actor: spawned};
   // The older `notify` setting also fires for the hidden thread that writes a session's title.
   if (payload['input-messages'][0]?.startsWith('Generate a concise, single-line task title'))
     return {kind: 'telemetry'};
@@ -46,9 +59,6 @@ function interpret(rawEvent: string, data: unknown): Signal {
   if (signal.kind === 'tool-end' && signal.call !== '') return {...signal, call, toolId};
   return 'call' in signal && signal.call !== '' ? {...signal, call} : signal;
 }
-
-/** These are not kept for a resume, but their values must not be taken for a subcommand. */
-const withPaths: LaunchRules = {...launch, flags: [...launch.flags, {names: '-C --cd -i --image', takes: 'value'}]};
 
 export const codex: Agent = {
   id: 'codex',
@@ -73,11 +83,12 @@ export const codex: Agent = {
   },
   formatContext: additionalContext('UserPromptSubmit'),
   resume: sessionId => ['codex', 'resume', sessionId],
-  isScripted: ({args}) => ['exec', 'e', 'review'].includes(findSubcommand(withPaths, args)),
+  isScripted: ({args}) => ['exec', 'e', 'review'].includes(findSubcommand(launch, args)),
   leavesFolder: args => hasFlag(args, '--worktree'),
   launch,
   screen,
   reporter,
+  testedVersion: '0.177.3',
   configFolder,
   plan,
   showsFromFirstPrompt: true,

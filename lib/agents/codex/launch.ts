@@ -1,4 +1,5 @@
-import {bypassUnless, type LaunchRules} from '../launch';
+import {bypassUnless} from '../flags';
+import type {LaunchRules} from '../launch';
 
 const modelSetting = /^(model|model_provider|model_reasoning_effort)=/;
 
@@ -6,13 +7,25 @@ export const launch: LaunchRules = {
   variables: ['CODEX_HOME'],
   firstPrompt: ['--', '{prompt}'],
   flags: [
-    {names: '--oss --search --no-alt-screen --no-daemon'},
+    {names: '--oss --search --no-alt-screen --no-daemon --strict-config'},
     {names: '-m --model -p --profile --local-provider --enable --disable --add-dir', takes: 'value'},
     {names: '-c --config', takes: 'value', verdict: ([setting = '']) => (modelSetting.test(setting) ? 'keep' : 'omit')},
-    {names: '-s --sandbox', takes: 'value', verdict: bypassUnless('read-only')},
-    {names: '-a --ask-for-approval', takes: 'value', verdict: bypassUnless('untrusted', 'on-request')},
+    {
+      names: '-s --sandbox',
+      takes: 'value',
+      verdict: bypassUnless('read-only'),
+      modes: {safe: 'read-only', widest: 'danger-full-access'},
+    },
+    {
+      names: '-a --ask-for-approval',
+      takes: 'value',
+      verdict: bypassUnless('untrusted', 'on-request'),
+      modes: {safe: 'on-request', widest: 'never'},
+    },
     {names: '--yolo --dangerously-bypass-approvals-and-sandbox', verdict: 'bypass'},
     {names: '--approve-for-me --dangerously-bypass-hook-trust', verdict: 'bypass'},
-    {names: '--remote', verdict: 'omit'},
+    {names: '--worktree --last --all', verdict: 'spent'},
+    {names: '-C --cd -i --image', takes: 'value', verdict: 'spent'},
   ],
+  flagsToMove: folder => [`--cd=${folder}`],
 };

@@ -1,20 +1,57 @@
 // The rollout file is internal to Codex. With or without the shared daemon, it tells how a turn ended.
 import {shellWork} from '../../core/background';
 import type {ReportedWork, Session} from '../../core/session';
-import {reader, shape, text, unwrapError} from '../fields';
+import {listOf, reader, shape, text, unwrapError} from '../fields';
 import {parseJson, readLastEntries} from '../json-files';
 
 export const turnBoundary = /"type":"(task_started|task_complete|turn_aborted)"/;
 const readEntry = reader({
   timestamp: text,
-  payload: shape({type: text, error: shape({message: text}), item: shape({text})}),
+  payload: shape({
+    type: text,
+    turn_id: text,
+    turn_attribution: shape({turn_trigger: text}),
+    error: shape({message: text}),
+    goal: shape({status: text}),
+    item: shape({text, content: listOf(shape({text}))}),
+  }),
 });
 
-/** Returns null while a turn runs, and where the file does not say. */
-export function readTurnEnd(file: string): {at: number; error: string} | null {
+/** The start or the end of a turn. `trigger` is what started it, such as `user` or `goal`; a command has none. */
+export type Boundary = Record<'turnId' | 'trigger' | 'error', string> & {
+  at: number;
+  isRunning: boolean;
+  isComplete: boolean;
+};
+
+/** Returns null where the file does not say. */
+export function readBoundary(file: string): Boundary | null {
   const {timestamp, payload} = readEntry(readLastEntries(file, turnBoundary).at(-1));
-  if (payload.type !== 'task_complete' && payload.type !== 'turn_aborted') return null;
-  return {at: Date.parse(timestamp), error: unwrapError(payload.error.message)};
+  if (!/^(task_started|task_complete|turn_aborted)$/.test(payload.type)) return null;
+  return {
+    at: Date.parse(timestamp),
+    turnId: payload.turn_id,
+    trigger: payload.turn_attribution.turn_trigger,
+    error: unwrapError(payload.error.message),
+    isRunning: payload.type === 'task_started',
+    isComplete: payload.type === 'task_complete',
+  };
+}
+
+/** Returns null while a turn runs, and where the file does not say. */
+export function readTurnEnd(file: string): Boundary | null {
+  const boundary = readBoundary(file);
+  return boundary?.isRunning ? null : boundary;
+}
+
+export function hasActiveGoal(file: string): boolean {
+  return readEntry(readLastEntries(file, /"type":"thread_goal_\w+"/).at(-1)).payload.goal.status === 'active';
+}
+
+/** The last thing that the agent has said; empty if that was before `since`. */
+export function readReply(file: string, since: number): string {
+  const {timestamp, payload} = readEntry(readLastEntries(file, /"item":\{"type":"AgentMessage"/).at(-1));
+  return Date.parse(timestamp) >= since ? payload.item.content.map(part => part.text).join('\n') : '';
 }
 
 /** The plan that was last proposed, whose dialog outlasts a turn that mail starts; empty if there is none. */

@@ -1,4 +1,5 @@
 import {messageOf, Problem} from '../../basics/errors';
+import {excerpt} from '../../basics/text';
 import type {Session} from '../../core/session';
 import {attempt, logChange} from '../../system/log';
 import {listOf, reader, shape, text} from '../fields';
@@ -31,6 +32,8 @@ export class Threads {
   readonly #requests = new Map<unknown, ServerMessage>();
   #connection: Promise<AppServer | null> | null = null;
   #failedAt = 0;
+  /** The last status that was not recognised; empty if there was none. */
+  unknownStatus = '';
 
   constructor(folder: string, onChange: () => void) {
     this.#folder = folder;
@@ -106,6 +109,7 @@ export class Threads {
     if (method === 'serverRequest/resolved') this.#requests.delete(params.requestId);
     if (method !== 'thread/status/changed') return;
     const change = readChange(params);
+    if (!toStatus(change.status, 0)) this.unknownStatus = excerpt(change.status.type, 40);
     if (change.status.type === 'notLoaded') this.#statuses.delete(change.threadId);
     else this.#statuses.set(change.threadId, toStatus(change.status, Date.now()));
     this.#onChange();

@@ -1,7 +1,7 @@
 import {isInTurn, type Session, type Stall} from '../../core/session';
 import {plainRequest, type Signal, turnEnd, waitOn} from '../../core/signal';
 import {type Check, ok, warn} from '../../system/check';
-import {type AgentDriver, type DriverContext, lagMs, type Observation, type PaneState} from '../agent';
+import {type AgentDriver, type DriverContext, goalPauseMs, lagMs, type Observation, type PaneState} from '../agent';
 import {PluginLink} from '../plugin-link';
 import {permissionRequest} from '../requests';
 import {answerThrough} from './answer';
@@ -10,10 +10,13 @@ import {
   findReply,
   findSteers,
   findTurnEnd,
+  isOnAutopilot,
+  isSentBackWith,
   type LogEntry,
   logOf,
   mayShowMoreThanLog,
   readLog,
+  readStopHooks,
 } from './log';
 
 const logCheckName = 'copilot: session log';
@@ -64,6 +67,8 @@ export function createCopilotDriver({listeners, schedule}: DriverContext): Agent
   const link = new PluginLink({listeners, schedule});
   /** What had been received at each stall's last failed attempt. */
   const failures = new WeakMap<Stall, {eventId: string; received: string}>();
+  /** By the session's key: when a subagent last ended. Its report starts another turn a moment later. */
+  const subagentEnds = new Map<string, number>();
   let logCheck: Check | null = null;
 
   /** No event tells that an attempt has succeeded, and the pause before the next may be of any length. */
@@ -81,7 +86,12 @@ export function createCopilotDriver({listeners, schedule}: DriverContext): Agent
     const isEnding = session.turn.heldEnd?.background;
     if (session.place.processes.length === 0) return isEnding ? turnEnd('') : null;
     const entries = readLog(session);
-    if (isEnding) {
+    const hooks = isEnding && readStopHooks(session);
+    if (hooks && !hooks.areRunning && hooks.reason === null) {
+      const pausedAt = isOnAutopilot(entries) ? session.turn.lastEventAt : (subagentEnds.get(session.key) ?? 0);
+      const goesOnInMs = pausedAt + goalPauseMs - observation.now;
+      if (goesOnInMs > 0) schedule(goesOnInMs);
+      if (goesOnInMs > 0) return null;
       const reply = findReply(entries, session.turn.promptAt);
       // The count cannot wait for a slow log. Whoever wants the reply then waits for it in reports/logged-reply.ts.
       if (!reply && observation.now - session.turn.lastEventAt < lagMs) return null;
@@ -103,13 +113,22 @@ export function createCopilotDriver({listeners, schedule}: DriverContext): Agent
       return (
         findForm(await observation.readScreen()) ?? (request || entries.length === 0 ? unannouncedWait(request) : null)
       );
-    if (shown !== 'idle') return null;
+    const hasRested = session.turn.heldEnd?.isUnconfirmed && observation.now - session.turn.lastEventAt > 2 * lagMs;
+    if (shown !== 'idle' && !hasRested) return null;
     const error = entries.length === 0 && findError(await observation.readScreen());
     return error ? {kind: 'fail', summary: error} : {kind: 'seen-idle'};
   }
 
   return {
     observe: async (session, observation) => (await observe(session, observation)) ?? followStall(session, observation),
+    attribute(session, signal, {ts}) {
+      if (signal.kind === 'subagent-end') subagentEnds.set(session.key, ts);
+      if (signal.kind === 'prompt' || signal.kind === 'end') subagentEnds.delete(session.key);
+      const isSentBack = signal.kind === 'prompt' && signal.byPerson && isSentBackWith(session, signal.text);
+      return isSentBack ? {kind: 'continue'} : signal;
+    },
+    // The end of its last subagent starts a turn.
+    confirmsEnd: ({turn, place}) => turn.subagents.length > 0 && !!place.reportedPane,
     findSteers,
     evidenceFile: logOf,
     dependsOnScreen: session =>

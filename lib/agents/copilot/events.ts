@@ -1,4 +1,5 @@
 import {shellWork} from '../../core/background';
+import {onGoal, startedOnSchedule} from '../../core/prompts';
 import type {ReportedWork} from '../../core/session';
 import {plainRequest, type Request, type Signal, turnEnd, waitOn} from '../../core/signal';
 import type {Naming} from '../agent';
@@ -86,12 +87,24 @@ function findChangeOfWork({toolName, toolArgs, toolResult}: Payload): {started?:
   return id && typeof toolArgs.command === 'string' ? {started: shellWork(id, toolArgs.command)} : {};
 }
 
+/** Copilot writes these prompts itself, and the hook does not say so. */
+function interpretPrompt(prompt: string): Signal {
+  if (prompt.startsWith('You have not yet marked the task as complete')) return {kind: 'continue', cause: onGoal};
+  const scheduled = /^\[Scheduled prompt #\d+\]\n(.*)/s.exec(prompt)?.[1];
+  if (scheduled !== undefined)
+    return {kind: 'prompt', text: prompt, byPerson: false, cause: startedOnSchedule(scheduled)};
+  return {kind: 'prompt', text: prompt, byPerson: isTyped(prompt) && !prompt.startsWith('<system_notification>')};
+}
+
 export function interpret(rawEvent: string, data: unknown): Signal {
   const payload = readPayload(data);
   const {agentId: actor, toolName, toolArgs, prompt} = payload;
   if (rawEvent === 'Notification:permission_prompt') return askPermission(payload);
   if (actor !== '') {
     if (rawEvent === 'subagentStart') return {kind: 'subagent-start', actor};
+    if (rawEvent === 'preToolUse') return {kind: 'tool-start', actor};
+    if (rawEvent.startsWith('postToolUse'))
+      return {kind: 'tool-end', actor, call: callOf(toolArgs.command ?? toolName)};
     return rawEvent === 'subagentStop' ? {kind: 'subagent-end', actor} : {kind: 'telemetry'};
   }
   switch (rawEvent) {
@@ -104,7 +117,7 @@ export function interpret(rawEvent: string, data: unknown): Signal {
         : // /clear gives the same reason as leaving does.
           {kind: 'end', isReplaced: false, ...(payload.reason === 'user_exit' && {successor: 'next'})};
     case 'userPromptSubmitted':
-      return {kind: 'prompt', text: prompt, byPerson: isTyped(prompt) && !prompt.startsWith('<system_notification>')};
+      return interpretPrompt(prompt);
     case 'preToolUse':
       // No other event tells that a plan waits for review.
       if (toolName === planTool) return waitOn(planRequest({plan: toolArgs.summary}), planTool);

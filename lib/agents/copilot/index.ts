@@ -38,6 +38,7 @@ export const copilot: Agent = {
   launch,
   screen,
   reporter,
+  testedVersion: '1.0.102',
   configFolder,
   plan,
   extra: {

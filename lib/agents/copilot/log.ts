@@ -17,6 +17,8 @@ const readEntry = reader({
   data: shape({
     content: text,
     delivery: text,
+    agentMode: text,
+    output: shape({decision: text, reason: text}),
     message: text,
     requestId: text,
     toolCallId: text,
@@ -54,6 +56,30 @@ export function mayShowMoreThanLog(session: Session): boolean {
   const turn = lastTurnOf(entries);
   const ended = new Set(turn.filter(({type}) => type.endsWith('complete')).map(({data}) => data.toolCallId));
   return entries.length === 0 || turn.some(({data}) => data.toolName.includes('-') && !ended.has(data.toolCallId));
+}
+
+/** What the Stop hooks have made of the latest turn. `reason` is the prompt with which one sends Copilot back. */
+export function readStopHooks(session: Session): {areRunning: boolean; reason: string | null} {
+  const lines = /^\{"type":"(user\.message|hook\.(start|end)",.{0,100}"hookType":"agentStop)"/;
+  const last = readLog(session, lines).findLast(({agentId}) => agentId === '');
+  const isSentBack = last?.type === 'hook.end' && last.data.output.decision === 'block';
+  return {areRunning: last?.type === 'hook.start', reason: isSentBack ? last.data.output.reason : null};
+}
+
+/** Whether a prompt is the reason with which a Stop hook has sent Copilot back since the last prompt. */
+export function isSentBackWith(session: Session, prompt: string): boolean {
+  const ends = readLog(session, /^\{"type":"hook\.(start|end)",.{0,100}"hookType":"agentStop"/);
+  const since = ends.filter(({agentId, at}) => agentId === '' && at >= session.turn.promptAt);
+  const isReason = ({data: {output}}: LogEntry): boolean =>
+    output.decision === 'block' && prompt.trim().startsWith(output.reason.trim().slice(0, 200));
+  // A log that lags cannot show that a person wrote it.
+  return since.some(isReason) || (!!session.turn.heldEnd && since.at(-1)?.type === 'hook.start');
+}
+
+export function isOnAutopilot(entries: LogEntry[]): boolean {
+  return (
+    entries.findLast(({type, agentId}) => type === 'user.message' && agentId === '')?.data.agentMode === 'autopilot'
+  );
 }
 
 /** The turn's final message; empty while it has not been written. */

@@ -27,7 +27,7 @@ function readFields(data: unknown, names: string | string[] = []): string[] {
 export function nameDescribed({fields = {}}: Description, data: unknown, hint: string): Naming {
   const usual = nameEvent(data, hint);
   return {
-    rawEvent: readFields(data, fields.event).join(':') || usual.rawEvent,
+    rawEvent: readFields({hook_event_name: hint, ...Object(data)}, fields.event).join(':') || usual.rawEvent,
     sessionId: readFields(data, fields.session)[0] ?? usual.sessionId,
     cwd: readFields(data, fields.cwd)[0] ?? usual.cwd,
   };

@@ -4,6 +4,7 @@ import type {Description} from '../../config/agent-settings';
 import {expandHome} from '../../system/paths';
 import type {KnownAgent} from '../agent';
 import {additionalContext} from '../common';
+import type {FlagRule} from '../flags';
 import {findScript, hasFlag, nameStarted} from '../programs';
 import {ScreenRules} from '../screen';
 import {interpretDescribed, nameDescribed} from './events';
@@ -22,6 +23,13 @@ function isCalled(file: string, name: string): boolean {
 export function listPrograms(id: string, {program, start}: Description): string[] {
   const names = program ?? [id, (start && nameStarted(start)) || id];
   return [...new Set([names].flat().map(expandHome))];
+}
+
+/** A resume has its own flags again, and needs none that carried the first prompt. Every other flag is unknown. */
+function listSpentFlags({start = [], resume = [], scripted = []}: Description): FlagRule[] {
+  const ofPrompt = start.filter((word, index) => word.includes('{prompt}') || start[index + 1] === '{prompt}');
+  const names = [...resume, ...ofPrompt, ...scripted].filter(word => word.startsWith('-'));
+  return [{names: names.map(word => word.replace(/=.*/s, '')).join(' '), verdict: 'spent'}];
 }
 
 /** `utilities` are the first arguments with which the program runs no session. */
@@ -52,7 +60,7 @@ export function describeAgent(id: string, description: Description, utilities: s
     },
     isScripted: ({args}) => hasFlag(args, ...scripted),
     reportsOnlyEnds: meanings.includes('done') && !meanings.some(each => each === 'started' || each === 'working'),
-    launch: {variables: [], flags: [], firstPrompt: ['{prompt}']},
+    launch: {variables: [], flags: listSpentFlags(description), firstPrompt: ['{prompt}']},
     ...(screen && {screen: ScreenRules.fromConfig(screen), hasOnlyScreen: !events && !fields}),
     connectAdvice: `Have it run hooks/notify.sh with AINB_AGENT=${id}, or give [agents.${id}] only screen rules.`,
   };

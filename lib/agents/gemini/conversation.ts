@@ -3,7 +3,7 @@ import {causes, type Message, promptMessages, replyMessages} from '../../protoco
 import {callMessage, type LogFormat, parseTime} from '../conversation-log';
 import {anything, listOf, reader, shape, text} from '../fields';
 
-const readKind = reader({id: text, type: text});
+const readKind = reader({id: text, type: text, $rewindTo: text});
 const readEntry = reader({
   type: text,
   projectHash: text,
@@ -26,7 +26,7 @@ function readPrompt(content: unknown, at: number | null): Message[] {
 function read(data: unknown, cwd: string): Message[] | null {
   const {type, projectHash, timestamp, content, displayContent, toolCalls} = readEntry(data);
   const at = parseTime(timestamp);
-  if (content === undefined) return projectHash === '' ? null : [];
+  if (content === undefined) return projectHash === '' && readKind(data).$rewindTo === '' ? null : [];
   // `displayContent` is the prompt as it was typed, without the files that it names.
   if (type === 'user') return readPrompt(displayContent ?? content, at);
   // A reply that is a list of parts is a copy, which is made when the history is compressed.
@@ -40,4 +40,13 @@ function idOf(data: unknown): string {
   return type === 'gemini' ? id : '';
 }
 
-export const format: LogFormat = {skipped: /^\{"\$\w+":|"type":"user","content":\[\{"functionResponse"/, read, idOf};
+export const format: LogFormat = {
+  skipped: /^\{"\$(?!rewindTo)\w+":|"type":"user","content":\[\{"functionResponse"/,
+  read,
+  idOf,
+  rewinds: {
+    targetOf: data => readKind(data).$rewindTo || undefined,
+    nameOf: data => readKind(data).id,
+    dropsTarget: true,
+  },
+};

@@ -1,11 +1,13 @@
 import {isInTurn, type Session} from '../../core/session';
 import {plainRequest, type Signal, waitOn} from '../../core/signal';
+import {type Check, warn} from '../../system/check';
 import {visiblePidOf} from '../../system/pid-spaces';
 import {isRunning} from '../../system/processes';
 import {type AgentDriver, lagMs, type Observation, type PaneState} from '../agent';
 import {unwrapError} from '../fields';
 import {checkTranscripts} from '../json-files';
 import {readTurnEnd} from './transcript';
+import {hasTypedSincePrompt} from './typed';
 
 /** The passes that follow a turn's end. */
 const afterEndMs = 2500;
@@ -31,29 +33,66 @@ async function settleEmptyReply(session: Session, {now, readScreen}: Observation
 }
 
 async function observe(session: Session, observation: Observation): Promise<Signal | null> {
+  const {turn} = session;
+  const title = readTitle(observation.pane?.title ?? '');
   // An error after some text is announced as a reply.
-  const hasJustEnded = session.turn.state === 'done' && observation.now - session.turn.since < afterEndMs;
-  if (!isInTurn(session) && !hasJustEnded) return null;
-  const isOver = hasJustEnded || session.turn.heldEnd;
-  const end = readTurnEnd(
-    session,
-    isOver ? Math.max(session.turn.since, session.turn.lastEventAt - lagMs) : session.turn.lastEventAt,
-  );
-  if (end || hasJustEnded) return end;
-  if (session.turn.heldEnd) return settleEmptyReply(session, observation);
-  const shown = await observation.readSteady(() => readTitle(observation.pane?.title ?? ''));
+  const hasJustEnded = turn.state === 'done' && observation.now - turn.since < afterEndMs;
+  const isOver = hasJustEnded || turn.heldEnd;
+  const since = isOver ? Math.max(turn.promptAt, turn.lastEventAt - lagMs) : turn.lastEventAt;
+  const end = (isInTurn(session) || hasJustEnded) && readTurnEnd(session, since);
+  if (end) return end.kind === 'seen-idle' && turn.heldEnd?.isUnconfirmed ? {kind: 'interrupt'} : end;
+  if (turn.heldEnd?.background) return settleEmptyReply(session, observation);
+  if (turn.heldEnd && (title === 'idle' || title === null)) return {kind: 'seen-idle'};
+  const shown = await observation.readSteady(() => title);
+  if (turn.state !== 'working') {
+    if (shown === 'working') return {kind: 'seen-busy'};
+    return shown === 'idle' && turn.state === 'blocked' ? {kind: 'seen-idle'} : null;
+  }
   if (shown === 'idle') return {kind: 'seen-idle'};
-  if (session.turn.state === 'blocked') return shown === 'working' ? {kind: 'seen-busy'} : null;
-  const request = plainRequest('permission', 'Action required: see the pane');
-  return shown === 'blocked' ? waitOn(request) : null;
+  return shown === 'blocked' ? waitOn(plainRequest('permission', 'Action required: see the pane')) : null;
 }
 
 export function createGeminiDriver(): AgentDriver {
+  /** By the session's key: whether its pane's title was recognised in the last pass. */
+  const hasTitle = new Map<string, boolean>();
+
+  function checkSources(inPanes: Session[]): Check[] {
+    const untitled = inPanes.find(
+      ({key, identity, turn}) => !hasTitle.get(key) && !identity.isScripted && turn.promptAt > 0,
+    );
+    const unlogged = inPanes.find(
+      each => hasTitle.get(each.key) && each.turn.state === 'done' && hasTypedSincePrompt(each, 0) === null,
+    );
+    const report = (name: string, session: Session | undefined, fix: string): Check[] =>
+      session
+        ? [warn(name, `that of ${session.identity.name} is not recognised, so its hooks are taken at their word`, fix)]
+        : [];
+    return [
+      ...report('gemini: title', untitled, "Leave Gemini's window title on."),
+      ...report('gemini: input history', unlogged, 'Update ainb-tmux, in case Gemini CLI has changed.'),
+    ];
+  }
+
   return {
-    observe,
+    follow(sessions) {
+      for (const key of hasTitle.keys()) if (!sessions.some(each => each.key === key)) hasTitle.delete(key);
+    },
+    observe(session, observation) {
+      if (observation.pane) hasTitle.set(session.key, readTitle(observation.pane.title) !== null);
+      else hasTitle.delete(session.key);
+      return observe(session, observation);
+    },
+    attribute(session, signal, {ts}) {
+      const mayBeSentBack = signal.kind === 'prompt' && signal.byPerson && session.turn.promptAt > 0;
+      return mayBeSentBack && hasTypedSincePrompt(session, ts) === false ? {kind: 'continue'} : signal;
+    },
+    confirmsEnd: ({key}) => !!hasTitle.get(key),
     evidenceFile: ({identity}) => identity.transcript,
     readsTitle: true,
-    checks: sessions => checkTranscripts('gemini: transcript', sessions, /"type":"(user|gemini)"/),
+    checks: sessions => [
+      ...checkTranscripts('gemini: transcript', sessions, /"type":"(user|gemini)"/),
+      ...checkSources(sessions.filter(({key}) => hasTitle.has(key))),
+    ],
     findBackground: ({turn, place: {sandbox, processes}}) =>
       processes.length === 0
         ? null

@@ -30,6 +30,7 @@ export const gemini: Agent = {
   launch,
   screen,
   reporter,
+  testedVersion: '0.72.0',
   configFolder,
   plan,
   enforcesGuard: true,

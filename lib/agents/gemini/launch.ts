@@ -1,15 +1,23 @@
-import {bypassIfPlain, bypassUnless, type LaunchRules} from '../launch';
+import {bypassIfPlain, bypassUnless} from '../flags';
+import type {LaunchRules} from '../launch';
 
 export const launch: LaunchRules = {
   variables: ['GEMINI_CLI_HOME', 'GEMINI_MODEL'],
   firstPrompt: ['--prompt-interactive={prompt}'],
   needsLeadIn: true,
   flags: [
-    {names: '-s --sandbox --screen-reader'},
+    {names: '-s --sandbox --screen-reader -d --debug'},
     {names: '-m --model -e --extensions --include-directories --allowed-mcp-server-names', takes: 'value'},
     {names: '--policy --admin-policy', takes: 'value'},
-    {names: '--approval-mode', takes: 'value', verdict: bypassUnless('default', 'plan')},
+    {
+      names: '--approval-mode',
+      takes: 'value',
+      verdict: bypassUnless('default', 'plan'),
+      modes: {safe: 'default', widest: 'yolo'},
+    },
     {names: '-y --yolo --skip-trust', verdict: 'bypass'},
     {names: '--allowed-tools', takes: 'value', verdict: bypassIfPlain},
+    {names: '-r --resume --session-id --session-file -w --worktree', takes: 'value', verdict: 'spent'},
+    {names: '-i --prompt-interactive -p --prompt -o --output-format', takes: 'value', verdict: 'spent'},
   ],
 };

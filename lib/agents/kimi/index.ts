@@ -1,15 +1,17 @@
 import path from 'node:path';
+import {onGoal} from '../../core/prompts';
 import {type Signal, turnEnd, waitOn} from '../../core/signal';
 import type {Agent, Plan} from '../agent';
+import {logReporter} from '../conversation-log';
 import {describeAgent} from '../described';
 import {members, reader, text} from '../fields';
 import {hookWithFolder} from '../hook-command';
-import {checkTranscripts} from '../json-files';
 import {mailSkill} from '../owned-files';
 import {permissionRequest, planRequest, questionRequest} from '../requests';
 import {ScreenRules} from '../screen';
-import {configFolder, findEnd, folderVariable, logOf, reporter} from './log';
+import {configFolder, findCause, folderVariable, format, logOf} from './log';
 import {refuseBeforeMigration} from './migration';
+import {createKimiDriver, findHelpers} from './status';
 
 const hooks = [
   ...[
@@ -24,7 +26,16 @@ const hooks = [
   ...['PermissionRequest', 'PermissionResult', 'Stop', 'StopFailure', 'Interrupt'],
 ];
 
-const readPayload = reader({cwd: text, origin_kind: text, tool_name: text, tool_call_id: text, tool_input: members});
+const readPayload = reader({
+  cwd: text,
+  agent_id: text,
+  origin_kind: text,
+  origin_name: text,
+  tool_name: text,
+  tool_call_id: text,
+  tool_input: members,
+  display: members,
+});
 
 const described = describeAgent('kimi', {
   label: 'Kimi Code',
@@ -36,20 +47,33 @@ const described = describeAgent('kimi', {
   events: {SessionStart: 'started', UserPromptSubmit: 'working', StopFailure: 'failed', Interrupt: 'idle'},
 });
 
+/** A schedule, a goal or a background task starts a turn with no prompt hook. */
+function interpretTurnStart(kind: string, name: string): Signal {
+  const cause = findCause({kind, name});
+  if (cause === '' || name === 'subagent') return {kind: 'telemetry'};
+  return cause === onGoal ? {kind: 'continue', cause} : {kind: 'prompt', text: '', byPerson: false, cause};
+}
+
 function interpret(rawEvent: string, data: unknown): Signal {
-  const {cwd, origin_kind: origin, tool_name: tool, tool_call_id: call, tool_input: input} = readPayload(data);
+  const payload = readPayload(data);
+  const {cwd, tool_name: tool, tool_call_id: call, tool_input: input, display} = payload;
+  // Only a permission's two hooks name their agent.
+  const actor = payload.agent_id === 'main' ? '' : payload.agent_id;
   switch (rawEvent) {
-    // A schedule or a background task starts a turn with no prompt.
     case 'TurnStarted':
-      return origin === 'user' ? {kind: 'telemetry'} : {kind: 'prompt', text: '', byPerson: false};
+      return interpretTurnStart(payload.origin_kind, payload.origin_name);
     case 'PreToolUse':
       return tool === 'AskUserQuestion' ? waitOn(questionRequest(input), call) : {kind: 'tool-start', actor: ''};
     case 'PermissionRequest':
-      return waitOn(tool === 'ExitPlanMode' ? planRequest(input) : permissionRequest(tool, input, cwd), call);
+      return waitOn(
+        tool === 'ExitPlanMode' ? planRequest({...input, plan: display.plan}) : permissionRequest(tool, input, cwd),
+        call,
+        actor,
+      );
     case 'PermissionResult':
     case 'PostToolUse':
     case 'PostToolUseFailure':
-      return {kind: 'tool-end', actor: '', call};
+      return {kind: 'tool-end', actor, call};
     // It carries no reply, and a subagent's looks the same. So this end is held until the log has it.
     case 'Stop':
       return turnEnd('', {isHeld: true});
@@ -76,7 +100,7 @@ export const kimi: Agent = {
   variables: [folderVariable],
   interpret,
   formatContext: message => ({message}),
-  launch: {variables: [], folderVariable, flags: [], firstPrompt: null},
+  launch: {variables: [], folderVariable, flags: described.launch.flags, firstPrompt: null, hidesFlags: true},
   screen: new ScreenRules({
     inputBox: /╭─+╮\n *│ [>!] /,
     dialogEnd: /\n *─+(?:(?:\n.*){1,2}\n *context: .*)?$/,
@@ -85,21 +109,13 @@ export const kimi: Agent = {
     retrying:
       /\n +\S+ Retrying \(\d+\/\d+\) · (?<cause>\w+) · in (?<delay>\d+s)\n +(?<detail>.*)\n+ *╭.*(?:\n *│.*)+\n *╰.*(?:\n.*){1,3}$/,
   }),
-  reporter,
+  reporter: {...logReporter(format, logOf), findHelpers},
   makesUpTitles: true,
+  testedVersion: '2.1.0',
   configFolder,
   plan,
   checkBeforeInstall: refuseBeforeMigration,
   showsFromFirstPrompt: true,
   connectAdvice: 'Restart sessions that already run. A session shows from its first prompt.',
-  createDriver: () => ({
-    observe: (session, {now}) => (session.turn.heldEnd?.background ? findEnd(session, now) : null),
-    evidenceFile: session => (session.turn.heldEnd ? logOf(session) : ''),
-    checks: sessions =>
-      checkTranscripts(
-        'kimi: session log',
-        sessions.map(each => ({...each, identity: {...each.identity, transcript: logOf(each)}})),
-        /"type":"turn\.ended"/,
-      ),
-  }),
+  createDriver: createKimiDriver,
 };

@@ -2,24 +2,34 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import * as v from 'valibot';
+import {onGoal, startedBy} from '../../core/prompts';
 import type {Session} from '../../core/session';
-import {type Signal, turnEnd} from '../../core/signal';
-import {type Message, promptMessages, replyMessages} from '../../protocol/data/conversation';
+import {causes, type Message, promptMessages, replyMessages} from '../../protocol/data/conversation';
 import {unlessMissing} from '../../system/files';
-import {lagMs} from '../agent';
-import {callMessage, logReporter} from '../conversation-log';
-import {anything, listOf, reader, shape, text} from '../fields';
-import {readLastEntries} from '../json-files';
+import {callMessage, type LogFormat} from '../conversation-log';
+import {anything, flag, listOf, reader, shape, text} from '../fields';
 import {folderFrom} from '../owned-files';
 
 export const folderVariable = 'KIMI_CODE_HOME';
 
-const readEntry = reader({
+export const readEntry = reader({
   type: text,
+  agentId: text,
   time: v.fallback(v.number(), 0),
+  turnId: anything,
+  fromTurnId: anything,
   input: listOf(shape({text})),
+  origin: shape({kind: text, name: text}),
   event: shape({type: text, name: text, args: anything, part: shape({text})}),
+  reason: text,
+  status: text,
+  error: shape({message: text}),
+  subagentId: text,
+  description: text,
+  runInBackground: flag,
 });
+
+export type Entry = ReturnType<typeof readEntry>;
 
 /** By the session's id. */
 const logs = new Map<string, string>();
@@ -40,25 +50,28 @@ export function logOf({identity: {sessionId}, launch}: Session): string {
   return found ?? '';
 }
 
-/** The end of the turn, once the log has it. A log that is not understood only costs the reply. */
-export function findEnd(session: Session, now: number): Signal | null {
-  const entries = readLastEntries(logOf(session), /^\{"type":"(turn\.(prompt|ended)|context\.append_loop_event)"/).map(
-    readEntry,
-  );
-  const last = entries.at(-1);
-  if (!last) return now - session.turn.lastEventAt > lagMs ? turnEnd('') : null;
-  const {promptAt, lastEventAt} = session.turn;
-  if (last.type !== 'turn.ended' || last.time < Math.max(promptAt, lastEventAt - lagMs)) return null;
-  const lastStep = entries.slice(entries.findLastIndex(({event}) => event.type === 'step.begin') + 1);
-  return turnEnd(lastStep.map(({event}) => event.part.text).join(''));
+/** What began a turn, as a line for the user; empty if a person did. */
+export function findCause({kind, name}: Entry['origin']): string {
+  if (kind === '' || kind === 'user') return '';
+  if (name === 'goal_continuation') return onGoal;
+  if (kind.startsWith('cron')) return causes.schedule;
+  return kind === 'task' ? causes.report : startedBy(name || kind, '');
 }
 
 function read(entry: unknown, cwd: string): Message[] | null {
-  const {type, time, input, event} = readEntry(entry);
+  const {type, time, input, origin, event} = readEntry(entry);
   if (type === 'turn.prompt' || type === 'turn.steer')
-    return promptMessages(input.map(part => part.text).join(''), time);
+    return promptMessages(input.map(part => part.text).join(''), time, findCause(origin));
   if (event.type === 'tool.call') return [callMessage(event.name, event.args, cwd, time)];
   return type === '' ? null : replyMessages(event.part.text, time);
 }
 
-export const reporter = logReporter({skipped: /^\{(?!"type":"(turn\.|context\.append_loop_event))/, read}, logOf);
+export const format: LogFormat = {
+  skipped: /^\{(?!"type":"(turn\.|context\.(append_loop_event|undone)))/,
+  read,
+  rewinds: {
+    targetOf: entry => readEntry(entry).fromTurnId?.toString(),
+    nameOf: entry => (readEntry(entry).type === 'turn.prompt' ? `${readEntry(entry).turnId}` : ''),
+    dropsTarget: true,
+  },
+};

@@ -14,7 +14,7 @@ const readPayload = reader({
   last_assistant_message: text,
   from_ainb: flag,
   input: shape({sessionID: text}),
-  output: shape({parts: listOf(shape({text, synthetic: flag}))}),
+  output: shape({parts: listOf(shape({text, command: text, synthetic: flag}))}),
   properties: shape({
     id: text,
     sessionID: text,
@@ -80,8 +80,11 @@ function interpretOwnTurn(rawEvent: string, payload: Payload): Signal | null {
     case 'session.created':
       return {kind: 'start', replaces: false};
     case 'chat.message': {
-      const typed = payload.output.parts.filter(part => !part.synthetic && part.text !== '');
-      const prompt = typed.map(part => part.text).join('\n');
+      // A slash command that runs in a subagent has no text.
+      const typed = payload.output.parts.map(part =>
+        part.synthetic ? '' : part.text || (part.command && `/${part.command}`),
+      );
+      const prompt = typed.filter(Boolean).join('\n');
       const byPerson = prompt !== '' && isTyped(prompt);
       // No event tells of /new, or of a change of session.
       return {kind: 'prompt', text: prompt, byPerson, replaces: byPerson && !payload.from_ainb};

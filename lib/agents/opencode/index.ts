@@ -1,6 +1,6 @@
 import {type Check, fail, ok} from '../../system/check';
 import type {Agent} from '../agent';
-import {findSubcommand} from '../launch';
+import {findSubcommand} from '../flags';
 import {argumentsOf, silencedBy} from '../programs';
 import {createOpenCodeDriver} from './driver';
 import {interpret, name} from './events';
@@ -39,6 +39,7 @@ export const opencode: Agent = {
   launch,
   screen,
   reporter,
+  testedVersion: '1.19.5',
   configFolder,
   plan,
   showsFromFirstPrompt: true,

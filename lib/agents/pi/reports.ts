@@ -6,6 +6,8 @@ import {anything, listOf, reader, shape, text} from '../fields';
 const part = shape({type: text, text, name: text, arguments: anything});
 const readEntry = reader({
   type: text,
+  id: text,
+  parentId: anything,
   timestamp: text,
   message: shape({role: text, content: v.optional(v.union([v.string(), listOf(part)]), [])}),
 });
@@ -25,4 +27,15 @@ function read(entry: unknown, cwd: string): Message[] | null {
   return [...replyMessages(said, at), ...calls.map(call => callMessage(call.name, call.arguments, cwd, at))];
 }
 
-export const reporter = logReporter({skipped: /"message":\{"role":"(toolResult|system)"/, read});
+/** The entries form a tree, and `/tree` goes on from any of them. A reply always follows the entry before it. */
+function targetOf(entry: unknown): string | undefined {
+  const {parentId, message} = readEntry(entry);
+  if (message.role === 'assistant') return undefined;
+  return parentId === null ? '' : typeof parentId === 'string' ? parentId : undefined;
+}
+
+export const reporter = logReporter({
+  skipped: /"message":\{"role":"toolResult"/,
+  read,
+  rewinds: {targetOf, nameOf: entry => readEntry(entry).id},
+});

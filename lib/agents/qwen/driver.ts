@@ -5,6 +5,9 @@ import type {Session} from '../../core/session';
 import {makePrivateFolder} from '../../system/files';
 import {paths} from '../../system/paths';
 import type {AgentDriver, DriverContext} from '../agent';
+import {flagValue} from '../programs';
+import {canSendMail, dropOldTokens, keepToken, sendMail} from './peers';
+import {followStatus} from './status';
 
 export const inputFlag = '--input-file';
 
@@ -22,19 +25,23 @@ export function newInputFile(startId: string): string {
 }
 
 function inputFileOf({launch: {flags}, place}: Session): string {
-  const words = flags.flatMap(word =>
-    word.startsWith(`${inputFlag}=`) ? [inputFlag, word.slice(inputFlag.length + 1)] : word,
-  );
-  const file = words.includes(inputFlag) && !place.sandbox && words[words.indexOf(inputFlag) + 1];
+  const file = !place.sandbox && flagValue(flags, inputFlag);
   return file ? path.resolve(place.cwd, file) : '';
 }
 
 export function createQwenDriver({waitingHooks}: DriverContext): AgentDriver {
   let live: Session[] = [];
+  const status = followStatus();
   return {
+    ...status,
     follow(sessions) {
+      if (sessions.length < live.length) dropOldTokens();
       live = sessions;
+      status.follow(sessions);
     },
+    noteOrigin: keepToken,
+    canSendMail,
+    sendMail,
     answerObstacle(_, {id, kind}) {
       if (kind !== 'permission') return 'Qwen Code takes this answer only in its pane';
       return waitingHooks.has(id) ? '' : 'Its dialog has opened, so it must be answered in the pane';

@@ -26,6 +26,7 @@ export function sessionRecord(row: Row): Record<string, unknown> {
     connected: row.isConnected,
     unread_mail: row.unreadMail,
     background: row.background.map(({kind, description, nextAt}) => ({kind, description, next_at: nextAt})),
+    helpers: row.helpers.map(({kind, name, doing}) => ({kind, name: name || null, doing: doing || null})),
     title: row.label || facts.title,
     activity: row.activity?.text ?? null,
     activity_since: row.activity?.since ?? null,

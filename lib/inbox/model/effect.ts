@@ -12,7 +12,7 @@ export type Effect =
   | {kind: 'quit'}
   /** A result that is a string is shown as a notice. */
   | ({kind: 'request'; reverse?: DaemonRequest} & DaemonRequest)
-  | {kind: 'jump'; key: string; pane?: PaneChoice; resume?: boolean; bypass?: boolean}
+  | {kind: 'jump'; key: string; pane?: PaneChoice; resume?: boolean; bypass?: boolean; dropFlags?: boolean}
   | {kind: 'mark'; mark: Mark; ids: string[]; until?: number; undoLabel: string}
   /** A finish is undone only with its `archiveId`. */
   | {kind: 'undo'; archiveId?: string}
@@ -24,7 +24,7 @@ export type Effect =
   | {kind: 'plan-finish'; key: string}
   | {kind: 'finish'; key: string; isDiscarding: boolean}
   | {kind: 'start'; machine?: string; cwd: string; agent: string; prompt: string; branch: string; base: string}
-  | {kind: 'restore'; bypass: boolean}
+  | {kind: 'restore'; bypass: boolean; dropFlags?: boolean}
   | {kind: 'copy'; text: string; what: string}
   /** Opens the box's text in the user's editor. */
   | {kind: 'editor'}

@@ -62,13 +62,18 @@ export function restoreOffer(state: State): string {
 
 function askToRestore(state: State, lost: Row[]): Step {
   const flags = [...new Set(lost.map(({bypassFlags}) => bypassFlags.join(' ')).filter(Boolean))].join(', ');
+  const dropped = lost
+    .filter(({omittedFlags}) => omittedFlags.length > 0)
+    .map(row => `${nameOf(state, row)} comes back without ${row.omittedFlags.join(', ')}, which may have limited it.`);
+  const effect = {kind: 'restore', bypass: false, ...(dropped.length > 0 && {dropFlags: true})} as const;
   const choices: Choice[] = [
-    {label: `Resume each in its folder${flags && `, without ${flags}`}`, effect: {kind: 'restore', bypass: false}},
+    {label: `Resume each in its folder${flags && `, without ${flags}`}`, effect},
     {label: 'Stop offering this', effect: sendRequest({name: 'forget-lost', params: {who: {}}})},
     // Last, so that the other choices keep their digits.
-    ...(flags ? [{label: `Resume them with ${flags} again`, effect: {kind: 'restore', bypass: true} as const}] : []),
+    ...(flags ? [{label: `Resume them with ${flags} again`, effect: {...effect, bypass: true}}] : []),
   ];
-  return show(state, createMenu(`Bring back ${lost.map(row => nameOf(state, row)).join(', ')}?`, choices, 'Restore'));
+  const question = `Bring back ${lost.map(row => nameOf(state, row)).join(', ')}?`;
+  return show(state, createMenu([question, ...dropped].join('\n'), choices, 'Restore'));
 }
 
 export const restoreAgents = bind({

@@ -71,14 +71,17 @@ function afterJump(state: State, key: string, outcome: JumpOutcome): Step {
     const title = `${panes.length > 1 ? 'Several panes fit. Which is it?' : 'Is it in this pane?'} Your choice is remembered.`;
     return show(state, createMenu(title, panes));
   }
-  const {bypassFlags, omittedFlags} = outcome;
-  const without = omittedFlags.length > 0 ? `, without ${omittedFlags.join(', ')}` : '';
-  const effect = {kind: 'jump', key, resume: true} as const;
-  const choices = [{label: `Resume it in a new window, in its folder${without}`, effect}, ...panes];
+  const {bypassFlags, omittedFlags, notes} = outcome;
+  const dropsFlags = omittedFlags.length > 0;
+  const effect = {kind: 'jump', key, resume: true, ...(dropsFlags && {dropFlags: true})} as const;
+  const choices = [{label: `Resume it in a new window${dropsFlags ? ', without those flags' : ''}`, effect}, ...panes];
   // Last, so that the other choices keep their digits.
   if (bypassFlags.length > 0)
     choices.push({label: `Resume it with ${bypassFlags.join(' ')} again`, effect: {...effect, bypass: true}});
-  return show(state, createMenu('That agent is gone.', choices));
+  const dropped = dropsFlags
+    ? [`These flags cannot be replayed, and may have limited it: ${omittedFlags.join(', ')}`]
+    : [];
+  return show(state, createMenu(['That agent is gone.', ...notes, ...dropped].join('\n'), choices));
 }
 
 function takeKeys(state: State, key: Key, followedBy: FollowedBy): Step {

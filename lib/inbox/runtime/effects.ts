@@ -51,8 +51,8 @@ export async function perform(
     case 'request':
       return request(effect, client);
     case 'jump': {
-      const {key, pane, resume, bypass} = effect;
-      const outcome = await client.request('jump', {id: key, caller, pane, resume, bypass});
+      const {key, pane, resume, bypass, dropFlags} = effect;
+      const outcome = await client.request('jump', {id: key, caller, pane, resume, bypass, dropFlags});
       return {kind: 'jumped', key, outcome};
     }
     case 'answers':
@@ -73,8 +73,13 @@ export async function perform(
       return {kind: 'finished', text};
     }
     case 'restore': {
-      const results = await client.request('restore', {who: {}, caller, bypass: effect.bypass});
-      if (results.every(({problem, leftOut}) => problem === '' && leftOut.length === 0))
+      const results = await client.request('restore', {
+        who: {},
+        caller,
+        bypass: effect.bypass,
+        dropFlags: effect.dropFlags,
+      });
+      if (results.every(({problem, leftOut, notes}) => problem === '' && leftOut.length + notes.length === 0))
         return {kind: 'notice', text: `Brought back ${plural(results.length, 'agent')}.`};
       return {kind: 'report', title: 'Restore', lines: results.map(each => describeRestored(each, false))};
     }

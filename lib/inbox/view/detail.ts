@@ -2,6 +2,7 @@ import {createCache} from '../../basics/cache';
 import {excerpt, formatAge} from '../../basics/text';
 import {formatTime} from '../../basics/time';
 import {describeWork} from '../../core/background';
+import {describeHelper} from '../../core/helpers';
 import {chosenName, type Row} from '../../core/rows';
 import type {QueuedPrompt} from '../../core/steering';
 import type {Detail} from '../../protocol/data/snapshot';
@@ -72,7 +73,10 @@ function contextOf(state: State, row: Row): string[] {
     ...row.otherWaits.map(summary => `Also asked: ${summary}`),
     activity && `Now, for ${formatAge(state.now - activity.since)}: ${activity.text}`,
     ...queued.map(prompt => `${describeQueued(state, prompt)}: ${prompt.text}`),
-    ...row.background.map(work => describeWork(work, state.now)),
+    ...row.helpers.map(describeHelper),
+    ...row.background
+      .filter(work => row.helpers.every(({kind}) => kind !== work.kind))
+      .map(work => describeWork(work, state.now)),
     row.cause || (row.prompt && `You asked: ${row.prompt}`),
     describeFacts(row, state.now).join(` ${glyphsOf(state).dot} `),
     facts.title !== chosenName(row) && facts.title && `Title: ${facts.title}`,

@@ -12,8 +12,8 @@ export const jumpRequests = {
   jump: request({
     target: 'row',
     access: {
-      refuseAgents: 'An agent may not bring one back with flags that skip permissions.',
-      when: ({bypass}) => bypass,
+      refuseAgents: 'An agent may not bring one back with flags that skip permissions, or without those that it had.',
+      when: ({bypass, dropFlags}) => bypass || dropFlags,
     },
     catchUp: ['recent-events', 'agents'],
     link: 'action',
@@ -22,13 +22,14 @@ export const jumpRequests = {
       pane: v.optional(v.object({id: text, socket: text})),
       resume: option,
       bypass: option,
+      dropFlags: option,
       attach: option,
     },
     result: outcome,
     hostResult: v.variant('kind', [
       v.object({kind: v.literal('moved')}),
       v.object({kind: v.literal('several'), panes}),
-      v.object({kind: v.literal('gone'), panes, bypassFlags: flags, omittedFlags: flags}),
+      v.object({kind: v.literal('gone'), panes, bypassFlags: flags, omittedFlags: flags, notes: v.fallback(flags, [])}),
     ]),
   }),
   next: request({access: 'anyone', catchUp: ['events', 'agents'], params: {caller}, result: outcome}),

@@ -52,7 +52,7 @@ export const lifecycleRequests = {
   restore: request({
     access: {refuseAgents: 'An agent may not bring back other agents.', when: ({isDryRun}) => !isDryRun},
     catchUp: ['events', 'agents'],
-    params: {caller, isDryRun: option, bypass: option},
+    params: {caller, isDryRun: option, bypass: option, dropFlags: option},
     result: local<Restored[]>(),
   }),
   'forget-lost': request({

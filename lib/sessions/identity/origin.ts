@@ -1,7 +1,9 @@
 import {findAgent} from '../../agents';
 import type {KnownAgent} from '../../agents/agent';
-import {readFlags, readVariables} from '../../agents/launch';
+import {readSharedFlags} from '../../agents/flags';
+import {readVariables} from '../../agents/launch';
 import {findAgentProcesses, findLaunchers, resumes} from '../../agents/processes';
+import {ownArguments} from '../../agents/programs';
 import type {AgentEvent, Origin} from '../../core/event';
 import type {AgentProcess} from '../../core/panes';
 import {isSamePane, runsIn, withPlace, withProcesses} from '../../core/place';
@@ -57,8 +59,9 @@ function withReportedPane(session: Session, reportedPane: Origin['pane']): Sessi
   return withPlace(session, {reportedPane, wasPaneListed: false});
 }
 
-export function withFlags(session: Session, agent: KnownAgent, args: string[]): Session {
-  return {...session, launch: {...session.launch, ...readFlags(agent.launch, args)}};
+/** Takes the arguments of the session's process, or of each that may be it. */
+export function withFlags(session: Session, agent: KnownAgent, ...candidates: string[][]): Session {
+  return {...session, launch: {...session.launch, ...readSharedFlags(agent.launch, candidates)}};
 }
 
 function startsAnew(session: Session, signal: Signal): boolean {
@@ -89,8 +92,7 @@ function tieToShared(session: Session, agent: KnownAgent, isFresh: boolean, arou
   if (isKnown && !isFresh) return shared;
   const candidates = findCandidates(session, agent, around);
   const tied = withProcesses(shared, candidates);
-  // With several candidates, the session's flags are unknown.
-  return withFlags(tied, agent, (candidates.length === 1 && candidates[0]?.args) || []);
+  return candidates.length > 0 ? withFlags(tied, agent, ...candidates.map(({args}) => args)) : tied;
 }
 
 function tieToRunner(
@@ -104,7 +106,7 @@ function tieToRunner(
   const isEmbedded = agent.roleOf(info?.argv ?? []) === 'embedded';
   const placed = withPlace(withReportedPane(session, isEmbedded ? null : origin.pane), {isShared: false});
   const tied = withProcesses(placed, [{...id, launchers: info ? findLaunchers(agent, info, read) : []}]);
-  const args = info?.argv.slice(1) ?? [];
+  const args = ownArguments(info?.argv ?? []);
   const isAttended = agent.declare?.(origin)?.isAttended ?? true;
   const parentArgs = (info && read(info.parent)?.argv) ?? [];
   const isPiped = !!info && !isEmbedded && hasPipedInput(info.pid);
@@ -115,7 +117,10 @@ function tieToRunner(
     isPiped,
     isScripted: !!origin.variables.AINB_SCRIPTED,
   });
-  return withIdentity(info ? withFlags(tied, agent, args) : tied, {isAttended, isScripted});
+  const lead = agent.findLead?.(args);
+  // A process that has written over its arguments keeps the flags that are known of it.
+  const showsFlags = info && (args.length > 0 || !runsIn(session, id));
+  return withIdentity(showsFlags ? withFlags(tied, agent, args) : tied, {isAttended, isScripted, ...(lead && {lead})});
 }
 
 /** For a plain script, and for an agent that the daemon cannot see. */

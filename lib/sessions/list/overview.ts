@@ -11,6 +11,7 @@ import type {Badge} from '../../tmux/status';
 import {findUnconnected} from '../identity/unconnected';
 import type {Locator} from '../observe/locator';
 import type {SessionStore} from '../record/session-store';
+import {listHelpers} from './helpers';
 import {isListed, toRow} from './rows';
 
 type OverviewParts = {
@@ -61,17 +62,22 @@ export class Overview {
 
   rowsOf(entries: Entry[]): Row[] {
     const pendingMail = this.#parts.sessionStore.tables.mail.pending();
-    return entries.map(entry => this.rowOf(entry, pendingMail));
+    const led = this.#listLed();
+    return entries.map(entry => this.rowOf(entry, pendingMail, led));
   }
 
-  rowOf(entry: Entry, pendingMail = this.#parts.sessionStore.tables.mail.pending()): Row {
+  rowOf(entry: Entry, pendingMail = this.#parts.sessionStore.tables.mail.pending(), led = this.#listLed()): Row {
     const {locator, settings, extras} = this.#parts;
     const unreadMail = pendingMail.filter(({box}) => box === entry.key).length;
     return Object.assign(
       toRow(entry, locator),
       {machine: settings.machine, unreadMail},
-      isSession(entry) && extras(entry),
+      isSession(entry) && {...extras(entry), helpers: listHelpers(entry, led)},
     );
+  }
+
+  #listLed(): Session[] {
+    return this.#parts.sessionStore.live().filter(({identity}) => identity.lead);
   }
 
   counts(): Counts {

@@ -35,6 +35,7 @@ function describeExtras(entry: Entry): Extras {
     base: entry.place.base,
     isStandIn: entry.identity.kind === 'stand-in',
     bypassFlags: entry.launch.bypassFlags,
+    omittedFlags: entry.launch.omittedFlags,
     activity: turn.state === 'working' ? turn.activity : null,
   };
 }
@@ -75,6 +76,7 @@ export function isListed(entry: Entry, now: number): boolean {
   if (entry.item?.closed === null) return true;
   if (!isSession(entry)) return false;
   const {state, isReplaced, successor, since} = entry.turn;
+  if (entry.identity.lead) return state !== 'gone';
   if (state !== 'gone' || isLost(entry)) return true;
   // With several candidate processes no successor is found, so the queued prompts stay on this row.
   const keepsQueue = successor === 'next' && entry.place.processes.length > 1 && entry.queued.length > 0;

@@ -11,9 +11,9 @@ function statOf(file: string): fs.Stats | undefined {
   }
 }
 
-/** Printing on a terminal does not change this, but closing it does. */
+/** On macOS, printing on a terminal moves its ctime. Closing it removes its file, or resets its mode and owner. */
 function versionOf(stats: fs.Stats | undefined): string {
-  return `${stats?.ctimeMs} ${stats?.size}`;
+  return stats?.isCharacterDevice() ? `${stats.mode} ${stats.uid}` : `${stats?.ctimeMs} ${stats?.size}`;
 }
 
 export class ActivityProbe {

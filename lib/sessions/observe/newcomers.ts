@@ -1,5 +1,5 @@
 // Polls for new agents, because an agent that stops at a start-up dialog fires no hook.
-import {isAgent} from '../../agents/processes';
+import {isAgentOrViewer} from '../../agents/processes';
 import {isShell} from '../../agents/programs';
 import {listPids, readArguments} from '../../system/proc-reader';
 import {hasProc, readProcess} from '../../system/processes';
@@ -34,7 +34,7 @@ export function watchProcesses(list: () => number[]): NewcomerCheck {
       all.set(pid, known);
       if (!known.looksLeft) continue;
       const argv = readArguments(pid);
-      const isNewAgent = isAgent({argv});
+      const isNewAgent = isAgentOrViewer(argv);
       hasFound ||= isNewAgent;
       const isInteractive = isShell(argv) && argv.slice(1).every(word => word.startsWith('-'));
       known.looksLeft = isNewAgent ? null : isInteractive ? looksAtNew : known.looksLeft - 1;

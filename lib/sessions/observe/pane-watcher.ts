@@ -9,8 +9,8 @@ import {mayHavePrintedSince} from '../../tmux/tty';
 import type {Locator} from './locator';
 import {judgeDialog, mayShowDialog, type Sighting} from './screen-states';
 
-/** `screen` is the last capture. `eventId` is the session's last event when `state` was first seen in this turn. */
-type Look = Sighting & {readAt: number; screen?: string; eventId?: string; agent?: KnownAgent};
+/** `screen` is the last capture. `moment` says where the session stood when `state` was first seen. */
+type Look = Sighting & {readAt: number; screen?: string; moment?: string; agent?: KnownAgent};
 
 /** The process of an agent that has screen rules in config.toml. It may have no session yet. */
 export type DescribedPane = {process: AgentProcess; agent: KnownAgent; pane: Pane; look: Look | undefined};
@@ -37,7 +37,6 @@ export class PaneWatcher {
   follow(sessions: Session[]): void {
     const keys = new Set([...sessions.map(({key}) => key), ...this.described().map(({process}) => process.pid)]);
     for (const key of this.#looks.keys()) if (!keys.has(key)) this.#looks.delete(key);
-    for (const session of sessions) if (!isInTurn(session)) delete this.#lookOf(session.key).eventId;
     this.#hasSeveralGuesses = sessions.filter(each => each.place.sandbox && !this.#locator.surePaneOf(each)).length > 1;
   }
 
@@ -52,7 +51,7 @@ export class PaneWatcher {
       look.readAt = now;
       return look.screen;
     };
-    const canTell = isInTurn(session) && session.place.processes.length > 0 && pane;
+    const canTell = session.place.processes.length > 0 && pane;
     return {
       now,
       pane,
@@ -121,12 +120,15 @@ export class PaneWatcher {
     return pane && !this.#locator.tmux.isSilent(pane.socket) ? pane : null;
   }
 
-  #ifSteady({key, turn}: Session, state: PaneState, now: number): PaneState {
+  #ifSteady(session: Session, state: PaneState, now: number): PaneState {
+    const {key, turn} = session;
     const look = this.#lookOf(key);
-    const isSameEvent = look.eventId === turn.lastEventId;
+    // A turn may begin or end with no event.
+    const moment = `${turn.lastEventId} ${isInTurn(session)}`;
+    const isSameEvent = look.moment === moment;
     if (isSameEvent && look.state === state)
       return now - look.since >= steadyMs && now - turn.lastEventAt >= lagMs ? state : null;
-    Object.assign(look, {state, since: now, eventId: turn.lastEventId});
+    Object.assign(look, {state, since: now, moment});
     // The pane changed with no hook, so confirm that as soon as a second look can count.
     if (state && isSameEvent) this.#schedule(steadyMs);
     return null;

@@ -1,6 +1,6 @@
 // When the tracker's next pass is due. A pass starts tmux, so passes are frequent only after a change, or while a change
 // could go unnoticed.
-import type {Drivers} from '../../agents/agent';
+import {type Drivers, lagMs} from '../../agents/agent';
 import {type Entry, isSession, stateOf} from '../../core/entries';
 import {openItem} from '../../core/items';
 import type {Client, Pane} from '../../core/panes';
@@ -11,6 +11,8 @@ import type {Change} from '../record/session-store';
 import type {Locator} from './locator';
 
 const frequentMs = 600;
+/** A title usually changes about this long after the hook that ends a turn. */
+const titleDrawnMs = 80;
 /** Catches the user's move to a pane where tmux's hooks would not report it. */
 const slowMs = 5000;
 /** The longest gap between passes, and so the longest delay in noticing a retry. A retry counts only after a minute. */
@@ -32,7 +34,7 @@ export type PollScheduleParts = {
 function outlineOf(entry: Entry): string {
   if (!isSession(entry)) return stateOf(entry);
   const {state, waits, subagents, heldEnd, stall} = entry.turn;
-  return [state, waits.at(-1)?.id, subagents.length, heldEnd?.id, stall?.since].join();
+  return [state, waits.at(-1)?.id, subagents.length, heldEnd?.id, heldEnd?.isUnconfirmed, stall?.since].join();
 }
 
 export function needsPass({before, after}: Change): boolean {
@@ -88,8 +90,19 @@ export class PollSchedule {
     });
   }
 
+  /** The logs whose next write may begin or end a turn. They are watched, and not polled. */
+  logsAtTurnEdge(sessions: Session[]): string[] {
+    return sessions.flatMap(session => {
+      const driver = this.#parts.drivers.get(session.identity.agent);
+      const isAtEdge = isInTurn(session) ? session.turn.heldEnd : driver?.startsSilently;
+      return (isAtEdge && session.identity.kind === 'hooked' && driver?.evidenceFile?.(session)) || [];
+    });
+  }
+
   /** Infinite while nothing is working, blocked or unread. */
   nextPassInMs(entries: Entry[]): number {
+    const awaitsTitle = entries.some(entry => isSession(entry) && this.#awaitsTitle(entry));
+    if (awaitsTitle && performance.now() - this.#changedAt < lagMs) return titleDrawnMs;
     if (performance.now() < this.#frequentUntil) return frequentMs;
     const netMs = Math.min(Math.max(performance.now() - this.#changedAt, afterChangeMs), slowestMs);
     return entries.reduce((soonest, entry) => {
@@ -98,6 +111,10 @@ export class PollSchedule {
       const forTurn = isSession(entry) && isInTurn(entry) ? Math.min(netMs, this.#turnDueInMs(entry)) : never;
       return Math.min(soonest, forEnd, forTurn);
     }, never);
+  }
+
+  #awaitsTitle({identity, turn}: Session): boolean {
+    return !!turn.heldEnd?.isUnconfirmed && !!this.#parts.drivers.get(identity.agent)?.readsTitle;
   }
 
   #clientsOn(pane: Pane): Client[] {
@@ -123,6 +140,7 @@ export class PollSchedule {
       (identity.kind === 'stand-in' && turn.state === 'working') ||
       (place.sandbox && place.reportedPane && place.processes.length === 0) ||
       (pane && driver?.readsTitle && !locator.tmux.runsOurHooks(pane.socket)) ||
+      (pane && this.#awaitsTitle(session)) ||
       (pane && driver?.dependsOnScreen?.(session)) ||
       (hidesDialog(session) && !(pane && this.#areMovesReported(session, pane)));
     if (mayChangeUnnoticed) return frequentMs;

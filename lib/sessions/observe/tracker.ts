@@ -7,9 +7,11 @@ import {windowState} from '../../core/rows';
 import type {Session} from '../../core/session';
 import type {Signal} from '../../core/signal';
 import {coalesce, createAlarm} from '../../system/coalesce';
+import {FileWatches} from '../../system/file-watches';
 import {createId} from '../../system/ids';
 import {attempt} from '../../system/log';
 import {type ClientSnapshot, wasSeen} from '../../tmux/seen';
+import {passOnToSuccessors} from '../identity/inherit';
 import {tieToPaneOwner} from '../identity/pane-owner';
 import {findResumed, resumeIn} from '../identity/resumed';
 import {Unwatched} from '../identity/screen-sessions';
@@ -51,6 +53,7 @@ export class Tracker {
   readonly #run = coalesce(() => attempt('checking sessions', () => this.#pass()).finally(() => this.#scheduleNext()));
   readonly #alarm = createAlarm(this.#run);
   readonly #pollSchedule: PollSchedule;
+  readonly #logs = new FileWatches(() => this.schedule());
   readonly #unwatched = new Unwatched();
   readonly #panes: PaneWatcher;
   readonly #processWatcher: ProcessWatcher;
@@ -115,6 +118,7 @@ export class Tracker {
   close(): void {
     this.#alarm.close();
     this.#processWatcher.close();
+    this.#logs.follow([]);
     for (const driver of this.#parts.drivers.values()) driver.close?.();
   }
 
@@ -126,6 +130,7 @@ export class Tracker {
     const live = sessionStore.entries().filter(entry => stateOf(entry) !== 'gone');
     await locator.refresh(live, isThorough);
     this.#processWatcher.watch(this.#pollSchedule.filesToWatch(sessionStore.entries()), at);
+    this.#logs.follow(this.#pollSchedule.logsAtTurnEdge(sessionStore.live()));
     this.#placeholders = findUnconnected(sessionStore, locator, at);
     const heard = live.filter(entry => !isPlaceholder(entry));
     const evidence = await gatherEvidence({locator, drivers, panes: this.#panes}, heard, this.#placeholders);
@@ -173,6 +178,7 @@ export class Tracker {
         saveEntry(sessionStore, entry);
       }
       for (const {key} of over) sessionStore.remove(key);
+      if (changed.some(entry => isSession(entry) && entry.turn.successor)) passOnToSuccessors(sessionStore);
     });
   }
 

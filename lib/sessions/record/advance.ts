@@ -1,4 +1,5 @@
 // What one event does to its session, in order. All of it runs in the event's commit.
+import fs from 'node:fs';
 import {findAgent} from '../../agents';
 import {reader, text} from '../../agents/fields';
 import type {AgentEvent} from '../../core/event';
@@ -8,7 +9,8 @@ import {isInTurn, type Session, withIdentity, withTurn} from '../../core/session
 import {isTelemetry, type Signal} from '../../core/signal';
 import {asAgentSeesIt} from '../../core/stalls';
 import {readCheckout} from '../../git/checkout';
-import {applyOrigin, noteUnseenScript, type ProcessSnapshot} from '../identity/origin';
+import {passOnToSuccessors} from '../identity/inherit';
+import {applyOrigin, noteUnseenScript, type ProcessSnapshot, withFlags} from '../identity/origin';
 import {takeOverScreen} from '../identity/screen-sessions';
 import {takeFirstPrompt, takeOverStart} from '../identity/stand-ins';
 import {clockSlackMs} from './clock';
@@ -25,6 +27,8 @@ export function advanceSession(sessionStore: SessionStore, known: Session, incom
   const steps: ((session: Session) => Session)[] = [
     // First, because both hand-overs find their half-session by this session's process and pane.
     session => notePlace(sessionStore, session, incoming),
+    // After the place, which sets the flags that the process itself shows.
+    session => noteFlags(session, incoming),
     // Before the start: a screen session has taken over its stand-in already, and brings that start along.
     session => takeOverScreen(sessionStore, session, read),
     // Before any signal, so that a prompt's event finds that prompt in the queue that was handed over.
@@ -45,6 +49,7 @@ export function advanceSession(sessionStore: SessionStore, known: Session, incom
   const advanced = steps.reduce((session, step) => step(session), known);
   saveEntry(sessionStore, advanced);
   endReplaced(sessionStore, advanced, incoming);
+  if (['start', 'prompt', 'end'].includes(signal.kind)) passOnToSuccessors(sessionStore);
 }
 
 /** Notes the session's folder, checkout, transcript, process and pane. */
@@ -57,12 +62,19 @@ function notePlace(sessionStore: SessionStore, given: Session, {event, signal, r
   // A decision is our own event, and does not know where the agent is now.
   if ((!isTelemetry(signal) && signal.kind !== 'decided') || signal.kind === 'prompt' || signal.kind === 'start') {
     const checkout = readCheckout(cwd);
-    if (checkout.repository || hasMoved) session = withPlace(session, checkout);
+    // Above a folder that has been removed there may be another checkout, in which the agent never worked.
+    if ((checkout.repository && fs.existsSync(cwd)) || hasMoved) session = withPlace(session, checkout);
   }
   const {transcript_path: transcript, agent_id: subagent} = readTranscript(data);
   if (transcript !== '' && subagent === '') session = withIdentity(session, {transcript});
   if (!origin || signal.kind === 'end') return session;
   return applyOrigin(session, origin, signal, {read, agents, age: Date.now() - ts, others: () => sessionStore.live()});
+}
+
+function noteFlags(session: Session, {event, signal}: Incoming): Session {
+  const agent = findAgent(event.agent);
+  const flags = (signal.kind === 'start' || signal.kind === 'prompt') && agent?.findFlags?.(session, event.data);
+  return agent && flags ? withFlags(session, agent, flags) : session;
 }
 
 function explainEnd(session: Session, {event, signal, stamp}: Incoming): Session {

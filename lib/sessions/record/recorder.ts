@@ -1,4 +1,5 @@
 import {findAgent, interpret, isDescribed} from '../../agents';
+import type {Drivers} from '../../agents/agent';
 import {screenPrefix} from '../../agents/described/events';
 import {messageOf} from '../../basics/errors';
 import {nameSession} from '../../basics/names';
@@ -23,6 +24,7 @@ import {advanceSession, type EventFields} from './advance';
 import {clockSlackMs} from './clock';
 import {noteInHistory, replayIntoHistory, type Step} from './history';
 import type {SessionStore} from './session-store';
+import {weighSignal} from './weigh';
 
 /** An event after its commit. */
 export type Recorded = {
@@ -86,12 +88,15 @@ export class Recorder {
   readonly #sessionStore: SessionStore;
   readonly #limits: () => Config['notifyd'];
   readonly #afterRecord: (recorded: Recorded[]) => void;
+  readonly #drivers: Drivers;
 
   constructor(
     sessionStore: SessionStore,
     limits: () => Config['notifyd'],
     afterRecord: (recorded: Recorded[]) => void,
+    drivers: Drivers = new Map(),
   ) {
+    this.#drivers = drivers;
     this.#sessionStore = sessionStore;
     this.#limits = limits;
     this.#afterRecord = afterRecord;
@@ -117,8 +122,9 @@ export class Recorder {
   #commit(events: Signalled[], snapshot: ProcessSnapshot, alongside: () => void): Recorded[] {
     const {tables} = this.#sessionStore;
     const recorded = this.#sessionStore.transaction(() => {
-      const results = events.map(({event, signal}) => {
+      const results = events.map(({event, signal: reported}) => {
         const id = createId();
+        const signal = this.#weigh(event, reported);
         tables.events.insert(id, event, digestEvent(event.agent, signal));
         if (isToolEvent(signal)) tables.retention.addToolEvent(id, Buffer.byteLength(event.payload));
         const {key, before} = this.#apply(id, event, signal, snapshot);
@@ -158,6 +164,12 @@ export class Recorder {
       replayIntoHistory(history, readRows(events.own()));
       values.set('history-is-behind', false);
     });
+  }
+
+  #weigh(event: AgentEvent, signal: Signal): Signal {
+    const driver = event.origin && this.#drivers.get(event.agent);
+    const session = driver && findLikelyCopy(copiesOf(this.#sessionStore, event), event);
+    return driver && session ? weighSignal(driver, session, signal, event) : signal;
   }
 
   #apply(id: string, event: EventFields, signal: Signal, snapshot: ProcessSnapshot): Applied {

@@ -46,7 +46,11 @@ test('a key that is held does just what one press does', t => {
 });
 
 test('a first repeat with no second, which looks like a press, does nothing that cannot be taken back', t => {
-  const gone = {kind: 'jumped', key: 'p0', outcome: {kind: 'gone', panes: [], bypassFlags: [], omittedFlags: []}};
+  const gone = {
+    kind: 'jumped',
+    key: 'p0',
+    outcome: {kind: 'gone', panes: [], bypassFlags: [], omittedFlags: [], notes: []},
+  };
   fc.assert(
     fc.property(fc.integer({min: 0, max: 700}), delay => {
       t.deepEqual(new Requests(3).hold('CTRL_Y', {delay, more: 0}).allowed, ['p0']);

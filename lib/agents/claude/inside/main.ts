@@ -10,7 +10,9 @@ import {registerUsage} from './usage';
 /** A shell word, since only a shell can tell this module where ~ is. */
 const home = ainbHome.shellWord;
 
-let state = ['idle', '0', ''];
+let state = {status: 'idle', waitingFor: '', at: 0};
+/** The ids of the turns that run in this process, those of subagents and teammates too. */
+const runningTurns = new Set<string>();
 let reportsState = false;
 let isInteractive = false;
 let turn: {turnId: string; startedAt: number} | null = null;
@@ -27,7 +29,15 @@ function tell($: Api, words: string[]): Promise<unknown> {
 }
 
 async function report($: Api): Promise<void> {
-  if (reportsState) await tell($, state);
+  const {status, at, waitingFor} = state;
+  if (reportsState) await tell($, [status, `${at}`, waitingFor, runningTurns.size > 0 ? 'running' : 'none']);
+}
+
+async function noteChange($: Api, changes: Partial<typeof state>): Promise<void> {
+  const at = await $.clock.now();
+  state = {...state, ...changes, at};
+  // A lost report is made up for by the next.
+  report($).catch(() => {});
 }
 
 /** To a command hook, a scheduled prompt or another agent's message looks typed. Only this module is told its source. */
@@ -130,18 +140,20 @@ export function register(on: On): void {
 
   on('turn.start', async ($, event, next) => {
     if (event.agentId === undefined) turn = {turnId: event.turnId, startedAt: await $.clock.now()};
+    runningTurns.add(event.turnId);
+    if (runningTurns.size === 1) await noteChange($, {});
     return next(event);
   });
 
-  on('turn.complete', async (_, event, next) => {
+  on('turn.complete', async ($, event, next) => {
     if (turn?.turnId === event.turnId) turn = null;
+    runningTurns.delete(event.turnId);
+    if (runningTurns.size === 0) await noteChange($, {});
     return next(event);
   });
 
   on('session.state', async ($, event, next) => {
-    state = [event.status, `${await $.clock.now()}`, event.waitingFor ?? ''];
-    // A lost report is made up for by the next.
-    report($).catch(() => {});
+    await noteChange($, {status: event.status, waitingFor: event.waitingFor ?? ''});
     return next(event);
   });
 }

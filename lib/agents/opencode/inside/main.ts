@@ -73,6 +73,8 @@ class Bridge {
     // Both come several times in a turn, and each report costs a process.
     if (event.type === 'session.status' && (status?.type !== 'busy' || known.isBusy)) return;
     if (event.type === 'session.idle' && !known.isInTurn) return;
+    // A shell command or a compaction is a turn with no prompt, and the last reply is not its result.
+    if (event.type === 'session.status' && !known.isInTurn) known.reply = '';
     known.isBusy = event.type === 'session.status';
     known.isInTurn = known.isBusy || (known.isInTurn && event.type !== 'session.idle');
     const reply = event.type === 'session.idle' ? {last_assistant_message: known.reply} : {};

@@ -30,7 +30,8 @@ function titleOf({title = ''}: SessionInfo): string {
 
 export class UsageWatch {
   readonly #client: Client;
-  readonly #subagents = new Set<string>();
+  /** The session that the user sees, by the id of each subagent below it. */
+  readonly #subagents = new Map<string, string>();
   readonly #titles = new Map<string, string>();
   readonly #runningCalls = new Set<string>();
   /** By provider and model. */
@@ -56,7 +57,7 @@ export class UsageWatch {
 
   #noteSession(info: SessionInfo): void {
     const {id = '', parentID} = info;
-    if (parentID) this.#subagents.add(id);
+    if (parentID) this.#subagents.set(id, this.#subagents.get(parentID) ?? parentID);
     const title = titleOf(info);
     if (title !== '' && title !== this.#titles.get(id)) this.#send({sessionId: id, facts: {title}});
     this.#titles.set(id, title);
@@ -69,7 +70,8 @@ export class UsageWatch {
     if (isOver) this.#runningCalls.delete(id);
     else this.#runningCalls.add(id);
     const subject = isOver ? '' : findSubject(state?.input).slice(0, textLength);
-    this.#send({sessionId: sessionID, call: {id, tool, subject, isOver}});
+    const root = this.#subagents.get(sessionID);
+    this.#send({sessionId: root ?? sessionID, call: {id, tool, subject, isOver, helperId: root && sessionID}});
   }
 
   async #noteMessage(info: MessageInfo): Promise<void> {

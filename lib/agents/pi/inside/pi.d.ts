@@ -1,5 +1,6 @@
 // The part of Pi's extension API that our extension uses.
 declare module '@earendil-works/pi-coding-agent' {
+  type Priced = {usage?: {cost?: {total?: number}}};
   export type Context = {
     mode: string;
     cwd: string;
@@ -9,6 +10,7 @@ declare module '@earendil-works/pi-coding-agent' {
     sessionManager: {
       getSessionId: () => string;
       getSessionFile: () => string | undefined;
+      getEntries: () => (Priced & {message?: Priced})[];
       getSessionName: () => string | undefined;
     };
     getContextUsage: () => {percent: number | null} | undefined;
@@ -20,6 +22,10 @@ declare module '@earendil-works/pi-coding-agent' {
     session_start: {reason: string};
     session_shutdown: {reason: string};
     session_info_changed: object;
+    session_before_compact: {reason: string};
+    session_compact: object;
+    session_compact_failed: object;
+    input: {text: string; source: string};
     before_agent_start: {prompt?: string};
     message_end: {message: Message};
     tool_call: {toolName: string; toolCallId: string; input: object};

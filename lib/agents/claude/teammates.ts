@@ -1,0 +1,17 @@
+// Claude Code's agent teams. A teammate runs inside its lead's process, or as a session of its own in another pane.
+import type {Lead} from '../../core/helpers';
+import type {Session} from '../../core/session';
+import {flagValue} from '../programs';
+
+export function findLead(args: string[]): Lead | undefined {
+  const sessionId = flagValue(args, '--parent-session-id');
+  return sessionId ? {sessionId, kind: 'teammate', name: flagValue(args, '--agent-name')} : undefined;
+}
+
+/** `sessions` are all of Claude Code's live sessions. */
+export function hasTeammates({identity, turn}: Session, sessions: Session[]): boolean {
+  return (
+    turn.background.some(({kind}) => kind === 'teammate') ||
+    sessions.some(other => other.identity.lead?.sessionId === identity.sessionId)
+  );
+}
