@@ -1,11 +1,13 @@
 // Reads the JSON files that agents keep for themselves. Whatever is missing or malformed reads as nothing.
 import fs from 'node:fs';
 import {parse} from 'jsonc-parser';
-import type {Session} from '../core/session';
+import {isInTurn, type Session} from '../core/session';
 import {type Check, warn} from '../system/check';
 import {readBytes} from '../system/files';
 
 const edgeBytes = 256 * 1024;
+/** A turn may begin just as the one before it is found to have ended. */
+const settledAfterMs = 5000;
 
 export const parseJson: (text: string) => unknown = parse;
 
@@ -47,6 +49,13 @@ export function readLastEntries(file: string, wanted: RegExp): unknown[] {
         return [];
       }
     });
+}
+
+/** False for a session that has long been at rest, with nothing written to its log since. That saves reading the log. */
+export function mayShowTurn(session: Session, log: string, now: number): boolean {
+  const {since} = session.turn;
+  if (isInTurn(session) || now - since < settledAfterMs) return true;
+  return fs.existsSync(log) && fs.statSync(log).mtimeMs > since;
 }
 
 /** For `ainb doctor`. Once a session has ended a turn, its transcript must hold an entry that matches `known`. */

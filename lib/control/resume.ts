@@ -140,7 +140,7 @@ export class Resumer {
     const toMove = cwd === place.cwd ? [] : cwd && rules?.flagsToMove?.(cwd);
     if (!cwd || !toMove)
       throw new Problem(
-        `The folder ${place.cwd} no longer exists${cwd ? `, and ${identity.agent} finds the conversation only there` : ''}.`,
+        `The folder ${place.cwd} no longer exists${cwd ? `, and ${identity.agent} goes on with the conversation only there` : ''}.`,
         cwd
           ? `Run \`git worktree add ${quoteForShell(place.cwd)}\` in ${cwd}, then resume.`
           : 'Restore it, then resume.',

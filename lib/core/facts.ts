@@ -3,6 +3,8 @@ export type Facts = {
   title: string | null;
   /** The user gave that title, as with `/rename`; the agent did not make it up. */
   isTitleChosen: boolean;
+  /** Set while the title is that of an earlier conversation: the one that the agent has made up since, if any. */
+  madeUpTitle?: string;
   model: string | null;
   contextPercent: number | null;
   costUsd: number | null;

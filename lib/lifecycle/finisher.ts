@@ -148,6 +148,8 @@ export class Finisher {
     const isBusy = isInTurn(session) || findDuePrompt(session, Date.now());
     if (isBusy && session.identity.kind !== 'stand-in' && !showsDialog(session))
       throw new Problem(`${title} is in the middle of a turn.`, 'Wait for it, or interrupt it first.');
+    if (session.identity.lead?.kind === 'side conversation' && session.turn.state !== 'gone')
+      throw new Problem(`${title} is a side conversation, in another session's pane.`, 'Finish that session.');
     const helper = !isDiscarding && listHelpers(session, sessionStore.live()).find(({doing}) => doing !== '');
     if (helper)
       throw new Problem(

@@ -55,6 +55,7 @@ export class PromptMail {
     } finally {
       settle(isTaken);
     }
+    if (!isTaken) throw new Error('it did not take the mail');
   }
 
   /** Esc before the reply withdraws the prompt, and its mail with it. That mail is made unread, even if it then shows twice. */

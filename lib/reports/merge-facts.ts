@@ -15,8 +15,10 @@ export function mergeFacts(known: Facts, report: Partial<Facts>): Facts {
 
 /** For an agent that makes up a title only once, and does not say who gave one: any later title is the user's. */
 export function inferChosenTitle(known: Facts, report: Partial<Facts>): Partial<Facts> {
-  const isRenamed = !!report.title && known.title !== null && known.title !== excerpt(report.title, nameLength);
-  return isRenamed ? {...report, isTitleChosen: true} : report;
+  const title = excerpt(report.title ?? '', nameLength);
+  if (known.madeUpTitle === '') return {...report, madeUpTitle: title};
+  const earlier = known.madeUpTitle ?? known.title;
+  return title !== '' && earlier !== null && earlier !== title ? {...report, isTitleChosen: true} : report;
 }
 
 /** Once a limit has been reset, its percentage is no longer known. */

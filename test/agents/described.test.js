@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import test from 'ava';
 import fc from 'fast-check';
+import {parse} from 'smol-toml';
 import {describeAgent} from '../../dist/agents/described/index.js';
 import {agents} from '../../dist/agents/index.js';
 import {ScreenRules} from '../../dist/agents/screen.js';
@@ -259,8 +260,14 @@ const recipes = {
   Antigravity: desk =>
     [
       ['PreInvocation', 'working'],
-      ['Stop', 'done'],
-    ].map(([event, state]) => [event, {conversationId: 's1', workspacePaths: [desk.home]}, state]),
+      ['Stop', 'idle', 'USER_CANCELED'],
+      ['Stop', 'failed', 'error'],
+      ['Stop', 'done', 'NO_TOOL_CALL'],
+    ].map(([event, state, terminationReason]) => [
+      event,
+      {conversationId: 's1', workspacePaths: [desk.home], terminationReason},
+      state,
+    ]),
 };
 
 for (const [name, listEvents] of Object.entries(recipes)) {
@@ -276,6 +283,15 @@ for (const [name, listEvents] of Object.entries(recipes)) {
     }
   });
 }
+
+test('the recipe for Cursor CLI finds its process under either name, and no other program called agent', t => {
+  const {roleOf} = describeAgent('cursor', parse(example('Cursor CLI', 'toml')).agents.cursor);
+  const programs = ['/home/dev/.local/bin/agent', '/home/dev/.local/bin/cursor-agent', '/opt/datadog/bin/agent'];
+  t.deepEqual(
+    programs.map(program => roleOf([program, '--use-system-ca'])),
+    ['agent', 'agent', null],
+  );
+});
 
 test('the example in code builds, installs and is counted', async t => {
   const desk = await startDesk(t);

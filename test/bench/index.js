@@ -16,6 +16,7 @@ const suites = [
   'scale',
   'agents',
   'stops',
+  'turns',
   'relay',
   'links',
 ];

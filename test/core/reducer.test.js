@@ -221,3 +221,33 @@ test('one patch that waits in two folders is two requests, each with its own fol
   t.deepEqual(waits(), ['two Allow edit in /two: x', 'one Allow edit in /one: x']);
   t.deepEqual(waits(read('codex', 'PostToolUse', one)), ['two Allow edit in /two: x']);
 });
+
+const unconfirmed = {...signal('Stop'), summary: 'First.', isUnconfirmed: true};
+const goesOn = {kind: 'continue'};
+
+test('an end that the agent has yet to confirm counts only once it rests, or takes another prompt', t => {
+  t.is(outcome('UserPromptSubmit', unconfirmed), 'working 0');
+  t.is(outcome('UserPromptSubmit', unconfirmed, idle), 'done 1');
+  t.is(outcome('UserPromptSubmit', unconfirmed, goesOn, idle), 'idle 0');
+  t.is(outcome('UserPromptSubmit', unconfirmed, 'SessionEnd.other'), 'gone 1');
+  const scheduled = {kind: 'prompt', text: 'tick', byPerson: false, cause: 'Started on a schedule'};
+  t.like(after('UserPromptSubmit', unconfirmed, scheduled), {
+    item: {summary: 'First.', closed: null},
+    turn: {state: 'working', cause: 'Started on a schedule'},
+  });
+});
+
+test('however often the agent is sent back, nothing counts before it rests, and a waiting script gets the last reply', t => {
+  const step = fc.constantFrom(unconfirmed, goesOn, busy, signal('PreToolUse.Bash'), signal('PostToolUse.Bash'));
+  const prompted = after('UserPromptSubmit');
+  const start = {...prompted, turn: {...prompted.turn, promptIds: ['p']}};
+  fc.assert(
+    fc.property(fc.array(step, {maxLength: 12}), steps => {
+      const working = applySignals(steps, start);
+      t.deepEqual([outcomeOf([working]), working.outcomes], ['working 0', []]);
+      const ended = applySignals([{...unconfirmed, summary: 'Last.'}, idle], working);
+      t.like(ended.outcomes, [{promptId: 'p', end: 'done', summary: 'Last.'}, undefined]);
+    }),
+    {seed: 7, numRuns: 200},
+  );
+});

@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import test from 'ava';
 import {scriptAgent} from '../support/events.js';
+import {makeRepository} from '../support/git.js';
 import {listWindows, startRestorable, writeConfig} from '../support/lifecycle.js';
 import {eventually, until} from '../support/poll.js';
 import {signal, untilDead} from '../support/processes.js';
@@ -105,3 +106,22 @@ test.serial(
     await eventually(t, resumed, ['slow --resume slow-id']);
   },
 );
+
+test.serial('an agent that has removed its own worktree comes back in the repository', async t => {
+  const {desk, tmux, resumed} = await startRestorable(t);
+  const shop = makeRepository(desk, 'shop', {'README.md': 'A shop.\n'});
+  const cwd = path.join(desk.home, 'trees/fix');
+  shop.git('worktree', 'add', '-qb', 'fix', cwd);
+  const agent = scriptAgent(desk, {id: 'removed-id', cwd, pane: await tmux.newPane({session: 'work', cwd})});
+  await agent.prompt();
+  await request(desk, 'rows');
+  shop.git('worktree', 'remove', cwd);
+  await agent.stop();
+  t.like(await desk.json('sessions'), [{repository: 'shop', branch: 'fix'}]);
+  await tmux.kill();
+  await tmux.start();
+  await untilPublished(tmux);
+  await until(async () => (await request(desk, 'rows')).some(({isLost}) => isLost));
+  t.regex((await desk.ainb('restore')).stdout, /is resumed in .* Its folder is gone, so it works in ~\/shop\.\n$/);
+  await eventually(t, resumed, ['shop --resume removed-id']);
+});

@@ -1,5 +1,4 @@
 // Every way in which a turn starts or ends with no prompt from a person, and whether the state follows.
-import fs from 'node:fs';
 import test from 'ava';
 import {prepareClaude} from '../support/agents/claude.js';
 import {prepareCodex} from '../support/agents/codex.js';
@@ -10,6 +9,7 @@ import {succeed} from '../support/lifecycle.js';
 import {eventually, until} from '../support/poll.js';
 import {relayChecks} from '../support/relay.js';
 import {closeInbox, openInbox, startLiveScene, untilCounts} from '../support/scenes.js';
+import {untilModelGets} from '../support/steering.js';
 import {digging, followTurns, stopHook} from '../support/turns.js';
 
 const hookGroup = command => [{hooks: [{type: 'command', command}]}];
@@ -28,12 +28,22 @@ test.serial('claude: a Stop hook, a shell command, a side question, a rewind, a 
   const {name} = await inbox.untilRow(({canPrompt}) => canPrompt);
   t.is(await scene.sendBack(() => succeed(desk, 'prompt', name, 'checked-task', '--wait')), 'Last.');
 
+  model.on('given-up', {text: 'Early.'}, {hold: true});
+  desk.write('send-back', '');
+  await agent.submit('given-up');
+  await scene.untilHeld('given-up');
+  await inbox.untilRow(({since}) => Date.now() - since > 2000);
+  await agent.interrupt();
+  await untilState('idle');
+  await agent.turn('kept');
+  await untilState('done');
+
   model.on('aside', {hold: true}, {text: 'Beside.'});
   await agent.type('/btw aside');
   await agent.until('/btw aside');
   await agent.press('Enter');
   await scene.untilHeld('aside');
-  t.like(await inbox.row(), {state: 'done', summary: 'Last.'});
+  t.like(await inbox.row(), {state: 'done', summary: 'Mock reply.'});
   model.release();
   await agent.until('Beside.');
   await agent.press('Escape');
@@ -45,7 +55,7 @@ test.serial('claude: a Stop hook, a shell command, a side question, a rewind, a 
   await scene.choose('Enter', 'Restore conversation');
   await agent.press('Enter');
   await agent.turn('right');
-  await scene.expectPrompts('checked-task', 'right');
+  await scene.expectPrompts('kept', 'right');
 
   model.on('dig', {tools: [agent.shellCall(digging)]}, {text: 'Dug.'});
   const subagent = ['Agent', {description: 'Dig deep', prompt: 'dig', subagent_type: 'general-purpose'}];
@@ -149,11 +159,19 @@ for (const sharedDaemon of [true, false])
       else await agent.interrupt();
       await untilState('idle');
 
+      await agent.submit('/rename my-name');
+      await inbox.untilRow(({facts}) => facts.title === 'my-name' && facts.isTitleChosen);
+      await agent.submit('/new');
+      await agent.untilGone('Closer.');
+      await agent.turn('anew');
+      const next = await inbox.untilRow(row => row.key !== key && row.state === 'done');
+      t.like(next.facts, {title: 'my-name', isTitleChosen: true});
+
       await agent.submit('/side aside');
-      const describe = ({name: own, state, helpers}) => [own === name, state, ...helpers.map(({kind}) => kind)];
+      const describe = ({name: own, state, helpers}) => [own === next.name, state, ...helpers.map(({kind}) => kind)];
       await eventually(t, async () => (await desk.json('sessions')).map(describe), [
+        [true, 'done', 'side conversation'],
         [false, 'done'],
-        [true, 'idle', 'side conversation'],
       ]);
     },
   );
@@ -209,6 +227,13 @@ test.serial(
 
     await scene.raiseGuard();
     await scene.sendBack();
+    model.on('aside', {text: 'Beside.'});
+    await agent.type('/ask aside');
+    await agent.until('/ask aside');
+    await agent.press('End', 'Enter');
+    await agent.until(/Beside\.|Mock title/);
+    t.like(await inbox.row(), {state: 'done', summary: 'Last.'});
+    await agent.press('Escape');
     model.on('tick', {hold: true}, {text: 'Ticked.'});
     await agent.submit('/after 10s tick');
     await untilState('working', /^Started on a schedule: tick/);
@@ -230,10 +255,10 @@ test.serial(
     await succeed(desk, 'jump', name, '--resume', '--client', screen.client);
     const resumed = await scene.findIn(await screen.pane());
     await resumed.until('Ticked.');
-    await resumed.requestPermission('echo "[$MY_SECRET]" > ~/seen');
-    await resumed.approve();
     await resumed.untilIdle();
-    t.is(fs.readFileSync(`${desk.home}/seen`, 'utf8'), '[]\n');
+    await resumed.perform({tools: [resumed.shellCall('echo "[$MY_SECRET]"')]}, {hold: true});
+    await untilModelGets(model, /^\[\]$/m);
+    t.false(model.requests.some(({text}) => text.includes('a-secret')));
   },
 );
 

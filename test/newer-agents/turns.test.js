@@ -5,7 +5,7 @@ import {prepareKimi} from '../support/agents/kimi.js';
 import {preparePi} from '../support/agents/pi.js';
 import {prepareQwen} from '../support/agents/qwen.js';
 import {succeed} from '../support/lifecycle.js';
-import {eventually} from '../support/poll.js';
+import {eventually, until} from '../support/poll.js';
 import {startLiveScene} from '../support/scenes.js';
 import {restartDaemon, untilModelGets} from '../support/steering.js';
 import {digging, followTurns, stopHook} from '../support/turns.js';
@@ -52,6 +52,12 @@ test.serial(
     model.release();
     await untilState('done', /All dug\./);
     await scene.expectHelpers([]);
+
+    await agent.submit('/btw aside');
+    await agent.until(/\/btw aside[\s\S]*Mock (title|reply)/);
+    await untilState('done', /All dug\./);
+    await agent.press('Escape');
+    await agent.untilGone(/\/btw aside[\s\S]*Mock (title|reply)/);
 
     await agent.turn('kept');
     await agent.turn('wrong');
@@ -152,6 +158,37 @@ test.serial('kimi: a plan is shown', async t => {
   t.regex((await scene.desk.ainb('jump', name)).stderr, /Kimi Code hides its flags, so none is replayed/);
   await succeed(scene.desk, 'jump', name, '--resume', '--client', scene.screen.client);
   await (await scene.findIn(await scene.screen.pane())).until(/^ .*\bplan\b.*mock/m);
+});
+
+const everyMinute = {cron: '* * * * *', prompt: 'tick', recurring: false};
+
+for (const [name, prepare, options, args, call] of [
+  [
+    'qwen',
+    prepareQwen,
+    {settings: {permissions: {allow: ['cron_create']}}},
+    [],
+    ['tool_call', {name: 'cron_create', arguments: everyMinute}],
+  ],
+  ['kimi', prepareKimi, {}, ['--auto'], ['CronCreate', everyMinute]],
+])
+  test(`${name}: a schedule starts a turn`, async t => {
+    const scene = await followTurns(t, await startLiveScene(t, prepare, `--${name}`, options), {args});
+    scene.model.on('tick', {hold: true}, {text: 'Ticked.'});
+    await scene.agent.perform({tools: [call]}, {text: 'Set.'});
+    await until(() => scene.model.requests.some(({step}) => step.hold), {timeout: 150_000});
+    await scene.untilState('working', /^Started on a schedule/);
+    scene.model.release();
+    await scene.untilState('done', /Ticked\./);
+    t.is((await scene.inbox.row()).cause, 'Started on a schedule');
+  });
+
+test('qwen: mail that its settings hold stays unread, and is not said to have woken it', async t => {
+  const settings = {agents: {crossSessionInbound: 'hold'}};
+  const {desk, inbox} = await followTurns(t, await startLiveScene(t, prepareQwen, '--qwen', {settings}));
+  const {name} = await inbox.untilRow(({isConnected}) => isConnected);
+  t.notRegex(await succeed(desk, 'mail', 'send', name, 'a-question', '--kind', 'ask'), /was woken/);
+  t.like(await inbox.row(), {state: 'idle', unreadMail: 1});
 });
 
 const piExtension = `export default pi => {

@@ -175,3 +175,49 @@ test('the last words before a request are those of this turn, and not those of a
   t.is(await saidBefore([prompt, reply, call], [{actor: 'a1', kind: 'permission', since: 0}]), '');
   t.is(await saidBefore([prompt, reply], []), '');
 });
+
+/** Each turn is [its name, the name of the turn that it follows]. */
+const branched = turns =>
+  turns.flatMap(([name, parent]) => [
+    {...claudeEntry('user', `ask ${name}`), uuid: `ask ${name}`, parentUuid: parent === null ? null : `end ${parent}`},
+    {...claudeEntry('assistant', `reply ${name}`), uuid: `reply ${name}`, parentUuid: `ask ${name}`},
+    {type: 'system', sessionId: 's', uuid: `end ${name}`, parentUuid: `reply ${name}`},
+  ]);
+
+test('however a conversation was rewound, its pages hold exactly the turns that lead to the last', async t => {
+  const desk = await startDesk(t);
+  const stepsBack = fc.array(fc.oneof({arbitrary: fc.constant(0), weight: 12}, {arbitrary: fc.nat(4), weight: 1}), {
+    minLength: 1,
+    maxLength: 90,
+    size: 'max',
+  });
+  await fc.assert(
+    fc.asyncProperty(stepsBack, async steps => {
+      const kept = [];
+      const turns = steps.map((back, name) => {
+        kept.length = Math.max(0, kept.length - back);
+        const parent = kept.at(-1) ?? null;
+        kept.push(name);
+        return [name, parent];
+      });
+      const lines = linesOf(await readPages(sessionWith(desk, 'claude', branched(turns))));
+      t.deepEqual(
+        lines,
+        kept.flatMap(name => [`prompt: ask ${name}`, `reply: reply ${name}`]),
+      );
+    }),
+    {seed: 7, numRuns: 20},
+  );
+});
+
+test('a prompt whose parent is not in the log hides nothing', async t => {
+  const session = sessionWith(
+    await startDesk(t),
+    'claude',
+    branched([
+      ['a', null],
+      ['b', 'missing'],
+    ]),
+  );
+  t.is(messagesOf(await readPages(session)).length, 4);
+});

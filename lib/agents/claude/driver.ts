@@ -20,19 +20,23 @@ import {
   sessionsFolder,
   settleMs,
 } from './session-file';
-import {hasTeammates} from './teammates';
+import {hasTeammateInPane} from './teammates';
 import {findSilentPrompt, wasInterrupted} from './transcript';
 
 const fileCheckName = 'claude: session file';
+
+function hasJustStopped({turn}: Session): boolean {
+  return !!turn.heldEnd?.isUnconfirmed && Date.now() - turn.lastEventAt < lagMs;
+}
 
 export function createClaudeDriver({schedule, waitingHooks, listeners}: DriverContext): AgentDriver {
   const link = new PluginLink({listeners, schedule});
   let live: Session[] = [];
   let sandboxed: Session[] = [];
-  /** The pids of the processes that have had a teammate. */
+  /** The pids of the processes that have had a teammate in a pane. */
   const leads = new Set<number | undefined>();
   const reports = new Map<number, SessionFile>();
-  const onChange = (): void => schedule(live.some(({turn}) => turn.heldEnd?.isUnconfirmed) ? 10 : settleMs);
+  const onChange = (): void => schedule(live.some(hasJustStopped) ? 10 : settleMs);
   const watches = new FolderWatches(onChange);
 
   /** Our module reports the same facts as the file, at the cost of a process for each change. */
@@ -55,7 +59,7 @@ export function createClaudeDriver({schedule, waitingHooks, listeners}: DriverCo
   /** A lead's status is `busy` for as long as it has a teammate in a pane, even if both are idle. */
   function readOwnStatus(session: Session): SessionFile | null {
     const file = readStatus(session);
-    if (hasTeammates(session, live)) leads.add(ownPidOf(session));
+    if (hasTeammateInPane(session, live)) leads.add(ownPidOf(session));
     const report = file?.status === 'busy' && leads.has(ownPidOf(session)) && readReport(session);
     if (!report) return file;
     const statusUpdatedAt = Math.max(file.statusUpdatedAt, report.statusUpdatedAt);

@@ -79,8 +79,9 @@ export function isWaitingForPerson(file: SessionFile): boolean {
 export function judge(session: Session, file: SessionFile, now: number): Signal | null {
   const isNewer = file.statusUpdatedAt > session.turn.lastEventAt;
   const isAtRest = file.status === 'idle' || file.status === 'shell';
-  // A turn that a Stop hook sends back never passes through `idle`.
-  if (isAtRest && isNewer && session.turn.heldEnd?.isUnconfirmed) return {kind: 'seen-idle'};
+  // A turn that a Stop hook sends back never passes through `idle`, so the usual end need not settle.
+  const followsHook = isNewer && file.statusUpdatedAt - session.turn.lastEventAt < lagMs;
+  if (isAtRest && followsHook && session.turn.heldEnd?.isUnconfirmed) return {kind: 'seen-idle'};
   if (now - file.statusUpdatedAt < settleMs) return null;
   if (!isNewer && now - session.turn.lastEventAt < lagMs) return null;
   if (isWaitingForPerson(file)) {

@@ -9,9 +9,10 @@ export function findLead(args: string[]): Lead | undefined {
 }
 
 /** `sessions` are all of Claude Code's live sessions. */
-export function hasTeammates({identity, turn}: Session, sessions: Session[]): boolean {
+export function hasTeammateInPane({identity, turn}: Session, sessions: Session[]): boolean {
+  const hasOneIn = (list: {kind: string}[]): boolean => list.some(({kind}) => kind === 'teammate');
   return (
-    turn.background.some(({kind}) => kind === 'teammate') ||
+    (hasOneIn(turn.background) && !hasOneIn(turn.helpers)) ||
     sessions.some(other => other.identity.lead?.sessionId === identity.sessionId)
   );
 }

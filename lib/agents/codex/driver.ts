@@ -3,7 +3,7 @@ import {plainRequest, type Signal, waitOn} from '../../core/signal';
 import {ok, warn} from '../../system/check';
 import {isRunning} from '../../system/processes';
 import {type AgentDriver, type DriverContext, lagMs, type Observation, type PaneState} from '../agent';
-import {checkTranscripts} from '../json-files';
+import {checkTranscripts, mayShowTurn} from '../json-files';
 import {planRequest} from '../requests';
 import {answerRequest, findRequest} from './answer';
 import {queuePrompt} from './queue';
@@ -111,11 +111,10 @@ export function createCodexDriver({schedule}: DriverContext): AgentDriver {
     if (leaving.has(session.key)) return observeLeaving(session, now);
     const plan = turn.state === 'done' ? await observeEnd(session, observation) : null;
     if (plan || (place.processes.length === 0 && !place.isShared)) return plan;
-    const boundary = readBoundary(identity.transcript);
+    const boundary = mayShowTurn(session, identity.transcript, now) ? readBoundary(identity.transcript) : null;
     if (isInTurn(session) && boundary?.error && boundary.at >= turn.lastEventAt)
       return {kind: 'fail', summary: boundary.error};
     if (turn.state === 'blocked') return observeWait(session, observation);
-    if (!isInTurn(session) && !boundary?.isRunning) return null;
     const status = {boundary, own: await statusOf(session, identity.sessionId), now, schedule};
     const silent = findSilentTurn(session, status);
     if (silent || !isInTurn(session)) return silent;

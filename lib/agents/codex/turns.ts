@@ -1,6 +1,6 @@
 // Whether a Codex turn runs, by its rollout file and, where there is one, its shared daemon.
 import {onGoal, startedBy} from '../../core/prompts';
-import type {Session} from '../../core/session';
+import {isInTurn, type Session} from '../../core/session';
 import {type Signal, turnEnd} from '../../core/signal';
 import {goalPauseMs, lagMs} from '../agent';
 import {type Boundary, hasActiveGoal, readReply} from './rollout';
@@ -8,23 +8,23 @@ import type {ThreadStatus} from './threads';
 
 type Status = {boundary: Boundary | null; own: ThreadStatus | null; now: number; schedule: (delayMs: number) => void};
 
-/** A turn that began after the last hook, and has fired none. */
-export function findSilentTurn({turn}: Session, {boundary, own, now, schedule}: Status): Signal | null {
-  if (!boundary?.isRunning || (own && own.activity !== 'working' && own.activity !== 'waiting')) return null;
-  const isHeld = !!turn.heldEnd && boundary.turnId !== turn.endedTurn;
-  if (turn.state === 'working' ? !isHeld && turn.cause === onGoal : boundary.at < turn.since - lagMs) return null;
-  if (boundary.trigger === 'goal')
-    return turn.state === 'working' && !isHeld ? null : {kind: 'continue', cause: onGoal};
-  if (turn.state === 'working' || boundary.turnId === turn.endedTurn) return null;
+/** A turn that has fired no hook, while the session seems to be at rest or to have ended its turn. */
+export function findSilentTurn(session: Session, {boundary, own, now, schedule}: Status): Signal | null {
+  const {turn} = session;
+  // A program that was killed leaves a start with no end.
+  const isNew = boundary?.isRunning && boundary.turnId !== turn.endedTurn && boundary.at >= turn.since - lagMs;
+  const start = isNew ? boundary : null;
+  if (!(own ? own.activity === 'working' || own.activity === 'waiting' : start)) return null;
+  if (isInTurn(session) && !turn.heldEnd) return null;
+  if (start?.trigger === 'goal') return {kind: 'continue', cause: onGoal};
+  if (isInTurn(session)) return null;
   // A person's prompt fires its hook just after its turn has begun.
-  if (now - boundary.at < lagMs) {
-    schedule(lagMs);
+  if (now - Math.max(start?.at ?? 0, own?.at ?? 0, turn.lastEventAt) < lagMs) {
+    schedule(lagMs / 2);
     return null;
   }
-  const isPersons = ['', 'user'].includes(boundary.trigger);
-  return isPersons
-    ? {kind: 'seen-busy'}
-    : {kind: 'prompt', text: '', byPerson: false, cause: startedBy(boundary.trigger, '')};
+  if (!start || ['', 'user'].includes(start.trigger)) return {kind: 'seen-busy'};
+  return {kind: 'prompt', text: '', byPerson: false, cause: startedBy(start.trigger, '')};
 }
 
 /** The end of the session's own turn, once Codex would take a prompt. */

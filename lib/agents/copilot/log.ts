@@ -69,11 +69,11 @@ export function readStopHooks(session: Session): {areRunning: boolean; reason: s
 /** Whether a prompt is the reason with which a Stop hook has sent Copilot back since the last prompt. */
 export function isSentBackWith(session: Session, prompt: string): boolean {
   const ends = readLog(session, /^\{"type":"hook\.(start|end)",.{0,100}"hookType":"agentStop"/);
-  const since = ends.filter(({agentId, at}) => agentId === '' && at >= session.turn.promptAt);
-  const isReason = ({data: {output}}: LogEntry): boolean =>
-    output.decision === 'block' && prompt.trim().startsWith(output.reason.trim().slice(0, 200));
+  const last = ends.findLast(({agentId, at}) => agentId === '' && at >= session.turn.promptAt);
   // A log that lags cannot show that a person wrote it.
-  return since.some(isReason) || (!!session.turn.heldEnd && since.at(-1)?.type === 'hook.start');
+  if (last?.type !== 'hook.end') return !!last && !!session.turn.heldEnd;
+  const {decision, reason} = last.data.output;
+  return decision === 'block' && reason.trim() !== '' && prompt.trim().startsWith(reason.trim().slice(0, 200));
 }
 
 export function isOnAutopilot(entries: LogEntry[]): boolean {

@@ -7,7 +7,7 @@ import {type AgentDriver, lagMs, type Observation, type PaneState} from '../agen
 import {unwrapError} from '../fields';
 import {checkTranscripts} from '../json-files';
 import {readTurnEnd} from './transcript';
-import {hasTypedSincePrompt} from './typed';
+import {isSentBack, readHistory} from './typed';
 
 /** The passes that follow a turn's end. */
 const afterEndMs = 2500;
@@ -61,7 +61,7 @@ export function createGeminiDriver(): AgentDriver {
       ({key, identity, turn}) => !hasTitle.get(key) && !identity.isScripted && turn.promptAt > 0,
     );
     const unlogged = inPanes.find(
-      each => hasTitle.get(each.key) && each.turn.state === 'done' && hasTypedSincePrompt(each, 0) === null,
+      each => hasTitle.get(each.key) && each.turn.state === 'done' && readHistory(each).length === 0,
     );
     const report = (name: string, session: Session | undefined, fix: string): Check[] =>
       session
@@ -83,8 +83,10 @@ export function createGeminiDriver(): AgentDriver {
       return observe(session, observation);
     },
     attribute(session, signal, {ts}) {
-      const mayBeSentBack = signal.kind === 'prompt' && signal.byPerson && session.turn.promptAt > 0;
-      return mayBeSentBack && hasTypedSincePrompt(session, ts) === false ? {kind: 'continue'} : signal;
+      const {heldEnd, state} = session.turn;
+      const mayGoOn = !!heldEnd || (state === 'done' && !hasTitle.get(session.key));
+      const isTyped = signal.kind === 'prompt' && signal.byPerson;
+      return isTyped && mayGoOn && isSentBack(session, signal.text, ts) ? {kind: 'continue'} : signal;
     },
     confirmsEnd: ({key}) => !!hasTitle.get(key),
     evidenceFile: ({identity}) => identity.transcript,

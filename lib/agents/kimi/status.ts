@@ -5,9 +5,10 @@ import {type Helper, thinking} from '../../core/helpers';
 import {onGoal} from '../../core/prompts';
 import {isInTurn, type Session} from '../../core/session';
 import {type Signal, turnEnd} from '../../core/signal';
+import {listFolder} from '../../system/files';
 import {type AgentDriver, type DriverContext, goalPauseMs, lagMs} from '../agent';
 import {reader, recordOf, shape, text} from '../fields';
-import {checkTranscripts, readLastEntries, readSettings} from '../json-files';
+import {checkTranscripts, mayShowTurn, readLastEntries, readSettings} from '../json-files';
 import {describeTool} from '../reports-tools';
 import {type Entry, logOf, readEntry} from './log';
 
@@ -18,13 +19,17 @@ function readProgress(log: string): Entry[] {
   return readLastEntries(log, progress).map(readEntry);
 }
 
+function stateFileOf(session: Session): string {
+  return path.resolve(logOf(session), '../../../state.json');
+}
+
 function logOfHelper(session: Session, id: string): string {
   return path.resolve(logOf(session), '../..', path.basename(id), 'wire.jsonl');
 }
 
 /** When each side agent, which `/btw` starts, last took a question; 0 if it waits for its first. */
 function listSideQuestions(session: Session): number[] {
-  const {agents} = readState(readSettings(path.resolve(logOf(session), '../../../state.json')));
+  const {agents} = readState(readSettings(stateFileOf(session)));
   return Object.entries(agents)
     .filter(([, {forkedFrom}]) => forkedFrom !== '')
     .map(([id]) => readProgress(logOfHelper(session, id)).findLast(({agentId}) => agentId === id)?.time ?? 0);
@@ -44,22 +49,27 @@ function isOnGoal(session: Session): boolean {
   return session.turn.cause === onGoal || last?.type === 'goal.create' || last?.status === 'active';
 }
 
+/** `/btw` opens a side agent just before its question. One that was left without a question takes no later prompt. */
+function isSideQuestion(session: Session): boolean {
+  if (listSideQuestions(session).at(-1) !== 0) return false;
+  const {mtimeMs: openedAt} = fs.statSync(stateFileOf(session));
+  return openedAt > session.turn.promptAt && Date.now() - openedAt < 2 * lagMs;
+}
+
+function isOfHelper(session: Session, signal: Signal, last: Entry): boolean {
+  if (signal.kind === 'prompt') return signal.byPerson && isSideQuestion(session);
+  if (!isInTurn(session)) return true;
+  // These two hooks follow the end of their own agent's turn. Each agent has a folder.
+  const mayBeAnothers = listFolder(path.resolve(logOf(session), '../..')).length > 1 && last.type !== 'turn.ended';
+  return (signal.kind === 'fail' || signal.kind === 'seen-idle') && mayBeAnothers;
+}
+
 function attribute(session: Session, signal: Signal): Signal {
-  if (!['prompt', 'tool-start', 'turn-end', 'fail', 'seen-idle'].includes(signal.kind)) return signal;
-  const last = readProgress(logOf(session)).at(-1);
-  if (!last) return signal;
-  const isOfHelper = (): boolean => {
-    if (signal.kind === 'prompt') return signal.byPerson && listSideQuestions(session).at(-1) === 0 && isJustOpened();
-    if (!isInTurn(session)) return true;
-    // These two hooks follow the end of their own agent's turn.
-    return (signal.kind === 'fail' || signal.kind === 'seen-idle') && last.type !== 'turn.ended';
-  };
-  /** A side agent that was opened and left without a question must not take the next prompt too. */
-  const isJustOpened = (): boolean => {
-    const state = fs.statSync(path.resolve(logOf(session), '../../../state.json'));
-    return state.mtimeMs > session.turn.promptAt && Date.now() - state.mtimeMs < 2 * lagMs;
-  };
-  return isOfHelper() ? {kind: 'telemetry'} : signal;
+  const mayBeOfHelper =
+    ['prompt', 'turn-end', 'fail', 'seen-idle'].includes(signal.kind) ||
+    (signal.kind === 'tool-start' && !isInTurn(session));
+  const last = mayBeOfHelper && readProgress(logOf(session)).at(-1);
+  return last && isOfHelper(session, signal, last) ? {kind: 'telemetry'} : signal;
 }
 
 export function findHelpers(session: Session): Helper[] {
@@ -79,9 +89,11 @@ export function findHelpers(session: Session): Helper[] {
 export function createKimiDriver({schedule}: DriverContext): AgentDriver {
   function findRest(session: Session, entries: Entry[], end: Entry, now: number): Signal | null {
     const {heldEnd, promptAt, since, cause} = session.turn;
-    // The hook that announces a turn of Kimi's own is not waited for, and so may follow a quick turn's end.
-    if (end.time < promptAt - (cause === '' ? 0 : lagMs))
-      return listSideQuestions(session).some(at => at >= promptAt) ? {kind: 'seen-idle'} : null;
+    if (end.time < promptAt) {
+      if (cause === '') return listSideQuestions(session).some(at => at >= promptAt) ? {kind: 'seen-idle'} : null;
+      // Either the log lags, or a turn of Kimi's own was over before the hook that announces it had run.
+      if (now - promptAt < 2 * lagMs || end.time < promptAt - lagMs) return null;
+    }
     // It was working only while a subagent's request was open.
     if (!heldEnd?.background && end.time < since - lagMs) return {kind: 'seen-idle'};
     // A failure's hook is left time to come first, since History lists that.
@@ -95,7 +107,7 @@ export function createKimiDriver({schedule}: DriverContext): AgentDriver {
     attribute,
     observe(session, {now}) {
       const {turn, place} = session;
-      const entries = readProgress(logOf(session));
+      const entries = mayShowTurn(session, logOf(session), now) ? readProgress(logOf(session)) : [];
       const last = entries.at(-1);
       // A log that is not understood only costs the reply.
       if (!last) return turn.heldEnd?.background && now - turn.lastEventAt > lagMs ? turnEnd('') : null;

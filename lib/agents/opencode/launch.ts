@@ -10,5 +10,4 @@ export const launch: LaunchRules = {
     {names: '-c --continue --fork', verdict: 'spent'},
     {names: '-s --session --prompt', takes: 'value', verdict: 'spent'},
   ],
-  flagsToMove: () => [],
 };

@@ -40,6 +40,8 @@ export const pi: Agent = {
   interpret(rawEvent, data) {
     if (rawEvent === 'CompactionStart') return {kind: 'seen-busy'};
     const signal = described.interpret(rawEvent, data);
+    // A process has one session, also where it has forked the one that it was told to resume.
+    if (signal.kind === 'start') return {...signal, replaces: true};
     const isInjected = signal.kind === 'prompt' && readPrompt(data).from_extension;
     return isInjected ? {...signal, byPerson: false, cause: startedBy('an extension', signal.text)} : signal;
   },

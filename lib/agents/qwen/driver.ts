@@ -31,6 +31,8 @@ function inputFileOf({launch: {flags}, place}: Session): string {
 
 export function createQwenDriver({waitingHooks}: DriverContext): AgentDriver {
   let live: Session[] = [];
+  /** The keys of the sessions that did not take their mail. None is tried again before its next hook. */
+  const declined = new Set<string>();
   const status = followStatus();
   return {
     ...status,
@@ -39,9 +41,16 @@ export function createQwenDriver({waitingHooks}: DriverContext): AgentDriver {
       live = sessions;
       status.follow(sessions);
     },
-    noteOrigin: keepToken,
-    canSendMail,
-    sendMail,
+    noteOrigin(session, origin) {
+      keepToken(session, origin);
+      declined.delete(session.key);
+    },
+    canSendMail: session => !declined.has(session.key) && canSendMail(session),
+    async sendMail(session, text) {
+      const isTaken = await sendMail(session, text).catch(() => false);
+      if (!isTaken) declined.add(session.key);
+      return isTaken;
+    },
     answerObstacle(_, {id, kind}) {
       if (kind !== 'permission') return 'Qwen Code takes this answer only in its pane';
       return waitingHooks.has(id) ? '' : 'Its dialog has opened, so it must be answered in the pane';

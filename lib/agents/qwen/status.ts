@@ -4,7 +4,7 @@ import {isInTurn, type Session} from '../../core/session';
 import type {Signal} from '../../core/signal';
 import {type AgentDriver, lagMs, type Observation, type PaneState} from '../agent';
 import {reader, text} from '../fields';
-import {checkTranscripts} from '../json-files';
+import {checkTranscripts, mayShowTurn} from '../json-files';
 import {checkRecords, readRecord} from './peers';
 import {findOwnPrompt, hasActiveGoal, spokenEntry} from './transcript';
 
@@ -20,18 +20,19 @@ export function followStatus(): Required<Pick<AgentDriver, 'follow' | 'attribute
     return state ?? (showsMarks.has(ownPidOf(session)) ? 'idle' : null);
   }
 
-  async function observe(session: Session, {pane, readSteady}: Observation): Promise<Signal | null> {
+  async function observe(session: Session, {now, pane, readSteady}: Observation): Promise<Signal | null> {
     const {turn, identity, place} = session;
     if (identity.isScripted || place.processes.length === 0) return null;
     const shown = await readSteady(() => (pane ? readTitle(session, pane.title) : null));
     if (turn.state === 'blocked') return null;
-    const own = (!isInTurn(session) || turn.heldEnd) && findOwnPrompt(session);
+    const isAtEdge = !isInTurn(session) || turn.heldEnd;
+    const own = isAtEdge && mayShowTurn(session, identity.transcript, now) && findOwnPrompt(session);
     // The hook that reports the rest before this turn may be stored after the turn has begun.
     const isNew = own && own.at > Math.max(turn.promptAt, turn.lastEventAt - lagMs) && !own.isAnswered;
     if (isNew && shown !== 'idle' && (isInTurn(session) || own.at > turn.since || shown === 'working'))
       return own.signal;
     if (!isInTurn(session)) return shown === 'working' ? {kind: 'seen-busy'} : null;
-    // A slow prompt hook or a dialog of the user's also leaves the title without a mark.
+    // The end of a typed turn is left to its hooks.
     return shown === 'idle' && (turn.hasEnded || turn.cause !== '') ? {kind: 'seen-idle'} : null;
   }
 

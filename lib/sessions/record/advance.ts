@@ -62,8 +62,9 @@ function notePlace(sessionStore: SessionStore, given: Session, {event, signal, r
   // A decision is our own event, and does not know where the agent is now.
   if ((!isTelemetry(signal) && signal.kind !== 'decided') || signal.kind === 'prompt' || signal.kind === 'start') {
     const checkout = readCheckout(cwd);
-    // Above a folder that has been removed there may be another checkout, in which the agent never worked.
-    if ((checkout.repository && fs.existsSync(cwd)) || hasMoved) session = withPlace(session, checkout);
+    // A session whose folder has been removed still belongs to that folder's repository.
+    const isRemoved = cwd === given.place.cwd && !fs.existsSync(cwd);
+    if (!isRemoved && (checkout.repository || hasMoved)) session = withPlace(session, checkout);
   }
   const {transcript_path: transcript, agent_id: subagent} = readTranscript(data);
   if (transcript !== '' && subagent === '') session = withIdentity(session, {transcript});

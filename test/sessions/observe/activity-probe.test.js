@@ -14,6 +14,8 @@ test('output leaves a pane still; a key, its closing, and a change to a log do n
   const [ofPane, ofLog] = [watch(tty), watch(log, '', `${log}/below`)];
   fs.writeFileSync(tty, 'spinning');
   await tmux.untilPane(id, 'spinning');
+  // On macOS, printing also moves the ctime.
+  fs.utimesSync(tty, 1, 2);
   t.deepEqual([ofPane.isBroken(), ofLog.isBroken()], [false, false]);
   fs.appendFileSync(log, 'more');
   t.true(ofLog.isBroken());

@@ -34,8 +34,9 @@ async function report($: Api): Promise<void> {
 }
 
 async function noteChange($: Api, changes: Partial<typeof state>): Promise<void> {
-  const at = await $.clock.now();
-  state = {...state, ...changes, at};
+  const now = await $.clock.now();
+  // Reports may overtake one another, so no two have the same time.
+  state = {...state, ...changes, at: Math.max(now, state.at + 1)};
   // A lost report is made up for by the next.
   report($).catch(() => {});
 }
