@@ -56,7 +56,9 @@ export async function compile(job: Job): Promise<string[]> {
   const sources = files.filter(name => !name.includes('/inside/'));
   const packages = await findPackages(job, sources);
   const options = {outdir: job.output, outbase: 'lib', define: {AINB_BUILD: JSON.stringify(describeBuild(job))}};
-  await job.bundle({...options, entryPoints: sources.filter(name => !residents.includes(name))});
+  // Without their indentation, most of these fit into one block of the disk. Names stay, for stack traces.
+  const compact = {minifyWhitespace: true, lineLimit: 120};
+  await job.bundle({...options, ...compact, entryPoints: sources.filter(name => !residents.includes(name))});
   const external = ['../../install/connect'];
   await job.bundle({...options, entryPoints: residents, ...linked, external});
   await bundlePopup(job, options.define);

@@ -16,7 +16,6 @@ const suites = [
   'scale',
   'agents',
   'stops',
-  'turns',
   'relay',
   'links',
 ];

@@ -18,6 +18,11 @@ function readTitle(title: string): PaneState {
   return /^[✦⏲] /.test(title) ? 'working' : null;
 }
 
+/** A plain script's pane may show anything. */
+function titleOf({place}: Session, {pane}: Observation): PaneState {
+  return pane && place.processes.length > 0 ? readTitle(pane.title) : null;
+}
+
 /** An error that no later prompt or reply follows. */
 export function findError(screen: string): string {
   const latest = screen.slice(Math.max(0, screen.lastIndexOf('✕ [API Error')));
@@ -34,7 +39,7 @@ async function settleEmptyReply(session: Session, {now, readScreen}: Observation
 
 async function observe(session: Session, observation: Observation): Promise<Signal | null> {
   const {turn} = session;
-  const title = readTitle(observation.pane?.title ?? '');
+  const title = titleOf(session, observation);
   // An error after some text is announced as a reply.
   const hasJustEnded = turn.state === 'done' && observation.now - turn.since < afterEndMs;
   const isOver = hasJustEnded || turn.heldEnd;
@@ -78,13 +83,14 @@ export function createGeminiDriver(): AgentDriver {
       for (const key of hasTitle.keys()) if (!sessions.some(each => each.key === key)) hasTitle.delete(key);
     },
     observe(session, observation) {
-      if (observation.pane) hasTitle.set(session.key, readTitle(observation.pane.title) !== null);
+      if (observation.pane && session.place.processes.length > 0)
+        hasTitle.set(session.key, titleOf(session, observation) !== null);
       else hasTitle.delete(session.key);
       return observe(session, observation);
     },
     attribute(session, signal, {ts}) {
       const {heldEnd, state} = session.turn;
-      const mayGoOn = !!heldEnd || (state === 'done' && !hasTitle.get(session.key));
+      const mayGoOn = !!heldEnd || state === 'done';
       const isTyped = signal.kind === 'prompt' && signal.byPerson;
       return isTyped && mayGoOn && isSentBack(session, signal.text, ts) ? {kind: 'continue'} : signal;
     },

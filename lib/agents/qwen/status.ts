@@ -14,6 +14,9 @@ export function followStatus(): Required<Pick<AgentDriver, 'follow' | 'attribute
   /** A title at rest has no mark, and a setting can turn the marks off. So a process must have shown one first. */
   const showsMarks = new Set<number | undefined>();
 
+  /** When each process last fired Stop. The transcript may not have that turn's reply yet. */
+  const stops = new Map<number | undefined, number>();
+
   function readTitle(session: Session, title: string): PaneState {
     const state = title.startsWith('◐') ? 'working' : title.startsWith('✳') ? 'blocked' : null;
     if (state) showsMarks.add(ownPidOf(session));
@@ -28,7 +31,8 @@ export function followStatus(): Required<Pick<AgentDriver, 'follow' | 'attribute
     const isAtEdge = !isInTurn(session) || turn.heldEnd;
     const own = isAtEdge && mayShowTurn(session, identity.transcript, now) && findOwnPrompt(session);
     // The hook that reports the rest before this turn may be stored after the turn has begun.
-    const isNew = own && own.at > Math.max(turn.promptAt, turn.lastEventAt - lagMs) && !own.isAnswered;
+    const knownUntil = Math.max(turn.promptAt, turn.lastEventAt - lagMs, stops.get(ownPidOf(session)) ?? 0);
+    const isNew = own && own.at > knownUntil && !own.isAnswered;
     if (isNew && shown !== 'idle' && (isInTurn(session) || own.at > turn.since || shown === 'working'))
       return own.signal;
     if (!isInTurn(session)) return shown === 'working' ? {kind: 'seen-busy'} : null;
@@ -38,9 +42,11 @@ export function followStatus(): Required<Pick<AgentDriver, 'follow' | 'attribute
 
   return {
     follow(sessions) {
-      for (const pid of showsMarks) if (!sessions.some(each => ownPidOf(each) === pid)) showsMarks.delete(pid);
+      for (const known of [showsMarks, stops])
+        for (const pid of known.keys()) if (!sessions.some(each => ownPidOf(each) === pid)) known.delete(pid);
     },
-    attribute(session, signal, {data}) {
+    attribute(session, signal, {data, ts}) {
+      if (signal.kind === 'turn-end' || signal.kind === 'fail') stops.set(ownPidOf(session), ts);
       if (signal.kind === 'seen-idle')
         return showsMarks.has(ownPidOf(session)) && hasActiveGoal(session) ? {kind: 'telemetry'} : signal;
       if (signal.kind !== 'prompt') return signal;

@@ -54,12 +54,13 @@ export const format: LogFormat = {
 
 export const spokenEntry = /"type":"(user|assistant)"/;
 
-/** The prompt of the latest turn, if no person wrote it. `isAnswered`: the model has said something since. */
+/** The prompt of the latest turn, if it fired no hook. `isAnswered`: the model has said something since. */
 export function findOwnPrompt({identity, place}: Session): {signal: Signal; at: number; isAnswered: boolean} | null {
   const entries = readLastEntries(identity.transcript, spokenEntry);
   const position = entries.findLastIndex(entry => readEntry(entry).type === 'user');
   const [prompt] = read(entries[position], place.cwd) ?? [];
-  if (!prompt?.cause) return null;
+  // What comes through the input file fires the prompt hook, whoever sent it.
+  if (!prompt?.cause || readEntry(entries[position]).provenance === 'real_user') return null;
   const {text: said, cause, at} = prompt;
   const signal: Signal =
     cause === onGoal ? {kind: 'continue', cause} : {kind: 'prompt', text: said, byPerson: false, cause};

@@ -43,6 +43,8 @@ for (const [agentId, state, pane, expected] of [
   ['gemini', 'blocked', {title: '✋  Action Required (shop)'}],
   ['gemini', 'working', {title: '✋  Action Required (shop)'}, 'wait'],
   ['gemini', 'blocked', {title: 'Gemini CLI (shop)'}],
+  ['gemini', 'done', {title: '✦  Working… (shop)'}, 'seen-busy'],
+  ['gemini', 'done', {title: 'A title of a later release'}],
   ['copilot', 'blocked', {screen: copilotScreen(idleFooter)}, 'seen-idle'],
   ['copilot', 'blocked', {screen: copilotScreen('◎ Working esc interrupt')}, 'seen-busy'],
   ['copilot', 'working', {screen: copilotScreen(idleFooter, ' ✗ 400 no credit')}, 'fail'],
@@ -57,16 +59,20 @@ for (const [agentId, state, pane, expected] of [
 }
 
 for (const agentId of ['gemini', 'copilot']) {
-  test(`${agentId}: the pane is not read outside a turn, or for a plain script`, async t => {
+  test(`${agentId}: the screen is not read outside a turn, and nor is a plain script's title`, async t => {
     const pane = {
       get title() {
         return t.fail('The title was read');
       },
     };
-    const watcher = watch(pane, () => t.fail('The screen was read'));
-    const sessions = [...['idle', 'done', 'failed'].map(state => inState(state)), inState('blocked', {processes: []})];
-    for (const session of sessions)
+    const cases = [
+      ...['idle', 'done', 'failed'].map(state => [inState(state), {title: '◇  Ready (shop)'}]),
+      [inState('blocked', {processes: []}), pane],
+    ];
+    for (const [session, shown] of cases) {
+      const watcher = watch(shown, () => t.fail('The screen was read'));
       t.is(await findAgent(agentId).createDriver({}).observe(session, watcher.observe(session, 5000)), null);
+    }
   });
 }
 
