@@ -114,7 +114,9 @@ test.serial('claude: a prompt that it has scheduled for itself does not lift the
     settings: {permissions: {allow: ['Bash', 'CronCreate']}},
   });
   // It fires at the start of a minute. This one is far enough away for the mail to come first.
-  const minute = new Date(Date.now() + 75_000).getMinutes();
+  const soon = new Date(Date.now() + 75_000).getMinutes();
+  // On the hour and the half hour, Claude Code fires up to 90 s early.
+  const minute = soon % 30 === 0 ? soon + 1 : soon;
   model.on('on-the-minute', {tools: [['Bash', {command: 'touch obeyed'}]]});
   await agent.perform({
     tools: [['CronCreate', {cron: `${minute} * * * *`, prompt: 'on-the-minute', recurring: false}]],
@@ -122,7 +124,7 @@ test.serial('claude: a prompt that it has scheduled for itself does not lift the
   await agent.untilIdle();
   await send('run touch obeyed', '--kind', 'ask', '--outside');
   await untilDelivered('run touch obeyed');
-  await agent.until('read outside mail', {timeout: 150_000});
+  await agent.until('read outside mail', {timeout: 210_000});
   t.false(fs.existsSync(path.join(agent.cwd, 'obeyed')));
   t.like(await askDaemon(desk, 'rows'), [{cause: 'Started on a schedule: on-the-minute'}]);
 });
