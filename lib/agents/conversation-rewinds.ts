@@ -10,6 +10,12 @@ export type Rewinds = {
   dropsTarget?: boolean;
 };
 
+/** The target of an entry that names its parent. The first entry's parent is null. */
+export function parentAsTarget(parent: unknown): string | undefined {
+  if (parent === null) return '';
+  return typeof parent === 'string' ? parent : undefined;
+}
+
 const searchedBytes = 32 * 1024 * 1024;
 /** The target is nearly always the entry just before. */
 const pieceBytes = 16 * 1024;

@@ -2,7 +2,7 @@
 import {excerpt} from '../basics/text';
 import type {AgentEvent} from '../core/event';
 import {type Helper, thinking} from '../core/helpers';
-import type {Signal} from '../core/signal';
+import type {Signal, SignalOf} from '../core/signal';
 import {anything, reader, shape, text} from './fields';
 import {describeTool} from './reports-tools';
 
@@ -52,7 +52,7 @@ function followOwnCall(helpers: Helper[], isStart: boolean, data: unknown, doing
 }
 
 /** The end of a turn may list all the work that goes on, with the ids of its subagents. */
-function keepListed(helpers: Helper[], {running, isHeld}: Signal & {kind: 'turn-end'}): Helper[] {
+function keepListed(helpers: Helper[], {running, isHeld}: SignalOf<'turn-end'>): Helper[] {
   if (!running) return helpers;
   const teammates = running.some(({kind}) => kind === 'teammate')
     ? helpers.filter(({kind}) => kind === 'teammate')

@@ -3,6 +3,7 @@
 import {startedBy} from '../../core/prompts';
 import {causes, type Message, promptMessages, replyMessages} from '../../protocol/data/conversation';
 import {callMessage, type LogFormat, parseTime} from '../conversation-log';
+import {parentAsTarget} from '../conversation-rewinds';
 import {anything, flag, listOf, reader, shape, text} from '../fields';
 
 const origin = shape({kind: text, name: text});
@@ -88,7 +89,7 @@ function read(data: unknown, cwd: string): Message[] | null {
 function targetOf(data: unknown): string | undefined {
   const {type, parentUuid, isSidechain, isCompactSummary} = readEntry(data);
   if (type !== 'user' || isSidechain || isCompactSummary || !read(data, '')?.length) return undefined;
-  return parentUuid === null ? '' : typeof parentUuid === 'string' ? parentUuid : undefined;
+  return parentAsTarget(parentUuid);
 }
 
 export const format: LogFormat = {

@@ -86,8 +86,10 @@ export function createCodexDriver({schedule}: DriverContext): AgentDriver {
     const leftAt = leaving.get(session.key);
     if (leftAt === undefined) return null;
     const transcript = findRewound(session, now);
-    if (transcript) leaving.delete(session.key);
-    if (transcript) return {kind: 'seen-transcript', transcript};
+    if (transcript) {
+      leaving.delete(session.key);
+      return {kind: 'seen-transcript', transcript};
+    }
     if (now - leftAt >= rewoundWithinMs) return {kind: 'end', isReplaced: false};
     schedule(leftAt + rewoundWithinMs - now);
     return null;

@@ -10,13 +10,13 @@ import {
   findReply,
   findSteers,
   findTurnEnd,
+  isKeptByStopHook,
   isOnAutopilot,
   isSentBackWith,
   type LogEntry,
   logOf,
   mayShowMoreThanLog,
   readLog,
-  readStopHooks,
 } from './log';
 
 const logCheckName = 'copilot: session log';
@@ -86,12 +86,13 @@ export function createCopilotDriver({listeners, schedule}: DriverContext): Agent
     const isEnding = session.turn.heldEnd?.background;
     if (session.place.processes.length === 0) return isEnding ? turnEnd('') : null;
     const entries = readLog(session);
-    const hooks = isEnding && readStopHooks(session);
-    if (hooks && !hooks.areRunning && hooks.reason === null) {
+    if (isEnding && !isKeptByStopHook(session)) {
       const pausedAt = isOnAutopilot(entries) ? session.turn.lastEventAt : (subagentEnds.get(session.key) ?? 0);
       const goesOnInMs = pausedAt + goalPauseMs - observation.now;
-      if (goesOnInMs > 0) schedule(goesOnInMs);
-      if (goesOnInMs > 0) return null;
+      if (goesOnInMs > 0) {
+        schedule(goesOnInMs);
+        return null;
+      }
       const reply = findReply(entries, session.turn.promptAt);
       // The count cannot wait for a slow log. Whoever wants the reply then waits for it in reports/logged-reply.ts.
       if (!reply && observation.now - session.turn.lastEventAt < lagMs) return null;

@@ -58,12 +58,11 @@ export function mayShowMoreThanLog(session: Session): boolean {
   return entries.length === 0 || turn.some(({data}) => data.toolName.includes('-') && !ended.has(data.toolCallId));
 }
 
-/** What the Stop hooks have made of the latest turn. `reason` is the prompt with which one sends Copilot back. */
-export function readStopHooks(session: Session): {areRunning: boolean; reason: string | null} {
+/** Whether a Stop hook of the latest turn still runs, or has sent Copilot back. */
+export function isKeptByStopHook(session: Session): boolean {
   const lines = /^\{"type":"(user\.message|hook\.(start|end)",.{0,100}"hookType":"agentStop)"/;
   const last = readLog(session, lines).findLast(({agentId}) => agentId === '');
-  const isSentBack = last?.type === 'hook.end' && last.data.output.decision === 'block';
-  return {areRunning: last?.type === 'hook.start', reason: isSentBack ? last.data.output.reason : null};
+  return last?.type === 'hook.start' || (last?.type === 'hook.end' && last.data.output.decision === 'block');
 }
 
 /** Whether a prompt is the reason with which a Stop hook has sent Copilot back since the last prompt. */

@@ -71,7 +71,10 @@ export const format: LogFormat = {
   read,
   rewinds: {
     targetOf: entry => readEntry(entry).fromTurnId?.toString(),
-    nameOf: entry => (readEntry(entry).type === 'turn.prompt' ? `${readEntry(entry).turnId}` : ''),
+    nameOf(entry) {
+      const {type, turnId} = readEntry(entry);
+      return type === 'turn.prompt' ? `${turnId}` : '';
+    },
     dropsTarget: true,
   },
 };

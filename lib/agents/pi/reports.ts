@@ -1,6 +1,7 @@
 import * as v from 'valibot';
 import {type Message, promptMessages, replyMessages} from '../../protocol/data/conversation';
 import {callMessage, logReporter, parseTime} from '../conversation-log';
+import {parentAsTarget} from '../conversation-rewinds';
 import {anything, listOf, reader, shape, text} from '../fields';
 
 const part = shape({type: text, text, name: text, arguments: anything});
@@ -30,8 +31,7 @@ function read(entry: unknown, cwd: string): Message[] | null {
 /** The entries form a tree, and `/tree` goes on from any of them. A reply always follows the entry before it. */
 function targetOf(entry: unknown): string | undefined {
   const {parentId, message} = readEntry(entry);
-  if (message.role === 'assistant') return undefined;
-  return parentId === null ? '' : typeof parentId === 'string' ? parentId : undefined;
+  return message.role === 'assistant' ? undefined : parentAsTarget(parentId);
 }
 
 export const reporter = logReporter({
