@@ -37,6 +37,13 @@ function blocksOf(content: unknown): Block[] {
   return readBlocks({blocks: typeof content === 'string' ? [{type: 'text', text: content}] : content}).blocks;
 }
 
+/** What was last written in the user's name, unless a reply follows it. A tool's result has no text. */
+export function readUnanswered(entries: unknown[]): {text: string; at: number} | null {
+  const last = readEntry(entries.findLast(data => ['user', 'assistant'].includes(readEntry(data).type)));
+  if (last.type !== 'user') return null;
+  return {text: blocksOf(last.message.content)[0]?.text ?? '', at: parseTime(last.timestamp) ?? 0};
+}
+
 function inTag(tag: string, markup: string): string {
   const start = markup.indexOf(`<${tag}>`);
   const end = markup.indexOf(`</${tag}>`, start);

@@ -21,7 +21,7 @@ import {
   settleMs,
 } from './session-file';
 import {hasTeammateInPane} from './teammates';
-import {findSilentPrompt, wasInterrupted} from './transcript';
+import {findSilentPrompt, judgeRestAfterStop} from './transcript';
 
 const fileCheckName = 'claude: session file';
 
@@ -117,9 +117,10 @@ export function createClaudeDriver({schedule, waitingHooks, listeners}: DriverCo
     if (end) return now - session.turn.lastEventAt > lagMs ? end : null;
     const signal = judge(session, file, now);
     if (signal?.kind === 'seen-busy' && !isInTurn(session)) return findSilentPrompt(session) ?? signal;
-    // Esc in a turn that a Stop hook has sent back: the reply before it is not the result.
-    const isCutShort = signal?.kind === 'seen-idle' && session.turn.heldEnd?.isUnconfirmed && wasInterrupted(session);
-    return isCutShort ? {kind: 'interrupt'} : signal;
+    if (signal?.kind !== 'seen-idle' || !session.turn.heldEnd?.isUnconfirmed) return signal;
+    const rest = judgeRestAfterStop(session, now - file.statusUpdatedAt);
+    if (!rest) schedule(settleMs);
+    return rest;
   }
 
   return {

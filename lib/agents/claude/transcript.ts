@@ -1,8 +1,9 @@
 // What the transcript's last entries say of a turn that fired no hook.
 import type {Session} from '../../core/session';
 import type {Signal} from '../../core/signal';
+import {lagMs} from '../agent';
 import {readLastEntries} from '../json-files';
-import {format} from './conversation';
+import {format, readUnanswered} from './conversation';
 
 const userEntry = /^\{"parentUuid":[^{]*"type":"user"/;
 
@@ -15,7 +16,13 @@ export function findSilentPrompt({identity, place, turn}: Session): Signal | nul
   return isNew ? {kind: 'prompt', text: prompt.text, byPerson: false, cause: prompt.cause} : null;
 }
 
-export function wasInterrupted({identity}: Session): boolean {
-  const last = readLastEntries(identity.transcript, userEntry).at(-1);
-  return JSON.stringify(last ?? '').includes('"text":"[Request interrupted by user');
+/**
+ * What it means that Claude Code rests after a Stop. If the user pressed Esc since, as in a turn that a Stop hook sent
+ * back, the reply before it is no result. Entries are written some 100 ms late, so the last may be an earlier turn's.
+ * Returns null while the transcript has yet to say how a turn that was sent back has ended.
+ */
+export function judgeRestAfterStop({identity, turn}: Session, restedMs: number): Signal | null {
+  const last = readUnanswered(readLastEntries(identity.transcript, /"type":"(user|assistant)"/));
+  if (last?.text.startsWith('[Request interrupted by user') && last.at >= turn.lastEventAt) return {kind: 'interrupt'};
+  return last?.text.startsWith('Stop hook feedback:') && restedMs < lagMs ? null : {kind: 'seen-idle'};
 }
