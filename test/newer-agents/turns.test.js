@@ -1,5 +1,6 @@
 // Every way in which a turn starts or ends with no prompt from a person, and whether the state follows.
 import fs from 'node:fs';
+import path from 'node:path';
 import test from 'ava';
 import {prepareKimi} from '../support/agents/kimi.js';
 import {preparePi} from '../support/agents/pi.js';
@@ -183,12 +184,21 @@ for (const [name, prepare, options, args, call] of [
     t.is((await scene.inbox.row()).cause, 'Started on a schedule');
   });
 
-test('qwen: mail that its settings hold stays unread, and is not said to have woken it', async t => {
+test('qwen: mail that its settings hold is not said to have woken it; its token is private, and goes with it', async t => {
   const settings = {agents: {crossSessionInbound: 'hold'}};
-  const {desk, inbox} = await followTurns(t, await startLiveScene(t, prepareQwen, '--qwen', {settings}));
+  const {desk, agent, inbox} = await followTurns(t, await startLiveScene(t, prepareQwen, '--qwen', {settings}));
   const {name} = await inbox.untilRow(({isConnected}) => isConnected);
   t.notRegex(await succeed(desk, 'mail', 'send', name, 'a-question', '--kind', 'ask'), /was woken/);
   t.like(await inbox.row(), {state: 'idle', unreadMail: 1});
+
+  const folder = path.join(desk.ainbHome, 'qwen-tokens');
+  const file = path.join(folder, fs.readdirSync(folder)[0]);
+  t.is(fs.statSync(file).mode & 0o777, 0o600);
+  const token = fs.readFileSync(file, 'utf8');
+  const findCopies = async () => (await desk.run('grep', ['-rlF', '-D', 'skip', '-e', token, desk.ainbHome])).stdout;
+  await eventually(t, findCopies, `${file}\n`);
+  await agent.quit();
+  await eventually(t, () => desk.json('sessions').then(findCopies), '');
 });
 
 const piExtension = `export default pi => {

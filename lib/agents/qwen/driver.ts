@@ -37,7 +37,8 @@ export function createQwenDriver({waitingHooks}: DriverContext): AgentDriver {
   return {
     ...status,
     follow(sessions) {
-      if (sessions.length < live.length) dropOldTokens();
+      // Qwen exits some time after its session has ended.
+      dropOldTokens();
       live = sessions;
       status.follow(sessions);
     },
