@@ -94,7 +94,7 @@ export type AgentDriver = {
   confirmsEnd?: (session: Session) => boolean;
   /** Called in each pass with all of the agent's live sessions, before `observe`. */
   follow?: (sessions: Session[]) => void;
-  /** What the agent's own evidence says that the hooks did not. */
+  /** What the agent's own evidence says that the hooks did not. A pass may drop it, so say it until the session shows it. */
   observe?: (session: Session, observation: Observation) => Signal | null | Promise<Signal | null>;
   /** The file that `observe` reads, unless the driver watches it. A change to it, a key in the pane or a call of `schedule` brings a pass. */
   evidenceFile?: (session: Session) => string;

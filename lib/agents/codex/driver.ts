@@ -36,8 +36,8 @@ function endSettlesInMs({identity: {transcript}, turn}: Session): number {
 
 export function createCodexDriver({schedule}: DriverContext): AgentDriver {
   const servers = new Map<string, Threads>();
-  /** By the session's key: when its end was reported, while its program still runs. */
-  const leaving = new Map<string, number>();
+  /** By the session's key: an end that was reported while its program still runs. */
+  const leaving = new Map<string, {at: number; isRewind: boolean}>();
 
   function threadsOf(session: Session): Threads | undefined {
     return session.place.isShared ? servers.get(folderOf(session)) : undefined;
@@ -83,15 +83,17 @@ export function createCodexDriver({schedule}: DriverContext): AgentDriver {
 
   /** A rewind ends the session, and opens it again in a new file with no hook. So that end waits for a moment. */
   function observeLeaving(session: Session, now: number): Signal | null {
-    const leftAt = leaving.get(session.key);
-    if (leftAt === undefined) return null;
+    const end = leaving.get(session.key);
+    if (!end) return null;
     const transcript = findRewound(session, now);
     if (transcript) {
-      leaving.delete(session.key);
+      end.isRewind = true;
       return {kind: 'seen-transcript', transcript};
     }
-    if (now - leftAt >= rewoundWithinMs) return {kind: 'end', isReplaced: false};
-    schedule(leftAt + rewoundWithinMs - now);
+    // Only now is the session known to have its new file.
+    if (end.isRewind) leaving.delete(session.key);
+    else if (now - end.at >= rewoundWithinMs) return {kind: 'end', isReplaced: false};
+    else schedule(end.at + rewoundWithinMs - now);
     return null;
   }
 
@@ -100,7 +102,7 @@ export function createCodexDriver({schedule}: DriverContext): AgentDriver {
     leaving.delete(key);
     const isShown = place.processes.some(({pid}) => isRunning(pid)) && !identity.isScripted && !identity.lead;
     if (signal.kind !== 'end' || !isShown || isInTurn(session) || session.turn.state === 'gone') return signal;
-    leaving.set(key, Date.now());
+    leaving.set(key, {at: Date.now(), isRewind: false});
     schedule(rewoundWithinMs / 5);
     return {kind: 'telemetry'};
   }
