@@ -73,9 +73,7 @@ test.serial(
     await scene.pursueGoal('Goal');
     await agent.interrupt();
     await untilState('idle');
-    await agent.type('/rename my-name');
-    await agent.until('/rename my-name');
-    await agent.press('End', 'Enter');
+    await agent.submit('/rename my-name');
     await inbox.untilRow(({facts}) => facts.title === 'my-name' && facts.isTitleChosen);
 
     await desk.run('qwen', ['a prompt with no flag'], {cwd: desk.folder('other')});

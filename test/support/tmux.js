@@ -84,6 +84,11 @@ export class TmuxServer {
     return this.run('send-keys', '-t', pane, '-l', '--', text.replace(/;$/, '\\;'));
   }
 
+  async paste(pane, text) {
+    await this.run('set-buffer', '-b', pane, '--', text);
+    await this.run('paste-buffer', '-dp', '-b', pane, '-t', pane);
+  }
+
   async #readClient(pid, format) {
     const lines = (await this.run('list-clients', '-F', `#{client_pid} ${format}`)).split('\n');
     return lines.find(line => line.startsWith(`${pid} `))?.slice(`${pid} `.length);

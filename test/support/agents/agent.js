@@ -20,6 +20,7 @@ const squash = text => text.replaceAll(/[\s│┃]/g, '');
  * - `draft`: a pattern whose group is the text in the input box.
  * - `shellCall(command)`: a tool call that needs permission; `denyKey(screen)`: the key that refuses it.
  * - `startDialog`: {pattern, choice}, for a question that may come before the input box.
+ * - `pastesCommands`: typed, a slash command opens a list of completions that may still take the Enter after it.
  * - `secondEscapeAfter`: milliseconds, where an interrupt takes two presses.
  */
 export class Agent {
@@ -118,7 +119,7 @@ export class Agent {
       `show "${text}" in its input box`,
       async () => {
         await this.press('C-u');
-        await this.type(text);
+        await (this.#cli.pastesCommands && text.startsWith('/') ? this.#tmux.paste(this.pane, text) : this.type(text));
       },
       holdsText,
     );

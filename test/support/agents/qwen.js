@@ -6,6 +6,7 @@ const cli = {
   needsNode24: true,
   shellCall: command => ['run_shell_command', {command, description: 'Run a command'}],
   quit: '/quit',
+  pastesCommands: true,
   // The launcher starts a second one, and that the program.
   process: /qwen-code\/cli\.js/,
   ready: 'Type your message',
