@@ -93,8 +93,7 @@ test('the box reads as a pane does, and its cursor is where the text ends', asyn
   await eventually(t, () => tmux.format('#{cursor_flag}', inbox), '1');
   await delay(PAUSE);
   const typed = [...sentences, `${samples.tamil} ❤\ufe0f 👍🏽 ✌ end`];
-  await tmux.run('load-buffer', desk.write('typed', typed.join('\n')));
-  await tmux.run('paste-buffer', '-p', '-t', inbox);
+  await tmux.paste(inbox, typed.join('\n'));
   const {pane, lines} = await cat(typed);
   await untilShown(inbox, lines);
   const cursorOf = async target => Number(await tmux.format('#{cursor_x}', target));

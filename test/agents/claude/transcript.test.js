@@ -30,10 +30,10 @@ const observeRest = async (t, entries, idleMs) => {
 
 for (const [title, entries, idleMs, expected] of [
   ['Esc in the turn before does not cost this turn its result', [escapeAt(stoppedAt - 300)], 10, 'seen-idle'],
-  ["nor does a subagent's Esc that a tool's result quotes", [quotedEscapeAt(stoppedAt + 1)], 10, 'seen-idle'],
+  ["an Esc that a tool's result quotes is not the user's", [quotedEscapeAt(stoppedAt + 1)], 10, 'seen-idle'],
   ['a turn that was sent back, and has replied again, ends at once', [sentBack, reply], 10, 'seen-idle'],
   ['Esc after the Stop leaves no result', [sentBack, escapeAt(restedAt)], 10, 'interrupt'],
   ['a turn that was sent back, and shows no reply, waits for its Esc', [sentBack], 300, undefined],
-  ['it keeps its result if no Esc is written', [sentBack], 1000, 'seen-idle'],
+  ['a turn that was sent back keeps its result if no Esc is written', [sentBack], 1000, 'seen-idle'],
 ])
   test(title, async t => t.is(await observeRest(t, entries, idleMs), expected));

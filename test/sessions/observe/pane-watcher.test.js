@@ -65,8 +65,10 @@ for (const agentId of ['gemini', 'copilot']) {
         return t.fail('The title was read');
       },
     };
+    // Only Gemini's title tells of a turn that no hook announces.
+    const paneAtRest = agentId === 'gemini' ? {title: '◇  Ready (shop)'} : pane;
     const cases = [
-      ...['idle', 'done', 'failed'].map(state => [inState(state), {title: '◇  Ready (shop)'}]),
+      ...['idle', 'done', 'failed'].map(state => [inState(state), paneAtRest]),
       [inState('blocked', {processes: []}), pane],
     ];
     for (const [session, shown] of cases) {
