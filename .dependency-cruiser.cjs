@@ -24,6 +24,7 @@ const mayImport = {
   mail: [...belowSessions, 'sessions', 'control'],
   relay: [...belowSessions, 'sessions', 'ingest', 'control', 'mail'],
   lifecycle: [...belowSessions, 'sessions', 'control', 'changes', 'mail', 'archive'],
+  landing: [...belowSessions, 'sessions', 'changes'],
   daemon: [
     ...belowSessions,
     'sessions',
@@ -36,6 +37,7 @@ const mayImport = {
     'relay',
     'archive',
     'lifecycle',
+    'landing',
   ],
   install: [...base, 'agents'],
   inbox: [...base, 'protocol', 'install'],

@@ -12,7 +12,7 @@ terminal=/proc/$$/fd/6
 # The last word starts with = if TZ is set at all.
 if ask_daemon popup "$terminal" "${TMUX%,*,*}" "$1" "$2" "${NO_COLOR:+1}" "${TZ+=}${TZ-}" && [ "$answer" = ok ]; then
   read -r answer <&4 && [ "$answer" = "done" ] && exit 0
-  # The user's editor needs this terminal and this environment, so the inbox goes on here, from what that file holds.
+  # The user's editor, or a job, needs this terminal and this environment, so the inbox goes on here, from that file.
   case $answer in 'edit '*) export AINB_INBOX_HANDOVER="${answer#edit }" ;; esac
   stty sane
 fi

@@ -22,6 +22,7 @@ export function interpretOwn(rawEvent: string, data: unknown): Signal {
   if (rawEvent.startsWith('Decision:')) return {kind: 'decided', waitId, summary: message};
   if (rawEvent === replyEvent) return turnEnd(message);
   if (rawEvent === probeEvent && message === '') return {kind: 'telemetry'};
-  if (['Note', 'Run', probeEvent].includes(rawEvent)) return {kind: 'message', item: 'note', summary: message};
+  if (['Note', 'Run', 'PullRequest', probeEvent].includes(rawEvent))
+    return {kind: 'message', item: 'note', summary: message};
   return rawEvent === 'Mail' ? {kind: 'message', item: 'mail', summary: message} : {kind: 'telemetry'};
 }

@@ -9,7 +9,11 @@ export type Base = {id: string; against: string};
 const usualDefaults = ['main', 'master', 'trunk', 'develop'];
 
 const abbreviate = (id: string): string => id.slice(0, 7);
-const branchOf = (ref: string): string => ref.replace(/^refs\/(heads|remotes\/[^/]+)\//, '');
+
+/** A branch's name, without that of its remote. */
+export function branchOf(ref: string): string {
+  return ref.replace(/^refs\/(heads|remotes\/[^/]+)\//, '');
+}
 
 export function findLastCommit(repository: Repository): Base {
   const {head} = repository;
@@ -58,9 +62,8 @@ export async function listBaseRefs(repository: Repository, base: string): Promis
 }
 
 /** Given several commits, git finds the latest one that HEAD shares with any of them. */
-async function findMergeBase(shadow: Shadow, refs: Ref[], commits: string[] = []): Promise<string> {
-  const {bytes} = await shadow.read(['merge-base', shadow.repository.head, ...refs.map(({id}) => id), ...commits]);
-  return bytes.toString().trim();
+function findMergeBase(shadow: Shadow, refs: Ref[], commits: string[] = []): Promise<string> {
+  return shadow.ask(['merge-base', shadow.repository.head, ...refs.map(({id}) => id), ...commits]);
 }
 
 /** The commit of the cut still counts after its base has been rebased or deleted, unless git has pruned it. */
@@ -79,14 +82,20 @@ async function chooseBases(shadow: Shadow, bases: Ref[], cutCommit: string | und
   return latestFork === (await findMergeBase(shadow, bases)) ? bases : defaults;
 }
 
+/** `refs` are what the checkout is compared with. `isDefault`: they are the default branch, and not its own base. */
+export async function findBases(shadow: Shadow): Promise<{refs: Ref[]; isDefault: boolean; cutCommit: string[]}> {
+  const cut = await findCut(shadow.repository);
+  const bases = await listBaseRefs(shadow.repository, cut?.base ?? '');
+  const cutCommit = await listCutCommit(shadow, cut);
+  const refs = await chooseBases(shadow, bases, cutCommit[0]);
+  return {refs, isDefault: refs !== bases, cutCommit};
+}
+
 /** On the default branch itself, that leaves what has not been pushed. */
 export async function findBranchPoint(shadow: Shadow): Promise<Base> {
   const {repository} = shadow;
   if (repository.head === '') return findLastCommit(repository);
-  const cut = await findCut(repository);
-  const bases = await listBaseRefs(repository, cut?.base ?? '');
-  const cutCommit = await listCutCommit(shadow, cut);
-  const refs = await chooseBases(shadow, bases, cutCommit[0]);
+  const {refs, isDefault, cutCommit} = await findBases(shadow);
   if (refs.length + cutCommit.length === 0)
     throw new Problem('There is no default branch to compare with: no remote names one, and there is no main.');
   const others = refs.filter(({isCurrent}) => !isCurrent);
@@ -94,7 +103,7 @@ export async function findBranchPoint(shadow: Shadow): Promise<Base> {
   const name = shortenRef(others[0]?.name ?? 'its base');
   const id = await findMergeBase(shadow, others, cutCommit);
   if (id === '') throw new Problem(`This branch shares no commit with ${name}, or the clone is too shallow to tell.`);
-  const isAtCut = refs !== bases && (cutCommit.includes(id) || others.length === 0);
+  const isAtCut = isDefault && (cutCommit.includes(id) || others.length === 0);
   return {
     id,
     against: `${isAtCut ? 'the commit that it was cut from' : `the merge base with ${name}`} (${abbreviate(id)})`,

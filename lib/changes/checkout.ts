@@ -6,10 +6,11 @@ import {withShadow} from '../git/shadow';
 import type {StatusEntry} from '../git/status';
 import {findBranchPoint, findLastCommit} from './base';
 import {type Comparison, compare, createLookup, noteSubmodule, withoutLines} from './compare';
+import {stampWork} from './work-snapshot';
 import {listChanged, listWorkingFiles, type WorkingFiles} from './working-files';
 
-/** `unsure` counts the files that only a filter can judge. */
-type CheckoutComparison = Comparison & {against: string; unsure: number};
+/** `unsure` counts the files that only a filter can judge. `stamp` changes with any uncommitted file. */
+type CheckoutComparison = Comparison & {against: string; unsure: number; stamp: string};
 
 const untrackedHidden = "Untracked files are left out, as git's status.showUntrackedFiles says.";
 
@@ -55,12 +56,12 @@ export async function compareWithCommit(
     if (id === findLastCommit(repository).id) matchStatus(files, working);
     else addNoLongerTracked(files, working);
     if (untrackedIn === null) problems.push(untrackedHidden);
-    return {files, problems, against, unsure: working.status.unsure.size};
+    return {files, problems, against, unsure: working.status.unsure.size, stamp: stampWork(repository.head, working)};
   });
 }
 
-export async function countUncommitted(top: string): Promise<ChangeCount> {
-  const {files, unsure} = await compareWithCommit(top, 'uncommitted', false);
+export async function countUncommitted(top: string): Promise<ChangeCount & {stamp: string}> {
+  const {files, unsure, stamp} = await compareWithCommit(top, 'uncommitted', false);
   const sum = (field: 'added' | 'removed'): number => [...files.values()].reduce((all, file) => all + file[field], 0);
-  return {files: files.size, added: sum('added'), removed: sum('removed'), ...(unsure > 0 && {unsure})};
+  return {files: files.size, added: sum('added'), removed: sum('removed'), stamp, ...(unsure > 0 && {unsure})};
 }

@@ -31,6 +31,16 @@ async function removeLeftScratch(): Promise<void> {
   for (const name of listFolder(paths.gitScratch)) await removeFolder(path.join(paths.gitScratch, name));
 }
 
+type ChangeParts = {
+  sessionStore: SessionStore;
+  afterCountChange: () => void;
+  /** Runs after every count, with a stamp that changes whenever an uncommitted file does. */
+  afterCount: (top: string, stamp: string) => void;
+};
+
+/** `folder` is where a session works, and `top` the top of that checkout. */
+export type SessionCheckout = {top: string; folder: string};
+
 /** What each session has changed in its checkout. */
 export class ChangeService {
   readonly #sessionStore: SessionStore;
@@ -40,10 +50,14 @@ export class ChangeService {
   /** Each session's checkout at the last refresh. */
   #tops = new Map<string, string>();
 
-  constructor({sessionStore, afterCountChange}: {sessionStore: SessionStore; afterCountChange: () => void}) {
+  constructor({sessionStore, afterCountChange, afterCount}: ChangeParts) {
     this.#sessionStore = sessionStore;
     this.#turns = new TurnStore(() => this.#listed().map(({key}) => key));
-    this.#counts = new ChangeCounter(countUncommitted, afterCountChange);
+    this.#counts = new ChangeCounter(async top => {
+      const {stamp, ...count} = await countUncommitted(top);
+      afterCount(top, stamp);
+      return count;
+    }, afterCountChange);
     void attempt('tidying the folder of changes', () => Promise.all([removeLeftScratch(), this.#turns.load()]));
   }
 
@@ -59,24 +73,33 @@ export class ChangeService {
     if (!session) return;
     this.#counts.stir(this.#tops.get(session.key) ?? '');
     if (signal.kind !== 'prompt' || (continuesTurn(recorded) && this.#turns.has(session.key))) return;
-    const folder = realFolder(this.#folderOf(session));
+    const folder = realFolder(this.folderOf(session));
     const top = topOf(folder);
     if (top === null) this.#turns.forget(session.key);
     else this.#turns.begin(session.key, top, folder, event.ts + (event.tsSlackMs ?? 0));
   }
 
-  async refresh(): Promise<void> {
-    const byPlace = new Map<string, string | null>();
-    const tops = new Map<string, string>();
+  /** The checkout of each listed session that is in one, by the session's key. */
+  listCheckouts(): Map<string, SessionCheckout> {
+    const byPlace = new Map<string, SessionCheckout | null>();
+    const checkouts = new Map<string, SessionCheckout>();
     for (const session of this.#listed()) {
       const {cwd, repository, worktree} = session.place;
       const place = JSON.stringify([cwd, repository, worktree]);
-      if (!byPlace.has(place)) byPlace.set(place, topOf(this.#folderOf(session)));
-      const top = byPlace.get(place);
-      if (top) tops.set(session.key, top);
+      if (!byPlace.has(place)) {
+        const folder = realFolder(this.folderOf(session));
+        const top = topOf(folder);
+        byPlace.set(place, top === null ? null : {top, folder});
+      }
+      const checkout = byPlace.get(place);
+      if (checkout) checkouts.set(session.key, checkout);
     }
-    this.#tops = tops;
-    await this.#counts.refresh(new Set(tops.values()));
+    return checkouts;
+  }
+
+  async refresh(): Promise<void> {
+    this.#tops = new Map([...this.listCheckouts()].map(([key, {top}]) => [key, top]));
+    await this.#counts.refresh(new Set(this.#tops.values()));
   }
 
   countOf({key}: Session): ChangeCount | null {
@@ -86,7 +109,7 @@ export class ChangeService {
   async diff(key: string, scope: DiffScope): Promise<Diff> {
     const diff: Diff = {scope, against: '', folder: '', files: [], problem: ''};
     try {
-      const top = this.#requireTop(key);
+      const top = this.requireCheckout(key).top;
       diff.folder = top;
       const {files, problems, against, folder} = await this.#limited(() => this.#compare(key, top, scope));
       const sorted = [...files].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, file]) => file);
@@ -109,7 +132,7 @@ export class ChangeService {
   }
 
   /** A session keeps the folder that it started in, but its row follows it into another checkout, and so does this. */
-  #folderOf({key, place, turn}: Session): string {
+  folderOf({key, place, turn}: Session): string {
     const isInShownCheckout = (folder: string): boolean => {
       const {repository, worktree} = readCheckout(folder);
       return repository === place.repository && worktree === place.worktree;
@@ -119,14 +142,14 @@ export class ChangeService {
     return [latest, this.#tops.get(key) ?? ''].find(isInShownCheckout) ?? place.cwd;
   }
 
-  #requireTop(key: string): string {
+  requireCheckout(key: string): SessionCheckout {
     const session = this.#sessionStore.session(key);
     if (!session) throw new Problem('Changes are shown only for a connected agent on this machine.');
-    const folder = this.#folderOf(session);
+    const folder = this.folderOf(session);
     if (folder === '') throw new Problem('The agent has not said which folder it works in.');
     if (!fs.existsSync(folder)) throw new Problem(`The folder ${shorten(folder)} no longer exists.`);
     const top = topOf(folder);
     if (top === null) throw new Problem(`${shorten(folder)} is not in a git repository.`);
-    return top;
+    return {top, folder: realFolder(folder)};
   }
 }

@@ -1,12 +1,12 @@
 // The start of a turn is kept as a shadow whose index has the working files as they were then.
 
 import fs from 'node:fs';
-import {foldersOf, joinNames, type Name, namesOf, pathOf, showName} from '../git/names';
+import {foldersOf, type Name, namesOf, pathOf, showName} from '../git/names';
 import {type Shadow, withShadow} from '../git/shadow';
 import {readIndex} from '../git/status';
 import {addNote, type Comparison, compare, createLookup, noteSubmodule, withoutLines} from './compare';
-import {findPrivateFiles} from './private-files';
-import {defineProject, findUntrackedScope} from './project';
+import {chooseCopies, sizeOnDisk, stageCopies, stampAll, stampOf} from './copies';
+import {findUntrackedScope} from './project';
 import {isInAny} from './untracked';
 import {inspectFiles, listWorkingFiles, type WorkingFile, type WorkingFiles} from './working-files';
 
@@ -27,45 +27,7 @@ export type TurnStart = {
   copiedBytes: number;
 };
 
-const mostCopiedBytes = 32 * 1024 * 1024;
-const blockBytes = 4096;
 const harmlessDelayMs = 3000;
-
-const sizeOnDisk = ({stats}: WorkingFile): number => (stats ? stats.size + blockBytes : 0);
-
-function stampOf({stats}: WorkingFile): string {
-  return stats?.isDirectory() ? 'folder' : `${stats?.size} ${stats?.mtimeMs}`;
-}
-
-function stampAll(files: WorkingFile[]): [Name, string][] {
-  return files.map(file => [file.name, stampOf(file)]);
-}
-
-/** The smallest files first, for as long as there is room. */
-function takeWhatFits(files: WorkingFile[]): WorkingFile[] {
-  // A file that has become a folder must leave the index before what that folder holds can enter it.
-  const order = (file: WorkingFile): number => (file.stats?.isDirectory() ? 0 : sizeOnDisk(file));
-  let bytes = 0;
-  return files
-    .toSorted((a, b) => order(a) - order(b))
-    .filter(file => {
-      bytes += sizeOnDisk(file);
-      return bytes <= mostCopiedBytes;
-    });
-}
-
-/** Only the project's own work is copied. Of any other file, the snapshot keeps a stamp. */
-async function chooseCopies(
-  shadow: Shadow,
-  files: WorkingFile[],
-  tracked: Set<Name>,
-  folder: string,
-): Promise<WorkingFile[]> {
-  const isInProject = defineProject(shadow.repository, folder, tracked);
-  const fitting = takeWhatFits(files.filter(({name, obstacle}) => !obstacle && isInProject(name)));
-  const privateFiles = await findPrivateFiles(shadow, fitting, tracked);
-  return fitting.filter(({name}) => !privateFiles.has(name));
-}
 
 /**
  * `folder` is where the agent works. No hook waits for this, so a quick agent may be ahead of it. What changed after
@@ -83,12 +45,7 @@ export async function noteTurnStart(shadow: Shadow, folder: string, promptAt: nu
   const settled = files.filter(file => file.stats && !isOvertaken(file));
   const copies = new Set(await chooseCopies(shadow, settled, status.tracked, folder));
   const masked = await inspectFiles(shadow.repository.top, status.masked, true);
-  const deleted = files.filter(({stats}) => !stats);
-  await shadow.write(['update-index', '--force-remove', '-z', '--stdin'], joinNames(namesOf(deleted)));
-  await shadow.write(
-    ['update-index', '--add', '--remove', '--replace', '-z', '--stdin'],
-    joinNames(namesOf([...copies])),
-  );
+  await stageCopies(shadow, files, [...copies]);
   const wasThere = ({isTracked, stats}: WorkingFile): boolean => isTracked || (stats?.birthtimeMs ?? 0) <= promptAt;
   return {
     uncopied: stampAll([...settled.filter(file => !copies.has(file)), ...masked.filter(file => !isOvertaken(file))]),

@@ -7,7 +7,7 @@ import {paths, shorten} from '../system/paths';
 import {agentName, agentSettings, type Description, screenStates} from './agent-settings';
 import {alertSettings} from './alert-settings';
 import {lineOf, readKeyLines} from './config-lines';
-import {parseOwnKeys} from './inbox-keys';
+import {parseOwnCommands, parseOwnKeys} from './inbox-keys';
 import {expandProjectPath, type ProjectSettings, projectSettings, worktreeSettings} from './launch-settings';
 import {type MachineSettings, machineSettings} from './machine-settings';
 import {relayName, relaySettings} from './relay-settings';
@@ -28,6 +28,7 @@ const sections = {
   inbox: v.object({
     warm: v.optional(flag, true),
     keys: v.optional(v.custom<Table>(isTable, 'a section, written [inbox.keys]'), {}),
+    commands: v.optional(v.custom<Table>(isTable, 'a section for each command, written [inbox.commands.NAME]'), {}),
   }),
   mail: v.object({wake_interval_secs: v.optional(amount, 60)}),
   relay: relaySettings,
@@ -202,7 +203,8 @@ function readDocument(document: Table, standIn: Table, report: Report): Config {
   const read = <Name extends keyof Sections>(name: Name): Sections[Name] =>
     readSection(name, sections[name], document[name], standIn[name], report) as Sections[Name];
   const inbox = read('inbox');
-  parseOwnKeys(inbox.keys, (name, problem) => report('inbox.keys', name, problem));
+  const ownKeys = parseOwnKeys(inbox.keys, (name, problem) => report('inbox.keys', name, problem));
+  parseOwnCommands(inbox.commands, ownKeys, (name, key, problem) => report(`inbox.commands.${name}`, key, problem));
   return {
     notifyd: read('notifyd'),
     alerts: read('alerts'),

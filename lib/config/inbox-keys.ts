@@ -15,6 +15,10 @@ export const defaultKeys = {
   conversation: ['v'],
   new: ['N'],
   finish: ['F'],
+  check: ['T'],
+  tell: ['t'],
+  shell: ['!'],
+  editor: ['e'],
   restore: ['O'],
   continue: ['L'],
   mail: ['m'],
@@ -52,6 +56,9 @@ export const defaultKeys = {
 export type Action = keyof typeof defaultKeys;
 /** What `[inbox.keys]` sets. */
 export type OwnKeys = Partial<Record<Action, string[]>>;
+
+/** One of `[inbox.commands]`. */
+export type OwnCommand = {name: string; key: string; run: string};
 
 const spellings: Record<string, string> = {
   enter: 'ENTER',
@@ -115,4 +122,41 @@ export function parseOwnKeys(table: Record<string, unknown>, report: (name: stri
     else own[name] = keys.filter(key => key !== undefined);
   }
   return own;
+}
+
+function findCommandProblem(
+  table: unknown,
+  isTaken: (key: string) => string | undefined,
+): [string, string] | undefined {
+  if (typeof table !== 'object' || table === null) return ['', 'must be a section, with a key and a command to run'];
+  const {key: given, run, ...others} = table as Record<string, unknown>;
+  const [stray] = Object.keys(others);
+  const key = parseKey(given);
+  if (stray) return [stray, `has no key ${stray}; it takes key and run`];
+  if (typeof run !== 'string' || run.trim() === '') return ['run', 'needs run, a shell command in quotes'];
+  if (!key || ['ENTER', 'ESCAPE'].includes(key))
+    return [
+      'key',
+      'needs key: one character, or a key such as "f2", "ctrl-g" or "alt-g"; not enter, esc, ctrl-c, -h, -i, -j or -m',
+    ];
+  const rival = isTaken(key);
+  return rival ? ['key', `has the same key as ${rival}`] : undefined;
+}
+
+/** Leaves out each command that it reports. A command takes a default key from its action, as `own` does. */
+export function parseOwnCommands(
+  tables: Record<string, unknown>,
+  own: OwnKeys,
+  report: (name: string, key: string, problem: string) => void,
+): OwnCommand[] {
+  const commands: OwnCommand[] = [];
+  const isTaken = (key: string): string | undefined =>
+    Object.entries(own).find(([, keys]) => keys.includes(key))?.[0] ?? commands.find(each => each.key === key)?.name;
+  for (const [name, table] of Object.entries(tables)) {
+    const problem = findCommandProblem(table, isTaken);
+    const {key, run} = (table ?? {}) as Record<string, string>;
+    if (problem) report(name, problem[0], `[inbox.commands.${name}] ${problem[1]}`);
+    else commands.push({name, key: parseKey(key) ?? '', run: run ?? ''});
+  }
+  return commands;
 }

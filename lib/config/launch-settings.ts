@@ -1,6 +1,7 @@
-// The settings for starting agents. They are the user's alone: nothing of the kind is read from a repository.
+// The settings for starting agents and landing their work. They are the user's alone: nothing of the kind is read from a repository.
 import os from 'node:os';
 import * as v from 'valibot';
+import {mergeWays} from '../core/landing';
 import {realFolder} from '../system/files';
 import {expandHome} from '../system/paths';
 import {amount} from './setting-types';
@@ -44,6 +45,8 @@ export const worktreeSettings = v.object({
 export const projectSettings = v.object({
   base: v.optional(v.string('a branch, a tag or a commit, in quotes')),
   setup: v.optional(shellCommand),
+  check: v.optional(shellCommand),
+  merge: v.optional(v.picklist(mergeWays, '"merge", "no-ff", "squash" or "rebase"')),
 });
 
 export type ProjectSettings = v.InferOutput<typeof projectSettings>;

@@ -101,7 +101,7 @@ export class QueueSender {
     if (!due) return;
     if (due.sentAt !== undefined) return this.#awaitReport(session, due, due.sentAt);
     // Such a prompt is refused when it is given, but a stored queue may hold one. Only the user sends a held prompt.
-    if (due.author?.isOutside && !takesOutsideText(session.identity))
+    if (due.author?.isOutside && !due.isPassedOn && !takesOutsideText(session.identity))
       return changeQueue(sessionStore, key, queued =>
         queued.map(each => (each === due ? {...each, isHeld: true} : each)),
       );

@@ -3,6 +3,7 @@ import type {Entry} from './entries';
 import {noFacts} from './facts';
 import {needsAnswer, openItem} from './items';
 import {type Labels, noLabels} from './labels';
+import {type Landing, noLanding} from './landing';
 import {labelPane, type Pane} from './panes';
 import type {Place} from './place';
 import type {Identity, Launch, Session, Turn, Wait} from './session';
@@ -19,6 +20,7 @@ export type Extras = Abilities &
   Pick<Launch, 'bypassFlags' | 'omittedFlags'> & {
     /** The work that is not committed; null outside git, or until it has been counted. */
     changes: ChangeCount | null;
+    landing: Landing;
     hasConversation: boolean;
     /** The session went down with tmux or the machine, and can be restored. */
     isLost: boolean;
@@ -36,6 +38,7 @@ export const noExtras: Extras = {
   helpers: [],
   base: null,
   changes: null,
+  landing: noLanding,
   hasConversation: false,
   bypassFlags: [],
   omittedFlags: [],

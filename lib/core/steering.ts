@@ -20,6 +20,8 @@ export type QueuedPrompt = {
   isContinuation?: boolean;
   /** The user's own prompts have none. */
   author?: PromptAuthor | undefined;
+  /** The user has sent this outside text themselves, so it may reach an agent that has no guard. */
+  isPassedOn?: boolean;
   /** The key of its author's session, which may withdraw it. */
   authorKey?: string | undefined;
   /** Sent on the agent's command line, or into a running turn. The agent cannot detect a repeat of either. */

@@ -8,6 +8,8 @@ import {type Change, isSessionChange} from '../sessions/record/session-store';
 import {attempt} from '../system/log';
 import type {Parts, Uses} from './parts';
 
+type Lookers = Uses<'tracker' | 'reports' | 'changes' | 'branches' | 'pullRequests'>;
+
 /** Runs after every transaction of the session store, even one that changed no entry. */
 export function afterCommit(parts: Parts, changes: Change[]): void {
   const {listeners, waitingHooks, tracker, mail, relay, alerts, overview} = parts;
@@ -19,6 +21,8 @@ export function afterCommit(parts: Parts, changes: Change[]): void {
     () => mail.follow(changes),
     () => parts.reports.follow(changes),
     () => parts.changes.follow(changes),
+    () => parts.branches.follow(changes),
+    () => parts.pullRequests.follow(changes),
     () => cleanUpStarts(changes),
     () => cleanUpResumes(changes),
     () => relay.schedule(),
@@ -38,6 +42,7 @@ export function afterRecord(parts: Parts, recorded: Recorded[]): void {
       () => waitingHooks.take(each),
       () => reports.take(each),
       () => changes.take(each),
+      () => parts.pullRequests.take(each),
     ]);
 }
 
@@ -53,12 +58,14 @@ export function afterPass({
   starter,
   relay,
   phone,
+  pullRequests,
 }: Parts): void {
   waitingHooks.releaseWatched(locator);
   void attempt('following starts', () => followStarts(sessionStore, locator, starter.underWay));
   waiters.follow();
   subscribers.update();
   phone.noteClients();
+  pullRequests.schedule();
   relay.links.visitors.notePass();
   relay.links.hosts.noteSshAgentsOfTmux(locator.tmux.sshAgents());
   for (const host of relay.links.hosts.all()) host.tellSight(locator.tmux.sightOfMachine(host.name));
@@ -98,13 +105,18 @@ export function afterRemoteRowsChange(parts: Uses<'phone' | 'waiters' | 'badge' 
 }
 
 /** Brings up to date what no event announces. It runs only while someone looks at the rows. */
-export async function lookAround(parts: Uses<'tracker' | 'reports' | 'changes' | 'relay'>): Promise<void> {
+export async function lookAround(parts: Lookers & Uses<'relay'>): Promise<void> {
   await Promise.all([lookHere(parts), parts.relay.links.look()]);
 }
 
-export async function lookHere({tracker, reports, changes}: Uses<'tracker' | 'reports' | 'changes'>): Promise<void> {
-  await tracker.refresh(true);
-  await Promise.all([reports.refresh(), changes.refresh()]);
+export async function lookHere(parts: Lookers): Promise<void> {
+  await parts.tracker.refresh(true);
+  await lookAtWork(parts);
+}
+
+export async function lookAtWork({reports, changes, branches, pullRequests}: Omit<Lookers, 'tracker'>): Promise<void> {
+  pullRequests.noteLook();
+  await Promise.all([reports.refresh(), changes.refresh(), branches.refresh()]);
 }
 
 /** For a change to the rows that involves no commit and does not affect the count. */

@@ -76,6 +76,8 @@ export async function runDaemon(mode: 'foreground' | 'background'): Promise<void
       parts.intake.close();
       parts.tracker.close();
       parts.alerts.close();
+      parts.checks.close();
+      parts.pullRequests.close();
       parts.relay.links.close();
       await parts.warmInbox.close();
       // If the folder was deleted, these names may be another daemon's by now.

@@ -56,6 +56,7 @@ import {createRoutes} from './routes';
 import {ownPeer} from './server';
 import {Subscribers} from './subscribers';
 import {WarmInbox} from './warm-inbox';
+import {describeLanding, wireLanding} from './wire-landing';
 
 export function wireDaemon(tables: Tables, onFault: (error: unknown) => void): Parts {
   const settings = new LiveSettings();
@@ -103,7 +104,11 @@ export function wireDaemon(tables: Tables, onFault: (error: unknown) => void): P
 
   // What the agents have said and changed.
   const reports = new ReportService({sessionStore, drivers});
-  const changes = new ChangeService({sessionStore, afterCountChange: () => showRows(parts)});
+  const changes = new ChangeService({
+    sessionStore,
+    afterCountChange: () => showRows(parts),
+    afterCount: (top, stamp) => parts.branches.noteStamp(top, stamp),
+  });
 
   // What tmux, the processes and the agents' own files say.
   const servers = new Servers(tables.values);
@@ -172,6 +177,10 @@ export function wireDaemon(tables: Tables, onFault: (error: unknown) => void): P
     catchUp,
   });
 
+  const landing = wireLanding({settings, sessionStore, recorder, changes, servers, locator, tracker, relay}, () =>
+    showRows(parts),
+  );
+
   // What the user sees and does.
   const overview: Overview = new Overview({
     sessionStore,
@@ -180,6 +189,7 @@ export function wireDaemon(tables: Tables, onFault: (error: unknown) => void): P
     extras: session => ({
       ...controls.abilities(session),
       changes: changes.countOf(session),
+      landing: describeLanding(landing, session),
       hasConversation: reports.hasConversation(session),
       isLost: restorer.isOffered(session),
     }),
@@ -231,6 +241,7 @@ export function wireDaemon(tables: Tables, onFault: (error: unknown) => void): P
     queue,
     reports,
     changes,
+    ...landing,
     servers,
     locator,
     tracker,

@@ -49,6 +49,22 @@ function readLeftBranch(own: string): string | undefined {
   return name && !/^(detached HEAD|[\da-f]{40,})$/.test(name) ? name : undefined;
 }
 
+/** By their files in git's folder. */
+const operations = {
+  'rebase-merge': 'A rebase',
+  'rebase-apply': 'A rebase',
+  MERGE_HEAD: 'A merge',
+  MERGE_AUTOSTASH: 'A merge',
+  CHERRY_PICK_HEAD: 'A cherry-pick',
+  REVERT_HEAD: 'A revert',
+};
+
+/** Names the operation that git has begun in the checkout and not ended, as in `A rebase`. Empty if there is none. */
+export function findUnfinished(top: string): string {
+  const {own} = findGitFolders(top);
+  return Object.entries(operations).find(([file]) => fs.existsSync(path.join(own, file)))?.[1] ?? '';
+}
+
 function readCheckoutAt(top: string): Checkout {
   const {own, common} = findGitFolders(top);
   const head = readFirstLine(path.join(own, 'HEAD'));

@@ -59,9 +59,17 @@ export async function listRefs({top}: Repository, patterns: string[]): Promise<R
     });
 }
 
+/** A line for each step, the latest first: the commit, and what led to it. */
+export function readReflog({top}: Repository, ref: string): Promise<string> {
+  return ask(top, ['log', '--walk-reflogs', '--no-show-signature', '--format=%H %gs', ref, '--']);
+}
+
 /** The commit at which a branch was made, and what that was called, for as long as its reflog says. */
-export async function readBranchOrigin({top}: Repository, ref: string): Promise<{commit: string; name: string} | null> {
-  const log = await ask(top, ['log', '--walk-reflogs', '--no-show-signature', '--format=%H %gs', ref, '--']);
+export async function readBranchOrigin(
+  repository: Repository,
+  ref: string,
+): Promise<{commit: string; name: string} | null> {
+  const log = await readReflog(repository, ref);
   const [, commit, name = ''] = /^(\w+) branch: Created from (\S+)\n$(?![\s\S])/m.exec(log) ?? [];
   return commit ? {commit, name} : null;
 }

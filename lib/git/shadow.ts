@@ -85,12 +85,22 @@ export class Shadow {
     this.repository = repository;
     this.indexWrittenNs = indexWrittenNs;
     this.#folder = folder;
-    this.#borrowed = borrowed.map(each => path.join(each, 'objects'));
+    this.#borrowed = borrowed;
+  }
+
+  /** The same shadow, which can also read the objects in the folders of other shadows. */
+  borrowing(folders: string[]): Shadow {
+    return new Shadow(this.repository, this.#folder, [...this.#borrowed, ...folders], this.indexWrittenNs);
   }
 
   /** For a command that stores no object. */
   read(args: string[], options: Omit<GitOptions, 'env'> = {}): Promise<GitOutput> {
     return this.#run(args, options, this.#borrowed);
+  }
+
+  /** For a command that prints one line. */
+  async ask(args: string[], input?: Buffer): Promise<string> {
+    return (await this.read(args, input && {input})).bytes.toString().trim();
   }
 
   /** For a command that prints a list with `-z`, which may name every tracked file. */
@@ -113,7 +123,7 @@ export class Shadow {
     const env = {
       GIT_DIR: this.#folder,
       GIT_WORK_TREE: top,
-      GIT_ALTERNATE_OBJECT_DIRECTORIES: borrowed.map(quote).join(path.delimiter),
+      GIT_ALTERNATE_OBJECT_DIRECTORIES: borrowed.map(each => quote(path.join(each, 'objects'))).join(path.delimiter),
       GIT_CONFIG_NOSYSTEM: '1',
       GIT_LITERAL_PATHSPECS: '1',
     };

@@ -1,11 +1,11 @@
 // The work in a worktree that has reached no other branch. The archive keeps all of it, so this is only a reminder.
 import fs from 'node:fs';
-import path from 'node:path';
 import type {WorktreeToArchive} from '../archive/moves';
 import {listIgnoredFolders, pickRebuilt} from '../archive/rebuilt';
 import {listSome, plural} from '../basics/text';
 import {listBaseRefs, listCutCommit, listDefaultBranches} from '../changes/base';
 import {listChanged, listWorkingFiles} from '../changes/working-files';
+import {findUnfinished} from '../git/checkout';
 import {openGitWith} from '../git/command';
 import {findActiveFilters} from '../git/filters';
 import {listUnmerged} from '../git/merged';
@@ -17,16 +17,6 @@ import type {Worktree} from './worktrees';
 
 /** `reminders` has a line for each kind of work that exists only here. */
 export type Survey = {reminders: string[]; toArchive: WorktreeToArchive};
-
-/** By their files in git's folder. */
-const operations = {
-  'rebase-merge': 'A rebase',
-  'rebase-apply': 'A rebase',
-  MERGE_HEAD: 'A merge',
-  MERGE_AUTOSTASH: 'A merge',
-  CHERRY_PICK_HEAD: 'A cherry-pick',
-  REVERT_HEAD: 'A revert',
-};
 
 function describe(noun: string, names: string[]): string[] {
   return names.length === 0 ? [] : [`${plural(names.length, noun)}: ${listSome(names)}`];
@@ -125,13 +115,11 @@ export async function surveyWorktree(worktree: Worktree): Promise<Survey> {
     folder => !rebuilt.some(each => `${each}/`.startsWith(`${folder}/`) || folder.startsWith(`${each}/`)),
   );
   const inner = await findInnerWork(git, worktree, kept);
-  const unfinished = Object.entries(operations).find(([file]) =>
-    fs.existsSync(path.join(repository.gitFolders.own, file)),
-  );
+  const unfinished = findUnfinished(top);
   const reminders = [
     ...files,
     ...describe('unmerged commit', unmerged),
-    ...(unfinished ? [`${unfinished[1]} that is not finished`] : []),
+    ...(unfinished ? [`${unfinished} that is not finished`] : []),
     ...describe('inner checkout', inner.reminders),
   ];
   const place = {top, repository: worktree.repository, madeFolder, branch};

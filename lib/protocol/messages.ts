@@ -5,6 +5,7 @@ import {alertRequests} from './requests/alerts';
 import {daemonRequests} from './requests/daemon';
 import {jumpRequests} from './requests/jumps';
 import {labelRequests} from './requests/labels';
+import {landingRequests} from './requests/landing';
 import {lifecycleRequests} from './requests/lifecycle';
 import {linkRequests} from './requests/links';
 import {mailRequests} from './requests/mail';
@@ -19,6 +20,7 @@ export const requests = {
   ...waitingRequests,
   ...labelRequests,
   ...lifecycleRequests,
+  ...landingRequests,
   ...jumpRequests,
   ...mailRequests,
   ...linkRequests,

@@ -3,6 +3,7 @@ import * as v from 'valibot';
 import {type Entry, isSession} from '../core/entries';
 import {helperKinds} from '../core/helpers';
 import {type Labels, noLabels} from '../core/labels';
+import {checkStates, noLanding, pullRequestStates, reviewStates} from '../core/landing';
 import type {Row} from '../core/rows';
 import {longestPrompt} from '../core/steering';
 import {count, cutList, cutText, flag, line, paneChoice, time, waitKind} from '../protocol/values';
@@ -25,6 +26,27 @@ const queuedPrompt = v.object({
 });
 
 const helper = v.object({id: line, kind: v.picklist(helperKinds), name: line, doing: line, outlivesTurn: flag});
+
+const files = cutList(line, 100);
+const landing = v.object({
+  standing: v.nullable(
+    v.object({base: line, ahead: count, behind: count, isMerged: flag, conflicts: v.nullable(files)}),
+  ),
+  collisions: v.nullable(cutList(v.object({title: line, names: cutList(line, 20), files}), 50)),
+  hasCheck: flag,
+  isChecking: flag,
+  check: v.nullable(v.object({hasPassed: flag, at: time, isStale: flag})),
+  pullRequest: v.nullable(
+    v.object({
+      number: count,
+      url: line,
+      state: v.picklist(pullRequestStates),
+      checks: v.nullable(v.picklist(checkStates)),
+      review: v.nullable(v.picklist(reviewStates)),
+    }),
+  ),
+  problem: line,
+});
 
 const labels = Object.fromEntries(
   Object.entries(noLabels).map(([name, blank]) => [name, typeof blank === 'boolean' ? flag : line]),
@@ -62,6 +84,7 @@ const fields = {
   helpers: v.fallback(cutList(helper, 40), []),
   base: v.nullable(line),
   changes: v.nullable(v.object({files: count, added: count, removed: count, unsure: v.exactOptional(count)})),
+  landing: v.fallback(landing, noLanding),
   hasConversation: flag,
 };
 

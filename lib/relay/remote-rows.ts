@@ -1,5 +1,6 @@
 import {ownAgent} from '../core/entries';
 import {applyMark, type Item} from '../core/items';
+import type {Landing} from '../core/landing';
 import type {Contact} from '../core/mail';
 import {noExtras, type Row} from '../core/rows';
 import type {Wait} from '../core/session';
@@ -57,11 +58,21 @@ function kindOf({agent, item}: SharedSession): Row['kind'] {
   return item?.kind === 'mail' ? 'mail' : 'note';
 }
 
-function fromDetails(details: RowDetails, {isOnline, shiftMs}: SourceMachine): Partial<Row> {
+function shiftLanding({collisions, check, ...landing}: Landing, {name: machine, shiftMs}: SourceMachine): Landing {
+  return {
+    ...landing,
+    collisions: collisions?.map(each => ({...each, names: each.names.map(name => `${name}@${machine}`)})) ?? null,
+    check: check && {...check, at: check.at + shiftMs},
+  };
+}
+
+function fromDetails(details: RowDetails, source: SourceMachine): Partial<Row> {
+  const {isOnline, shiftMs} = source;
   const {key: _key, alertsAt: _alertsAt, slot: _slot, wait, activity, queued, ...fields} = details;
   return {
     ...fields,
     isLinked: true,
+    landing: shiftLanding(details.landing, source),
     wait: wait && {...noCall, ...wait, since: wait.since + shiftMs},
     activity: activity && {...activity, since: activity.since + shiftMs},
     queued: queued.map(each => ({...each, ...(each.notBefore && {notBefore: each.notBefore + shiftMs})})),

@@ -1,5 +1,4 @@
 import {isProbe} from '../agents/own';
-import {Problem} from '../basics/errors';
 import type {LiveSettings} from '../config/live-config';
 import {toRelayName} from '../config/relay-settings';
 import type {Listeners} from '../control/listeners';
@@ -21,7 +20,7 @@ import {detailsOf} from './details';
 import {Fleet} from './fleet';
 import {identify} from './identity';
 import {checkHosts, describeFailures} from './link/checks';
-import {attachCommand} from './link/commands';
+import {attachCommand, explainNoTerminal} from './link/commands';
 import type {LinkMailPorts} from './link/mail';
 import {guardSsh} from './link/ssh';
 import {LinkTransport} from './link/transport';
@@ -157,10 +156,7 @@ export class RelayService {
     const identity = identify(this.#parts.sessionStore.tables.values);
     const command = attachCommand(host.target, host.logins.usesMaster, homeNameOf(row), identity);
     if (command) return command;
-    throw new Problem(
-      `ainb does not know how to get a terminal on ${row.machine}.`,
-      `Give connect = […] under [machines.${row.machine}] in config.toml.`,
-    );
+    throw explainNoTerminal(row.machine);
   }
 
   /** Only a fault that the user must fix is reported. A Redis outage just marks the rows offline. */

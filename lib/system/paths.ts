@@ -25,6 +25,7 @@ export const paths = {
   starts: inHome('starts'),
   turnStarts: inHome('changes/turns'),
   gitScratch: inHome('changes/scratch'),
+  workSnapshots: inHome('changes/work'),
   config: inHome('config.toml'),
   lastGoodConfig: inHome('config.last-good.json'),
   installRecord: inHome('install.json'),

@@ -33,6 +33,15 @@ export async function readWindowDefaults(
   return {defaultCommand: lines.join(' '), searchPath};
 }
 
+/** The variables that the server gives a new window, before its shell has read any start-up file. */
+export async function readWindowEnvironment(server: Server): Promise<Record<string, string>> {
+  const output = await runTmux(server, ['show-environment', '-g'], ['display-message', '-p', 'SHELL=#{default-shell}']);
+  // A value may have line breaks. A name after a dash is one that was removed.
+  const entries = output.replace(/\n$/, '').split(/\n(?=[A-Za-z_][\w%]*=|-[A-Za-z_]\w*\n)/);
+  const variables = entries.flatMap(entry => (/^([^=-][^=]*)=(.*)$/s.exec(entry) ? [entry.split(/=(.*)/s, 2)] : []));
+  return {...Object.fromEntries(variables), TMUX: `${server.socket},0,0`};
+}
+
 export async function openWindow(
   server: Server,
   tmuxSession: string,

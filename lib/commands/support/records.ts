@@ -3,6 +3,21 @@ import {openItem} from '../../core/items';
 import type {Row} from '../../core/rows';
 import {labelFields} from '../labels';
 
+function landingFields({base, landing: {standing, collisions, check, pullRequest}}: Row): Record<string, unknown> {
+  return {
+    git: {
+      base: standing?.base ?? base,
+      ahead: standing?.ahead ?? null,
+      behind: standing?.behind ?? null,
+      merged: standing?.isMerged ?? null,
+      conflicts_with_base: standing?.conflicts ? standing.conflicts.length > 0 : null,
+      conflicts_with: collisions?.flatMap(({names}) => names) ?? null,
+    },
+    pr: pullRequest,
+    check: check && {passed: check.hasPassed, at: check.at, stale: check.isStale},
+  };
+}
+
 export function sessionRecord(row: Row): Record<string, unknown> {
   const {facts} = row;
   return {
@@ -42,7 +57,7 @@ export function sessionRecord(row: Row): Record<string, unknown> {
     cost_usd: facts.costUsd,
     limit: facts.limit && {percent: facts.limit.percent, resets_at: facts.limit.resetsAt},
     changes: row.changes,
-    git: {base: row.base},
+    ...landingFields(row),
     ...labelFields(row),
   };
 }

@@ -20,6 +20,7 @@ type Used = Uses<
   | 'alerts'
   | 'phone'
   | 'archive'
+  | 'branches'
   | 'badge'
   | 'warmInbox'
   | 'subscribers'
@@ -52,6 +53,7 @@ export function daemonRoutes(parts: Used): Routes<typeof daemonRequests> {
 
     subscribe({isInbox}, {peer}) {
       if (isInbox) peer.speaksForUser = true;
+      parts.branches.doubtChecked();
       parts.subscribers.add(peer);
     },
 

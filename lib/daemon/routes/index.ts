@@ -5,6 +5,7 @@ import {alertRoutes} from './alerts';
 import {daemonRoutes} from './daemon';
 import {jumpRoutes} from './jumps';
 import {labelRoutes} from './labels';
+import {landingRoutes} from './landing';
 import {lifecycleRoutes} from './lifecycle';
 import {linkRoutes} from './links';
 import {mailRoutes} from './mail';
@@ -21,6 +22,7 @@ export function createRoutes(parts: Parts): Routes<Requests> {
     ...waitingRoutes(parts),
     ...labelRoutes(parts),
     ...lifecycleRoutes(parts),
+    ...landingRoutes(parts),
     ...jumpRoutes(parts),
     ...mailRoutes(parts),
     ...linkRoutes(parts),

@@ -3,10 +3,13 @@ import {describeDetail, describeRemote} from '../../control/detail';
 import {isSession} from '../../core/entries';
 import type {readingRequests} from '../../protocol/requests/reading';
 import {LinkFailure} from '../../relay/link/failures';
+import {lookAtWork} from '../after-commit';
 import type {Routes} from '../dispatch/route';
 import type {Uses} from '../parts';
 
-type Used = Uses<'sessionStore' | 'locator' | 'controls' | 'relay' | 'overview' | 'reports' | 'changes'>;
+type Used = Uses<
+  'sessionStore' | 'locator' | 'controls' | 'relay' | 'overview' | 'reports' | 'changes' | 'branches' | 'pullRequests'
+>;
 
 export function readingRoutes(parts: Used): Routes<typeof readingRequests> {
   const {sessionStore, locator, relay, overview, reports, changes} = parts;
@@ -18,7 +21,8 @@ export function readingRoutes(parts: Used): Routes<typeof readingRequests> {
 
     async rows() {
       await relay.links.hosts.untilTried();
-      await Promise.all([reports.refresh(), changes.refresh(), relay.links.look()]);
+      parts.branches.doubtChecked();
+      await Promise.all([lookAtWork(parts), relay.links.look()]);
       return overview.rows();
     },
 

@@ -7,6 +7,7 @@ import {draftKeyOf, withDraft} from './drafts';
 import {type Effect, sendRequest} from './effect';
 import {editField, insert, moveRow, replaceText} from './field';
 import {keyFor} from './keys';
+import {mergeMenu, pushMenu} from './landing';
 import type {Box} from './mode';
 import {submitAnswer, tickedLabels} from './questions';
 import {rowByKey} from './selection';
@@ -67,6 +68,10 @@ function submit(state: State, box: Box): Step {
       return send({...state, notice: startingNotice}, box, startEffect(purpose.order, text, ''));
     case 'start-branch':
       return send({...state, notice: startingNotice}, box, startEffect(purpose.order, purpose.prompt, text));
+    case 'merge-message':
+      return show(state, mergeMenu({...purpose, options: {...purpose.options, message: text}}));
+    case 'pull-request-title':
+      return show(state, pushMenu({...purpose, options: {...purpose.options, title: text}}));
     case 'own-answer':
       return submitAnswer(state, purpose.form, [...tickedLabels(purpose.form), text]);
     case 'snooze':
@@ -102,6 +107,8 @@ export function pressInBox(state: State, box: Box, key: Key): Step {
       return submit(state, box);
     case 'ESCAPE':
       if (box.purpose.kind === 'start-branch') return show(state, promptBox(state, box.purpose.order));
+      if (box.purpose.kind === 'merge-message') return show(state, mergeMenu(box.purpose));
+      if (box.purpose.kind === 'pull-request-title') return show(state, pushMenu(box.purpose));
       return box.purpose.kind === 'own-answer'
         ? show(state, {kind: 'question', form: box.purpose.form})
         : step(close(state, box));

@@ -27,7 +27,8 @@ export function pressInFilter(state: State, key: Key): Step {
 export function pressInMenu(state: State, mode: ModeOf<'choose'>, name: string): Step {
   const cursor = name === 'ENTER' ? mode.cursor : Number(name) - 1;
   const choice = mode.choices[cursor];
-  if (choice && 'opens' in choice) return show(state, choice.opens);
+  if (choice && 'opens' in choice)
+    return show(state, typeof choice.opens === 'function' ? choice.opens() : choice.opens);
   if (choice)
     return name === 'ENTER' || !isFinal(choice.effect)
       ? step(browse(state), choice.effect)
@@ -40,7 +41,7 @@ export function pressInMenu(state: State, mode: ModeOf<'choose'>, name: string):
 export function pressInPage(state: State, mode: ModeOf<'page'>, name: string): Step {
   const height = pageHeight(state);
   const distance = distanceOf(state, name, height);
-  if (!distance) return step(browse(state));
+  if (!distance) return mode.backTo ? show(state, mode.backTo()) : step(browse(state));
   const most = pageLines(mode.lines, state.size.columns - 2).length - height;
   return show(state, {...mode, scroll: clamp(mode.scroll + distance, 0, most)});
 }

@@ -43,6 +43,17 @@ function startComment(state: State, viewer: DiffViewer, entry: DiffEntry): Step 
   return show(state, createBox(`Comment on ${place}`, {kind: 'comment', place, code}, '', viewer));
 }
 
+/** A removed line, or a heading, stands for the next line that the file still has. */
+function editAt(state: State, viewer: DiffViewer, entries: DiffEntry[]): Step {
+  const {file} = entries[viewer.cursor] ?? {};
+  if (file?.status === 'deleted') return say(state, 'That file was deleted.');
+  const numberOf = (entry: DiffEntry): number[] =>
+    entry.file === file && entry.kind === 'line' && entry.newNumber !== null ? [entry.newNumber] : [];
+  const line = entries.slice(viewer.cursor).flatMap(numberOf)[0] ?? entries.flatMap(numberOf).at(-1) ?? 0;
+  const path = file ? `${currentDiff(state, viewer)?.folder}/${file.path}` : '';
+  return step(state, {kind: 'job', key: viewer.key, job: {kind: 'editor', file: path, line}});
+}
+
 export function pressInDiff(state: State, viewer: DiffViewer, name: string): Step {
   const entries = diffEntries(currentDiff(state, viewer));
   const entry = entries[viewer.cursor];
@@ -58,6 +69,8 @@ export function pressInDiff(state: State, viewer: DiffViewer, name: string): Ste
   const goToFile = (index: number): Step => (index === -1 ? step(state) : goTo(index, index));
   const action = actionOf(state, name);
   if (action === 'prompt') return runBinding(state, steeringBindings.prompt);
+  if (action === 'shell') return step(state, {kind: 'job', key: viewer.key, job: {kind: 'shell'}});
+  if (action === 'editor') return editAt(state, viewer, entries);
   if (name === 'TAB' || name === 'SHIFT_TAB') {
     const scope = diffScopes.at((diffScopes.indexOf(viewer.scope) + (name === 'TAB' ? 1 : -1)) % diffScopes.length);
     return show(state, {...viewer, scope: scope ?? viewer.scope, cursor: 0, top: 0});

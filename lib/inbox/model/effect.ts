@@ -2,6 +2,7 @@
 import type {Mark} from '../../core/items';
 import type {PaneChoice} from '../../core/rows';
 import type {Decision} from '../../core/signal';
+import type {Job} from '../../protocol/data/landing';
 import type {Params, RequestName} from '../../protocol/messages';
 
 export type DaemonRequest = {[Name in RequestName]: {name: Name; params: Params<Name>}}[RequestName];
@@ -21,7 +22,10 @@ export type Effect =
   | Answer
   | {kind: 'answers'; answers: Answer[]; names: string[]}
   | {kind: 'prompt'; key: string; text: string; isNow: boolean}
-  | {kind: 'plan-finish'; key: string}
+  | {kind: 'plan-finish' | 'plan-tell'; key: string}
+  | {kind: 'check'; key: string}
+  /** Gives the terminal to a job, until that has ended. */
+  | {kind: 'job'; key: string; job: Job}
   | {kind: 'finish'; key: string; isDiscarding: boolean}
   | {kind: 'start'; machine?: string; cwd: string; agent: string; prompt: string; branch: string; base: string}
   | {kind: 'restore'; bypass: boolean; dropFlags?: boolean}
@@ -45,6 +49,7 @@ export function weightOf(effect: Effect): 'none' | 'undoable' | 'jump' | 'final'
     case 'quit':
     case 'editor':
     case 'plan-finish':
+    case 'plan-tell':
     case 'take-back':
       return 'none';
     case 'mark':
@@ -55,9 +60,18 @@ export function weightOf(effect: Effect): 'none' | 'undoable' | 'jump' | 'final'
       return effect.archiveId ? 'final' : 'undoable';
     case 'jump':
       return effect.resume ? 'final' : 'jump';
+    case 'check':
+      return 'jump';
+    case 'job':
+      return effect.job.kind === 'shell' || effect.job.kind === 'editor' ? 'jump' : 'final';
     default:
       return 'final';
   }
+}
+
+/** After a letter, such an effect waits for a pause, since the letter may start a typed line. See closing.ts. */
+export function waitsForPause(effect: Effect): boolean {
+  return effect.kind === 'quit' || (effect.kind !== 'jump' && weightOf(effect) === 'jump');
 }
 
 export function isFinal(effect: Effect): boolean {

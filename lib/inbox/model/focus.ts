@@ -6,7 +6,7 @@ import {conversationKeys, pressInConversation} from './conversation';
 import {pressInActions, pressInFilter, pressInMenu, pressInPage} from './dialogs';
 import {diffKeys, pressInDiff} from './diff';
 import {isFinal} from './effect';
-import {bindings} from './keymap';
+import {bindingOf, bindings} from './keymap';
 import {actionOf, distanceOf, isLeaving} from './keys';
 import {allowMarked, isEnterForMarks} from './marked';
 import {backKeys, pressInQuestion} from './questions';
@@ -19,13 +19,13 @@ export type Meaning = 'move' | 'view' | 'mark' | 'command' | null;
 
 function pressInList(state: State, key: Key): Step {
   if (key.name === 'ENTER' && isEnterForMarks(state)) return allowMarked(state);
-  const action = actionOf(state, key.name);
-  if (!action) return step(state);
-  const done = runBinding(state, bindings[action], key.name);
+  const binding = bindingOf(state, key.name);
+  if (!binding) return step(state);
+  const done = runBinding(state, binding, key.name);
   const effect = done.effects.find(isFinal);
   if (!effect || !isTyped(key) || key.name === 'ENTER') return done;
   // This key could be part of typed text, so ask for Enter.
-  return show(state, createMenu('Enter confirms.', [{label: bindings[action].help, effect}]));
+  return show(state, createMenu('Enter confirms.', [{label: binding.help, effect}]));
 }
 
 export function press(state: State, key: Key): Step {
@@ -60,13 +60,15 @@ export function meaningOf(state: State, {name}: Key): Meaning {
   const action = actionOf(state, name);
   if (name === 'CTRL_C' || name === 'ESCAPE') return 'view';
   if (name === 'ENTER' && (mode.kind !== 'browse' || isEnterForMarks(state))) return 'command';
-  if (mode.kind === 'browse') return action ? (bindings[action].kind ?? 'command') : null;
+  const binding = mode.kind === 'browse' && bindingOf(state, name);
+  if (mode.kind === 'browse') return binding ? (binding.kind ?? 'command') : null;
   if (mode.kind === 'actions') return name === 'LEFT' || name === 'RIGHT' ? 'move' : null;
   // Typed text has spaces, so a space must not count as a move in a menu that acts.
   const isSpaceOnly = name === ' ' && !action && (mode.kind === 'choose' || mode.kind === 'wider');
   if (distanceOf(state, name, 2) !== undefined && !isSpaceOnly) return 'move';
   if (isLeaving(state, name) || mode.kind === 'page') return 'view';
   if (mode.kind === 'diff' || mode.kind === 'conversation') {
+    if (mode.kind === 'diff' && (action === 'editor' || action === 'shell')) return 'command';
     if (action === 'prompt' || action === mode.kind || (mode.kind === 'diff' ? name === 'c' : action === 'filter'))
       return 'command';
     return (mode.kind === 'diff' ? diffKeys : conversationKeys).includes(name) ? 'view' : null;

@@ -29,6 +29,7 @@ function boxHints(state: State, {purpose}: Box): Offer[] {
   const keep = hint('esc', 'keep draft', true);
   const row = 'key' in purpose ? rowByKey(state, purpose.key) : undefined;
   if (purpose.kind === 'comment') return [enter('add to the prompt'), ...editing, cancel];
+  if (purpose.kind === 'merge-message') return [enter('use it'), ...editing, back];
   if (purpose.kind === 'start-prompt') return [enter(purpose.order.hasWorktree ? 'next' : 'start'), ...editing, keep];
   if (purpose.kind !== 'prompt') return [enter(row?.canPrompt ? 'send' : 'save'), ...editing, cancel];
   const isBusy = !row?.canPrompt;
@@ -58,6 +59,7 @@ function viewerHints(state: State, viewer: Viewer): Offer[] {
     prompt,
     entry && hint(keysFor(state, 'prompt').some(key => 'np'.includes(key)) ? ']/[' : 'n/p', 'next/previous file'),
     entry && hint('f', 'files'),
+    entry && hint(hintKeyFor(state, 'editor'), 'editor'),
     back,
   ];
 }

@@ -4,8 +4,10 @@ import type {PastEvent} from '../../core/event';
 import type {Mail} from '../../core/mail';
 import type {JumpOutcome} from '../../core/rows';
 import type {ConversationPage} from '../../protocol/data/conversation';
-import type {BaseOffer, Detail, FinishPlan, Snapshot} from '../../protocol/data/snapshot';
+import type {Brief} from '../../protocol/data/landing';
+import type {BaseOffer, Detail, Snapshot} from '../../protocol/data/snapshot';
 import type {Effect} from './effect';
+import type {Plans} from './landing';
 import type {Key, Size} from './state';
 
 /** What followed a key in the same read: `itself` if it is held, or `others` as in a paste. */
@@ -44,7 +46,10 @@ export type News =
   | {kind: 'conversation'; of: string; from: string; page: ConversationPage}
   | {kind: 'prompted'; key: string; text: string; notice: string}
   | {kind: 'started'; prompt: string; row: {key: string; name: string}}
-  | {kind: 'finish-plan'; key: string; plan: FinishPlan}
+  | ({kind: 'plans'; key: string} & Plans)
+  | {kind: 'briefs'; key: string; briefs: Brief[]}
+  /** A job has given the terminal back. */
+  | {kind: 'returned'}
   | {kind: 'edited'; text: string}
   | {kind: 'jumped'; key: string; outcome: JumpOutcome}
   | {kind: 'notice'; text: string}

@@ -5,13 +5,16 @@ import {answerBindings} from './answering';
 import {type Binding, bind, hintOf} from './binding';
 import {openConversation} from './conversation';
 import {openDiff} from './diff';
-import {keysFor} from './keys';
-import {continueAfterLimit, finishAgent, restoreAgents} from './lifecycle';
+import {actionOf, commandOf, keysFor} from './keys';
+import {finishAgent} from './landing';
+import {continueAfterLimit, restoreAgents} from './lifecycle';
 import {jumpToPane, moveBindings, viewBindings} from './navigation';
 import {currentDetail, selectedEvent, selectedRow, selectedThread, shownRequest} from './selection';
+import {runCheck, tellAgent} from './setbacks';
 import {startAgent} from './starting';
 import {createMenu, type State, type Step, show, showPage, step} from './state';
 import {steeringBindings} from './steering';
+import {bindCommand, openEditor, openShell} from './step-out';
 import {writeMail} from './threads';
 import {dismiss, snooze, triageBindings} from './triage';
 
@@ -29,6 +32,7 @@ function showHelp(state: State): Step {
     keysFor(state, action).map(spellKey).join(', ') || '(no key)',
     `${bindings[action].help} (${action})`,
   ]);
+  for (const command of state.snapshot?.commands ?? []) own.push([spellKey(command.key), bindCommand(command).help]);
   const width = Math.max(...[...own, ...otherKeys].map(([keys = '']) => keys.length));
   const lines = [...own, ...otherKeys].map(([keys = '', help]) => `${keys.padEnd(width)}  ${help}`);
   const advice = [typingAdvice, 'The names in brackets are for [inbox.keys] in config.toml.'];
@@ -58,10 +62,13 @@ function findCopy(state: State): {text: string; what: string} | string {
 export const bindings: Record<Action, Binding> = {
   jump: jumpToPane,
   ...answerBindings,
+  tell: tellAgent,
   continue: continueAfterLimit,
   restore: restoreAgents,
   ...steeringBindings,
   diff: openDiff,
+  check: runCheck,
+  finish: finishAgent,
   conversation: openConversation,
   mail: writeMail,
   connect: {
@@ -76,7 +83,8 @@ export const bindings: Record<Action, Binding> = {
   new: startAgent,
   filter: {help: 'Filter by name, branch, agent or text', hint: 'filter', run: state => show(state, {kind: 'filter'})},
   snooze,
-  finish: finishAgent,
+  shell: openShell,
+  editor: openEditor,
   raw_event: bind({
     help: 'Show the raw event',
     find: state => (state.tab !== 'mail' && currentDetail(state)?.event) || 'There is no event here to show.',
@@ -103,6 +111,12 @@ export const bindings: Record<Action, Binding> = {
 };
 
 const actions = Object.keys(bindings) as Action[];
+
+/** What a key does in the list: an action, or one of the user's own commands. */
+export function bindingOf(state: State, name: string): Binding | undefined {
+  const [action, command] = [actionOf(state, name), commandOf(state, name)];
+  return action ? bindings[action] : command && bindCommand(command);
+}
 
 export function offeredActions(state: State): {action: Action; label: string}[] {
   return actions.map(action => ({action, label: hintOf(state, bindings[action]) || ''})).filter(({label}) => label);

@@ -1,10 +1,10 @@
-import {type Action, defaultKeys, spellKey} from '../../config/inbox-keys';
+import {type Action, defaultKeys, type OwnCommand, spellKey} from '../../config/inbox-keys';
 import type {State} from './state';
 
-/** An action loses a default key that the user has given to another. */
+/** An action loses a default key that the user has given to another, or to a command of their own. */
 export function keysFor({snapshot}: State, action: Action): string[] {
   const own = snapshot?.keys ?? {};
-  const taken = Object.values(own).flat();
+  const taken = [...Object.values(own).flat(), ...(snapshot?.commands ?? []).map(({key}) => key)];
   return own[action] ?? defaultKeys[action].filter(key => !taken.includes(key));
 }
 
@@ -21,6 +21,10 @@ export function keyFor(state: State, action: Action): string {
 
 export function actionOf(state: State, name: string): Action | undefined {
   return (Object.keys(defaultKeys) as Action[]).find(action => keysFor(state, action).includes(name));
+}
+
+export function commandOf({snapshot}: State, name: string): OwnCommand | undefined {
+  return snapshot?.commands?.find(({key}) => key === name);
 }
 
 const far = Number.MAX_SAFE_INTEGER;

@@ -1,27 +1,19 @@
-// The actions that finish agents, restore them, and continue them after a usage limit.
+// The actions that bring agents back, and continue them after a usage limit.
 
 import {plural} from '../../basics/text';
 import type {Action} from '../../config/inbox-keys';
 import {findLimitReset} from '../../core/limits';
 import type {Row} from '../../core/rows';
-import type {FinishPlan} from '../../protocol/data/snapshot';
 import {bind} from './binding';
 import {sendRequest} from './effect';
 import {actionOf, keyFor} from './keys';
 import type {Choice} from './mode';
 import {nameOf} from './names';
-import {findOwnSession, findRow, selectedRow} from './selection';
+import {selectedRow} from './selection';
 import {createMenu, type State, type Step, show, step} from './state';
 
-export const finishAgent = bind({
-  help: "Close the agent's pane, and archive the worktree made for it; it asks first",
-  find: state => findRow(state, row => row.isStandIn) ?? findOwnSession(state, 'finish'),
-  hint: (_, row) => (row.isStandIn || (row.state !== 'working' && row.state !== 'blocked')) && 'finish',
-  run: (state, {key}) => step(state, {kind: 'plan-finish', key}),
-});
-
 /** Whether the last key ran `action`, directly or from the menu. */
-function isStillAt(state: State, action: Action): boolean {
+export function isStillAt(state: State, action: Action): boolean {
   const last = state.strokes.findLast(({role}) => role !== 'held');
   if (!last || last.role === 'stray' || state.mode.kind !== 'browse') return false;
   return last.before.mode.kind === 'actions' || actionOf(state, last.name) === action;
@@ -32,21 +24,6 @@ export function confirmUnfinish(state: State, label: string, archiveId: string):
   if (!isStillAt(state, 'undo')) return step(state);
   const choices: Choice[] = [{label: 'Bring it back from the archive', effect: {kind: 'undo', archiveId}}];
   return show(state, createMenu(`Undo "${label}"?`, choices, 'Undo'));
-}
-
-export function confirmFinish(state: State, key: string, {title, steps, obstacles}: FinishPlan): Step {
-  // The user has moved on while git was running.
-  if (!isStillAt(state, 'finish') || selectedRow(state)?.key !== key) return step(state);
-  const isDiscarding = obstacles.length > 0;
-  const finish: Choice = {
-    label: [isDiscarding ? 'Discard it' : 'Finish it', ...steps, `${keyFor(state, 'undo')} brings it back`].join('\n'),
-    effect: {kind: 'finish', key, isDiscarding},
-  };
-  if (!isDiscarding) return show(state, createMenu(`Finish ${title}?`, [finish]));
-  // Enter usually finishes, so the default here must not discard.
-  const choices: Choice[] = [{label: 'Leave it as it is', opens: {kind: 'browse'}}, finish];
-  const question = [`Finish ${title}? Its worktree has:`, ...obstacles.map(line => `- ${line}`)].join('\n');
-  return show(state, createMenu(question, choices));
 }
 
 function lostRows({snapshot}: State): Row[] {

@@ -2,9 +2,11 @@
 import type {Action} from '../../config/inbox-keys';
 import type {DiffScope} from '../../core/changes';
 import type {Question} from '../../core/signal';
+import type {LandingPlan, MergeOptions, PushOptions} from '../../protocol/data/landing';
 import type {Effect} from './effect';
 
-export type Choice = {label: string} & ({effect: Effect} | {opens: Mode});
+/** `opens` is a function where two menus lead to each other. */
+export type Choice = {label: string} & ({effect: Effect} | {opens: Mode | (() => Mode)});
 
 /** Progress through a request's questions. An `index` past the last is the review. */
 export type Questionnaire = {
@@ -35,6 +37,8 @@ export type Purpose =
   | {kind: 'start-folder'; machine?: string}
   | {kind: 'start-base' | 'start-prompt'; order: StartOrder}
   | {kind: 'start-branch'; order: StartOrder; prompt: string}
+  | {kind: 'merge-message'; key: string; plan: LandingPlan; options: MergeOptions}
+  | {kind: 'pull-request-title'; key: string; plan: LandingPlan; options: PushOptions}
   | {kind: 'mail'; to: string; replyTo: string}
   | {kind: 'own-answer'; form: Questionnaire};
 
@@ -69,15 +73,25 @@ export type Viewer = DiffViewer | ConversationViewer;
 /** The wider ways to allow the request `name`. `top` is set while the user pages through one. */
 export type WiderMenu = {kind: 'wider'; name: string; cursor: number; top: number | null};
 
+/** `preview` is text that the first choice would send. */
+export type Menu = {
+  kind: 'choose';
+  heading: string;
+  title: string;
+  preview?: string[];
+  choices: Choice[];
+  cursor: number;
+};
+
 export type Mode =
   | {kind: 'browse'}
   | {kind: 'filter'}
   /** Full-screen text: the help, or a report. */
-  | {kind: 'page'; title: string; lines: string[]; scroll: number}
+  | {kind: 'page'; title: string; lines: string[]; scroll: number; backTo?: () => Mode}
   | Box
   | Viewer
   | WiderMenu
   /** The help bar as a menu, for those whose keyboard gives no Latin letters. */
   | {kind: 'actions'; action: Action}
-  | {kind: 'choose'; heading: string; title: string; choices: Choice[]; cursor: number}
+  | Menu
   | {kind: 'question'; form: Questionnaire};

@@ -1,5 +1,6 @@
 import {createCache} from '../../basics/cache';
 import type {PastEvent} from '../../core/event';
+import {pullRequestNote} from '../../core/landing';
 import {describeDistance, groupOf, groups, type Row, titleOf} from '../../core/rows';
 import type {Detail} from '../../protocol/data/snapshot';
 import {nameOfAddress} from './names';
@@ -107,6 +108,15 @@ export function findRow(state: State, test: (row: Row) => boolean): Row | undefi
 export function findOwnSession(state: State, verb: string): Row | string {
   const isOwn = (row: Row): boolean => row.kind === 'session' && row.isConnected && !describeDistance(row);
   return findRow(state, isOwn) ?? `Select a connected agent to ${verb}.`;
+}
+
+/** As `findOwnSession`. A note about a pull request stands for the agent whose branch that is. */
+export function findAgentRow(state: State, verb: string): Row | string {
+  const note = findRow(state, row => row.kind === 'note' && row.sessionId.startsWith(pullRequestNote));
+  const isItsAgent = (row: Row): boolean =>
+    row.cwd === note?.cwd && row.machine === note.machine && !!row.landing.pullRequest;
+  const agents = note ? (state.snapshot?.rows.filter(isItsAgent) ?? []) : [];
+  return agents.find(row => row.state !== 'gone') ?? agents[0] ?? findOwnSession(state, verb);
 }
 
 /** Outside mail that can be passed on from here. */

@@ -5,7 +5,7 @@ import type {ConversationPage} from '../../protocol/data/conversation';
 import type {BaseOffer, Detail, Snapshot} from '../../protocol/data/snapshot';
 import type {Piece} from '../view/cells';
 import type {Effect} from './effect';
-import type {Box, Choice, Mode, Purpose, Viewer} from './mode';
+import type {Box, Choice, Menu, Mode, Purpose, Viewer} from './mode';
 
 export const tabs = ['agents', 'mail', 'history'] as const;
 export type Tab = (typeof tabs)[number];
@@ -120,6 +120,10 @@ class InitialState {
   layout = '';
   /** See closing.ts. */
   closesAt: number | null = null;
+  /** What happens then. */
+  afterPause: Effect = {kind: 'quit'};
+  /** Counts the jobs that have had the terminal. After each, an open diff is fetched again. */
+  outings = 0;
   /** Set when the open box's effect has changed. The next Enter only shows this warning. */
   warning = '';
   /** Counts the effects that the daemon refused. Each makes the inbox fetch the detail again. */
@@ -158,7 +162,7 @@ export function createBox(label: string, purpose: Purpose, text = '', over: View
 }
 
 /** Without a `heading`, a menu is drawn under the selected row's title. */
-export function createMenu(title: string, choices: Choice[], heading = ''): Mode {
+export function createMenu(title: string, choices: Choice[], heading = ''): Menu {
   return {kind: 'choose', heading, title, choices, cursor: 0};
 }
 

@@ -1,8 +1,8 @@
 // Keeps typed text from running as commands. Every key passes through here, and acts at once or not at all.
 import {spellKey} from '../../config/inbox-keys';
-import {closeWhenQuiet} from './closing';
+import {closeWhenQuiet, endPause} from './closing';
 import {findQuestion, findRunIntoBox, isCommandLetter} from './confirming';
-import {type Effect, hasActs, isFinal, isHeavy, weightOf} from './effect';
+import {type Effect, hasActs, isFinal, isHeavy, waitsForPause, weightOf} from './effect';
 import {insert} from './field';
 import {keepsMarks, type Meaning, meaningOf, press} from './focus';
 import type {FollowedBy} from './input';
@@ -97,7 +97,7 @@ function endsLine(state: State, key: Key, pressed: Step): boolean {
     isBackInList ||
     isSteppingOut(state, key) ||
     key.name === 'ESCAPE' ||
-    pressed.effects.some(effect => isHeavy(effect) || effect.kind === 'editor')
+    pressed.effects.some(effect => (isHeavy(effect) && !waitsForPause(effect)) || effect.kind === 'editor')
   );
 }
 
@@ -107,7 +107,8 @@ function accept(state: State, key: Key, meaning: Meaning, pressed: Step): Step {
   const next = endsLine(state, key, pressed)
     ? {...pressed.state, strokes: [stroke]}
     : withStroke(pressed.state, stroke);
-  if (isTyped(key) && pressed.effects.some(({kind}) => kind === 'quit')) return closeWhenQuiet(next);
+  const waiting = isTyped(key) && pressed.effects.find(waitsForPause);
+  if (waiting) return closeWhenQuiet(next, waiting);
   const before = stroke.role === 'written' && findRunIntoBox(next);
   const taken = takeBackActs(next, before ? findWordStart(before) : [], 'text');
   return step(taken.state, ...pressed.effects, ...taken.effects);
@@ -118,8 +119,10 @@ export function takeKey(given: State, key: Key, followedBy: FollowedBy): Step {
   const ignored = ignoreRepeat(given, key, followedBy === 'itself');
   if (ignored) return ignored;
   if (given.closesAt !== null) {
-    if (!isTyped(key)) return step(given, {kind: 'quit'});
-    return given.strokes.at(-1)?.name === key.name ? closeWhenQuiet(given) : refuseAsText(given, key);
+    const isQuitting = given.afterPause.kind === 'quit';
+    if (!isTyped(key)) return isQuitting ? endPause(given) : takeKey({...given, closesAt: null}, key, followedBy);
+    const isAgain = isQuitting && given.strokes.at(-1)?.name === key.name;
+    return isAgain ? closeWhenQuiet(given) : refuseAsText(given, key);
   }
   const state = {...given, notice: ''};
   const meaning = meaningOf(state, key);

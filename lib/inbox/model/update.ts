@@ -12,13 +12,16 @@ import {press} from './focus';
 import type {FollowedBy, Input} from './input';
 import {readKey} from './key-names';
 import {keyFor} from './keys';
-import {confirmFinish, confirmUnfinish} from './lifecycle';
+import {showPlans} from './landing';
+import {confirmUnfinish} from './lifecycle';
 import {clearMarks, findNextToMark, followMarkedDetail, followMarkedRows, noteRead} from './marked';
 import type {Choice} from './mode';
 import {jump, moveBy, scrollBy, showTab} from './navigation';
 import {keepSelection, selectAt, selectedIndex, shownRequest} from './selection';
+import {showBriefs} from './setbacks';
 import {afterStart, takeBases} from './starting';
 import {createMenu, type Key, type State, type Step, say, show, showPage, step, tabs, viewerOf} from './state';
+import {afterJob} from './step-out';
 import {groupThreads} from './threads';
 import {afterUndo} from './triage';
 import {takeKey, takePaste} from './typing';
@@ -151,8 +154,12 @@ function route(state: State, input: Input): Step {
       return say(afterPrompt(state, input.key, input.text), input.notice);
     case 'started':
       return afterStart(state, input.prompt, input.row);
-    case 'finish-plan':
-      return confirmFinish(state, input.key, input.plan);
+    case 'plans':
+      return showPlans(state, input.key, input);
+    case 'briefs':
+      return showBriefs(state, input.key, input.briefs);
+    case 'returned':
+      return afterJob(state);
     case 'edited':
       return state.mode.kind === 'compose' ? show(state, replaceText(state.mode, input.text)) : step(state);
     case 'jumped':

@@ -4,9 +4,16 @@ import {Problem} from '../../basics/errors';
 import {decodeText} from '../../system/files';
 import {paths} from '../../system/paths';
 import type {State} from '../model/state';
+import type {Outing} from './job';
 
-/** What the warm inbox passes to the fresh one that replaces it to run the editor. */
-export type Handover = Pick<State, 'tab' | 'selected' | 'filter' | 'agent' | 'mode' | 'warning'>;
+/** What the warm inbox passes to the fresh one that replaces it to run `outing` or, with none, the editor. */
+export type Handover = {
+  view: Pick<
+    State,
+    'tab' | 'selected' | 'filter' | 'agent' | 'mode' | 'warning' | 'scroll' | 'isExpanded' | 'showsAll'
+  >;
+  outing: Outing | null;
+};
 
 function writePrivately(name: string, text: string): string {
   const file = path.join(fs.mkdtempSync(path.join(paths.home, 'editing-')), name);
@@ -19,11 +26,10 @@ function removeWithFolder(file: string): void {
 }
 
 /** Returns the file's path. */
-export function writeHandover({tab, selected, filter, agent, mode, warning}: State): string {
-  return writePrivately(
-    'handover.json',
-    JSON.stringify({tab, selected, filter, agent, mode, warning} satisfies Handover),
-  );
+export function writeHandover(state: State, outing: Outing | null): string {
+  const {tab, selected, filter, agent, mode, warning, scroll, isExpanded, showsAll} = state;
+  const view = {tab, selected, filter, agent, mode, warning, scroll, isExpanded, showsAll};
+  return writePrivately('handover.json', JSON.stringify({view, outing} satisfies Handover));
 }
 
 export function takeHandover(file: string): Handover {

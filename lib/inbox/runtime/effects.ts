@@ -42,7 +42,7 @@ export async function request({name, params}: DaemonRequest, client: DaemonClien
 }
 
 export async function perform(
-  effect: Exclude<Effect, {kind: 'quit' | 'editor'} | Undoable>,
+  effect: Exclude<Effect, {kind: 'quit' | 'editor' | 'job'} | Undoable>,
   client: DaemonClient,
   caller: Caller,
   screen: Screen,
@@ -65,8 +65,18 @@ export async function perform(
       const row = await client.request('start', {...effect, who: {}, caller}, slowRequestMs);
       return {kind: 'started', prompt: effect.prompt, row};
     }
-    case 'plan-finish':
-      return {kind: 'finish-plan', key: effect.key, plan: await client.request('plan-finish', {id: effect.key})};
+    case 'plan-finish': {
+      const {key} = effect;
+      const [finish, landing] = await Promise.all([
+        client.request('plan-finish', {id: key}).catch(explain),
+        client.request('plan-landing', {id: key}).catch(explain),
+      ]);
+      return {kind: 'plans', key, finish, landing};
+    }
+    case 'plan-tell':
+      return {kind: 'briefs', key: effect.key, briefs: await client.request('briefs', {key: effect.key})};
+    case 'check':
+      return request({name: 'start-check', params: {key: effect.key}}, client);
     case 'finish': {
       const {key: id, isDiscarding} = effect;
       const {text} = await client.request('finish', {who: {}, id, isDiscarding}, slowRequestMs);

@@ -21,12 +21,12 @@ const transcriptEveryMs = 2000;
 /** Reading a pane or a transcript competes for the CPU, so the frame that answers a key goes first. */
 const afterFrameMs = 20;
 
-/** A diff is fetched once, so that the line under the cursor never changes by itself. */
-function wantDiff(viewer: DiffViewer): Want {
+/** A diff is fetched again only after a job, so that the line under the cursor never changes by itself. */
+function wantDiff(viewer: DiffViewer, outings: number): Want {
   const {key, scope} = viewer;
   const of = diffName(viewer);
   return {
-    signature: of,
+    signature: [of, outings],
     async fetch(client) {
       const diff = await client
         .request('diff', {key, scope})
@@ -77,7 +77,8 @@ function wantsOf(state: State): Record<string, Want | false> {
   const of = state.selected[state.tab];
   const query = {text: state.filter, agent: state.agent, all: state.showsAll, limit: state.historyLimit};
   const viewer = viewerOf(state);
-  if (viewer) return viewer.kind === 'diff' ? {diff: wantDiff(viewer)} : conversationWants(state, viewer);
+  if (viewer)
+    return viewer.kind === 'diff' ? {diff: wantDiff(viewer, state.outings)} : conversationWants(state, viewer);
   const every = (periodMs: number): number => Math.floor(state.now / periodMs);
   const order = openOrder(state);
   const markedKeys = state.marked.map(({key}) => key);

@@ -15,6 +15,7 @@ import {readDrafts, readDraftsVersion, saveClosedBox, saveDrafts} from './draft-
 import {type Handover, runEditor} from './editor';
 import {type Caller, perform} from './effects';
 import {createFeed} from './feed';
+import {type Outing, runOuting} from './job';
 import {UndoableActs} from './undoable';
 
 type InboxOptions = {
@@ -25,8 +26,8 @@ type InboxOptions = {
   hasColour: boolean;
   /** The first attempt may start a daemon; a later one must not undo the user's `daemon stop`. */
   connect: (isFirst: boolean) => Promise<DaemonClient>;
-  /** For the warm inbox, which cannot run an editor on a borrowed terminal. It closes after this call. */
-  handOver?: (state: State) => void;
+  /** For the warm inbox, which cannot run a program on a borrowed terminal. It closes after this call. */
+  handOver?: (state: State, outing: Outing | null) => void;
   /** The state that the warm inbox handed over. */
   handover?: Handover | undefined;
 };
@@ -71,12 +72,13 @@ export class OpenInbox {
       ...createState(settings, this.#screen.size(), Date.now()),
       drafts: readDrafts(),
       layout: layoutOfLocale(process.env.LANG ?? ''),
-      ...options.handover,
+      ...options.handover?.view,
     };
     this.#ticker = setInterval(() => this.#receive({kind: 'tick'}), tickMs);
     options.streams.input.on('end', () => this.close()).on('error', () => this.close());
     options.streams.output.on('error', () => this.close());
-    if (options.handover) void this.#perform({kind: 'editor'});
+    if (options.handover?.outing) this.#stepOut(options.handover.outing);
+    else if (options.handover) void this.#perform({kind: 'editor'});
     void this.#connect(true);
   }
 
@@ -163,13 +165,23 @@ export class OpenInbox {
   #edit(): void {
     const {mode} = this.#state;
     if (mode.kind !== 'compose') return;
-    if (this.#options.handOver) {
-      this.#options.handOver(this.#state);
-      this.close();
-      return;
-    }
+    if (this.#handOver(null)) return;
     const text = this.#screen.lend(() => runEditor(mode.text));
     this.#receive({kind: 'edited', text});
+  }
+
+  #stepOut(outing: Outing): void {
+    if (this.#isClosed || this.#isClosing || this.#handOver(outing)) return;
+    this.#screen.lend(() => runOuting(outing));
+    this.#receive({kind: 'returned'});
+  }
+
+  /** Returns false if this inbox has its terminal to itself. */
+  #handOver(outing: Outing | null): boolean {
+    const {handOver} = this.#options;
+    handOver?.(this.#state, outing);
+    if (handOver) this.close();
+    return !!handOver;
   }
 
   /** Timers run before waiting input is read, so after a stall the terminal gets one more turn to keep the inbox open. */
@@ -215,6 +227,10 @@ export class OpenInbox {
       if (!this.#daemon)
         throw new Problem('The daemon is out of reach, so nothing was done.', 'Run `ainb daemon start`.');
       const {client} = this.#daemon;
+      if (effect.kind === 'job') {
+        const {command} = await client.request('job-command', {...effect, hasTerminal: true});
+        return this.#stepOut({command, reports: effect.job.kind === 'merge' || effect.job.kind === 'pr'});
+      }
       const news = await (isUndoable(effect)
         ? this.#undoable.perform(effect, client)
         : perform(effect, client, caller, this.#screen));

@@ -53,8 +53,8 @@ async function serve([
       isAscii: ascii === '1',
       hasColour: !noColour,
       connect: reconnect,
-      handOver(state) {
-        outcome = `edit ${writeHandover(state)}`;
+      handOver(state, outing) {
+        outcome = `edit ${writeHandover(state, outing)}`;
       },
     });
     open.add(inbox);

@@ -8,12 +8,20 @@ import type {QueuedPrompt} from '../../core/steering';
 import type {Detail} from '../../protocol/data/snapshot';
 import {keyFor} from '../model/keys';
 import {findContinuation} from '../model/lifecycle';
-import {currentDetail, selectedEvent, selectedRow, selectedThread, shownRequest} from '../model/selection';
+import {
+  currentDetail,
+  findAgentRow,
+  selectedEvent,
+  selectedRow,
+  selectedThread,
+  shownRequest,
+} from '../model/selection';
 import type {State} from '../model/state';
 import {threadLines} from '../model/threads';
 import {fitTo, indent, type Line, span, styles, wrap} from './cells';
 import {describeFacts, formatMoment} from './facts';
 import {glyphsOf} from './glyphs';
+import {landingSentences} from './landing';
 import {renderMarkdown} from './markdown';
 import {shortenPath} from './paths';
 import {requestLines} from './request';
@@ -113,7 +121,17 @@ export function detailText(state: State, width: number): DetailText {
     if (isWhole) return wrap(text.slice(0, 4000), width, styles.dim);
     return [fitTo([span(excerpt(text, width), styles.dim)], width, glyphsOf(state).more)];
   });
-  return {...main, lines: [...main.lines, ...context]};
+  const agent = row && findAgentRow(state, '');
+  const about = typeof agent === 'object' ? agent : row;
+  const landing = (about ? landingSentences(state, about) : []).flatMap(({text, style}) => wrap(text, width, style));
+  // A request keeps the first lines. A reply may be long, and would push these out of sight.
+  if (row?.wait || landing.length === 0) return {...main, lines: [...main.lines, ...landing, ...context]};
+  const {lines, essential, important} = main;
+  return {
+    lines: [...landing, ...lines, ...context],
+    essential: essential + landing.length,
+    important: important + landing.length,
+  };
 }
 
 function formatPayload(payload: string): string {

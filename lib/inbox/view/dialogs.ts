@@ -4,10 +4,10 @@ import {createCache} from '../../basics/cache';
 import {excerpt} from '../../basics/text';
 import {labelLines} from '../model/drawn';
 import {keyFor} from '../model/keys';
-import type {Questionnaire, WiderMenu} from '../model/mode';
+import type {Menu, Questionnaire, WiderMenu} from '../model/mode';
 import {shownRequest} from '../model/selection';
 import type {State} from '../model/state';
-import {bold, indent, type Line, span, styles, wrap} from './cells';
+import {bold, fitTo, indent, type Line, span, styles, wrap} from './cells';
 
 /** `focus` is the line to keep in view. */
 export type Dialog = {lines: Line[]; focus: number; top?: number | null};
@@ -31,6 +31,16 @@ function menu(heading: Line[], options: string[], cursor: number, width: number,
     if (index === cursor) focus = lines.length - 1;
   }
   return {lines, focus};
+}
+
+/** Each line of the preview has a bar, so that none can pass for a choice. */
+function menuHeading({title, preview = []}: Menu, width: number): Line[] {
+  const [question = '', ...rest] = title.split('\n');
+  const below = rest.flatMap(line =>
+    line.startsWith('- ') ? indent(wrap(line.slice(2), width - 2), span('- '), span('  ')) : wrap(line, width),
+  );
+  const quoted = preview.map(line => fitTo([span('| ', styles.dim), span(line)], width, '...'));
+  return [...wrap(question, width, styles.bold), ...below, ...quoted];
 }
 
 export function widerName({name}: WiderMenu, option: number): string {
@@ -114,7 +124,7 @@ export function dialogOf(state: State, isEmpty: boolean): Dialog | null {
   if (mode.kind === 'page') return {lines: pageLines(mode.lines, width), focus: 0, top: mode.scroll};
   if (mode.kind === 'choose')
     return menu(
-      wrap(mode.title, width, styles.bold),
+      menuHeading(mode, width),
       mode.choices.map(({label}) => label),
       mode.cursor,
       width,

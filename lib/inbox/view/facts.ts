@@ -5,6 +5,7 @@ import {formatTime} from '../../basics/time';
 import type {ChangeCount} from '../../core/changes';
 import type {Row} from '../../core/rows';
 import {type Line, span, styles} from './cells';
+import {describeStanding} from './landing';
 
 export function countLines({added, removed}: Pick<ChangeCount, 'added' | 'removed'>): Line {
   return [span(`+${added}`, styles.green), span(' '), span(`-${removed}`, styles.red)];
@@ -20,7 +21,7 @@ export function formatMoment(time: number, now: number): string {
   return formatTime(now).startsWith(`${day} `) ? clock : `${day} ${clock}`;
 }
 
-export function describeFacts({facts, changes, base}: Row, now: number): string[] {
+export function describeFacts({facts, changes, base, landing: {standing}}: Row, now: number): string[] {
   const {model, contextPercent, costUsd, limit} = facts;
   const resetsAt = limit?.resetsAt;
   const reset = resetsAt ? `, resets ${formatMoment(resetsAt, now)} (in ${formatAge(resetsAt - now)})` : '';
@@ -32,6 +33,8 @@ export function describeFacts({facts, changes, base}: Row, now: number): string[
     limit && (resetsAt ?? now) >= now && `limit ${Math.round(limit.percent)}%${reset}`,
     !!changes?.files && `${plural(changes.files, 'file')} +${changes.added} -${changes.removed}`,
     !!changes?.unsure && `${plural(changes.unsure, 'filtered file')} may have changed`,
-    base && `from ${base}`,
+    standing && standing.ahead + standing.behind + Number(standing.isMerged) > 0
+      ? describeStanding(standing)
+      : base && `from ${base}`,
   ].filter(fact => typeof fact === 'string');
 }

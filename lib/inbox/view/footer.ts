@@ -30,6 +30,6 @@ export function footer(state: State): Line {
     mode.kind === 'filter' ? state.filter : mode.kind === 'conversation' && mode.isTyping ? mode.search : null;
   if (search !== null) return inputLine(state, '/', {text: search, cursor: search.length});
   if (mode.kind === 'compose' && !isTall(mode)) return inputLine(state, `${mode.label}: `, mode);
-  if (state.closesAt !== null) return [span(' Closing', styles.dim)];
+  if (state.closesAt !== null) return [span(state.afterPause.kind === 'quit' ? ' Closing' : ' Starting', styles.dim)];
   return helpBar(state);
 }

@@ -12,6 +12,7 @@ import {unreadByUser} from '../model/threads';
 import {bold, fitTo, type Line, lineWidth, span, styles, widthOf} from './cells';
 import {countChanges, countLines, formatMoment} from './facts';
 import {glyphsOf, markOf} from './glyphs';
+import {landingTags} from './landing';
 import type {ListLine} from './layout';
 import {keepDifference} from './paths';
 
@@ -53,12 +54,21 @@ function placeOf(row: Row, name: string, width: number): string {
   return [width >= roomy && label, !name.includes(windowName) && windowName].filter(Boolean).join(' ');
 }
 
-/** A request's text comes first, unless the window is wide. */
-function changesOf({changes, wait}: Row, width: number): Line {
-  if (!changes || (wait && width < 120)) return [];
-  const counts = width < narrow ? countLines(changes) : countChanges(changes);
+function changesOf({changes}: Row, isShort: boolean): Line {
+  if (!changes) return [];
+  const counts = isShort ? countLines(changes) : countChanges(changes);
   const unsure = changes.unsure ? [span(` ${changes.unsure} unsure`, styles.dim)] : [];
   return [...(changes.files > 0 ? [span(' '), ...counts] : []), ...unsure];
+}
+
+/** The tags and the count share about a third of the line. The detail has what does not fit. */
+function workOf(row: Row, state: State): Line {
+  const width = state.size.columns;
+  const room = Math.floor(width * 0.3);
+  const tags = landingTags(state, row, room);
+  const counts = [changesOf(row, width < narrow), changesOf(row, true)];
+  const fits = (count: Line): boolean => tags.length === 0 || lineWidth([...tags, ...count]) <= room;
+  return [...tags, ...(counts.find(fits) ?? [])];
 }
 
 function rowCells(row: Row, state: State): Cells {
@@ -85,7 +95,8 @@ function rowCells(row: Row, state: State): Cells {
       span(activity ? `${excerpt(activity.text, 60)} (${formatAge(state.now - activity.since)})  ` : ''),
       summary,
     ],
-    changes: changesOf(row, width),
+    // A request's text comes first, unless the window is wide.
+    changes: row.wait && width < 120 ? [] : workOf(row, state),
     at: item?.openedAt ?? row.since,
     isStrong: !!item && !item.isRead,
   };

@@ -1,4 +1,4 @@
-import type {OwnKeys} from '../../config/inbox-keys';
+import type {OwnCommand, OwnKeys} from '../../config/inbox-keys';
 import type {PastEvent} from '../../core/event';
 import type {Counts} from '../../core/items';
 import type {Row} from '../../core/rows';
@@ -12,6 +12,7 @@ export type Snapshot = {
   /** Changes with every commit, so that a view of past events knows when to ask again. */
   revision: number;
   keys: OwnKeys;
+  commands?: OwnCommand[];
   /** The ids of the agents that have our hooks, the one that was used last first. */
   installed: string[];
   /** Where a new agent may be started. */

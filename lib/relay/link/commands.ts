@@ -1,5 +1,6 @@
 // The command lines that reach a host. ssh, or the user's own prefix, is given one shell command as its last argument.
 import path from 'node:path';
+import {Problem} from '../../basics/errors';
 import {quoteForShell} from '../../basics/text';
 import type {MachineSettings} from '../../config/machine-settings';
 import {visitorVariable} from '../../protocol/link';
@@ -30,7 +31,7 @@ export function prefixOf({ssh, command}: MachineSettings): string[] {
   return ssh === '' ? command : ['ssh', '--', ssh];
 }
 
-/** Only a jump has a use for the agent, ports or X11. A home folder on AFS or NFS needs the Kerberos ticket in any login. */
+/** Only a jump or a job has a use for the agent, ports or X11. A home folder on AFS or NFS needs the Kerberos ticket in any login. */
 function withoutTerminal(machine: MachineSettings, rules: Omit<SshRules, 'forward'>, shellCommand: string): string[] {
   const forward = machine.forward.filter(each => each === 'kerberos');
   return guardSsh([...prefixOf(machine), shellCommand], {...rules, forward});
@@ -77,6 +78,24 @@ export function attachCommand(
   const prefix = terminalPrefixOf(machine);
   const jump = runAinbAs(identity, 'jump', '--attach', session);
   return prefix && guardSsh([...prefix, jump], {use: 'jump', usesMaster, forward: machine.forward});
+}
+
+/** Runs `ainb` with these words, which must hold no shell syntax. Null if it needs a terminal, and no way to get one is known. */
+export function ainbCommand(
+  machine: MachineSettings,
+  usesMaster: boolean,
+  words: string[],
+  hasTerminal: boolean,
+): string[] | null {
+  const prefix = hasTerminal ? terminalPrefixOf(machine) : prefixOf(machine);
+  return prefix && guardSsh([...prefix, runAinb(...words)], {use: 'jump', usesMaster, forward: machine.forward});
+}
+
+export function explainNoTerminal(machine: string): Problem {
+  return new Problem(
+    `ainb does not know how to get a terminal on ${machine}.`,
+    `Give connect = […] under [machines.${machine}] in config.toml.`,
+  );
 }
 
 export function describeWay({ssh, command}: MachineSettings): string {

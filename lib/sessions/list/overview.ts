@@ -1,5 +1,5 @@
 import {findDescriptionProblems} from '../../agents';
-import {parseOwnKeys} from '../../config/inbox-keys';
+import {parseOwnCommands, parseOwnKeys} from '../../config/inbox-keys';
 import type {LiveSettings} from '../../config/live-config';
 import {type Entry, isSession, statusOf} from '../../core/entries';
 import {type Counts, countRows} from '../../core/items';
@@ -98,13 +98,15 @@ export class Overview {
   snapshot(): Snapshot {
     const rows = this.rows();
     // Invalid keys were reported when the config was read.
-    const keys = parseOwnKeys(this.#parts.settings.config.inbox.keys, () => {});
+    const {inbox} = this.#parts.settings.config;
+    const keys = parseOwnKeys(inbox.keys, () => {});
     return {
       rows,
       counts: countRows(rows),
       problems: [...this.problems(), ...this.#parts.inboxProblems()],
       revision: this.#revision,
       keys,
+      commands: parseOwnCommands(inbox.commands, keys, () => {}),
       ...this.#parts.startOffers(),
       hosts: this.#parts.otherMachines.startOffers(),
     };
