@@ -2,7 +2,7 @@
 const slowestFirst = [
   /live\/(agents|launches|lifecycle|mail)\./,
   /test\/(live|newer-agents|faults|links)\//,
-  /test\/(archive|build|doctor|lifecycle|mail|relay|shell)\//,
+  /test\/(archive|build|doctor|landing|lifecycle|mail|relay|shell)\//,
   /(jumps|open-inbox|reviewing|agreement|dispatcher)\.test/,
   /test\/tmux\//,
   /./,

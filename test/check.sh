@@ -16,7 +16,7 @@ node_modules/.bin/ava \
   'test/daemon/{dispatch,routes}/*.test.js' 'test/mail/{delivery,router,rules,sender,service}.test.js' \
   'test/sessions/{identity/scripted,identity/successor,list/rows,observe/find-pane,record/clock}.test.js' \
   'test/alerts/{budget,service}.test.js' 'test/alerts/phone/{escalation,rules,sender,service}.test.js' \
-  'test/changes/{patch,secrets}.test.js' 'test/install/{hook-groups,toml-*}.test.js' \
+  'test/changes/{patch,secrets}.test.js' test/landing/rules.test.js 'test/install/{hook-groups,toml-*}.test.js' \
   '!test/agents/{described,settings}.test.js' '!test/git/shadow.test.js' || status=1
 wait "$linting" || status=1
 exit "$status"

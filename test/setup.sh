@@ -11,6 +11,7 @@ need() {
 
 need tmux tmux
 need git git
+need gh gh
 need git-lfs git-lfs
 need git-crypt git-crypt
 need direnv direnv

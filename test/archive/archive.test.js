@@ -67,11 +67,13 @@ test('F discards only when that is chosen, and u brings back the row and its con
   work.write({'draft.txt': 'mine'});
 
   await openInbox(screen, 'shop/work');
-  await pressUntil(screen, 'F', '- 1 untracked file: draft.txt');
+  await pressUntil(screen, 'F', '3. Discard it, without merging');
+  await screen.pressAlone('3');
+  await screen.until('- 1 untracked file: draft.txt');
   await screen.pressAlone('Enter');
   await screen.untilGone('Discard it');
-  await pressUntil(screen, 'F', '2. Discard it');
-  await screen.pressAlone('2', 'Enter');
+  await pressUntil(screen, 'F', '3. Discard it, without merging');
+  await screen.pressAlone('3', '2', 'Enter');
   await screen.until('brings it back.');
   t.deepEqual([fs.existsSync(work.top), await desk.json('sessions')], [false, []]);
 

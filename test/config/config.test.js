@@ -22,6 +22,11 @@ test("a BOM, CRLF, other spacing and another program's sections change nothing",
 });
 
 for (const [text, problem] of [
+  ['[projects."~/shop"]\nmerge = "octopus"', /line 2: .*merge must be "merge", "no-ff", "squash" or "rebase"/],
+  ['[inbox.commands.top]\nkey = "ctrl-c"\nrun = "top"', /line 2: \[inbox.commands.top\] needs key/],
+  ['[inbox.commands.top]\nkey = "f2"', /line 1: \[inbox.commands.top\] needs run/],
+  ['[inbox.commands.top]\nkey = "f2"\nRun = "top"', /line 3: .*has no key Run; it takes key and run/],
+  ['[inbox.keys]\ndiff = "f2"\n[inbox.commands.top]\nkey = "F2"\nrun = "top"', /line 4: .*same key as diff/],
   ['[notifyd]\n\nmax_rows = "many"', /line 3: notifyd\.max_rows must be a number/],
   ['[notifyd]\nretention_days = -1', /line 2: notifyd\.retention_days must be/],
   ['[notifyd]\nMax_Rows = 5', /line 2: .*did you mean max_rows/],

@@ -118,7 +118,7 @@ test.serial(
 
     const notes = desk.write('shop.worktrees/fix-login-bug/notes.txt', 'mine');
     await screen.pressAlone('F');
-    await screen.until('1 untracked file: notes.txt');
+    await screen.until('has 1 uncommitted file to land');
     fs.rmSync(notes);
     await screen.pressAlone('q', 'F');
     await screen.until('and the branch fix-login-bug');

@@ -138,7 +138,7 @@ export class Inbox {
   get deeds() {
     const takenBack = this.effects.filter(({kind}) => kind === 'take-back').map(({act}) => act);
     return this.effects.filter(
-      each => !['quit', 'take-back', 'plan-finish'].includes(each.kind) && !takenBack.includes(each),
+      each => !['quit', 'take-back', 'plan-finish', 'plan-tell'].includes(each.kind) && !takenBack.includes(each),
     );
   }
 

@@ -6,10 +6,8 @@ import {noAutostart, scriptAgent} from './events.js';
 import {until} from './poll.js';
 import {steer} from './steering.js';
 
-/** A working session whose listener answers no greeting, as that of an earlier release. `told` is what starts its turns. */
-export const startListeningSession = async (t, given) => {
-  const desk = given ?? (await startDesk(t));
-  await desk.ainb('daemon', 'start');
+/** A scripted agent whose hooks have `env` takes prompts. `told` is what starts its turns. */
+export const startListener = (t, desk) => {
   const runner = spawn('sleep', ['600'], {env: desk.env, cwd: desk.home});
   const env = {CLAUDE_PID: `${runner.pid}`, ...noAutostart};
   const listener = spawn('/bin/sh', [path.join(repo, 'hooks/listen.sh'), desk.ainbHome], {
@@ -21,6 +19,14 @@ export const startListeningSession = async (t, given) => {
     const {event, text, wake} = JSON.parse(line);
     if (event === 'prompt' || wake) told.push(text ?? 'wake');
   });
+  return {env, told};
+};
+
+/** A working session whose listener answers no greeting, as that of an earlier release. */
+export const startListeningSession = async (t, given) => {
+  const desk = given ?? (await startDesk(t));
+  await desk.ainb('daemon', 'start');
+  const {env, told} = startListener(t, desk);
   const agent = scriptAgent(desk, {env});
   const inbox = steer(desk, {timeout: 20_000});
   await agent.prompt();

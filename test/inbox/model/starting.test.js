@@ -65,7 +65,7 @@ test('typed text starts, finishes, restores and continues nothing', t => {
 
 test('a plan to finish that comes after the user has moved on opens no menu', t => {
   const inbox = open([row('a', 'done'), row('b', 'done')]).press('F', 'j');
-  inbox.send({kind: 'finish-plan', key: 'a', plan: {title: 'a', steps: [], obstacles: []}}).press('ENTER');
+  inbox.send({kind: 'plans', key: 'a', finish: {title: 'a', steps: [], obstacles: []}, landing: ''}).press('ENTER');
   t.deepEqual(
     inbox.effects.map(({kind}) => kind),
     ['plan-finish', 'jump'],

@@ -1,0 +1,251 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import test from 'ava';
+import {repo} from '../support/desk.js';
+import {describeWork, numbered, startShop, writeHook} from '../support/landing.js';
+import {succeed} from '../support/lifecycle.js';
+import {openScreen} from '../support/screen.js';
+
+const read = ({top}, name) => fs.readFileSync(path.join(top, name), 'utf8');
+const history = ({git}, range = 'main') => git('log', '--topo-order', '--format=%s', range).split('\n');
+
+/** An agent with two commits and uncommitted files, whose base has moved on. */
+const startWithWork = async t => {
+  const scene = await startShop(t);
+  const agent = await scene.addAgent('fix');
+  for (const text of ['one', 'two']) {
+    agent.write({'cart.js': numbered({3: text})});
+    agent.git('commit', '-qam', `Step ${text}`, '--author=Agent <agent@example.com>');
+  }
+  agent.write({'new file.js': 'new\n', 'README.md': 'Edited.\n', 'debug.log': 'ignored'});
+  scene.shop.commit({'cart.js': numbered({20: 'user'})});
+  return {...scene, agent};
+};
+
+for (const [flags, expected] of [
+  [[], ["Merge branch 'fix' into main", 'Fix the cart total', 'Step two', 'Step one', 'change', 'change']],
+  [
+    ['--squash', '--message=--amend $(id)'],
+    ['--amend $(id)', 'change', 'change'],
+  ],
+  [['--rebase'], ['Fix the cart total', 'Step two', 'Step one', 'change', 'change']],
+])
+  test(`merge ${flags[0] ?? 'by default'} commits what is left, lands it, and leaves the user's own work alone`, async t => {
+    const {desk, shop, agent} = await startWithWork(t);
+    shop.git('config', 'merge.autoStash', 'true');
+    shop.write({'staged.js': 'mine\n'});
+    shop.git('add', 'staged.js');
+    shop.write({'.gitignore': '*.log\nmine\n', 'untracked.js': 'mine\n'});
+    const [before, old] = [describeWork(shop), shop.git('rev-parse', 'main')];
+    const {code, stdout, stderr} = await desk.ainb('merge', agent.name, '--keep', ...flags);
+    t.is(code, 0, stderr);
+    t.regex(stderr, /^To merge shop\/fix:\n- Commit 2 files as ".*": README.md, new file.js\n/);
+    t.deepEqual(history(shop), expected);
+    t.is(read(shop, 'cart.js'), numbered({3: 'two', 20: 'user'}));
+    t.is(read(shop, 'new file.js'), 'new\n');
+    t.false(fs.existsSync(path.join(shop.top, 'debug.log')));
+    t.deepEqual(describeWork(shop), before);
+    if (flags[0] === '--rebase') t.is(shop.git('log', '-1', '--format=%an, %cn', 'main~'), 'Agent, Dev');
+    t.regex((await desk.ainb('merge', agent.name)).stderr, /fix is merged already\.\n`ainb finish/);
+    t.is((await desk.run('sh', ['-c', /`(git .*)` takes the merge back/.exec(stdout)[1]])).code, 0);
+    t.is(shop.git('rev-parse', 'main'), old);
+    t.is(read(shop, 'untracked.js'), 'mine\n');
+  });
+
+test("the project's way is the default, a flag overrides it, and a base that is not checked out moves too", async t => {
+  const {desk, shop, addAgent, configure} = await startShop(t);
+  const agents = [await addAgent('a'), await addAgent('b', {prompt: 'add coupons. Be quick.'}), await addAgent('c')];
+  for (const agent of agents) agent.write({[agent.id]: ''});
+  shop.git('switch', '-qc', 'mine');
+  await succeed(desk, 'merge', agents[0].name, '--keep');
+  await configure('merge = "squash"');
+  await succeed(desk, 'merge', agents[1].name, '--keep');
+  await succeed(desk, 'merge', agents[2].name, '--keep', '--no-ff', '-m', 'Mine');
+  t.deepEqual(history(shop), ["Merge branch 'c' into main", 'Mine', 'Add coupons', 'Fix the cart total', 'change']);
+  t.deepEqual(history(shop, 'mine'), ['change']);
+  t.is(shop.git('status', '--porcelain'), '');
+  t.is((await desk.ainb('merge', 'a', '--squash', '--no-ff')).code, 2);
+});
+
+test('a branch that was cut from a newer upstream is squashed on top of that, and not together with it', async t => {
+  const {desk, shop, addAgent} = await startShop(t);
+  shop.git('remote', 'add', 'origin', '/nowhere');
+  shop.write({'theirs.js': ''});
+  shop.git('add', '-A');
+  shop.git('commit', '-qm', 'Theirs');
+  shop.git('update-ref', 'refs/remotes/origin/main', 'main');
+  shop.git('reset', '-q', '--hard', 'main~');
+  const agent = await addAgent('fix', {from: ['origin/main']});
+  agent.write({'fix.js': ''});
+  await succeed(desk, 'merge', agent.name, '--keep', '--squash');
+  t.deepEqual(history(shop), ['Fix the cart total', 'Theirs', 'change']);
+  t.true((await agent.landing()).standing.isMerged);
+});
+
+const refusals = {
+  'a conflict in an uncommitted file': [
+    ({agent}) => agent.write({'cart.js': numbered({20: 'agent'})}),
+    /It conflicts with main in cart.js\.\nNothing was changed/,
+  ],
+  "the user's edit of the same file": [
+    ({shop}) => shop.write({'README.md': 'Mine.\n'}),
+    /overwrite your uncommitted work in ~\/shop: README.md/,
+  ],
+  "the user's ignored file of the same name": [
+    ({shop, agent}) => [shop.write({'debug.log': 'mine'}), agent.git('add', '-f', 'debug.log')],
+    /overwrite your uncommitted work in ~\/shop: debug.log/,
+  ],
+  'a new file that holds a secret': [({agent}) => agent.write({'.env': 'A=1\n'}), /may hold a secret: .env/],
+  'a turn that is running': [({agent}) => agent.prompt(), /is in the middle of a turn/],
+  'a detached HEAD': [({agent}) => agent.git('switch', '-q', '--detach'), /is on no branch/],
+  'a rebase of the base': [
+    ({shop}) => shop.git('-c', 'sequence.editor=echo break >', 'rebase', '-qi', 'HEAD'),
+    /A rebase is not finished in ~\/shop/,
+  ],
+  'a pre-commit hook': [
+    ({shop, agent}) => [
+      agent.git('add', 'README.md'),
+      agent.write({'README.md': 'Again.\n'}),
+      writeHook(shop, 'pre-commit', 'echo No tabs; exit 1'),
+    ],
+    /No tabs\nainb: The commit on fix failed.* Nothing was merged into main/,
+  ],
+};
+
+for (const [cause, [arrange, message]] of Object.entries(refusals))
+  test(`${cause} stops a merge before anything has changed`, async t => {
+    const scene = await startWithWork(t);
+    const {desk, shop, agent} = scene;
+    await arrange(scene);
+    const state = () => [shop.git('for-each-ref'), describeWork(shop), describeWork(agent)];
+    const before = state();
+    const {code, stderr} = await desk.ainb('merge', agent.name);
+    t.is(code, 1);
+    t.regex(stderr, message);
+    t.deepEqual(state(), before);
+  });
+
+const failures = {
+  'a failing check': [({configure}) => configure('check = "exit 7"'), /The check failed, with exit status 7/],
+  'a commit during the check': [
+    ({configure}) => configure('check = "git commit -q --allow-empty -m unchecked"'),
+    /fix has changed since it was checked/,
+  ],
+  'an edit during the check': [
+    ({configure}) => configure('check = "echo more >>cart.js"'),
+    /fix has changed since it was checked/,
+  ],
+  'a pre-merge-commit hook': [
+    ({shop}) => writeHook(shop, 'pre-merge-commit', 'exit 1'),
+    /pre-merge-commit hook refused the merge/,
+  ],
+  'a commit-msg hook': [
+    ({shop}) => writeHook(shop, 'commit-msg', '! grep -q Merge "$1"'),
+    /commit-msg hook refused the merge/,
+  ],
+  'a key that cannot sign': [
+    ({shop, agent}) => [
+      agent.commit(),
+      shop.git('config', 'commit.gpgsign', 'true'),
+      shop.git('config', 'gpg.program', 'false'),
+    ],
+    /git could not sign the commit/,
+  ],
+  'a lock on the base': [
+    ({shop}) => shop.write({'.git/refs/heads/main.lock': ''}),
+    /git would not move main in ~\/shop/,
+  ],
+};
+
+for (const [cause, [arrange, message]] of Object.entries(failures))
+  test(`after ${cause}, the base is as it was and the agent has its work`, async t => {
+    const scene = await startWithWork(t);
+    const {desk, shop, agent, mainTip} = scene;
+    await arrange(scene);
+    shop.write({'.gitignore': '*.log\nmine\n'});
+    const before = [mainTip(), describeWork(shop)];
+    const {code, stderr} = await desk.ainb('merge', agent.name);
+    t.is(code, 1);
+    t.regex(stderr, message);
+    t.regex(stderr, /Nothing was merged into main/);
+    t.deepEqual([mainTip(), describeWork(shop)], before);
+    t.is(agent.git('show', 'fix:new file.js'), 'new');
+  });
+
+test('of two merges that were checked against one commit of the base, only the first lands', async t => {
+  const {desk, shop, addAgent, configure} = await startShop(t);
+  const [a, b] = [await addAgent('a'), await addAgent('b')];
+  for (const agent of [a, b]) agent.write({[agent.id]: ''});
+  const inner = `${path.join(repo, 'bin/ainb')} merge ${b.name} --keep`;
+  await configure(`check = "[ -e b ] || ${inner}"`);
+  t.regex(
+    (await desk.ainb('merge', a.name, '--keep')).stderr,
+    /main has moved since the merge was shown\. Nothing was merged/,
+  );
+  t.deepEqual(
+    [a, b].map(({id}) => fs.existsSync(path.join(shop.top, id))),
+    [false, true],
+  );
+});
+
+test("uncommitted files in the user's own checkout are never committed", async t => {
+  const {desk, shop, startIn} = await startShop(t);
+  const agent = await startIn(shop, 'in-place');
+  t.regex((await desk.ainb('merge', agent.name)).stderr, /works on main, which has no other branch as its base/);
+  shop.git('switch', '-qc', 'feature');
+  shop.commit({'feature.js': ''});
+  shop.write({'README.md': 'Mine.\n'});
+  t.regex((await desk.ainb('merge', agent.name)).stderr, /may be your own, so ainb does not commit them/);
+  shop.git('restore', 'README.md');
+  await succeed(desk, 'merge', agent.name, '--keep');
+  t.is(shop.git('rev-parse', 'main'), shop.git('rev-parse', 'feature'));
+});
+
+test('in a terminal it asks first, and a signing key asks for its passphrase there', async t => {
+  const {desk, shop, agent, mainTip} = await startWithWork(t);
+  const key = path.join(desk.home, 'key');
+  await desk.run('ssh-keygen', ['-qt', 'ed25519', '-N', 'sesame', '-a', '1', '-f', key]);
+  agent.commit();
+  for (const setting of [
+    ['gpg.format', 'ssh'],
+    ['user.signingkey', key],
+    ['commit.gpgsign', 'true'],
+  ])
+    shop.git('config', ...setting);
+  const old = mainTip();
+  const run = async answer => {
+    const screen = openScreen(desk, path.join(repo, 'bin/ainb'), ['merge', agent.name, '--squash', '--keep']);
+    await screen.until('Go ahead? [y/N]');
+    screen.press(answer, 'Enter');
+    return screen;
+  };
+  t.is(await (await run('n')).exited, 1);
+  t.is(mainTip(), old);
+  const screen = await run('y');
+  await screen.until('Enter passphrase');
+  screen.press('sesame', 'Enter');
+  t.is(await screen.exited, 0);
+  t.regex(shop.git('cat-file', 'commit', 'main'), /BEGIN SSH SIGNATURE/);
+});
+
+test('an agent cannot merge, push, check or run a command through ainb', async t => {
+  const {desk, agent, configure, mainTip} = await startWithWork(t);
+  await configure('check = "touch ~/ran"');
+  const old = mainTip();
+  const order = Buffer.from(JSON.stringify({key: agent.key, job: {kind: 'command', run: 'touch ~/ran'}})).toString(
+    'base64url',
+  );
+  for (const words of [
+    ['merge', agent.name],
+    ['pr', agent.name],
+    ['pr', agent.name, '--follow'],
+    ['check', agent.name],
+    ['job', order],
+  ]) {
+    const {code, stderr} = await desk.ainb(...words, {env: {CLAUDE_CODE_SESSION_ID: agent.id}});
+    t.is(code, 1);
+    t.regex(stderr, /An agent may not merge, push, check or run commands/);
+  }
+  t.is(mainTip(), old);
+  t.false(fs.existsSync(path.join(desk.home, 'ran')));
+});
