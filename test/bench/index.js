@@ -9,6 +9,7 @@ const suites = [
   'keys',
   'allowing',
   'review',
+  'landing',
   'scripts',
   'resources',
   'thinking',

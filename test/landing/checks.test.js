@@ -54,7 +54,7 @@ test('the inbox stops a check with all that it has started, and a second one doe
   const {desk, addAgent, configure} = await startShopScene(t);
   const agent = await addAgent('fix');
   await configure('check = "sleep 600 & echo $! >~/pid.new; mv ~/pid.new ~/pid; wait"');
-  await requestAsInbox(desk, 'start-check', {key: agent.key});
+  await requestAsInbox(desk, 'check', {key: agent.key});
   const file = path.join(desk.home, 'pid');
   const pid = await until(() => fs.existsSync(file) && Number(fs.readFileSync(file, 'utf8')));
   t.true((await agent.landing()).isChecking);
@@ -78,7 +78,7 @@ for (const [shell, file, hook] of [
     agent.write({'.envrc': 'export FROM_DIRENV=direnv\n'});
     await desk.run('direnv', ['allow'], {cwd: agent.top});
     await configure(`check = 'printf "%s" "$FROM_RC $FROM_TMUX $FROM_DIRENV" >seen.log'`);
-    await requestAsInbox(desk, 'start-check', {key: agent.key});
+    await requestAsInbox(desk, 'check', {key: agent.key});
     await eventually(t, resultOf(agent), 'passed fresh');
     const seen = path.join(agent.top, 'seen.log');
     t.is(fs.readFileSync(seen, 'utf8'), 'rc two\nlines direnv');

@@ -1,6 +1,5 @@
 import {execFileSync} from 'node:child_process';
 import {Problem} from '../../basics/errors';
-import {splitMachine} from '../../basics/names';
 import {oneLine} from '../../basics/text';
 import type {MergeWay} from '../../core/landing';
 import {type Job, type LandingPlan, listMergeSteps, listPushSteps} from '../../protocol/data/landing';
@@ -83,7 +82,7 @@ export const pr = defineCommand({
   async run([id = ''], {draft, title, follow, yes, json}) {
     if (follow !== undefined) {
       const {pickGhVariables} = await import('../../landing/github/gh');
-      const variables = splitMachine(id).machine === '' ? pickGhVariables(process.env) : {};
+      const variables = pickGhVariables(process.env);
       return print(await ask('follow-pull-requests', {id, isFollowed: follow, variables}));
     }
     if (title?.trim() === '') throw new Problem('The title is blank.', 'Leave --title out for the suggested one.', 2);

@@ -102,7 +102,7 @@ export function landingRoutes(parts: Used): Routes<typeof landingRequests> {
       if (top) await branches.survey(top).catch(() => {});
     },
 
-    'start-check': (_, {session}) => checks.start(locate(session).top),
+    check: (_, {session}) => checks.start(locate(session).top),
 
     'stop-check'(_, {session}) {
       checks.stop(locate(session).top);
@@ -142,16 +142,21 @@ export function landingRoutes(parts: Used): Routes<typeof landingRequests> {
       return notice;
     },
 
-    async 'follow-pull-requests'({isFollowed, url, variables}, {session}) {
-      const checkout = locate(session);
-      if (!isFollowed) {
-        pullRequests.stopFollowing(checkout);
-        return `GitHub is no longer asked about ${shorten(checkout.repository)}.`;
-      }
-      const followed = await pullRequests.startFollowing(checkout, url, variables).catch(error => {
-        throw new Problem(`Its pull requests cannot be followed. ${explain(error)}`);
-      });
-      return `Following the pull requests of ${followed}.`;
+    'follow-pull-requests': {
+      async here({isFollowed, url, variables}, {session}) {
+        const checkout = locate(session);
+        if (!isFollowed) {
+          pullRequests.stopFollowing(checkout);
+          return `GitHub is no longer asked about ${shorten(checkout.repository)}.`;
+        }
+        const followed = await pullRequests.startFollowing(checkout, url, variables).catch(error => {
+          throw new Problem(`Its pull requests cannot be followed. ${explain(error)}`);
+        });
+        return `Following the pull requests of ${followed}.`;
+      },
+
+      // The variables may hold the user's token, and a host has its own.
+      onHost: (_, {pass}) => pass({variables: {}}),
     },
   };
 }

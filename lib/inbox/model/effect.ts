@@ -23,7 +23,6 @@ export type Effect =
   | {kind: 'answers'; answers: Answer[]; names: string[]}
   | {kind: 'prompt'; key: string; text: string; isNow: boolean}
   | {kind: 'plan-finish' | 'plan-tell'; key: string}
-  | {kind: 'check'; key: string}
   /** Gives the terminal to a job, until that has ended. */
   | {kind: 'job'; key: string; job: Job}
   | {kind: 'finish'; key: string; isDiscarding: boolean}
@@ -60,8 +59,6 @@ export function weightOf(effect: Effect): 'none' | 'undoable' | 'jump' | 'final'
       return effect.archiveId ? 'final' : 'undoable';
     case 'jump':
       return effect.resume ? 'final' : 'jump';
-    case 'check':
-      return 'jump';
     case 'job':
       return effect.job.kind === 'shell' || effect.job.kind === 'editor' ? 'jump' : 'final';
     default:
@@ -71,7 +68,8 @@ export function weightOf(effect: Effect): 'none' | 'undoable' | 'jump' | 'final'
 
 /** After a letter, such an effect waits for a pause, since the letter may start a typed line. See closing.ts. */
 export function waitsForPause(effect: Effect): boolean {
-  return effect.kind === 'quit' || (effect.kind !== 'jump' && weightOf(effect) === 'jump');
+  if (effect.kind === 'request') return effect.name === 'check';
+  return effect.kind === 'quit' || (effect.kind === 'job' && !isFinal(effect));
 }
 
 export function isFinal(effect: Effect): boolean {

@@ -23,8 +23,9 @@ export const runCheck = bind({
     hasCheck && (isChecking ? 'stop check' : (!check || check.isStale) && 'check'),
   run(state, row) {
     const {key, landing} = row;
-    if (!landing.isChecking) return step(state, {kind: 'check', key});
-    const choice = {label: 'Stop it', effect: sendRequest({name: 'stop-check', params: {key}})};
+    const stop = {name: 'stop-check', params: {key}} as const;
+    if (!landing.isChecking) return step(state, sendRequest({name: 'check', params: {key}}, stop));
+    const choice = {label: 'Stop it', effect: sendRequest(stop)};
     return show(state, createMenu(`The check of ${nameOf(state, row)} is running.`, [choice]));
   },
 });

@@ -9,7 +9,7 @@ import type {FollowedBy} from './input';
 import {isLeaving, keyFor} from './keys';
 import {clearMarks} from './marked';
 import {ignoreRepeat, mayBeRepeat, refuseRepeat} from './repeats';
-import {type Key, type Role, type State, type Step, say, step} from './state';
+import {type Key, type Role, type State, type Step, type Stroke, say, step} from './state';
 import {
   addStroke,
   burstGapMs,
@@ -18,6 +18,7 @@ import {
   isInText,
   isTyped,
   lastRun,
+  pauseMs,
   typingGapMs,
   withStroke,
 } from './strokes';
@@ -50,11 +51,16 @@ function continuesWord(state: State, key: Key, meaning: Meaning, effects: Effect
   if (focusOf(state) !== 'list' || !isTyped(key) || meaning === 'move') return false;
   const {strokes} = addStroke(state, key, 'command');
   if (key.name === 'ENTER') return hasActs(effects) && lastRun(strokes, typingGapMs).slice(0, -1).some(isCommandLetter);
+  const isAfterLetter = (stroke: Stroke): boolean => isCommandLetter(stroke) || stroke.role === 'mark';
+  // The rest of a slowly typed word, such as `yes`, would go into the editor.
+  if (effects.some(({kind}) => kind === 'job') && lastRun(strokes, pauseMs).slice(-2, -1).some(isAfterLetter))
+    return true;
   const [previous] = lastRun(strokes, typingGapMs).slice(-2, -1);
   if (!previous?.isTyped || previous.name === key.name || effects.some(({kind}) => kind === 'quit')) return false;
   if (previous.role === 'idle') return true;
-  const isCommand = isCommandLetter(previous) || previous.role === 'mark';
-  return isCommand && state.now - previous.at < glanceMs && (previous.acts.length > 0 || hasActs(effects));
+  return (
+    isAfterLetter(previous) && state.now - previous.at < glanceMs && (previous.acts.length > 0 || hasActs(effects))
+  );
 }
 
 /** In a box, an Enter that comes with other keys is a line break in pasted text. */

@@ -75,8 +75,6 @@ export async function perform(
     }
     case 'plan-tell':
       return {kind: 'briefs', key: effect.key, briefs: await client.request('briefs', {key: effect.key})};
-    case 'check':
-      return request({name: 'start-check', params: {key: effect.key}}, client);
     case 'finish': {
       const {key: id, isDiscarding} = effect;
       const {text} = await client.request('finish', {who: {}, id, isDiscarding}, slowRequestMs);

@@ -68,7 +68,7 @@ export const landingRequests = {
   /** A job may have changed the session's checkout. */
   'job-ended': request({...ofSession, result: nothing}),
   /** The daemon runs the check itself. */
-  'start-check': request({...fromInbox, link: 'action', result: nothing}),
+  check: request({...fromInbox, link: 'action', result: nothing}),
   'stop-check': request({...fromInbox, link: 'action', result: line}),
   /** The client runs the check. It counts as running until `end-check`, or until the connection closes. */
   'begin-check': request({...ofSession, result: local<{command: string; top: string}>()}),

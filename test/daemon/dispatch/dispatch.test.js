@@ -6,7 +6,7 @@ import {wireRoutes} from '../../support/routes.js';
 /** Valid values for every parameter that has no default, so that only the access rule can refuse a request. */
 const required = {
   ...{decision: {kind: 'allow'}, caller: {}, text: 'x', body: 'x', login: {}, params: {}, phone: null, itemIds: []},
-  ...{asked: {digest: 'd'}, tokens: {}, id: '', bypass: true, action: 'join'},
+  ...{asked: {digest: 'd'}, tokens: {}, id: '', bypass: true, action: 'join', job: {kind: 'check'}},
 };
 const paramsFor = name => ({...required, kind: name === 'mail-member' ? 'role' : 'fyi'});
 const namesWhere = check => Object.keys(requests).filter(name => check(requests[name].access));

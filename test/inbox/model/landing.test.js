@@ -88,15 +88,17 @@ test("t on a pull request's note shows the text, and sends it to that pull reque
 
 test('T, ! and e act after a pause, and never as the start of typed text', t => {
   t.deepEqual(
-    new Inbox([agent()]).press('T', '!', 'e').deeds.map(({kind, job}) => job?.kind ?? kind),
+    new Inbox([agent()]).press('T', '!', 'e').deeds.map(({name, job}) => job?.kind ?? name),
     ['check', 'shell', 'editor'],
   );
   const word = fc.tuple(fc.constantFrom('T', '!', 'e'), fc.stringMatching(/^[a-zT! ]{1,12}$/));
   const isHarmless = ([first, rest], gap) => {
     const {deeds} = new Inbox([agent()]).type(`${first}${rest}\n`, [gap]).wait(2000);
-    return deeds.every(({kind}) => kind !== 'job' && kind !== 'check');
+    return deeds.every(({kind, name}) => kind !== 'job' && name !== 'check');
   };
   fc.assert(fc.property(word, fc.integer({min: 0, max: 300}), isHarmless), {seed: 30});
+  const slowly = new Inbox([agent()]).type('Thu', [600]);
+  t.like(slowly.effects, [{name: 'check'}, {kind: 'take-back', act: {reverse: {name: 'stop-check'}}}]);
   t.deepEqual(new Inbox([agent()]).key('e').wait(100).key('ESCAPE').wait(1000).deeds, []);
 });
 

@@ -23,9 +23,15 @@ test('nor does a sentence at any slower speed', t => {
     gapsWithin(100, 140),
     (name, typed, pace, percents) => {
       const gaps = percents.map(percent => Math.round((pace * percent) / 100));
-      t.deepEqual(finalDeeds(scenes[name]().type(`${typed}\n`, gaps).wait(5000)), []);
+      const deeds = finalDeeds(scenes[name]().type(`${typed}\n`, gaps).wait(5000));
+      // An e between two pauses is the editor's key, as an Enter by itself is a jump.
+      t.deepEqual(
+        deeds.filter(({job}) => job?.kind !== 'editor'),
+        [],
+      );
     },
   );
+  t.deepEqual(scenes.request().type('yes\n', [800]).wait(5000).deeds, []);
 });
 
 test('what a sentence began by dismissing, snoozing or undoing is taken back', t => {
