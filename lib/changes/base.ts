@@ -1,12 +1,14 @@
 // What the scopes `uncommitted` and `branch` compare the working files with.
 import {Problem} from '../basics/errors';
-import {emptyTreeOf, listRefs, type Ref, type Repository, readBranchOrigin} from '../git/repository';
+import {emptyTreeOf, listRefs, type Ref, type Repository, readBranchOrigin, readReflog} from '../git/repository';
 import type {Shadow} from '../git/shadow';
 import {type Cut, nameBase, readMark, shortenRef} from '../git/worktree-mark';
 
 export type Base = {id: string; against: string};
 
 const usualDefaults = ['main', 'master', 'trunk', 'develop'];
+
+const mostReflogs = 50;
 
 const abbreviate = (id: string): string => id.slice(0, 7);
 
@@ -34,13 +36,25 @@ export async function listDefaultBranches(repository: Repository): Promise<Ref[]
   return branches.filter(({name}) => branchOf(name) === chosen);
 }
 
+/** A branch that was made from `HEAD` has only a commit for its base. That was on the branch whose own reflog reached it. */
+async function findBranchAt(repository: Repository, commit: string): Promise<string> {
+  const holders = await listRefs(repository, [`--contains=${commit}`, 'refs/heads']);
+  const defaults = await listDefaultBranches(repository);
+  if (holders.some(({name}) => defaults.some(each => each.name === name))) return '';
+  const reached = new RegExp(`^${commit} (?!branch: Created from HEAD$)`, 'm');
+  for (const {name, isCurrent} of holders.slice(0, mostReflogs))
+    if (!isCurrent && reached.test(await readReflog(repository, name))) return name;
+  return '';
+}
+
 /** For a worktree that the user made, the reflog of its branch says where that began. */
 async function findCutByReflog(repository: Repository): Promise<Cut | null> {
   const refs = await listRefs(repository, ['refs/heads', 'refs/remotes']);
   const current = refs.find(({isCurrent}) => isCurrent);
   const origin = current && (await readBranchOrigin(repository, current.name));
   if (!origin) return null;
-  const base = refs.find(({name}) => [name, shortenRef(name)].includes(origin.name))?.name ?? '';
+  const named = refs.find(({name}) => [name, shortenRef(name)].includes(origin.name))?.name;
+  const base = named ?? (origin.name === 'HEAD' ? await findBranchAt(repository, origin.commit) : '');
   // A branch that was made from its own copy on a remote has its work there, and no base.
   return base !== '' && branchOf(base) === branchOf(current.name) ? null : {base, baseCommit: origin.commit};
 }

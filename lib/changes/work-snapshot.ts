@@ -1,5 +1,6 @@
 // A checkout's files as they are now, as a commit in a shadow. git can merge that like any other.
 import {createHash} from 'node:crypto';
+import {commitTree} from '../git/merge-tree';
 import type {Shadow} from '../git/shadow';
 import {chooseCopies, stageCopies, stampAll} from './copies';
 import {inspectFiles, listChanged, type WorkingFiles} from './working-files';
@@ -18,13 +19,6 @@ export function stampWork(head: string, working: WorkingFiles): string {
   return digestOf(head, listChanged(working), times, [...working.status.unsure.keys()]);
 }
 
-/** Its date is fixed, so that the same work gives the same commit. */
-function commitTree(shadow: Shadow, tree: string): Promise<string> {
-  const author = 'ainb <> 1 +0000';
-  const text = `tree ${tree}\nparent ${shadow.repository.head}\nauthor ${author}\ncommitter ${author}\n\nUncommitted\n`;
-  return shadow.ask(['hash-object', '-t', 'commit', '-w', '--stdin'], Buffer.from(text));
-}
-
 /** `folder` is where the agent works. A file that no snapshot may copy is in the commit as it was last staged. */
 export async function takeWorkSnapshot(shadow: Shadow, working: WorkingFiles, folder: string): Promise<WorkSnapshot> {
   const {head, top} = shadow.repository;
@@ -40,7 +34,7 @@ export async function takeWorkSnapshot(shadow: Shadow, working: WorkingFiles, fo
     ...[...inSubmodules.values()].flat(),
   ];
   return {
-    commit: isClean ? head : await commitTree(shadow, tree),
+    commit: isClean ? head : await commitTree(shadow, tree, head),
     fingerprint: digestOf(tree, stampAll(unread), crowded),
   };
 }

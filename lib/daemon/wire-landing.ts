@@ -64,13 +64,20 @@ export function describeLanding({branches, checks, pullRequests}: LandingParts, 
   if (!checkout) return noLanding;
   const survey = branches.surveyOf(checkout);
   const checked = checks.describe(checkout.top, checkout.repository, survey?.snapshot?.fingerprint);
-  const onGitHub = pullRequests.describe(checkout, place.branch);
+  const onGitHub = pullRequests.describe(checkout, place.branch, survey?.repository.head);
   const isBlind = survey?.standing?.conflicts === null;
   return {
     standing: survey?.standing ?? null,
     collisions: branches.collisionsOf(checkout),
     ...checked,
     ...onGitHub,
-    problem: [checked.problem, onGitHub.problem, isBlind && branches.problem].filter(Boolean).join(' '),
+    problem: [
+      survey?.unfinished && `${survey.unfinished} is not finished.`,
+      checked.problem,
+      onGitHub.problem,
+      isBlind && branches.problem,
+    ]
+      .filter(Boolean)
+      .join(' '),
   };
 }

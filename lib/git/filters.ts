@@ -13,11 +13,15 @@ type NotedStats = {changedNs: bigint; modifiedNs: bigint; size: bigint};
 
 const secondNs = 1_000_000_000n;
 
-/** The filter that the attributes give each file, for those that have one. It need not be set up. */
-export async function findFilters(shadow: Shadow, names: Name[]): Promise<Map<Name, string>> {
+/** The filter or the merge driver that the attributes give each file, for those that have one. It need not be set up. */
+export async function findFilters(
+  shadow: Shadow,
+  names: Name[],
+  kind: 'filter' | 'merge' = 'filter',
+): Promise<Map<Name, string>> {
   const filters = new Map<Name, string>();
   if (names.length === 0) return filters;
-  const fields = await shadow.list(['check-attr', '-z', '--stdin', 'filter'], joinNames(names));
+  const fields = await shadow.list(['check-attr', '-z', '--stdin', kind], joinNames(names));
   for (let index = 0; index < fields.length; index += 3) {
     const [name = '', , filter = ''] = fields.slice(index, index + 3);
     if (!['unspecified', 'unset', 'set'].includes(filter)) filters.set(name, filter);

@@ -1,4 +1,5 @@
 // Merges two commits in memory, with no index and no working file.
+import {findFilters} from './filters';
 import {type Name, splitNames} from './names';
 import {runGit} from './run';
 import type {Shadow} from './shadow';
@@ -22,6 +23,22 @@ export async function explainDaemonsGit(): Promise<string> {
   return explainOldGit((await runGit('/', ['version'], {env: {}})).bytes.toString());
 }
 
-export async function findConflicts(shadow: Shadow, ours: string, theirs: string): Promise<Name[]> {
-  return parseMergeTree((await shadow.read([...mergeTreeFlags, ours, theirs], {timeoutSecs: 60})).bytes).conflicts;
+/** Its date is fixed, so that the same tree and parent give the same commit. */
+export function commitTree(shadow: Shadow, tree: string, parent: string): Promise<string> {
+  const author = 'ainb <> 1 +0000';
+  const text = `tree ${tree}\nparent ${parent}\nauthor ${author}\ncommitter ${author}\n\nStand-in\n`;
+  return shadow.ask(['hash-object', '-t', 'commit', '-w', '--stdin'], Buffer.from(text));
+}
+
+/**
+ * With `since`, an ancestor of `theirs`, only what `theirs` has changed after that commit is merged. A file with a merge
+ * driver is left out, since only that program can judge it.
+ */
+export async function findConflicts(shadow: Shadow, ours: string, theirs: string, since = ''): Promise<Name[]> {
+  const first = since ? await commitTree(shadow, await shadow.ask(['rev-parse', `${ours}^{tree}`]), since) : ours;
+  const {conflicts} = parseMergeTree((await shadow.read([...mergeTreeFlags, first, theirs], {timeoutSecs: 60})).bytes);
+  const {config} = shadow.repository;
+  const hasDrivers = [...config.keys()].some(key => /^merge\..+\.driver$/.test(key));
+  const drivers = await findFilters(shadow, hasDrivers ? conflicts : [], 'merge');
+  return conflicts.filter(name => !config.has(`merge.${drivers.get(name)}.driver`));
 }

@@ -1,16 +1,17 @@
 // The reasons not to commit an agent's files, and not to move the branch that its work would land on.
 import fs from 'node:fs';
+import path from 'node:path';
 import {listSome} from '../basics/text';
 import {hasSecretName, holdsKey} from '../changes/secrets';
 import {listChanged, listWorkingFiles, type WorkingFile, type WorkingFiles} from '../changes/working-files';
 import {findMainFolder, findUnfinished, readCheckout} from '../git/checkout';
 import {foldersOf, type Name, namesOf, pathOf, showName} from '../git/names';
-import {type Repository, readRepository} from '../git/repository';
+import {listRefs, type Repository, readRepository} from '../git/repository';
 import {withShadow} from '../git/shadow';
 import {listRegistered} from '../git/worktrees';
 import {shorten} from '../system/paths';
 
-function nameAll(names: Name[]): string {
+export function nameAll(names: Name[]): string {
   return listSome(names.map(name => showName(name) || './'));
 }
 
@@ -27,6 +28,7 @@ export async function findCommitObstacle(top: string, working: WorkingFiles): Pr
   for (const file of untracked) if (await looksSecret(top, file)) secrets.push(file.name);
   const unresolved = namesOf(status.entries.filter(({unstaged}) => unstaged === 'U'));
   const inner = namesOf(untracked).filter(name => name.endsWith('/'));
+  const moved = namesOf(files.filter(({name, stats}) => stats?.isDirectory() && status.submodules.has(name)));
   const reasons: [Name[], string, string][] = [
     [unresolved, 'These files have an unresolved conflict', 'Have it resolved.'],
     [
@@ -37,9 +39,28 @@ export async function findCommitObstacle(top: string, working: WorkingFiles): Pr
     [crowded, 'These folders have too many new files to list', 'Ignore them in .gitignore, or commit them yourself.'],
     [inner, 'These folders are other repositories', 'Ignore them in .gitignore, or move them away.'],
     [[...inSubmodules.keys()], 'These submodules have uncommitted files', 'Commit those there first.'],
+    [
+      moved,
+      'These submodules are not at the commit that the branch records',
+      '`git add` them if that is meant, or run `git submodule update`.',
+    ],
   ];
   const [names = [], cause, remedy] = reasons.find(([some]) => some.length > 0) ?? [];
   return cause ? `${cause}: ${nameAll(names)}. ${remedy}` : '';
+}
+
+/** A commit that only this checkout's submodule has could be fetched by nobody. `changed` are the submodules that the work moves. */
+export async function findSubmoduleObstacle(top: string, changed: Name[]): Promise<string> {
+  const unpushed: Name[] = [];
+  for (const name of changed) {
+    const folder = path.join(top, showName(name));
+    if (!fs.existsSync(path.join(folder, '.git'))) continue;
+    const holders = await listRefs(await readRepository(folder), ['--contains=HEAD', 'refs/remotes', 'refs/tags']);
+    if (holders.length === 0) unpushed.push(name);
+  }
+  return unpushed.length > 0
+    ? `These submodules are at a commit that is not pushed: ${nameAll(unpushed)}. Push those first.`
+    : '';
 }
 
 /** The checkout that has the branch, also in the middle of a rebase. Empty if none has. */

@@ -1,14 +1,14 @@
 // What landing a checkout's work would do, and what stands in its way. Like a survey, it runs nothing and changes nothing.
 import {Problem} from '../basics/errors';
 import {listSome, plural} from '../basics/text';
-import {branchOf} from '../changes/base';
+import {branchOf, listDefaultBranches} from '../changes/base';
 import {findUntrackedScope} from '../changes/project';
 import {stampWork, takeWorkSnapshot} from '../changes/work-snapshot';
 import {listChanged, listWorkingFiles, type WorkingFiles} from '../changes/working-files';
 import type {MergeWay} from '../core/landing';
 import {findUnfinished} from '../git/checkout';
 import {explainDaemonsGit, findConflicts} from '../git/merge-tree';
-import {showName} from '../git/names';
+import {type Name, showName} from '../git/names';
 import {listRefs, type Repository, readRepository} from '../git/repository';
 import {type Shadow, withShadow} from '../git/shadow';
 import {shortenRef} from '../git/worktree-mark';
@@ -17,7 +17,7 @@ import {shorten} from '../system/paths';
 import {countCommits, findPosition, type Position} from './branches/standing';
 import {listTouched} from './branches/survey';
 import {type MessageSources, suggestMessages} from './messages';
-import {findCommitObstacle, findHolder, findHolderObstacle} from './obstacles';
+import {findCommitObstacle, findHolder, findHolderObstacle, findSubmoduleObstacle, nameAll} from './obstacles';
 import {chooseRemote} from './remotes';
 
 /** `busy` says that an agent is in a turn in the checkout, and is empty if none is. */
@@ -29,10 +29,27 @@ export type PlanOrder = Pick<LandingPlan, 'name' | 'title' | 'top' | 'check'> & 
   said: Omit<MessageSources, 'branch' | 'commits'>;
 };
 
-type Scene = {shadow: Shadow; position: Position; working: WorkingFiles; branch: string; isOwnCheckout: boolean};
+/** `changed` are the uncommitted files. */
+type Scene = {
+  shadow: Shadow;
+  position: Position;
+  working: WorkingFiles;
+  changed: Name[];
+  branch: string;
+  isOwnCheckout: boolean;
+};
 type MergePlan = Omit<LandingPlan['merge'], 'way'>;
 
-const noMerge = {target: '', targetId: '', folder: '', startId: '', behind: 0, conflicts: []};
+const noMerge = {
+  target: '',
+  targetId: '',
+  folder: '',
+  startId: '',
+  landedId: '',
+  behind: 0,
+  conflicts: [],
+  warnings: [],
+};
 
 /** The commit to build on: the target's own, or a newer one of its upstream that the branch already has. */
 async function findStart({shadow, position: {holders}}: Scene, targetId: string): Promise<string> {
@@ -41,17 +58,37 @@ async function findStart({shadow, position: {holders}}: Scene, targetId: string)
   return (await countCommits(shadow, targetId, [shared])) === 0 ? shared : '';
 }
 
+async function listMergeWarnings({shadow, position}: Scene, target: string, folder: string): Promise<string[]> {
+  const {cutCommit, holders} = position;
+  const isCutKept = cutCommit !== '' && (await countCommits(shadow, cutCommit, [shadow.repository.head])) === 0;
+  const inherited =
+    isCutKept && !position.landed
+      ? await countCommits(
+          shadow,
+          cutCommit,
+          holders.map(({id}) => id),
+        )
+      : 0;
+  const defaults = await listDefaultBranches(shadow.repository);
+  const usual = branchOf(defaults[0]?.name ?? target);
+  return [
+    inherited > 0 &&
+      `That includes ${plural(inherited, 'commit')} from before this branch was cut, which ${target} lacks`,
+    usual !== target && `Leave ${usual} as it is: ${target} is the base${folder && `, in ${shorten(folder)}`}`,
+  ].filter(warning => warning !== false);
+}
+
 async function planMerge(scene: Scene, agentFolder: string): Promise<MergePlan> {
-  const {shadow, position, working, isOwnCheckout} = scene;
+  const {shadow, position, working, changed, isOwnCheckout} = scene;
   const {repository} = shadow;
-  const {local, base} = position;
+  const {local, base, landed: landedId} = position;
   const target = local ? branchOf(local.name) : branchOf(shortenRef(base.name));
   const refuse = (obstacle: string): MergePlan => ({...noMerge, target, obstacle});
   if (!local)
     return refuse(`Its base, ${shortenRef(base.name)}, has no local branch to merge into. Open a pull request.`);
-  if (isOwnCheckout && listChanged(working).length > 0)
+  if (isOwnCheckout && changed.length > 0)
     return refuse(
-      `The uncommitted files in ${shorten(repository.top)} may be your own, so ainb does not commit them. Commit what should land.`,
+      `The uncommitted files in ${shorten(repository.top)} may be your own, so ainb does not commit them: ${nameAll(changed)}. Commit what should land.`,
     );
   const oldGit = await explainDaemonsGit();
   if (oldGit) return refuse(`${oldGit} Update git, or open a pull request.`);
@@ -59,17 +96,18 @@ async function planMerge(scene: Scene, agentFolder: string): Promise<MergePlan> 
   if (startId === '') return refuse(`${target} and its upstream have diverged. Pull ${target} first.`);
   const behind = await countCommits(shadow, startId, [repository.head]);
   const {commit} = await takeWorkSnapshot(shadow, working, agentFolder);
-  const conflicts = behind === 0 ? [] : (await findConflicts(shadow, startId, commit)).map(showName);
+  const conflicts = behind === 0 ? [] : (await findConflicts(shadow, startId, commit, landedId)).map(showName);
   const folder = findHolder(repository, target);
-  const plan = {target, targetId: local.id, folder, startId, behind, conflicts};
+  const warnings = await listMergeWarnings(scene, target, folder);
+  const plan = {target, targetId: local.id, folder, startId, landedId, behind, conflicts, warnings};
   if (conflicts.length > 0) return {...plan, obstacle: `It conflicts with ${target} in ${listSome(conflicts)}.`};
-  const shared = await shadow.ask(['merge-base', local.id, commit]);
-  const incoming = [...(await listTouched(shadow, shared, commit)).keys(), ...listChanged(working)];
+  const shared = landedId || (await shadow.ask(['merge-base', local.id, commit]));
+  const incoming = [...(await listTouched(shadow, shared, commit)).keys(), ...changed];
   return {...plan, obstacle: folder && (await findHolderObstacle(folder, incoming))};
 }
 
 async function planPush(scene: Scene): Promise<Omit<LandingPlan['push'], 'isFollowed'>> {
-  const {shadow, position, working, branch, isOwnCheckout} = scene;
+  const {shadow, position, changed, branch, isOwnCheckout} = scene;
   const {repository} = shadow;
   const base = branchOf(position.base.name);
   const remote = chooseRemote(repository.config, branch, base);
@@ -86,7 +124,7 @@ async function planPush(scene: Scene): Promise<Omit<LandingPlan['push'], 'isFoll
     return refuse('The branch has no commit of its own. Commit what should land.');
   const published = (await listRefs(repository, [`refs/remotes/*/${base}`])).map(({id}) => id);
   const unpushed = published.length > 0 ? await countCommits(shadow, position.fork, published) : 0;
-  const left = isOwnCheckout ? listChanged(working).length : 0;
+  const left = isOwnCheckout ? changed.length : 0;
   const warnings = [
     unpushed > 0 && `That also publishes ${plural(unpushed, 'commit')} of ${base} that you have not pushed`,
     left > 0 && `Leave ${plural(left, 'uncommitted file')} out, since this checkout is your own`,
@@ -94,8 +132,16 @@ async function planPush(scene: Scene): Promise<Omit<LandingPlan['push'], 'isFoll
   return {remote, base, warnings: warnings.filter(warning => warning !== false), obstacle: ''};
 }
 
-async function listMessages({shadow, position: {holders}}: Scene): Promise<string[]> {
-  const range = [shadow.repository.head, '--not', ...holders.map(({id}) => id), '--'];
+async function findWorkObstacle({shadow, position, working, changed, isOwnCheckout}: Scene): Promise<string> {
+  const {top, head} = shadow.repository;
+  const submodules = [...working.status.submodules.keys()];
+  const touched = await listTouched(shadow, submodules.length > 0 ? position.fork : head, head);
+  const moved = submodules.filter(name => touched.has(name) || changed.includes(name));
+  return (isOwnCheckout ? '' : await findCommitObstacle(top, working)) || findSubmoduleObstacle(top, moved);
+}
+
+async function listMessages({shadow, position: {holders, fork}}: Scene): Promise<string[]> {
+  const range = [shadow.repository.head, '--not', fork, ...holders.map(({id}) => id), '--'];
   const {bytes} = await shadow.read(['log', '-z', '--no-merges', '--reverse', '--format=%B', ...range]);
   return bytes
     .toString()
@@ -132,12 +178,15 @@ export async function planLanding(order: PlanOrder): Promise<LandingPlan> {
     const working = await listWorkingFiles(shadow, {
       untrackedIn: isOwnCheckout ? findUntrackedScope(repository, folder) : '',
     });
-    const scene = {shadow, position, working, branch, isOwnCheckout};
-    const changed = [...listChanged(working), ...working.status.unsure.keys()];
+    // A worktree may lie inside the main checkout, and is no work of that checkout's.
+    const changed = [...listChanged(working), ...working.status.unsure.keys()].filter(
+      each => !isOwnCheckout || !each.endsWith('/'),
+    );
+    const scene = {shadow, position, working, changed, branch, isOwnCheckout};
     const files = isOwnCheckout ? [] : changed.map(showName);
     const isEmpty = changed.length === 0 && (position.ahead === 0 || position.isMerged);
     const nothing = position.isMerged ? `${branch} is merged already.` : `${branch} has no work of its own yet.`;
-    const obstacle = busy || (isEmpty ? nothing : isOwnCheckout ? '' : await findCommitObstacle(top, working));
+    const obstacle = busy || (isEmpty ? nothing : await findWorkObstacle(scene));
     const [commits, push] = await Promise.all([listMessages(scene), planPush(scene)]);
     const merge = obstacle ? {...noMerge, target: push.base, obstacle} : await planMerge(scene, folder);
     const way = order.way ?? (config.get('merge.ff') === 'false' ? 'no-ff' : 'merge');
@@ -149,7 +198,7 @@ export async function planLanding(order: PlanOrder): Promise<LandingPlan> {
       digest: stampWork(head, working),
       isOwnCheckout,
       isEmpty,
-      ahead: position.ahead,
+      ahead: position.isMerged ? 0 : position.ahead,
       files,
       check,
       messages: suggestMessages({...order.said, branch, commits}, files.length > 0),

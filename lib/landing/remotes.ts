@@ -6,8 +6,16 @@ export type RemoteAddress = {host: string; owner: string};
 /** As `git push` chooses, except that with no setting the base's remote comes before `origin`. Empty if there is none. */
 export function chooseRemote(config: Map<string, string>, branch: string, base: string): string {
   const remotes = [...config.keys()].flatMap(key => /^remote\.(.+)\.url$/s.exec(key)?.[1] ?? []);
-  const settings = [`branch.${branch}.pushremote`, 'remote.pushdefault', `branch.${branch}.remote`];
-  const ofBase = [`branch.${base}.pushremote`, `branch.${base}.remote`].map(key => config.get(key));
+  // A branch that was cut from a remote's branch follows that one, and has no remote of its own yet.
+  const isOwnRemote = config.get(`branch.${branch}.merge`) === `refs/heads/${branch}`;
+  const settings = [
+    `branch.${branch}.pushremote`,
+    'remote.pushdefault',
+    ...(isOwnRemote ? [`branch.${branch}.remote`] : []),
+  ];
+  const ofBase = [`branch.${base}.pushremote`, `branch.${branch}.remote`, `branch.${base}.remote`].map(key =>
+    config.get(key),
+  );
   // In a fork, the base follows `upstream`, which the user may not push to.
   const fallbacks = [...ofBase.filter(name => name !== 'upstream'), 'origin', remotes.length === 1 ? remotes[0] : ''];
   return [...settings.map(key => config.get(key)), ...fallbacks].find(name => name && remotes.includes(name)) ?? '';

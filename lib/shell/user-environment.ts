@@ -21,7 +21,7 @@ function argumentsFor(shell: string): string[] {
   return [...(kind.endsWith('csh') ? [] : ['-l']), '-i', '-c', enter + runReport];
 }
 
-/** The shell starts from `given`, and has no terminal, so start-up files that ask something get no answer. */
+/** The shell starts from `given`, and has no terminal, so its start-up files cannot wait for an answer. */
 export function readUserEnvironment(folder: string, given: NodeJS.ProcessEnv): Promise<NodeJS.ProcessEnv> {
   const shell = given.SHELL || '/bin/sh';
   const env = {
@@ -32,18 +32,14 @@ export function readUserEnvironment(folder: string, given: NodeJS.ProcessEnv): P
     AINB_REPORT: `unset AINB_FOLDER AINB_REPORT; exec ${[process.execPath, '-e', report].map(quoteForShell).join(' ')}`,
   };
   return new Promise((resolve, reject) => {
-    const child = spawn(shell, argumentsFor(shell), {
-      cwd: folder,
-      env,
-      detached: true,
-      stdio: ['ignore', 'pipe', 'ignore'],
-    });
+    // Start-up files may exec another shell, which then reads its command from this pipe.
+    const args = ['-c', 'printf "%s\\n" "$0" | "$@"', runReport, shell, ...argumentsFor(shell)];
+    const child = spawn('/bin/sh', args, {cwd: folder, env, detached: true, stdio: ['ignore', 'pipe', 'ignore']});
     const fail = (cause: string): void => {
       clearTimeout(timer);
       reject(new Problem(`Your shell, ${shell}, ${cause} in ${shorten(folder)}.`, `Try \`${shell} -lic true\` there.`));
     };
     const timer = setTimeout(() => {
-      // The group has the shell's own pid as its id.
       if (child.pid && signalProcess(child.pid, 0)) process.kill(-child.pid, 'SIGKILL');
       fail(`took more than ${startsWithinMs / 1000} s to start`);
     }, startsWithinMs);

@@ -312,7 +312,8 @@ test('in a worktree that the user made, Branch compares with what it was cut fro
   shop.commit({feature: ''});
   for (const [name, base, against] of [
     ['named', ['feature'], /^the merge base with feature /],
-    ['plain', [], /^the commit that it was cut from /],
+    ['plain', [], /^the merge base with feature /],
+    ['detached', [shop.git('rev-parse', 'HEAD')], /^the commit that it was cut from /],
   ]) {
     shop.git('worktree', 'add', '-q', '-b', name, `../${name}`, ...base);
     const work = openCheckout(desk, path.join(desk.home, name));

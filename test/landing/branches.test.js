@@ -103,20 +103,50 @@ test("a conflict with the base's newer commits is not blamed on the agent that h
   t.deepEqual((await standingOf(old)()).conflicts, ['README.md']);
 });
 
+test('agents on different bases do not collide over what only those bases disagree on', async t => {
+  const {shop, addAgent} = await startShop(t);
+  shop.git('switch', '-qc', 'release');
+  shop.commit({'cart.js': numbered({10: 'release'})});
+  const a = await addAgent('a');
+  shop.git('switch', '-q', 'main');
+  shop.commit({'cart.js': numbered({10: 'main'})});
+  const b = await addAgent('b');
+  await edit(a, {'cart.js': numbered({10: 'release', 3: 'a'}), 'new.js': 'a\n'});
+  await edit(b, {'cart.js': numbered({10: 'main', 25: 'b'}), 'new.js': 'b\n'});
+  await eventually(t, collisionsOf(a), [['shop/b', 'new.js']]);
+  t.deepEqual(await standingOf(a)(), {...level, base: 'release'});
+});
+
+test('a branch in the middle of a rebase is not merged, and one cut from a remote counts what was merged here', async t => {
+  const {shop, addAgent} = await startShop(t);
+  shop.git('remote', 'add', 'origin', '/nowhere');
+  shop.git('update-ref', 'refs/remotes/origin/main', 'main');
+  const agent = await addAgent('fix', {from: ['origin/main']});
+  agent.commit({'cart.js': numbered({3: 'agent'})});
+  await eventually(t, standingOf(agent), {...level, base: 'origin/main', ahead: 1});
+  shop.commit({'cart.js': numbered({3: 'user'})});
+  await eventually(t, standingOf(agent), {...level, ahead: 1, behind: 1, conflicts: ['cart.js']});
+  t.throws(() => agent.git('rebase', 'main'));
+  await until(async () => (await agent.landing()).problem === 'A rebase is not finished.');
+  t.is(await standingOf(agent)(), null);
+  agent.git('rebase', '--abort');
+  await eventually(t, standingOf(agent), {...level, ahead: 1, behind: 1, conflicts: ['cart.js']});
+});
+
 const listFiles = folder => fs.readdirSync(folder, {recursive: true}).sort();
 
 test('finding a collision runs nothing that the repository names, adds nothing to it, and keeps no secret', async t => {
   const {desk, shop, addAgent} = await startShop(t);
   const ran = path.join(desk.home, 'ran');
-  shop.commit({'.gitattributes': 'cart.js merge=mine\n'});
+  shop.commit({'.gitattributes': 'README.md merge=mine\n'});
   const [a, b] = [await addAgent('a'), await addAgent('b')];
   for (const hook of ['post-index-change', 'reference-transaction']) writeHook(shop, hook, `touch ${ran}`);
   for (const key of ['merge.mine.driver', 'core.fsmonitor']) shop.git('config', key, `touch ${ran}`);
   const before = listFiles(path.join(shop.top, '.git'));
   const secret = 'DB_PASSWORD=hunter2-of-a\n';
   const secretId = shop.git('-c', 'core.fsmonitor=', 'hash-object', desk.write('secret', secret));
-  await edit(a, {'cart.js': numbered({3: 'a'}), '.env': secret});
-  await edit(b, {'cart.js': numbered({3: 'b'})});
+  await edit(a, {'cart.js': numbered({3: 'a'}), 'README.md': 'a\n', '.env': secret});
+  await edit(b, {'cart.js': numbered({3: 'b'}), 'README.md': 'b\n'});
   await eventually(t, collisionsOf(a), [['shop/b', 'cart.js']]);
   t.false(fs.existsSync(ran));
   t.deepEqual(listFiles(path.join(shop.top, '.git')), before);

@@ -84,3 +84,14 @@ for (const [shell, file, hook] of [
     t.is(fs.readFileSync(seen, 'utf8'), 'rc two\nlines direnv');
     t.is(fs.statSync(seen).mode & 0o777, fs.statSync(agent.top).mode & 0o666);
   });
+
+test("the check runs although the user's start-up file execs another shell", async t => {
+  const {desk, tmux, addAgent, configure} = await startShopScene(t);
+  const agent = await addAgent('fix');
+  desk.write('.bash_profile', 'exec fish\n');
+  desk.write('.config/fish/config.fish', 'export FROM_FISH=1\n');
+  await useShell(desk, tmux, 'bash');
+  await configure(`check = 'test -n "$FROM_FISH"'`);
+  await requestAsInbox(desk, 'check', {key: agent.key});
+  await eventually(t, resultOf(agent), 'passed fresh');
+});

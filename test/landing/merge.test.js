@@ -2,8 +2,10 @@ import fs from 'node:fs';
 import path from 'node:path';
 import test from 'ava';
 import {repo} from '../support/desk.js';
+import {makeRepository} from '../support/git.js';
 import {describeWork, numbered, startShop, writeHook} from '../support/landing.js';
 import {succeed} from '../support/lifecycle.js';
+import {until} from '../support/poll.js';
 import {openScreen} from '../support/screen.js';
 
 const read = ({top}, name) => fs.readFileSync(path.join(top, name), 'utf8');
@@ -96,6 +98,10 @@ const refusals = {
     /overwrite your uncommitted work in ~\/shop: debug.log/,
   ],
   'a new file that holds a secret': [({agent}) => agent.write({'.env': 'A=1\n'}), /may hold a secret: .env/],
+  "a new file outside a sparse checkout's cone": [
+    ({agent}) => [agent.git('sparse-checkout', 'set', 'src'), agent.write({'docs/new.md': ''})],
+    /git add failed: .*outside of your sparse-checkout/,
+  ],
   'a turn that is running': [({agent}) => agent.prompt(), /is in the middle of a turn/],
   'a detached HEAD': [({agent}) => agent.git('switch', '-q', '--detach'), /is on no branch/],
   'a rebase of the base': [
@@ -151,6 +157,21 @@ const failures = {
     ],
     /git could not sign the commit/,
   ],
+  "husky's hook, which only the main checkout has": [
+    ({desk, shop}) => {
+      shop.git('config', 'core.hooksPath', '.husky/_');
+      desk.write('shop/.husky/_/pre-merge-commit', '#!/bin/sh\nexit 1\n', {mode: 0o755});
+    },
+    /pre-merge-commit hook refused the merge/,
+  ],
+  'a filter that fails halfway through the files': [
+    ({shop, agent}) => {
+      agent.write({'a/added.js': '', 'm.bin': 'data', '.gitattributes': '*.bin filter=fetch\n', 'README.md': null});
+      for (const [key, value] of Object.entries({clean: 'cat', smudge: 'false', required: 'true'}))
+        shop.git('config', `filter.fetch.${key}`, value);
+    },
+    /git would not move main in ~\/shop, as it says above. Nothing was merged into main.\n$/,
+  ],
   'a lock on the base': [
     ({shop}) => shop.write({'.git/refs/heads/main.lock': ''}),
     /git would not move main in ~\/shop/,
@@ -171,6 +192,50 @@ for (const [cause, [arrange, message]] of Object.entries(failures))
     t.deepEqual([mainTip(), describeWork(shop)], before);
     t.is(agent.git('show', 'fix:new file.js'), 'new');
   });
+
+for (const way of ['--squash', '--rebase'])
+  test(`work that goes on after ${way} --keep does not conflict with its own earlier work`, async t => {
+    const {desk, shop, agent} = await startWithWork(t);
+    await succeed(desk, 'merge', agent.name, way, '--keep');
+    agent.commit({'cart.js': numbered({3: 'three'})});
+    await until(async () => (await agent.landing()).standing.ahead === 1);
+    t.like((await agent.landing()).standing, {isMerged: false, conflicts: []});
+    const old = shop.git('rev-parse', 'main');
+    await succeed(desk, 'merge', agent.name, way, '--keep');
+    t.is(read(shop, 'cart.js'), numbered({3: 'three', 20: 'user'}));
+    t.deepEqual(history(shop, `${old}..main`), ['change']);
+  });
+
+test('a worktree that was cut from another branch lands there, through its merge driver', async t => {
+  const {desk, shop, addAgent, mainTip} = await startShop(t);
+  const old = mainTip();
+  shop.git('switch', '-qc', 'develop');
+  shop.commit({'.gitattributes': 'README.md merge=ours\n'});
+  shop.git('config', 'merge.ours.driver', 'true');
+  const [, agent] = [await addAgent('sibling'), await addAgent('fix')];
+  agent.write({'README.md': 'Theirs.\n', 'docs/new.md': 'new\n'});
+  shop.commit({'README.md': 'Ours.\n'});
+  const {stderr} = await desk.ainb('merge', agent.name, '--keep');
+  t.regex(stderr, /- Leave main as it is: develop is the base, in ~\/shop\n/);
+  t.deepEqual([mainTip(), read(shop, 'README.md'), read(shop, 'docs/new.md')], [old, 'Ours.\n', 'new\n']);
+});
+
+test('a submodule that was left behind, or whose commit nobody else has, stops a merge', async t => {
+  const {desk, shop, addAgent} = await startShop(t);
+  const library = makeRepository(desk, 'library', {a: ''});
+  library.commit({b: ''});
+  shop.git('submodule', '-q', 'add', library.top, 'sub');
+  shop.commit();
+  const agent = await addAgent('fix');
+  agent.git('submodule', '-q', 'update', '--init');
+  agent.git('-C', 'sub', 'checkout', '-q', 'HEAD~');
+  t.regex((await desk.ainb('merge', agent.name)).stderr, /not at the commit that the branch records: sub/);
+  agent.git('-C', 'sub', 'commit', '-q', '--allow-empty', '-m', 'Only here');
+  agent.git('add', 'sub');
+  t.regex((await desk.ainb('merge', agent.name)).stderr, /at a commit that is not pushed: sub/);
+  agent.git('-C', 'sub', 'push', '-q', 'origin', 'HEAD:refs/heads/mine');
+  t.is((await desk.ainb('merge', agent.name, '--keep')).code, 0);
+});
 
 test('of two merges that were checked against one commit of the base, only the first lands', async t => {
   const {desk, shop, addAgent, configure} = await startShop(t);
@@ -195,8 +260,9 @@ test("uncommitted files in the user's own checkout are never committed", async t
   shop.git('switch', '-qc', 'feature');
   shop.commit({'feature.js': ''});
   shop.write({'README.md': 'Mine.\n'});
-  t.regex((await desk.ainb('merge', agent.name)).stderr, /may be your own, so ainb does not commit them/);
+  t.regex((await desk.ainb('merge', agent.name)).stderr, /may be your own, so ainb does not commit them: README.md\./);
   shop.git('restore', 'README.md');
+  shop.git('worktree', 'add', '-q', '.claude/worktrees/inner');
   await succeed(desk, 'merge', agent.name, '--keep');
   t.is(shop.git('rev-parse', 'main'), shop.git('rev-parse', 'feature'));
 });

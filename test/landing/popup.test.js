@@ -86,7 +86,7 @@ test.serial(
     const {desk, shop, addAgent, mainTip} = await startShopScene(t);
     const agent = await addAgent('fix');
     agent.write({'new.js': ''});
-    writeHook(shop, 'pre-commit', 'echo Linting; sleep 600');
+    writeHook(shop, 'pre-commit', `trap 'echo Resumed' CONT; echo Linting; while :; do sleep 0.1; done`);
     const old = mainTip();
     const screen = openScreen(desk, path.join(repo, 'bin/ainb'), ['inbox'], size);
     await screen.until('F merge');
@@ -99,12 +99,9 @@ test.serial(
     await confirmMerge();
     await screen.until('Linting');
     screen.press('C-z');
-    await screen.until('^Z');
-    await until(async () => {
-      screen.press('C-c');
-      return screen.text().includes('Stopped. Nothing was merged into main.');
-    });
-    await screen.until('Press Enter');
+    await screen.until('Resumed');
+    screen.press('C-c');
+    await screen.until(/Stopped. Nothing was merged into main.[\s\S]*Press Enter/);
     await pressUntil(screen, 'Enter', '[Agents]');
     t.is(agent.git('status', '--porcelain'), '?? new.js');
 

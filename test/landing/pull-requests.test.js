@@ -47,7 +47,7 @@ test("a fork's branch is pushed to the fork, and its pull request goes to the or
   const fork = path.join(desk.root, 'fork.git');
   shop.git('init', '-q', '--bare', fork);
   shop.git('config', 'remote.origin.pushurl', fork);
-  const agent = await addAgent('fix');
+  const agent = await addAgent('fix', {from: ['upstream/main']});
   agent.write({'new.js': ''});
   github.open('fix', {from: 'stranger'});
   await succeed(desk, 'pr', agent.name);
@@ -78,6 +78,20 @@ test('no remote, no login and no network are each named, and nothing is committe
   await refuses(/has no remote to push to/);
 });
 
+test('a merged pull request is not opened again, and says nothing of later commits', async t => {
+  const {desk, addAgent, github, askNow} = await startWithGitHub(t);
+  const agent = await addAgent('fix');
+  agent.write({'new.js': ''});
+  await succeed(desk, 'pr', agent.name);
+  github.merge(github.pullRequests[0]);
+  await askNow(agent);
+  await until(async () => (await pullRequestOf(agent)())?.state === 'merged');
+  t.regex((await desk.ainb('pr', agent.name)).stderr, /Pull request #1 has merged all of fix\. Nothing was pushed/);
+  agent.commit({'more.js': ''});
+  await eventually(t, pullRequestOf(agent), null);
+  t.regex(await succeed(desk, 'pr', agent.name), /Opened pull request #2/);
+});
+
 test('a push is never forced, whatever the config says, and a refusal is explained', async t => {
   const {desk, shop, addAgent, github} = await startWithGitHub(t);
   const agent = await addAgent('fix');
@@ -98,6 +112,7 @@ test('a push is never forced, whatever the config says, and a refusal is explain
 
 test('on another forge it pushes, and shows the address that git prints, as text', async t => {
   const {desk, shop, addAgent, github} = await startWithGitHub(t);
+  shop.git('remote', 'add', 'mirror', `https://${host}/acme/shop.git`);
   shop.git('remote', 'set-url', 'origin', 'git@gitlab.example.com:acme/shop.git');
   const said = String.raw`printf 'To create a merge request\033]0;title\007, visit:\n  https://gitlab.example.com/new?a=1\n'`;
   desk.write(path.join(github.bare, 'hooks/post-receive'), `#!/bin/sh\n${said}\n`, {mode: 0o755});
@@ -185,7 +200,7 @@ test('GitHub is asked once for all branches, after a push, and not with no clien
 
   // Each snooze ends by a timer that is due later than GitHub's turn, so it shows that the turn has passed.
   const passTime = async () => {
-    await succeed(desk, 'snooze', agents[1].name, '15m');
+    await succeed(desk, 'snooze', agents[1].name, `${Math.round((clock.now() - Date.now()) / minute) + 15}m`);
     await untilCounts(tmux, {unread: 2});
     clock.advanceTo(clock.now() + 16 * minute);
     await untilCounts(tmux, {unread: 3});

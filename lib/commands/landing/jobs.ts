@@ -2,16 +2,13 @@
 import {spawn} from 'node:child_process';
 import {once} from 'node:events';
 import os from 'node:os';
-import {explain, Problem} from '../../basics/errors';
+import {messageOf, Problem} from '../../basics/errors';
 import {oneLine, visible} from '../../basics/text';
-import {findUnfinished} from '../../git/checkout';
-import {readRepository} from '../../git/repository';
 import {openGh, pickGhVariables} from '../../landing/github/gh';
 import {mergeWork} from '../../landing/jobs/merge';
 import {pushWork} from '../../landing/jobs/pull-request';
 import {commandFor, variablesOf} from '../../landing/jobs/step-out';
 import {UserGit} from '../../landing/jobs/user-git';
-import {findHolder} from '../../landing/obstacles';
 import {runCheck} from '../../landing/run-check';
 import {Disconnected, slowRequestMs} from '../../protocol/client';
 import type {Job, LandingPlan} from '../../protocol/data/landing';
@@ -72,20 +69,14 @@ async function planAsShown(key: string, job: JobOf<'merge' | 'pr'>): Promise<Lan
 async function merge(key: string, job: JobOf<'merge'>, env: NodeJS.ProcessEnv): Promise<void> {
   const plan = await planAsShown(key, job);
   const stop = noteInterrupts();
-  async function findFolder(): Promise<string> {
-    const folder = findHolder(await readRepository(plan.top), plan.merge.target);
-    const unfinished = folder && findUnfinished(folder);
-    if (unfinished) throw new Problem(`${unfinished} has begun on ${plan.merge.target}.`, 'Finish or abort it first.');
-    return folder;
-  }
-  const ports = {check: () => check(key, env, stop), findFolder, stop};
-  for (const line of await mergeWork(new UserGit(plan.top, env), plan, job, ports)) print(line);
+  const ports = {check: () => check(key, env, stop), stop};
+  for (const line of await mergeWork(await UserGit.open(plan.top, env), plan, job, ports)) print(line);
   if (job.isKept) return;
   try {
     const {text, entryId} = await ask('finish', {key}, slowRequestMs);
     print(`${text}\n\`ainb archive restore ${entryId}\` brings it back.`);
   } catch (error) {
-    warn(explain(error));
+    warn(`${messageOf(error)}\nFinish it later, with F or \`ainb finish ${plan.name}\`.`);
   }
 }
 
@@ -94,7 +85,7 @@ async function openPullRequest(key: string, job: JobOf<'pr'>, env: NodeJS.Proces
   const {branch, push} = plan;
   noteInterrupts();
   const {repositoryUrl, number, url, isNew} = await pushWork(
-    {git: new UserGit(plan.top, env), gh: openGh(env), env},
+    {git: await UserGit.open(plan.top, env), gh: openGh(env), env},
     plan,
     job,
   );

@@ -1,18 +1,16 @@
 // A letter that closes the inbox may start a typed line, whose rest would reach the pane below. So the inbox waits for
 // a pause first, and stays open if text follows. So does a letter that opens a shell or the editor, or starts the check.
 import type {Effect} from './effect';
-import {type State, type Step, type Stroke, step} from './state';
+import {type State, type Step, step} from './state';
 import {typingGapMs} from './strokes';
 
 export function closeWhenQuiet(state: State, afterPause: Effect = {kind: 'quit'}): Step {
   return step({...state, closesAt: state.now + typingGapMs, afterPause});
 }
 
-/** The pause has confirmed the letter, as Enter would, so a later key cannot make a word of it. */
 export function endPause(state: State): Step {
   const {afterPause} = state;
-  const strokes = state.strokes.slice(-1).map((stroke): Stroke => ({...stroke, role: 'enter'}));
-  return step(afterPause.kind === 'quit' ? state : {...state, closesAt: null, strokes}, afterPause);
+  return step(afterPause.kind === 'quit' ? state : {...state, closesAt: null}, afterPause);
 }
 
 export function closeIfDue(state: State): Step {

@@ -166,8 +166,6 @@ export function showPlans(state: State, key: string, {finish, landing}: Plans): 
   const isBusy = row.state === 'working' || row.state === 'blocked';
   if (!hasLanded && !isBusy) return show(state, landingMenu(state, row, landing, finish));
   if (typeof finish === 'string') return say(state, finish);
-  return show(
-    state,
-    finishMenu(state, key, finish, wasMerged ? `Pull request #${pullRequest.number} is merged. ` : ''),
-  );
+  const opening = wasMerged ? `Pull request #${pullRequest.number} is merged.` : row.landing.problem;
+  return show(state, finishMenu(state, key, finish, opening && `${opening} `));
 }

@@ -7,18 +7,19 @@ import type {Survey} from './survey';
 /** The conflicting files, by each checkout's top and then by the other's. */
 export type Collisions = Map<string, Map<string, string[]>>;
 
-/** The files of each pair that has been merged, by the pair's commits. */
+/** The files of each pair that has been merged, by the pair's commits and forks. */
 export type MergedPairs = Map<string, string[]>;
 
 /** `folders` hold a touched file, and `vacated` a deleted one. Each has a final slash. */
-type Side = {survey: Survey; commit: string; folders: Set<string>; vacated: Set<string>};
+type Side = {survey: Survey; commit: string; fork: string; folders: Set<string>; vacated: Set<string>};
 
 function toSide(survey: Survey): Side[] {
   const names = [...survey.touched.keys()];
   const deleted = names.filter(name => survey.touched.get(name));
   const folders = new Set(names.flatMap(foldersOf));
   const vacated = new Set(deleted.map(name => foldersOf(name).at(-1) ?? '').filter(Boolean));
-  return survey.snapshot && names.length > 0 ? [{survey, commit: survey.snapshot.commit, folders, vacated}] : [];
+  const fork = survey.position?.fork ?? survey.repository.head;
+  return survey.snapshot && names.length > 0 ? [{survey, commit: survey.snapshot.commit, fork, folders, vacated}] : [];
 }
 
 /** One file is touched by both, is a folder to the other, or lies in a folder that the other may have renamed. */
@@ -27,16 +28,13 @@ function reachesInto(side: Side, other: Side): boolean {
   return [...side.survey.touched.keys()].some(isShared) || [...side.vacated].some(folder => other.folders.has(folder));
 }
 
-/** A branch with a newer base also brings that base's changes. A conflict with those is not one with its agent. */
-function isOnlyWithBase(file: string, {survey}: Side, other: Side): boolean {
-  return !!survey.standing?.conflicts?.includes(file) && ![...other.survey.touched.keys()].map(showName).includes(file);
-}
-
-async function mergePair(shadow: Shadow, a: Side, b: Side): Promise<string[]> {
-  const objects = [a, b].flatMap(({survey}) => survey.snapshot?.objects ?? []);
-  // Two histories with nothing in common cannot be merged, and do not collide.
-  const names = await findConflicts(shadow.borrowing(objects), a.commit, b.commit).catch(() => []);
-  return names.map(showName);
+/** Two branches with different bases also differ by those. So a file counts only if it conflicts from either side's fork. */
+async function mergePair(given: Shadow, a: Side, b: Side): Promise<string[]> {
+  const shadow = given.borrowing([a, b].flatMap(({survey}) => survey.snapshot?.objects ?? []));
+  const ofB = await findConflicts(shadow, a.commit, b.commit, a.fork === b.fork ? '' : b.fork);
+  if (ofB.length === 0 || a.fork === b.fork) return ofB.map(showName);
+  const ofA = await findConflicts(shadow, b.commit, a.commit, a.fork);
+  return ofB.filter(name => ofA.includes(name)).map(showName);
 }
 
 /** Merges only the pairs that `earlier` lacks. */
@@ -46,19 +44,28 @@ export async function findCollisions(
 ): Promise<{collisions: Collisions; merged: MergedPairs}> {
   const sides = surveys.flatMap(toSide);
   const pairs = sides
-    .flatMap((a, index) => sides.slice(index + 1).map(b => ({a, b, id: [a.commit, b.commit].sort().join()})))
+    .flatMap((a, index) =>
+      sides.slice(index + 1).map(b => ({
+        a,
+        b,
+        id: [a, b]
+          .map(({commit, fork}) => commit + fork)
+          .sort()
+          .join(),
+      })),
+    )
     .filter(({a, b}) => reachesInto(a, b) || reachesInto(b, a));
   const merged: MergedPairs = new Map();
   const unknown = pairs.filter(({id}) => !earlier.has(id));
   if (unknown[0])
     await withShadow(unknown[0].a.survey.repository, undefined, async shadow => {
-      for (const {a, b, id} of unknown) merged.set(id, await mergePair(shadow, a, b));
+      // A partial clone may lack what it takes to merge a pair.
+      for (const {a, b, id} of unknown) merged.set(id, await mergePair(shadow, a, b).catch(() => []));
     });
   const collisions: Collisions = new Map(surveys.map(({repository}) => [repository.top, new Map()]));
   for (const {a, b, id} of pairs) {
-    const all = merged.get(id) ?? earlier.get(id) ?? [];
-    merged.set(id, all);
-    const files = all.filter(file => !isOnlyWithBase(file, a, b) && !isOnlyWithBase(file, b, a));
+    const files = merged.get(id) ?? earlier.get(id) ?? [];
+    merged.set(id, files);
     if (files.length === 0) continue;
     collisions.get(a.survey.repository.top)?.set(b.survey.repository.top, files);
     collisions.get(b.survey.repository.top)?.set(a.survey.repository.top, files);

@@ -1,6 +1,8 @@
 // How a checkout's commits compare with its base.
 import {branchOf, findBases} from '../../changes/base';
+import {findUnfinished} from '../../git/checkout';
 import {splitLines} from '../../git/command';
+import {readLanded} from '../../git/landed-mark';
 import {listUnmerged} from '../../git/merged';
 import {listRefs, type Ref, type Repository, readReflog} from '../../git/repository';
 import type {Shadow} from '../../git/shadow';
@@ -16,6 +18,10 @@ export type Position = {
   isOnBase: boolean;
   /** The commit from which the checkout's own work starts. */
   fork: string;
+  /** The last of its commits that is known to have landed by a squash or a rebase; empty if none. */
+  landed: string;
+  /** The commit that it was cut from; empty if that is not known. */
+  cutCommit: string;
   ahead: number;
   behind: number;
   isMerged: boolean;
@@ -42,29 +48,59 @@ async function hasCommitted(repository: Repository): Promise<boolean> {
   return steps.some((step, index) => isWork(step) && (index < lastReset || step.startsWith(`${resetTo} `)));
 }
 
-/** Null where there is nothing to compare with. */
+/** The mark counts while the branch has its tip and the base its commit, and until the branch has merged that commit. */
+async function findLanded(shadow: Shadow, baseIds: string[]): Promise<string> {
+  const {head, gitFolders} = shadow.repository;
+  const mark = readLanded(gitFolders.own);
+  if (!mark) return '';
+  // git may have pruned either.
+  const isIn = async (id: string, tips: string[]): Promise<boolean> =>
+    (await countCommits(shadow, id, tips).catch(() => 1)) === 0;
+  const {tip, commit} = mark;
+  return (await isIn(tip, [head])) &&
+    !(await isIn(tip, baseIds)) &&
+    (await isIn(commit, baseIds)) &&
+    !(await isIn(commit, [head]))
+    ? tip
+    : '';
+}
+
+/** Null where there is nothing to compare with, and during a rebase, whose HEAD is not yet the branch. */
 export async function findPosition(shadow: Shadow): Promise<Position | null> {
   const {repository} = shadow;
-  const {head} = repository;
-  const {refs} = await findBases(shadow);
+  const {head, top} = repository;
+  if (findUnfinished(top) === 'A rebase') return null;
+  const {
+    refs,
+    cutCommit: [cutCommit = ''],
+  } = await findBases(shadow);
   const others = refs.filter(({isCurrent}) => !isCurrent);
-  const [base] = others;
-  if (!base) return null;
-  const local = await findLocalBranch(repository, base);
+  const [first] = others;
+  if (!first) return null;
+  const local = await findLocalBranch(repository, first);
   const isOnBase = others.length < refs.length || !!local?.isCurrent;
+  // Work that has been merged here, and not pushed yet, has put the local branch ahead of the remote's.
+  const isLocalAhead =
+    local && !isOnBase && local.id !== first.id && (await countCommits(shadow, first.id, [local.id])) === 0;
+  const base = isLocalAhead ? local : first;
   const holders = [...others, ...(local && !isOnBase ? [local] : [])];
   const ids = [...new Set(holders.map(({id}) => id))];
+  const known = {base, local, holders, isOnBase, cutCommit};
   if (ids.every(id => id === head) && isOnBase)
-    return {base, local, holders, isOnBase, fork: head, ahead: 0, behind: 0, isMerged: false};
-  const fork = await shadow.ask(['merge-base', head, ...ids]);
-  if (fork === '') return null;
-  const ahead = fork === head ? 0 : await countCommits(shadow, head, ids);
-  const behind = fork === base.id ? 0 : await countCommits(shadow, base.id, [head]);
-  const mayBeSquashed = ids.some(id => id !== fork);
+    return {...known, fork: head, landed: '', ahead: 0, behind: 0, isMerged: false};
+  const shared = await shadow.ask(['merge-base', head, ...ids]);
+  if (shared === '') return null;
+  const landed = await findLanded(shadow, ids);
+  const fork = landed || shared;
+  const ahead = fork === head ? 0 : await countCommits(shadow, head, [...ids, fork]);
+  const behind = shared === base.id ? 0 : await countCommits(shadow, base.id, [head]);
+  const mayBeSquashed = ids.some(id => id !== shared);
   const isMerged =
     !isOnBase &&
     (ahead === 0
-      ? await hasCommitted(repository)
+      ? landed !== '' || (await hasCommitted(repository))
       : mayBeSquashed && (await listUnmerged(shadow, head, ids, ids)).length === 0);
-  return {base, local, holders, isOnBase, fork: isOnBase || isMerged ? head : fork, ahead, behind, isMerged};
+  // A branch that someone else has squashed is merged from its tip on, too.
+  const lastLanded = isMerged && ahead > 0 ? head : landed;
+  return {...known, fork: isOnBase || isMerged ? head : fork, landed: lastLanded, ahead, behind, isMerged};
 }

@@ -5,7 +5,7 @@ import {findUntrackedScope} from '../../changes/project';
 import {stampWork, takeWorkSnapshot, type WorkSnapshot} from '../../changes/work-snapshot';
 import {listWorkingFiles} from '../../changes/working-files';
 import type {Standing} from '../../core/landing';
-import {findGitFolders, readCheckout} from '../../git/checkout';
+import {findGitFolders, findUnfinished, readCheckout} from '../../git/checkout';
 import {findConflicts} from '../../git/merge-tree';
 import {type Name, showName} from '../../git/names';
 import {type Repository, readRepository} from '../../git/repository';
@@ -21,6 +21,8 @@ export type KeptSnapshot = WorkSnapshot & {objects: string; head: string; stamp:
 
 export type Survey = {
   repository: Repository;
+  /** The operation that git has begun there and not ended; empty if none. */
+  unfinished: string;
   position: Position | null;
   standing: Standing | null;
   snapshot: KeptSnapshot | null;
@@ -46,7 +48,9 @@ export function stampRefs(top: string, refs: string[], notAfter = Number.POSITIV
   const {own, common} = findGitFolders(top);
   const shared = ['packed-refs', 'reftable/tables.list', `refs/heads/${readCheckout(top).branch}`, ...refs];
   const files = [
-    ...['HEAD', 'reftable/tables.list'].map(name => `${own}/${name}`),
+    ...['HEAD', 'MERGE_HEAD', 'rebase-merge', 'rebase-apply', 'ainb-landed', 'reftable/tables.list'].map(
+      name => `${own}/${name}`,
+    ),
     ...shared.map(name => `${common}/${name}`),
   ];
   const all = files.map(file => unlessMissing(() => fs.statSync(file, {throwIfNoEntry: false})));
@@ -83,7 +87,8 @@ export async function listTouched(shadow: Shadow, from: string, to: string): Pro
 /** The caller deletes the earlier snapshot's folder if the survey has another. */
 export async function surveyCheckout(order: SurveyOrder): Promise<Survey> {
   const repository = await readRepository(order.top);
-  const blank = {repository, position: null, standing: null, snapshot: null, touched: new Map()};
+  const unfinished = findUnfinished(order.top);
+  const blank = {repository, unfinished, position: null, standing: null, snapshot: null, touched: new Map()};
   if (repository.head === '') return blank;
   return withShadow(repository, undefined, async bare => {
     const position = order.position === undefined ? await findPosition(bare) : order.position;
@@ -91,13 +96,16 @@ export async function surveyCheckout(order: SurveyOrder): Promise<Survey> {
     const isCurrent = order.snapshot?.head === repository.head && !order.mayFilesDiffer;
     const snapshot = isWanted ? (isCurrent ? order.snapshot : await renewSnapshot(repository, order)) : null;
     const shadow = bare.borrowing(snapshot ? [snapshot.objects] : []);
-    const commit = snapshot?.commit ?? repository.head;
+    const commit = (!unfinished && snapshot?.commit) || repository.head;
     try {
-      const touched = await listTouched(shadow, position?.fork ?? repository.head, commit);
+      // The files of an unfinished merge or rebase are not the agent's work as it will be.
+      const touched = unfinished ? new Map() : await listTouched(shadow, position?.fork ?? repository.head, commit);
       if (!position) return {...blank, snapshot, touched};
       const {base, ahead, behind, isMerged} = position;
       const mayConflict = behind > 0 && (touched.size > 0 || (ahead > 0 && !isMerged));
-      const names = mayConflict ? order.canMerge && (await findConflicts(shadow, base.id, commit)) : [];
+      const names = mayConflict
+        ? order.canMerge && (await findConflicts(shadow, base.id, commit, position.landed))
+        : [];
       const standing = {
         base: shortenRef(base.name),
         ahead,
@@ -105,7 +113,7 @@ export async function surveyCheckout(order: SurveyOrder): Promise<Survey> {
         isMerged,
         conflicts: names ? names.map(showName) : null,
       };
-      return {repository, position, standing, snapshot, touched};
+      return {...blank, position, standing, snapshot, touched};
     } catch (error) {
       if (snapshot && snapshot !== order.snapshot) await removeFolder(snapshot.objects);
       throw error;

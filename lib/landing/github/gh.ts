@@ -11,40 +11,28 @@ export type GitHubRepository = {host: string; owner: string; name: string};
 /** With no `cwd`, gh runs outside any repository, and so runs no git. */
 export type Gh = (args: string[], options?: {cwd?: string; input?: string}) => Promise<string>;
 
-/** `missing`: gh is not installed. `login`: it has none that works. `foreign`: it knows none of the remotes' hosts. */
-export class GhFailure extends Problem {
-  readonly kind: 'missing' | 'login' | 'foreign' | 'other';
-
-  constructor(kind: GhFailure['kind'], cause: string, remedy = '') {
-    super(cause, remedy);
-    this.kind = kind;
-  }
-}
-
 const needsLogin = 4;
 const timeoutMs = 60_000;
 const plainOutput = {GH_PROMPT_DISABLED: '1', GH_NO_UPDATE_NOTIFIER: '1', NO_COLOR: '1', GH_PAGER: 'cat'};
 /** These would colour gh's output, or turn it to another repository. */
 const unwanted = {GH_FORCE_TTY: undefined, CLICOLOR_FORCE: undefined, GH_REPO: undefined, GH_DEBUG: undefined};
 
-function explainFailure(code: unknown, stderr: string): GhFailure {
+function explainFailure(code: unknown, stderr: string): Problem {
   const said = excerpt(stderr.replace(/^gh: /, ''), 300);
   if (/none of the git remotes/.test(stderr))
-    return new GhFailure('foreign', "gh is logged in to none of this repository's remotes.", 'Run `gh auth login`.');
+    return new Problem("gh is logged in to none of this repository's remotes.", 'Run `gh auth login`.');
   if (code === needsLogin || /HTTP 401|Bad credentials/.test(stderr))
-    return new GhFailure('login', 'gh is not logged in, or its login has expired.', 'Run `gh auth login`.');
+    return new Problem('gh is not logged in, or its login has expired.', 'Run `gh auth login`.');
   if (/error connecting|dial (tcp|unix)|no such host|i\/o timeout/.test(stderr))
-    return new GhFailure('other', 'GitHub cannot be reached.', `Check the network. gh says: ${said}`);
-  return new GhFailure('other', `gh failed: ${said || 'it gave no answer'}`);
+    return new Problem('GitHub cannot be reached.', `Check the network. gh says: ${said}`);
+  return new Problem(`gh failed: ${said || 'it gave no answer'}`);
 }
 
 export function openGh(env: NodeJS.ProcessEnv): Gh {
   return (args, {cwd = os.tmpdir(), input} = {}) => {
     const program = findProgram('gh', env.PATH ?? '');
     if (!program)
-      return Promise.reject(
-        new GhFailure('missing', "GitHub's gh is not installed.", 'Install it, and run `gh auth login`.'),
-      );
+      return Promise.reject(new Problem("GitHub's gh is not installed.", 'Install it, and run `gh auth login`.'));
     const options = {cwd, env: {...env, ...plainOutput, ...unwanted}, timeout: timeoutMs, maxBuffer: 1 << 26};
     return new Promise((resolve, reject) => {
       const child = execFile(program, args, options, (error, stdout, stderr) =>

@@ -1,7 +1,7 @@
 import os from 'node:os';
 import {explain} from '../../basics/errors';
 import {formatTime} from '../../basics/time';
-import {type Landing, listSetbacks} from '../../core/landing';
+import {isOpen, type Landing, listSetbacks} from '../../core/landing';
 import type {Session} from '../../core/session';
 import {readCheckout} from '../../git/checkout';
 import {readRepository} from '../../git/repository';
@@ -20,8 +20,8 @@ import {type BranchQuery, type FoundPullRequest, findPullRequests} from './pull-
 /** `repository` is the main checkout's folder. */
 type Checkout = {top: string; repository: string};
 
-/** `noted` names the setbacks that have had their note. */
-type Known = FoundPullRequest & {repository: string; branch: string; noted: string[]};
+/** `noted` names the setbacks that have had their note. `pushed` is the checkout's last commit that the pull request was seen with. */
+type Known = FoundPullRequest & {repository: string; branch: string; pushed: string; noted: string[]};
 
 type PullRequestParts = {
   sessionStore: SessionStore;
@@ -66,10 +66,16 @@ export class PullRequestService {
     return this.#followed.has(repository);
   }
 
-  describe({top, repository}: Checkout, branch: string | null): Pick<Landing, 'pullRequest' | 'problem'> {
+  /** A pull request that is over says nothing of commits that came after it. */
+  describe(
+    {top, repository}: Checkout,
+    branch: string | null,
+    head: string | undefined,
+  ): Pick<Landing, 'pullRequest' | 'problem'> {
     const known = this.#known.get(top);
     const problem = this.#asked.get(repository)?.problem ?? '';
     if (known?.branch !== branch) return {pullRequest: null, problem};
+    if (head && !isOpen(known) && head !== known.head && head !== known.pushed) return {pullRequest: null, problem};
     const {number, url, state, checks, review} = known;
     return {pullRequest: {number, url, state, checks, review}, problem};
   }
@@ -198,8 +204,11 @@ export class PullRequestService {
       this.#pausedUntil.set(onGitHub.host, pausedUntil);
       const pause = `GitHub is not asked again until ${formatTime(pausedUntil)}, to spare your rate limit.`;
       Object.assign(asked, {failures: 0, problem: pausedUntil > 0 ? pause : ''});
-      for (const [index, {top, branch, session}] of branches.entries())
-        this.#learn(top, session, found[index] ? {...found[index], repository, branch, noted: []} : null);
+      for (const [index, {top, branch, head, session}] of branches.entries()) {
+        const each = found[index];
+        const pushed = each?.head === head ? head : (this.#known.get(top)?.pushed ?? '');
+        this.#learn(top, session, each ? {...each, repository, branch, pushed, noted: []} : null);
+      }
     } catch (error) {
       // The user may log in, or install gh, before the next attempt.
       this.#environment = undefined;

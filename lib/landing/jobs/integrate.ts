@@ -10,8 +10,27 @@ import {mergeTreeFlags, parseMergeTree} from '../../git/merge-tree';
 import {showName} from '../../git/names';
 import type {UserGit} from './user-git';
 
-/** `tip` is the commit that was checked, and `startId` the one of `target` that it goes on top of. */
-export type Integration = {way: MergeWay; tip: string; startId: string; target: string; message: string};
+/** `tip` is the commit that was checked. The others are as in the plan. */
+export type Integration = {
+  way: MergeWay;
+  tip: string;
+  startId: string;
+  landedId: string;
+  target: string;
+  message: string;
+};
+
+/** A commit with the files of `commit`. Merged with a descendant of `parent`, it makes `parent` the merge base. */
+function standIn(git: UserGit, commit: string, parent: string): Promise<string> {
+  return git.read([
+    'commit-tree',
+    '--no-gpg-sign',
+    '-m',
+    'stand-in',
+    ...(parent ? ['-p', parent] : []),
+    `${commit}^{tree}`,
+  ]);
+}
 
 async function mergeTrees(
   git: UserGit,
@@ -54,10 +73,12 @@ async function passHooks(git: UserGit, source: 'merge' | 'squash', message: stri
 }
 
 /** As `git rebase` does, it keeps each author, and drops merges and the commits that the base already has. */
-async function replay(git: UserGit, {tip, startId, target}: Integration): Promise<string> {
+async function replay(git: UserGit, {tip, startId, landedId, target}: Integration): Promise<string> {
   const flags = ['--reverse', '--topo-order', '--no-merges', '--right-only', '--cherry-pick'];
   let current = startId;
-  for (const id of splitLines(await git.read(['rev-list', ...flags, `${startId}...${tip}`, '--']))) {
+  for (const id of splitLines(
+    await git.read(['rev-list', ...flags, `${startId}...${tip}`, ...(landedId ? [`^${landedId}`] : []), '--']),
+  )) {
     const format = [
       'log',
       '-1',
@@ -69,21 +90,12 @@ async function replay(git: UserGit, {tip, startId, target}: Integration): Promis
     ];
     const [parent = '', name, email, date, message = ''] = (await git.read(format)).split('\0');
     const before = await git.read(['rev-parse', `${current}^{tree}`]);
-    // With the same parent as the commit, this stand-in makes that parent the merge base.
-    const standIn = await git.read([
-      'commit-tree',
-      '--no-gpg-sign',
-      '-m',
-      'stand-in',
-      ...(parent ? ['-p', parent] : []),
-      before,
-    ]);
     const refuse = (files: string): Problem =>
       new Problem(
         `Commit ${id.slice(0, 7)} conflicts with ${target} in ${files}, although the branch as a whole does not.`,
         'Merge or squash it, or have the agent rebase it.',
       );
-    const tree = await mergeTrees(git, standIn, id, refuse);
+    const tree = await mergeTrees(git, await standIn(git, current, parent), id, refuse);
     const author = {GIT_AUTHOR_NAME: name, GIT_AUTHOR_EMAIL: email, GIT_AUTHOR_DATE: `@${date}`};
     if (tree !== before) current = await writeCommit(git, tree, [current], Buffer.from(message), author);
   }
@@ -91,13 +103,13 @@ async function replay(git: UserGit, {tip, startId, target}: Integration): Promis
 }
 
 export async function integrate(git: UserGit, integration: Integration): Promise<string> {
-  const {way, tip, startId, target, message} = integration;
+  const {way, tip, startId, landedId, target, message} = integration;
   const isAhead = (await git.try(['merge-base', '--is-ancestor', startId, tip])).code === 0;
   const hasMerges = (await git.read(['rev-list', '--merges', '-1', `${startId}..${tip}`, '--'])) !== '';
   if (isAhead && (way === 'merge' || (way === 'rebase' && !hasMerges))) return tip;
   const refuse = (files: string): Problem =>
     new Problem(`It conflicts with ${target} in ${files}.`, 'Have the agent resolve that.');
-  const tree = await mergeTrees(git, startId, tip, refuse);
+  const tree = await mergeTrees(git, landedId ? await standIn(git, startId, landedId) : startId, tip, refuse);
   if (way === 'rebase') {
     const rebased = await replay(git, integration);
     if ((await git.read(['rev-parse', `${rebased}^{tree}`])) === tree) return rebased;

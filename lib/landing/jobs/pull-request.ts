@@ -1,11 +1,13 @@
 // Commits and pushes an agent's work, and opens a pull request for it.
 import {explain, Problem} from '../../basics/errors';
 import {oneLine} from '../../basics/text';
+import {isOpen, type PullRequest} from '../../core/landing';
 import {chooseTitle, type LandingPlan, type PushOptions} from '../../protocol/data/landing';
-import {findRepositoryUrl, type Gh, GhFailure, parseRepositoryUrl} from '../github/gh';
+import {findRepositoryUrl, type Gh, parseRepositoryUrl} from '../github/gh';
 import {findPullRequests} from '../github/pull-requests';
-import {parseRemote, type RemoteAddress} from '../remotes';
+import {parseRemote} from '../remotes';
 import {commitFiles} from './commit';
+import {isOnGitHub} from './forge';
 import type {UserGit} from './user-git';
 
 /** `repositoryUrl` and `number` are null on another forge, where `url` is whatever address the push printed. */
@@ -13,16 +15,18 @@ export type Pushed = {repositoryUrl: string | null; number: number | null; url: 
 
 type Tools = {git: UserGit; gh: Gh; env: NodeJS.ProcessEnv};
 
-/** Null for another forge. It is asked before anything is committed, so that a missing gh or login changes nothing. */
-async function findOnGitHub({gh, env}: Tools, top: string, {host}: RemoteAddress): Promise<string | null> {
-  const isGitHub = /github|\.ghe\.com$/.test(host) || host === env.GH_HOST?.toLowerCase();
-  if (host === '') return null;
+type OnGitHub = {repositoryUrl: string; earlier: PullRequest | null};
+
+/** It is asked before anything is committed, so that a missing gh or login changes nothing. */
+async function lookOnGitHub({git, gh}: Tools, {top, branch, files}: LandingPlan, owner: string): Promise<OnGitHub> {
   try {
-    const url = await findRepositoryUrl(gh, top);
-    // gh may have picked another of the remotes. A host with no dot is an alias in ssh's config, which gh resolves.
-    return isGitHub || !host.includes('.') || new URL(url).hostname === host ? url : null;
+    const repositoryUrl = await findRepositoryUrl(gh, top);
+    const query = {branch, owner, head: files.length > 0 ? '' : await git.read(['rev-parse', 'HEAD'])};
+    const [earlier] = (await findPullRequests(gh, parseRepositoryUrl(repositoryUrl), [query])).found;
+    if (earlier?.state === 'merged')
+      throw new Problem(`Pull request #${earlier.number} has merged all of ${branch}.`, 'Finish the agent.');
+    return {repositoryUrl, earlier: earlier && isOpen(earlier) ? earlier : null};
   } catch (error) {
-    if (!isGitHub && error instanceof GhFailure && error.kind !== 'other') return null;
     throw error instanceof Problem ? new Problem(`${error.message} Nothing was pushed.`, error.remedy) : error;
   }
 }
@@ -55,19 +59,24 @@ async function push(git: UserGit, {branch, push: {remote}}: LandingPlan): Promis
 }
 
 export async function pushWork(tools: Tools, plan: LandingPlan, options: PushOptions): Promise<Pushed> {
-  const {git, gh} = tools;
+  const {git, gh, env} = tools;
   const {top, branch, messages} = plan;
-  const address = parseRemote(await git.read(['remote', 'get-url', '--', plan.push.remote]));
-  const repositoryUrl = await findOnGitHub(tools, top, address);
+  const remoteUrl = await git.read(['remote', 'get-url', '--', plan.push.remote]);
+  const address = parseRemote(remoteUrl);
+  const onGitHub = (await isOnGitHub(remoteUrl, gh, env)) && (await lookOnGitHub(tools, plan, address.owner));
   await commitFiles(git, plan, options.title || messages.files);
   const said = await push(git, plan);
-  if (repositoryUrl === null)
-    return {repositoryUrl, number: null, url: /^remote:.*?(https?:\/\/[!-~]+)/m.exec(said)?.[1] ?? null, isNew: false};
+  if (!onGitHub)
+    return {
+      repositoryUrl: null,
+      number: null,
+      url: /^remote:.*?(https?:\/\/[!-~]+)/m.exec(said)?.[1] ?? null,
+      isNew: false,
+    };
+  const {repositoryUrl, earlier} = onGitHub;
+  if (earlier) return {repositoryUrl, number: earlier.number, url: earlier.url, isNew: false};
   try {
-    const repository = parseRepositoryUrl(repositoryUrl);
-    const {host, owner, name} = repository;
-    const [earlier] = (await findPullRequests(gh, repository, [{branch, owner: address.owner, head: ''}])).found;
-    if (earlier) return {repositoryUrl, number: earlier.number, url: earlier.url, isNew: false};
+    const {host, owner, name} = parseRepositoryUrl(repositoryUrl);
     const isFork = address.owner.toLowerCase() !== owner.toLowerCase();
     const head = isFork ? `${address.owner}:${branch}` : branch;
     const flags = {

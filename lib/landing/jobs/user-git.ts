@@ -1,7 +1,11 @@
 // git as the user runs it: in their environment, with their hooks and signing, on their terminal.
 import {type StdioOptions, spawn} from 'node:child_process';
+import fs from 'node:fs';
+import path from 'node:path';
 import {Problem} from '../../basics/errors';
 import {excerpt, pasteable} from '../../basics/text';
+import {findMainFolder} from '../../git/checkout';
+import {joinNames, type Name, splitNames} from '../../git/names';
 import {findProgram} from '../../system/files';
 
 type RunOptions = {
@@ -16,11 +20,28 @@ export type GitResult = {code: number; stdout: Buffer; stderr: string};
 /** A command that runs inside a git hook or an alias has these, and they would turn git to that repository. */
 const repositoryVariables = ['GIT_DIR', 'GIT_WORK_TREE', 'GIT_INDEX_FILE', 'GIT_COMMON_DIR', 'GIT_PREFIX'];
 
+export const listedInInput = ['--pathspec-from-file=-', '--pathspec-file-nul'];
+
+/** The options for a command that reads these names. */
+export function listing(names: Name[]): RunOptions {
+  return {input: joinNames(names), env: {GIT_LITERAL_PATHSPECS: '1'}};
+}
+
 export class UserGit {
   readonly #folder: string;
   readonly #env: NodeJS.ProcessEnv;
+  #flags: string[] = [];
 
-  constructor(folder: string, env: NodeJS.ProcessEnv) {
+  /** A tool such as husky keeps its hooks in an ignored folder, which a worktree may lack. The main checkout's then run. */
+  static async open(top: string, env: NodeJS.ProcessEnv): Promise<UserGit> {
+    const git = new UserGit(top, env);
+    const hooks = (await git.try(['config', '--type=path', 'core.hooksPath'])).stdout.toString().trim();
+    const [own = '', main = ''] = [top, findMainFolder(top)].map(folder => path.resolve(folder, hooks));
+    if (!fs.existsSync(own) && fs.existsSync(main)) git.#flags = ['-c', `core.hooksPath=${main}`];
+    return git;
+  }
+
+  private constructor(folder: string, env: NodeJS.ProcessEnv) {
     this.#folder = folder;
     this.#env = Object.fromEntries(Object.entries(env).filter(([name]) => !repositoryVariables.includes(name)));
   }
@@ -35,9 +56,12 @@ export class UserGit {
   }
 
   async read(args: string[], options: RunOptions = {}): Promise<string> {
-    const {code, stdout, stderr} = await this.try(args, options);
-    if (code !== 0) throw new Problem(`git ${args[0]} failed: ${excerpt(stderr, 500) || `exit status ${code}`}`);
-    return stdout.toString().replace(/\n$/, '');
+    return (await this.#succeed(args, options)).toString().replace(/\n$/, '');
+  }
+
+  /** For a command that prints a list with `-z`. */
+  async list(args: string[], options: RunOptions = {}): Promise<Name[]> {
+    return splitNames(await this.#succeed(args, options));
   }
 
   /** For a command that runs hooks, or may ask something. All that it prints goes to stderr. Returns false if it fails. */
@@ -50,6 +74,12 @@ export class UserGit {
     return this.#run(args, ['inherit', 'pipe', 'pipe'], {}, text => process.stderr.write(pasteable(text)));
   }
 
+  async #succeed(args: string[], options: RunOptions): Promise<Buffer> {
+    const {code, stdout, stderr} = await this.try(args, options);
+    if (code !== 0) throw new Problem(`git ${args[0]} failed: ${excerpt(stderr, 500) || `exit status ${code}`}`);
+    return stdout;
+  }
+
   #run(
     args: string[],
     stdio: StdioOptions,
@@ -59,7 +89,12 @@ export class UserGit {
     const program = findProgram('git', this.#env.PATH ?? '');
     if (!program) throw new Problem('git is not installed, or is not on your PATH.');
     const env = {...this.#env, PWD: this.#folder, ...options.env};
-    const child = spawn(program, args, {cwd: this.#folder, env, stdio, detached: !!options.isUnstoppable});
+    const child = spawn(program, [...this.#flags, ...args], {
+      cwd: this.#folder,
+      env,
+      stdio,
+      detached: !!options.isUnstoppable,
+    });
     const chunks: Buffer[] = [];
     let stderr = '';
     // If git stops reading, its exit code says why.

@@ -32,8 +32,11 @@ export type LandingPlan = {
     folder: string;
     /** The commit that the work goes on top of. It is past `targetId` if the branch was cut from a newer upstream. */
     startId: string;
+    /** The last of the branch's commits that an earlier squash or rebase has landed; empty if none. */
+    landedId: string;
     behind: number;
     conflicts: string[];
+    warnings: string[];
     obstacle: string;
   };
   push: {remote: string; base: string; isFollowed: boolean; warnings: string[]; obstacle: string};
@@ -81,13 +84,13 @@ function describeCommit({files}: LandingPlan, message: string): string[] {
 }
 
 function describeWay(plan: LandingPlan, options: MergeOptions): string {
-  const {target, behind} = plan.merge;
+  const {target} = plan.merge;
   const commits = plural(plan.ahead + Number(plan.files.length > 0), 'commit');
   const named = ` as "${subjectOf(chooseMessage(plan, options))}"`;
   if (options.way === 'squash') return `Squash ${commits} into ${target}${named}`;
   if (makesMergeCommit(plan, options.way))
     return `Merge ${commits} into ${target}, with a merge commit${plan.files.length > 0 ? '' : named}`;
-  return behind > 0 ? `Rebase ${commits} onto ${target}` : `Move ${target} forward by ${commits}`;
+  return options.way === 'rebase' ? `Rebase ${commits} onto ${target}` : `Move ${target} forward by ${commits}`;
 }
 
 export function listMergeSteps(plan: LandingPlan, options: MergeOptions): string[] {
@@ -100,6 +103,7 @@ export function listMergeSteps(plan: LandingPlan, options: MergeOptions): string
       ? []
       : [`Bring ${merge.target} up to the commit that the branch was cut from`]),
     describeWay(plan, options),
+    ...merge.warnings,
     options.isKept ? 'Keep the agent' : 'Finish the agent',
   ];
 }

@@ -23,7 +23,16 @@ const plan = {
   files: ['a.js'],
   messages: {files: 'Last step', whole: 'Fix it\n\n- One'},
   check: 'npm test',
-  merge: {way: 'merge', target: 'main', targetId: 'old', startId: 'old', behind: 1, conflicts: [], obstacle: ''},
+  merge: {
+    way: 'merge',
+    target: 'main',
+    targetId: 'old',
+    startId: 'old',
+    behind: 1,
+    conflicts: [],
+    warnings: [],
+    obstacle: '',
+  },
   push: {remote: 'origin', base: 'main', isFollowed: false, warnings: [], obstacle: ''},
 };
 const size = {columns: 80, rows: 22};

@@ -5,6 +5,8 @@ import {finalDeeds, gapsWithin, isCommand, line, Requests, scene, scenes, senten
 
 const seed = Number(process.env.AINB_SEED ?? 26);
 const check = (numRuns, ...property) => fc.assert(fc.property(...property), {seed, numRuns});
+/** An e before a pause is the editor's key, as an Enter by itself is a jump. */
+const isNoEditor = ({job}) => job?.kind !== 'editor';
 const lines = fc.array(line, {minLength: 1, maxLength: 3}).map(all => `${all.join('\n')}\n`);
 
 test('no typed line allows, sends or starts anything, nor do several', t => {
@@ -24,11 +26,7 @@ test('nor does a sentence at any slower speed', t => {
     (name, typed, pace, percents) => {
       const gaps = percents.map(percent => Math.round((pace * percent) / 100));
       const deeds = finalDeeds(scenes[name]().type(`${typed}\n`, gaps).wait(5000));
-      // An e between two pauses is the editor's key, as an Enter by itself is a jump.
-      t.deepEqual(
-        deeds.filter(({job}) => job?.kind !== 'editor'),
-        [],
-      );
+      t.deepEqual(deeds.filter(isNoEditor), []);
     },
   );
   t.deepEqual(scenes.request().type('yes\n', [800]).wait(5000).deeds, []);
@@ -51,7 +49,7 @@ test('after a stall, the rest of a line acts only if it is a whole command', t =
     // A letter that has opened a box or a menu, a pause, and then keys at a typist's speed is how those are used.
     const isAnswer = cut === 1 && inbox.state.mode.kind !== 'browse';
     fc.pre(rest === '' || isBurst ? !(rest === '' && isAnswer) : !isAnswer && !isCommand(rest));
-    t.deepEqual(finalDeeds(inbox.type(`${rest}\n`, isBurst ? [0] : gaps).wait(5000)), []);
+    t.deepEqual(finalDeeds(inbox.type(`${rest}\n`, isBurst ? [0] : gaps).wait(5000)).filter(isNoEditor), []);
   });
 });
 
