@@ -58,12 +58,24 @@ export async function measure(t) {
   const coldMs = performance.now() - startedAt;
   await untilQuiet();
   const frames = await interleave(
-    30,
+    60,
     {large: () => timeFirstFrame(screen), plain: () => timeFirstFrame(plain.screen)},
     200,
   );
 
+  const watchQuiet = async () => {
+    const [runs, cpu] = [gitRuns().length, cpuMs(desk.daemonPid())];
+    await delay(quietMs);
+    const latest = gitRuns().slice(runs - 1, -1);
+    const ofLanding = latest.filter(line => /merge-(tree|base)|rev-list|write-tree|diff-tree/.test(line));
+    return {all: latest.length, ofLanding: ofLanding.length, share: ((cpuMs(desk.daemonPid()) - cpu) / quietMs) * 100};
+  };
+  await untilQuiet();
+  const closed = await watchQuiet();
   await openInbox(screen, 'shop/task0');
+  await delay(5000);
+  const open = await watchQuiet();
+
   const endTurn = async (agent, text, pattern) => {
     await agent.prompt();
     agent.write({'shared.js': numbered(text && {3: text})});
@@ -74,19 +86,6 @@ export async function measure(t) {
     collisions.push(await endTurn(agent, 'mine', 'collides'));
     await endTurn(agent, '', /^(?![\s\S]*collides)/);
   }
-
-  const watchQuiet = async () => {
-    const [runs, cpu] = [gitRuns().length, cpuMs(desk.daemonPid())];
-    await delay(quietMs);
-    const latest = gitRuns().slice(runs - 1, -1);
-    const ofLanding = latest.filter(line => /merge-(tree|base)|rev-list|write-tree|diff-tree/.test(line));
-    return {all: latest.length, ofLanding: ofLanding.length, share: ((cpuMs(desk.daemonPid()) - cpu) / quietMs) * 100};
-  };
-  await delay(5000);
-  const open = await watchQuiet();
-  await closeInbox(screen, 'Escape');
-  await untilQuiet();
-  const closed = await watchQuiet();
   return [
     {name: 'prefix+I to the first frame, over that with no repository', ours: frames.large, floor: frames.plain},
     {name: "A turn's end to `collides` on its row", ours: collisions},
