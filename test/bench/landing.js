@@ -20,9 +20,7 @@ const timeFirstFrame = async screen => {
 const startLargeShop = async t => {
   const scene = await startShopScene(t, {cols: 160, rows: 60});
   const {desk, shop} = scene;
-  desk.write(path.join(desk.bin, 'git'), `#!/bin/sh\necho "$*" >>${desk.home}/git.log\nexec /usr/bin/git "$@"\n`, {
-    mode: 0o755,
-  });
+  desk.wrap('git', `echo "$*" >>${desk.home}/git.log; exec /usr/bin/git "$@"`);
   shop.git('config', 'gc.auto', '0');
   shop.commit(
     Object.fromEntries(Array.from({length: 20_000}, (_, file) => [`src/${file % 400}/file${file}.js`, `${file}\n`])),

@@ -162,9 +162,8 @@ test("a collision is found at the turn's end with nobody looking, and no git run
   const {desk, addAgent} = await startShop(t);
   const [a, b] = [await addAgent('a'), await addAgent('b')];
   const log = desk.write('git.log', '');
-  desk.write(path.join(desk.bin, 'git'), `#!/bin/sh\n/usr/bin/git "$@"; code=$?; echo "$*" >>${log}; exit $code\n`, {
-    mode: 0o755,
-  });
+  const git = fs.realpathSync((await desk.run('sh', ['-c', 'command -v git'])).stdout.trim());
+  desk.wrap('git', `${git} "$@"; code=$?; echo "$*" >>${log}; exit $code`);
   const count = word =>
     fs
       .readFileSync(log, 'utf8')

@@ -77,6 +77,12 @@ class Desk {
     return file;
   }
 
+  /** Runs `script` in place of a program, even one that `link` has put there. */
+  wrap(name, script) {
+    fs.rmSync(path.join(this.bin, name), {force: true});
+    this.write(path.join(this.bin, name), `#!/bin/sh\n${script}\n`, {mode: 0o755});
+  }
+
   /** Puts a program first on PATH, for processes that already run too. */
   link(name, target) {
     fs.symlinkSync(target, path.join(this.bin, name));

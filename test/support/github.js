@@ -93,6 +93,7 @@ class GitHub {
       name,
       owner: user(owner),
       url: `https://${host}/acme/shop`,
+      sshUrl: `git@${host}:acme/shop.git`,
       viewerPermission: 'WRITE',
       defaultBranchRef: {name: 'main'},
       pullRequest: ({number}) => this.#describe(this.pullRequests[number - 1]),

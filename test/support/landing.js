@@ -58,3 +58,16 @@ export const describeWork = ({git}) => [
   git('diff', '--cached'),
   git('stash', 'list'),
 ];
+
+/** An agent with two commits and uncommitted files, whose base has moved on. */
+export const startWithWork = async t => {
+  const scene = await startShop(t);
+  const agent = await scene.addAgent('fix');
+  for (const text of ['one', 'two']) {
+    agent.write({'cart.js': numbered({3: text})});
+    agent.git('commit', '-qam', `Step ${text}`, '--author=Agent <agent@example.com>');
+  }
+  agent.write({'new file.js': 'new\n', 'README.md': 'Edited.\n', 'debug.log': 'ignored'});
+  scene.shop.commit({'cart.js': numbered({20: 'user'})});
+  return {...scene, agent};
+};

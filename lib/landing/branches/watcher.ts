@@ -13,6 +13,7 @@ type Checkout = Watched & {
   survey: Survey | null;
   /** The stamp of the refs before the last survey; null before the first. */
   refsStamp: string | null;
+  triedAt: number;
   /** The stamp of the files at the last count. */
   filesStamp: string;
   mayFilesDiffer: boolean;
@@ -22,6 +23,17 @@ type WatcherPorts = {canMerge: () => Promise<boolean>; afterChange: () => void};
 
 /** Shared by all repositories. */
 const limited = limitTo(2);
+const retryAfterMs = 60_000;
+
+function isDue({top, survey, refsStamp, triedAt, mayFilesDiffer, needsSnapshot}: Checkout): boolean {
+  if (stampRefs(top, listWatchedRefs(survey?.position)) !== refsStamp) return true;
+  if (!survey) return mayFilesDiffer || Date.now() - triedAt > retryAfterMs;
+  return mayFilesDiffer && (needsSnapshot || !!survey.snapshot);
+}
+
+async function dropSnapshot(survey: Survey | null, next: Survey | null): Promise<void> {
+  if (survey?.snapshot && survey.snapshot !== next?.snapshot) await removeFolder(survey.snapshot.objects);
+}
 
 /** Surveys the checkouts of one repository, each only when its refs or its files have changed. */
 export class RepositoryWatcher {
@@ -73,6 +85,7 @@ export class RepositoryWatcher {
       const known = this.#checkouts.get(wanted.top) ?? {
         survey: null,
         refsStamp: null,
+        triedAt: 0,
         filesStamp: '',
         mayFilesDiffer: true,
       };
@@ -82,7 +95,7 @@ export class RepositoryWatcher {
       this.#checkouts.set(wanted.top, checkout);
       return checkout;
     });
-    for (const {survey} of gone) if (survey?.snapshot) await removeFolder(survey.snapshot.objects);
+    for (const {survey} of gone) await dropSnapshot(survey, null);
     const changed = await Promise.all(checkouts.map(checkout => this.#surveyIfDue(checkout)));
     if (gone.length === 0 && !changed.includes(true)) return;
     const surveys = (await this.#ports.canMerge()) ? checkouts.flatMap(({survey}) => survey ?? []) : [];
@@ -91,34 +104,44 @@ export class RepositoryWatcher {
   }
 
   async #surveyIfDue(checkout: Checkout): Promise<boolean> {
-    const {top, survey: earlier, needsSnapshot} = checkout;
+    const {top, survey: earlier} = checkout;
     try {
-      const refs = listWatchedRefs(earlier?.position);
-      const refsStamp = stampRefs(top, refs);
-      const haveRefsMoved = refsStamp !== checkout.refsStamp;
-      const readsFiles = needsSnapshot || !!earlier?.snapshot;
-      if (!haveRefsMoved && !(checkout.mayFilesDiffer && readsFiles)) return false;
-      const startedAt = Date.now();
-      checkout.refsStamp = refsStamp;
-      checkout.survey = await limited(() => this.#survey(checkout, haveRefsMoved));
-      const nowWatched = listWatchedRefs(checkout.survey.position);
-      // A base that has just been found was not in the stamp. If it moved during the survey, the next update repeats that.
-      if (`${nowWatched}` !== `${refs}`) checkout.refsStamp = stampRefs(top, nowWatched, startedAt);
+      if (!isDue(checkout)) return false;
+      checkout.survey = await limited(() => this.#survey(checkout));
     } catch (error) {
       logChange(`comparing the branch in ${top}`, messageOf(error));
       checkout.survey = null;
     }
-    const dropped = earlier?.snapshot !== checkout.survey?.snapshot && earlier?.snapshot;
-    if (dropped) await removeFolder(dropped.objects);
+    await dropSnapshot(earlier, checkout.survey);
     this.#ports.afterChange();
     return true;
   }
 
-  async #survey(checkout: Checkout, haveRefsMoved: boolean): Promise<Survey> {
-    const {survey: earlier, mayFilesDiffer} = checkout;
-    checkout.mayFilesDiffer = false;
-    const position = haveRefsMoved ? undefined : earlier?.position;
-    const snapshot = earlier?.snapshot ?? null;
-    return surveyCheckout({...checkout, position, snapshot, mayFilesDiffer, canMerge: await this.#ports.canMerge()});
+  /** A commit in the middle of a survey would make it tell of a state that never was, so it is then made again. */
+  async #survey(checkout: Checkout, earlier = checkout.survey, triesLeft = 2): Promise<Survey> {
+    const {top, mayFilesDiffer, refsStamp: lastStamp} = checkout;
+    const refs = listWatchedRefs(earlier?.position);
+    const [refsStamp, triedAt] = [stampRefs(top, refs), Date.now()];
+    Object.assign(checkout, {refsStamp, triedAt, mayFilesDiffer: false});
+    const position = refsStamp === lastStamp ? earlier?.position : undefined;
+    const canMerge = await this.#ports.canMerge();
+    const survey = await surveyCheckout({
+      ...checkout,
+      position,
+      snapshot: earlier?.snapshot ?? null,
+      mayFilesDiffer,
+      canMerge,
+    });
+    // A base that has only now been found was not in the stamp, so its age must tell.
+    const found = listWatchedRefs(survey.position);
+    if (`${found}` !== `${refs}`) checkout.refsStamp = stampRefs(top, found, triedAt);
+    if (triesLeft === 0 || checkout.refsStamp === stampRefs(top, found)) return survey;
+    let again: Survey | null = null;
+    try {
+      again = await this.#survey(checkout, survey, triesLeft - 1);
+      return again;
+    } finally {
+      if (survey.snapshot !== earlier?.snapshot) await dropSnapshot(survey, again);
+    }
   }
 }
