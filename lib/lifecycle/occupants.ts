@@ -64,7 +64,12 @@ function isSubshell({parent, argv, isSuspended}: ProcessInfo, read: ProcessLooku
   return isShell(argv) && !isSuspended && `${read(parent)?.argv}` === `${argv}`;
 }
 
-/** Our own scripts, tmux, and a server that many of the agent's sessions share may be anywhere, and need no folder. */
+/** The daemon reads a worktree at any time. On some systems, git is a script. */
+function isDaemonsGit({parent, argv}: ProcessInfo): boolean {
+  return parent === process.pid && argv.slice(0, 2).some(word => path.basename(word) === 'git');
+}
+
+/** Our own scripts and git, tmux, and a server that many of the agent's sessions share may be anywhere, and need no folder. */
 function isService(info: ProcessInfo, {session}: Scene, read: ProcessLookup): boolean {
   const program = findAgent(session.identity.agent)?.program;
   const isAgentsServer = ({argv}: ProcessInfo): boolean =>
@@ -73,7 +78,7 @@ function isService(info: ProcessInfo, {session}: Scene, read: ProcessLookup): bo
   const isOurs = ({argv}: ProcessInfo): boolean =>
     argv.slice(0, 2).some(word => ownFolders.some(folder => isWithin(word, folder)));
   const isServer = /^(tmux|ainb-(daemon|inbox))\b/.test(path.basename(info.argv[0] ?? ''));
-  return isServer || isOurs(info) || ancestry(info.pid, read).some(isAgentsServer);
+  return isServer || isOurs(info) || ancestry(info.pid, read).some(each => isAgentsServer(each) || isDaemonsGit(each));
 }
 
 /** The command's ancestors, and the other commands of its pipeline. */

@@ -6,7 +6,7 @@ import {scriptAgent} from '../support/events.js';
 import {openCheckout} from '../support/git.js';
 import {succeed} from '../support/lifecycle.js';
 import {until} from '../support/poll.js';
-import {openInbox, pressUntil, untilSelected} from '../support/scenes.js';
+import {openInbox, pressOnce, pressUntil, untilSelected} from '../support/scenes.js';
 import {request} from '../support/socket.js';
 import {claudeEntry} from '../support/transcripts.js';
 
@@ -67,12 +67,12 @@ test('F discards only when that is chosen, and u brings back the row and its con
   work.write({'draft.txt': 'mine'});
 
   await openInbox(screen, 'shop/work');
-  await pressUntil(screen, 'F', '3. Discard it, without merging');
+  await pressOnce(screen, 'F', '3. Discard it, without merging');
   await screen.pressAlone('3');
   await screen.until('- 1 untracked file: draft.txt');
   await screen.pressAlone('Enter');
   await screen.untilGone('Discard it');
-  await pressUntil(screen, 'F', '3. Discard it, without merging');
+  await pressOnce(screen, 'F', '3. Discard it, without merging');
   await screen.pressAlone('3', '2', 'Enter');
   await screen.until('brings it back.');
   t.deepEqual([fs.existsSync(work.top), await desk.json('sessions')], [false, []]);

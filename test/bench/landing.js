@@ -2,6 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import {setTimeout as delay} from 'node:timers/promises';
+import {wrapGit} from '../support/git.js';
 import {numbered, startShopScene} from '../support/landing.js';
 import {until} from '../support/poll.js';
 import {closeInbox, openInbox, startScene} from '../support/scenes.js';
@@ -20,7 +21,7 @@ const timeFirstFrame = async screen => {
 const startLargeShop = async t => {
   const scene = await startShopScene(t, {cols: 160, rows: 60});
   const {desk, shop} = scene;
-  desk.wrap('git', `echo "$*" >>${desk.home}/git.log; exec /usr/bin/git "$@"`);
+  wrapGit(desk, `echo "$*" >>${desk.home}/git.log; exec "$git" "$@"`);
   shop.git('config', 'gc.auto', '0');
   shop.commit(
     Object.fromEntries(Array.from({length: 20_000}, (_, file) => [`src/${file % 400}/file${file}.js`, `${file}\n`])),

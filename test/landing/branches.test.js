@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import test from 'ava';
+import {wrapGit} from '../support/git.js';
 import {numbered, startShop, writeHook} from '../support/landing.js';
 import {eventually, until} from '../support/poll.js';
 import {request} from '../support/socket.js';
@@ -15,6 +16,17 @@ const edit = async (agent, files) => {
   await agent.prompt();
   agent.write(files);
   await agent.stop();
+};
+
+/** Returns a function that counts the runs of git, from now on, that have a word among their arguments. */
+const logGit = desk => {
+  const log = desk.write('git.log', '');
+  wrapGit(desk, `"$git" "$@"; code=$?; echo "$*" >>${log}; exit $code`);
+  return word =>
+    fs
+      .readFileSync(log, 'utf8')
+      .split('\n')
+      .filter(line => line.includes(word)).length;
 };
 
 test('a row says how far its branch is ahead and behind, and whether it would conflict', async t => {
@@ -161,14 +173,7 @@ test('finding a collision runs nothing that the repository names, adds nothing t
 test("a collision is found at the turn's end with nobody looking, and no git runs for an event that changes no file", async t => {
   const {desk, addAgent} = await startShop(t);
   const [a, b] = [await addAgent('a'), await addAgent('b')];
-  const log = desk.write('git.log', '');
-  const git = fs.realpathSync((await desk.run('sh', ['-c', 'command -v git'])).stdout.trim());
-  desk.wrap('git', `${git} "$@"; code=$?; echo "$*" >>${log}; exit $code`);
-  const count = word =>
-    fs
-      .readFileSync(log, 'utf8')
-      .split('\n')
-      .filter(line => line.includes(word)).length;
+  const count = logGit(desk);
   await edit(a, {'cart.js': numbered({3: 'a'})});
   await edit(b, {'cart.js': numbered({3: 'b'})});
   await until(() => count('merge-tree') > 0);
@@ -177,4 +182,16 @@ test("a collision is found at the turn's end with nobody looking, and no git run
   await edit(a, {});
   await request(desk, 'job-ended', {who: {}, key: a.key});
   t.deepEqual(['merge-tree', 'write-tree', 'merge-base'].map(count), before);
+});
+
+test('a collision is found after a turn that began and ended between two looks of the daemon', async t => {
+  const {desk, addAgent} = await startShop(t);
+  const [a, b] = [await addAgent('a'), await addAgent('b')];
+  await edit(b, {'cart.js': numbered({3: 'b'})});
+  await request(desk, 'job-ended', {who: {}, key: b.key});
+  const count = logGit(desk);
+  process.kill(desk.daemonPid(), 'SIGSTOP');
+  await edit(a, {'cart.js': numbered({3: 'a'})}).finally(() => process.kill(desk.daemonPid(), 'SIGCONT'));
+  await until(() => count('merge-tree') > 0);
+  await eventually(t, collisionsOf(a), [['shop/b', 'cart.js']]);
 });

@@ -6,7 +6,7 @@ import {numbered, startShopScene, writeHook} from '../support/landing.js';
 import {useShell} from '../support/lifecycle.js';
 import {startListener} from '../support/listening.js';
 import {until} from '../support/poll.js';
-import {openInbox, pressUntil, untilSelected} from '../support/scenes.js';
+import {openInbox, pressOnce, pressUntil, untilSelected} from '../support/scenes.js';
 import {openScreen} from '../support/screen.js';
 
 const size = {cols: 80, rows: 24};
@@ -91,7 +91,7 @@ test.serial(
     const screen = openScreen(desk, path.join(repo, 'bin/ainb'), ['inbox'], size);
     await screen.until('F merge');
     const confirmMerge = async meanwhile => {
-      await pressUntil(screen, 'F', '1. Merge it into main');
+      await pressOnce(screen, 'F', '1. Merge it into main');
       await pressUntil(screen, 'Enter', 'Commit 1 file');
       meanwhile?.();
       await screen.pressAlone('Enter');

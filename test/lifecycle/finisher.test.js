@@ -3,7 +3,7 @@ import path from 'node:path';
 import test from 'ava';
 import {startFinishing} from '../support/archive.js';
 import {scriptAgent} from '../support/events.js';
-import {makeRepository, openCheckout} from '../support/git.js';
+import {makeRepository, openCheckout, wrapGit} from '../support/git.js';
 import {listWindows, useShell} from '../support/lifecycle.js';
 import {until} from '../support/poll.js';
 import {isAlive} from '../support/processes.js';
@@ -175,6 +175,21 @@ test("programs in the worktree are named first, and nothing of the user's is end
   t.true((await t.throwsAsync(finish('shared'))).message.includes(named));
   t.true((await discard('shared')).includes(`left its pane open for ${named}`));
   t.deepEqual([isAlive(agent), isAlive(editor)], [false, true]);
+});
+
+test("the daemon's own git in the worktree is no reason to refuse", async t => {
+  const {desk, start} = await startFinishing(t);
+  await start('work');
+  const [hold, held] = [desk.write('hold', ''), `${desk.home}/held`];
+  await desk.run('mkfifo', ['gate']);
+  const wait = `if mv ${hold} ${held} 2>/dev/null; then read -r _ <${desk.home}/gate; fi`;
+  wrapGit(desk, `case "$*" in *worktrees/work*) ${wait};; esac; exec "$git" "$@"`);
+  const slow = request(desk, 'plan-landing', {who: {}, id: 'work'});
+  await until(() => fs.existsSync(held));
+  const {obstacles} = await request(desk, 'plan-finish', {id: 'work'});
+  await fs.promises.writeFile(`${desk.home}/gate`, '\n');
+  await slow;
+  t.deepEqual(obstacles, []);
 });
 
 test('the shell in which the command is typed is named, and is no reason to refuse', async t => {

@@ -3,7 +3,7 @@ import path from 'node:path';
 import test from 'ava';
 import {numbered, startShopScene} from '../support/landing.js';
 import {until} from '../support/poll.js';
-import {openInbox, pressUntil, startScene, untilSelected} from '../support/scenes.js';
+import {confirmChoice, openInbox, pressOnce, startScene, untilSelected} from '../support/scenes.js';
 import {linkHost} from '../support/ssh.js';
 
 test.serial("a host's agent shows its branch, and is checked, visited and merged from here", async t => {
@@ -23,17 +23,13 @@ test.serial("a host's agent shows its branch, and is checked, visited and merged
   const {screen} = near;
   await openInbox(screen, 'The check failed');
   await untilSelected(screen, 'shop/fix');
-  await screen.pressAlone('!');
-  await screen.until('A shell in the folder');
+  await pressOnce(screen, '!', 'A shell in the folder');
   screen.press('touch new.js; exit', 'Enter');
   await screen.until('the files have changed since');
-  await screen.pressAlone('T');
-  await screen.until('The check passed');
-  await pressUntil(screen, 'F', 'shop/fix@devbox has 1 commit and 1 uncommitted file');
-  await pressUntil(screen, 'Enter', 'Merge shop/fix@devbox into main?');
-  await screen.pressAlone('Enter');
-  await screen.until(/Merged fix into main[\s\S]*Finished shop\/fix[\s\S]*Press Enter/);
+  await pressOnce(screen, 'T', 'The check passed');
+  await pressOnce(screen, 'F', 'shop/fix@devbox has 1 commit and 1 uncommitted file');
+  await pressOnce(screen, 'Enter', 'Merge shop/fix@devbox into main?');
+  await confirmChoice(screen, /Merged fix into main[\s\S]*Finished shop\/fix[\s\S]*Press Enter/);
   t.true(fs.existsSync(path.join(shop.top, 'new.js')));
-  await screen.pressAlone('Enter');
-  await screen.until('Conflicts with main in cart.js');
+  await pressOnce(screen, 'Enter', 'Conflicts with main in cart.js');
 });

@@ -7,7 +7,7 @@ import {prepareCodex} from '../support/agents/codex.js';
 import {startGitHub} from '../support/github.js';
 import {setUpIdentity} from '../support/landing.js';
 import {listWindows, startInRepository} from '../support/lifecycle.js';
-import {allowRequest, openInbox, pressUntil, untilSelected} from '../support/scenes.js';
+import {allowRequest, confirmChoice, openInbox, pressOnce, pressUntil, untilSelected} from '../support/scenes.js';
 import {untilModelGets} from '../support/steering.js';
 
 const size = {cols: 80, rows: 24};
@@ -20,18 +20,15 @@ const startTask = async ({desk, tmux, screen, shop}) => {
   await screen.pressAlone('Enter', 'Enter');
   await screen.until('First prompt for');
   await screen.pressAlone('Write the notes');
-  await screen.pressAlone('Enter');
-  await screen.until('New branch from main: write-notes');
+  await pressOnce(screen, 'Enter', 'New branch from main: write-notes');
   await screen.pressAlone('Enter');
 };
 
 /** Confirms a merge or a push, and goes back to the inbox once it has said `outcome`. */
 const runJob = async (screen, outcome) => {
-  await screen.pressAlone('Enter');
-  await screen.until(outcome);
+  await confirmChoice(screen, outcome);
   await screen.until('Press Enter');
-  await screen.pressAlone('Enter');
-  await screen.until('[Agents]');
+  await pressOnce(screen, 'Enter', '[Agents]');
 };
 
 test.serial('claude: a task is started, checked, corrected and merged', async t => {
@@ -47,17 +44,16 @@ test.serial('claude: a task is started, checked, corrected and merged', async t 
   await screen.until('y allow', {timeout: 90_000});
   await allowRequest(screen);
   await screen.until(/Written\.[\s\S]*T check/);
-  await screen.pressAlone('T');
-  await screen.until('t tell agent');
-  await pressUntil(screen, 't', '1. Send it');
-  await screen.pressAlone('Enter');
+  await pressOnce(screen, 'T', 't tell agent');
+  await pressOnce(screen, 't', '1. Send it');
+  await confirmChoice(screen, /Sent to|Queued for/);
   await untilModelGets(model, /> ls: .*tested.txt/);
   await screen.until('y allow');
   await allowRequest(screen);
   await screen.until(/Mended\.[\s\S]*F merge/);
 
-  await pressUntil(screen, 'F', '1. Squash it into main');
-  await pressUntil(screen, 'Enter', 'Run the check: ls tested.txt');
+  await pressOnce(screen, 'F', '1. Squash it into main');
+  await pressOnce(screen, 'Enter', 'Run the check: ls tested.txt');
   await runJob(screen, /Squashed write-notes into main[\s\S]*Finished shop\/write-notes/);
   t.deepEqual(shop.git('log', '--format=%s').split('\n'), ['Write the notes', 'change']);
   t.deepEqual(fs.readdirSync(shop.top).sort(), ['.git', 'README.md', 'notes.txt', 'tested.txt']);
@@ -81,9 +77,8 @@ test.serial('codex: a task is started, pushed, reviewed, corrected and merged as
   await screen.until('y allow', {timeout: 90_000});
   await allowRequest(screen);
   await screen.until(/Written\.[\s\S]*F merge/);
-  await pressUntil(screen, 'F', '2. Open a pull request');
-  await screen.pressAlone('2');
-  await screen.until('Push write-notes to origin');
+  await pressOnce(screen, 'F', '2. Open a pull request');
+  await pressOnce(screen, '2', 'Push write-notes to origin');
   await runJob(screen, 'Opened pull request #1');
   await screen.until('Pull request #1: open.');
 
@@ -94,23 +89,21 @@ test.serial('codex: a task is started, pushed, reviewed, corrected and merged as
   clock.reset();
   await screen.pressAlone('j');
   await untilSelected(screen, 'Pull request #1');
-  await pressUntil(screen, 't', 'reviewer: Add an index.');
-  await screen.pressAlone('Enter');
+  await pressOnce(screen, 't', 'reviewer: Add an index.');
+  await confirmChoice(screen, /Sent to|Queued for/);
   await untilModelGets(model, /OUTSIDE TEXT.*> reviewer: Add an index\./s);
   await screen.until('y allow');
   await allowRequest(screen);
   await screen.until(/Indexed\.[\s\S]*F merge/);
-  await pressUntil(screen, 'F', '2. Push to pull request #1');
-  await screen.pressAlone('2');
-  await screen.until('index.txt');
+  await pressOnce(screen, 'F', '2. Push to pull request #1');
+  await pressOnce(screen, '2', 'index.txt');
   await runJob(screen, 'Pushed to pull request #1');
 
   github.merge(pullRequest);
   letGitHubBeAsked();
   await screen.until('F finishes the agent');
-  await pressUntil(screen, 'F', 'Pull request #1 is merged. Finish shop/write-notes?');
-  await screen.pressAlone('Enter');
-  await screen.until('Finished shop/write-notes');
+  await pressOnce(screen, 'F', 'Pull request #1 is merged. Finish shop/write-notes?');
+  await confirmChoice(screen, 'Finished shop/write-notes');
   t.is(github.git('ls-tree', '--name-only', 'main'), 'README.md\nindex.txt\nnotes.txt');
   t.false(fs.existsSync(path.join(desk.home, 'shop.worktrees/write-notes')));
 });

@@ -61,3 +61,9 @@ export const outline = ({files}) =>
     const changed = hunks.flatMap(({lines}) => lines.filter(line => !line.startsWith(' ')));
     return [status, oldPath && `${oldPath} ->`, name, ...changed, note && `(${note})`].filter(Boolean).join(' ');
   });
+
+/** Puts a script in git's place, for processes that already run too. `$git` is the real one. */
+export const wrapGit = (desk, script) => {
+  const git = execFileSync('sh', ['-c', 'command -v git'], {env: desk.env, encoding: 'utf8'}).trim();
+  desk.wrap('git', `git=${fs.realpathSync(git)}\n${script}`);
+};

@@ -53,6 +53,21 @@ export const pressUntil = (screen, key, outcome) =>
     {describe: () => `${key} to give ${outcome}:\n${screen.text()}`},
   );
 
+/** For a menu that waits for git, where a second press would be a stray key. */
+export const pressOnce = async (screen, key, outcome) => {
+  await screen.pressAlone(key);
+  await screen.until(outcome);
+};
+
+/** Presses Enter, and again if the test's even pace has looked like typing. */
+export const confirmChoice = async (screen, outcome) => {
+  const isAsked = () => screen.text().includes('Enter again confirms');
+  await screen.pressAlone('Enter');
+  await until(() => isAsked() || matches(screen.text(), outcome), {describe: () => `${outcome}:\n${screen.text()}`});
+  if (isAsked()) await screen.pressAlone('Enter');
+  await screen.until(outcome);
+};
+
 /** Marks the selected request with y, and allows it with Enter. */
 export const allowRequest = async (screen, outcome = 'Allowed') => {
   await pressUntil(screen, 'y', 'enter confirm');

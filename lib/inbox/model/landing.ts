@@ -159,10 +159,8 @@ export function showPlans(state: State, key: string, {finish, landing}: Plans): 
   // The user has moved on while git was running.
   if (!isStillAt(state, 'finish') || typeof row === 'string' || row.key !== key) return step(state);
   const {pullRequest} = row.landing;
-  const isClean = typeof finish !== 'string' && finish.obstacles.length === 0;
   const wasMerged = pullRequest?.state === 'merged';
-  const hasLanded =
-    typeof landing === 'string' || landing.isEmpty || (wasMerged && isClean && landing.files.length === 0);
+  const hasLanded = typeof landing === 'string' || landing.isEmpty || (wasMerged && landing.files.length === 0);
   const isBusy = row.state === 'working' || row.state === 'blocked';
   if (!hasLanded && !isBusy) return show(state, landingMenu(state, row, landing, finish));
   if (typeof finish === 'string') return say(state, finish);

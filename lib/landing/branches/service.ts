@@ -2,7 +2,7 @@ import {Problem} from '../../basics/errors';
 import type {SessionCheckout} from '../../changes/service';
 import type {Collision} from '../../core/landing';
 import {titleOfSession} from '../../core/rows';
-import {isInTurn} from '../../core/session';
+import {isInTurn, type Session} from '../../core/session';
 import {findGitFolders, findMainFolder} from '../../git/checkout';
 import {explainDaemonsGit} from '../../git/merge-tree';
 import {removeFolder} from '../../git/shadow';
@@ -28,6 +28,12 @@ type BranchParts = {
 const longestWaitMs = 300;
 /** An agent's last file is written before its turn ends, but several agents may end together. */
 const afterTurnMs = 200;
+
+/** One commit may hold a whole turn. */
+function hasEndedTurn(before: Session | undefined, after: Session): boolean {
+  const wasInTurn = (!!before && isInTurn(before)) || after.turn.promptAt !== (before?.turn.promptAt ?? 0);
+  return wasInTurn && !isInTurn(after);
+}
 
 function locate(checkout: SessionCheckout): Located | undefined {
   const {top} = checkout;
@@ -62,7 +68,8 @@ export class BranchService {
   follow(changes: Change[]): void {
     for (const {before, after} of changes.filter(isSessionChange)) {
       const isRemoved = !!before && this.#checkouts.has(before.key) && (!after || after.turn.isReplaced);
-      if (before && (isRemoved || (after && isInTurn(before) && !isInTurn(after)))) this.#ended.add(before.key);
+      if (before && isRemoved) this.#ended.add(before.key);
+      else if (after && hasEndedTurn(before, after)) this.#ended.add(after.key);
     }
     if (this.#ended.size > 0) this.#afterTurns.within(afterTurnMs);
   }

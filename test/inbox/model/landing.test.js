@@ -83,6 +83,8 @@ test('a merged pull request offers to finish, unless the agent has done more sin
   const clean = {finish: {...finish, obstacles: []}, landing: {...plan, files: []}};
   t.deepEqual(openMenu(clean, rows).press('ENTER').deeds, [{kind: 'finish', key: 'a', isDiscarding: false}]);
   t.regex(openMenu({}, rows).text(), /1\. Merge it into main/);
+  const occupied = {...clean, finish: {...finish, obstacles: ['1 program still running there']}};
+  t.regex(openMenu(occupied, rows).text(), /#7 is merged\. Finish.*1 program.*> 1\. Leave it/s);
 });
 
 test("t on a pull request's note shows the text, and sends it to that pull request's agent", t => {
