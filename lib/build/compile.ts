@@ -4,7 +4,7 @@ import fs from 'node:fs';
 import {isBuiltin} from 'node:module';
 import path from 'node:path';
 import type {Build} from '../system/build';
-import type {Job} from './job';
+import {compact, type Job} from './job';
 import {bundlePopup} from './popup';
 
 /** Each is built as one file, since finding and loading its modules one by one would take most of its start. */
@@ -56,11 +56,9 @@ export async function compile(job: Job): Promise<string[]> {
   const sources = files.filter(name => !name.includes('/inside/'));
   const packages = await findPackages(job, sources);
   const options = {outdir: job.output, outbase: 'lib', define: {AINB_BUILD: JSON.stringify(describeBuild(job))}};
-  // Without their indentation, most of these fit into one block of the disk. Names stay, for stack traces.
-  const compact = {minifyWhitespace: true, lineLimit: 120};
   await job.bundle({...options, ...compact, entryPoints: sources.filter(name => !residents.includes(name))});
   const external = ['../../install/connect'];
-  await job.bundle({...options, entryPoints: residents, ...linked, external});
+  await job.bundle({...options, ...compact, entryPoints: residents, ...linked, external});
   await bundlePopup(job, options.define);
   // The code that runs inside an agent is installed as one file.
   const inside = files.filter(name => name.endsWith('/inside/main.ts'));

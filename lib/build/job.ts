@@ -19,6 +19,9 @@ export type Job = {
   bundle: (options: esbuild.BuildOptions) => Promise<esbuild.BuildResult>;
 };
 
+/** For our own code. Most modules then fit into one block of the disk. Names stay, for stack traces. */
+export const compact = {minifyWhitespace: true, minifySyntax: true, lineLimit: 120};
+
 export function createJob([root = '', dist = '', output = '', scratch = '', packagesFrom = '']: string[]): Job {
   const {build}: typeof esbuild = createRequire(path.join(packagesFrom, 'package.json'))('esbuild');
   // CommonJS starts faster than ES modules, and lets a command load only what it uses.

@@ -33,7 +33,9 @@ async function bundlePackage(job: Job, name: string, specifiers: string[]): Prom
     plugins: name === 'terminal-kit' ? [trimTerminalKit] : [trimZod],
     // Node keeps a file's text in memory. Names stay wherever a stack trace may reach our log.
     minifyWhitespace: true,
-    minifyIdentifiers: name === '@modelcontextprotocol/server',
+    minifySyntax: true,
+    minifyIdentifiers: name === '@modelcontextprotocol/server' || name === '@redis/client',
+    keepNames: name === '@redis/client',
     mainFields: ['module', 'main'],
     define: {'import.meta.url': '__fileUrl'},
     banner: {js: "const __fileUrl = require('node:url').pathToFileURL(__filename).href;"},
