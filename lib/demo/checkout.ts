@@ -3,6 +3,7 @@ import path from 'node:path';
 import {findProgram} from '../system/files';
 import {filesByBranch, versionOf} from './files';
 import {runIn, type Sandbox} from './sandbox';
+import {scenario} from './scenario';
 import type {ScriptedAgent} from './script';
 
 function writeFiles(worktree: string, files: Record<string, string>, without: '+' | '-'): void {
@@ -12,6 +13,16 @@ function writeFiles(worktree: string, files: Record<string, string>, without: '+
     fs.mkdirSync(path.dirname(path.join(worktree, name)), {recursive: true});
     fs.writeFileSync(path.join(worktree, name), text);
   }
+}
+
+/** With one date, each worktree of a repository makes the same commit. With no reflog, that is not the agent's work. */
+async function commitStart(sandbox: Sandbox, worktree: string): Promise<void> {
+  const date = '2026-01-01T09:00:00Z';
+  const dated = {...sandbox, env: {...sandbox.env, GIT_AUTHOR_DATE: date, GIT_COMMITTER_DATE: date}};
+  const git = (...args: string[]): Promise<string> => runIn(dated, 'git', '-C', worktree, ...args);
+  await git('add', '.');
+  await git('-c', 'core.logAllRefUpdates=false', 'commit', '-qm', 'Start');
+  await git('update-ref', 'refs/heads/master', 'HEAD');
 }
 
 /** A repository's agents each get a worktree. Git's own files are written here, so the demo runs without git too. */
@@ -25,14 +36,11 @@ export async function createWorktree(sandbox: Sandbox, {repository, branch}: Scr
   fs.writeFileSync(path.join(gitFolder, 'HEAD'), `ref: refs/heads/${branch}\n`);
   fs.writeFileSync(path.join(gitFolder, 'commondir'), '../..\n');
 
-  const files = filesByBranch[branch] ?? {};
-  writeFiles(worktree, files, '+');
-  if (Object.keys(files).length > 0 && findProgram('git')) {
-    const git = (...args: string[]): Promise<string> => runIn(sandbox, 'git', '-C', worktree, ...args);
-    await git('add', '.');
-    await git('-c', 'user.name=demo', '-c', 'user.email=demo@example.com', 'commit', '-qm', 'Start');
-    await git('update-ref', 'refs/heads/master', 'HEAD');
-  }
+  const files = filesByBranch[branch];
+  if (!files) return worktree;
+  for (const other of scenario.filter(agent => agent.repository === repository))
+    writeFiles(worktree, filesByBranch[other.branch] ?? {}, '+');
+  if (findProgram('git')) await commitStart(sandbox, worktree);
   writeFiles(worktree, files, '-');
   return worktree;
 }

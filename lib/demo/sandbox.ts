@@ -32,6 +32,7 @@ export function createSandbox(): Sandbox {
   fs.mkdirSync(ainbHome, {recursive: true, mode: 0o700});
   // The scripted agents must not raise alerts on the user's desktop.
   fs.writeFileSync(path.join(ainbHome, 'config.toml'), '[alerts]\ndesktop = false\n');
+  fs.writeFileSync(path.join(home, '.gitconfig'), '[user]\nname = demo\nemail = demo@example.com\n');
   const isNested = !!process.env.TMUX || /^(tmux|screen)/.test(process.env.TERM ?? '');
   const env = {
     ...Object.fromEntries(inherited.map(name => [name, process.env[name]])),

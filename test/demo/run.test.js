@@ -4,7 +4,7 @@ import test from 'ava';
 import {repo, startDesk} from '../support/desk.js';
 import {eventually, until} from '../support/poll.js';
 import {findByHome, isAlive, listDescendants, signal} from '../support/processes.js';
-import {allowRequest, closeInbox, openInbox, pressUntil} from '../support/scenes.js';
+import {allowRequest, closeInbox, confirmChoice, openInbox, pressOnce, pressUntil} from '../support/scenes.js';
 import {openScreen} from '../support/screen.js';
 
 const ainb = path.join(repo, 'bin/ainb');
@@ -62,6 +62,19 @@ test('a comment on the diff is queued as a draft that outlives the popup, and re
   await pressUntil(screen, 'Enter', 'Allowed Bash');
   await screen.pressAlone('/', 'fix-auth', 'Enter');
   await screen.until('You queued: migrations/0042_token_table.sql:1: add "an" index');
+});
+
+test("an agent's work is merged, and its neighbour is then behind", async t => {
+  const {screen} = await startDemo(t);
+  await openInbox(screen, /2 files \+15 -1/);
+  t.notRegex(screen.text(), /merged/);
+  await screen.pressAlone('/', 'rate-limits', 'Enter');
+  await screen.until('F merge');
+  await pressOnce(screen, 'F', '1. Merge it into master');
+  await pressOnce(screen, 'Enter', 'Commit 2 files');
+  await confirmChoice(screen, /Merged rate-limits into master[\s\S]*Finished api\/rate-limits[\s\S]*Press Enter/);
+  await pressOnce(screen, 'Enter', '[Agents]');
+  await pressOnce(screen, 'Escape', '1 behind master');
 });
 
 test('a denial reaches the pane with its reason', async t => {

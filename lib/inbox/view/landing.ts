@@ -28,14 +28,15 @@ function checkTag({isChecking, check}: Landing, glyphs: Glyphs): Span | null {
   return check.hasPassed ? span(`check ${glyphs.done}`, styles.green) : span(`check ${glyphs.failed}`, styles.red);
 }
 
-function standingTag({ahead, behind, isMerged}: Standing, glyphs: Glyphs): Span | null {
-  if (isMerged) return span('merged', styles.green);
+/** With uncommitted files, `merged` would invite the user to give up work that has not landed. */
+function standingTag({ahead, behind, isMerged}: Standing, hasFiles: boolean, glyphs: Glyphs): Span | null {
+  if (isMerged) return hasFiles ? null : span('merged', styles.green);
   const text = [ahead > 0 && `${glyphs.up}${ahead}`, behind > 0 && `${glyphs.down}${behind}`].filter(Boolean).join(' ');
   return text === '' ? null : span(text, styles.dim);
 }
 
 /** The weightiest first, for as long as they fit in `room`. Each has a space before it. */
-export function landingTags(state: State, {landing}: Row, room: number): Line {
+export function landingTags(state: State, {landing, changes}: Row, room: number): Line {
   const {standing, collisions, pullRequest} = landing;
   const glyphs = glyphsOf(state);
   const isLandedThere = pullRequest?.state === 'merged';
@@ -44,14 +45,14 @@ export function landingTags(state: State, {landing}: Row, room: number): Line {
     !!collisions?.length && span('collides', styles.yellow),
     pullRequest && pullRequestTag(pullRequest, glyphs),
     checkTag(landing, glyphs),
-    standing && !(isLandedThere && standing.isMerged) && standingTag(standing, glyphs),
+    standing && !(isLandedThere && standing.isMerged) && standingTag(standing, !!changes?.files, glyphs),
   ].flatMap(tag => (tag ? [[span(' '), tag]] : []));
   while (tags.length > 1 && lineWidth(tags.flat()) > room) tags.pop();
   return tags.flat();
 }
 
 export function describeStanding({base, ahead, behind, isMerged}: Standing): string {
-  if (isMerged) return `merged into ${base}`;
+  if (isMerged) return `commits merged into ${base}`;
   if (ahead === 0) return `${behind} behind ${base}`;
   return `${ahead} ahead of ${base}${behind > 0 ? `, ${behind} behind` : ''}`;
 }

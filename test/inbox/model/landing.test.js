@@ -129,6 +129,15 @@ test('the Enter that ends a job does not jump when it repeats', t => {
   t.deepEqual(new Inbox([agent()]).send({kind: 'returned'}).wait(300).key('ENTER').deeds, []);
 });
 
+test('a row is not tagged as merged while it has uncommitted files', t => {
+  const listed = files => {
+    const changes = {files, added: files, removed: 0};
+    return new Inbox([agent({standing: {...standing, isMerged: true}}, {changes})], size).text().match(/> .*/)[0];
+  };
+  t.regex(listed(0), /merged/);
+  t.notRegex(listed(1), /merged/);
+});
+
 test('a narrow row keeps its weightiest tags, and the detail has the rest', t => {
   const collisions = [{title: 'shop/other', names: ['other'], files: ['b.js']}];
   const check = {hasPassed: true, at: 0, isStale: true};
