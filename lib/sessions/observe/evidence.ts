@@ -14,9 +14,11 @@ type Sources = {locator: Locator; drivers: Drivers; panes: PaneWatcher};
 
 const suspended = 'It is suspended; type fg in its pane';
 
-/** Includes the time, because an interrupt from the inbox has no event id. */
+/** An interrupt from the inbox has no event id, and a session is replaced by an event of another session. */
 export function lastEventOf(entry: Entry): string {
-  return isSession(entry) ? `${entry.turn.lastEventId} ${entry.turn.lastEventAt}` : entry.item.id;
+  if (!isSession(entry)) return entry.item.id;
+  const {lastEventId, lastEventAt, isReplaced} = entry.turn;
+  return `${lastEventId} ${lastEventAt} ${isReplaced}`;
 }
 
 function isUnheard({identity: {kind}}: Session): boolean {
