@@ -6,7 +6,7 @@ import {numbered, startShopScene, writeHook} from '../support/landing.js';
 import {useShell} from '../support/lifecycle.js';
 import {startListener} from '../support/listening.js';
 import {until} from '../support/poll.js';
-import {openInbox, pressOnce, pressUntil, untilSelected} from '../support/scenes.js';
+import {confirmChoice, openInbox, pressOnce, pressUntil, untilSelected} from '../support/scenes.js';
 import {openScreen} from '../support/screen.js';
 
 const size = {cols: 80, rows: 24};
@@ -64,8 +64,8 @@ test.serial("T shows the check's result, and t hands over its failure and a coll
   await untilSelected(screen, 'shop/fix');
   await screen.pressAlone('T');
   await screen.until(/check ✗[\s\S]*t tell agent/);
-  await pressUntil(screen, 't', '| > expected 3');
-  await screen.pressAlone('Enter');
+  await pressOnce(screen, 't', '| > expected 3');
+  await confirmChoice(screen, /Sent to|Queued for/);
   t.regex(await until(() => told[0]), /^Fix the failing check\n.*status 1.*\n> expected 3$/s);
 
   await agent.prompt(told[0]);
@@ -75,8 +75,8 @@ test.serial("T shows the check's result, and t hands over its failure and a coll
   other.write({'cart.js': numbered({3: 'other'})});
   await other.stop();
   await screen.until(/Collides with shop\/other in cart.js[\s\S]*the files have changed since/);
-  await pressUntil(screen, 't', 'Tell it that it collides with shop/other');
-  await screen.pressAlone('Enter');
+  await pressOnce(screen, 't', 'Tell it that it collides with shop/other');
+  await confirmChoice(screen, /Sent to|Queued for/);
   t.regex(await until(() => told[1]), new RegExp(`\n> shop/other \\(${other.name}\\): cart.js$`));
 });
 
