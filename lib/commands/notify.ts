@@ -1,10 +1,10 @@
 import {spawn} from 'node:child_process';
 import {once} from 'node:events';
-import os from 'node:os';
 import {isatty} from 'node:tty';
 import {codeOf, explain, Problem} from '../basics/errors';
 import {formatAge, quoteForShell} from '../basics/text';
 import {spoolNote} from '../protocol/spool-writer';
+import {exitStatusOf} from '../system/exit-status';
 import {unlessMissing} from '../system/files';
 import {defineCommand} from './support/command';
 import {ask} from './support/connect';
@@ -52,7 +52,7 @@ async function runThrough(program: string, args: string[]): Promise<Ending> {
       : spawn(program, args, {stdio, env});
   try {
     const [code, signal] = (await once(child, 'exit')) as [number | null, NodeJS.Signals | null];
-    return {code: code ?? 128 + os.constants.signals[signal ?? 'SIGKILL'], signal};
+    return {code: exitStatusOf(code, signal), signal};
   } catch (error) {
     const isMissing = codeOf(error) === 'ENOENT';
     process.stderr.write(

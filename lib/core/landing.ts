@@ -64,8 +64,14 @@ export function listSetbacks(pullRequest: PullRequest | null): ('checks' | 'revi
   );
 }
 
+/** Whether the check failed on the files as they are now. */
+export function hasFailed(check: CheckResult | null): boolean {
+  return !!check && !check.hasPassed && !check.isStale;
+}
+
 /** Whether there is a conflict, a failure or a review to tell the agent of. */
 export function hasSetback({standing, collisions, check, pullRequest}: Landing): boolean {
-  const hasFailed = !!check && !check.hasPassed && !check.isStale;
-  return !!standing?.conflicts?.length || !!collisions?.length || hasFailed || listSetbacks(pullRequest).length > 0;
+  return (
+    !!standing?.conflicts?.length || !!collisions?.length || hasFailed(check) || listSetbacks(pullRequest).length > 0
+  );
 }

@@ -1,8 +1,8 @@
 // Runs a project's check, for the daemon and for a command alike.
 import {spawn} from 'node:child_process';
 import fs from 'node:fs';
-import os from 'node:os';
 import {stripVTControlCharacters} from 'node:util';
+import {exitStatusOf} from '../system/exit-status';
 
 /** `output` is the end of what it printed. */
 export type CheckOutcome = {exitCode: number; output: string};
@@ -61,8 +61,6 @@ export function runCheck({command, top, env}: CheckOrder, place: Place): Promise
     child.on('error', reject).on('exit', () => {
       setTimeout(() => [child.stdout, child.stderr].map(stream => stream.destroy()), lastOutputMs).unref();
     });
-    child.on('close', (code, signal) =>
-      resolve({exitCode: code ?? 128 + os.constants.signals[signal ?? 'SIGKILL'], output: toPlainText(output)}),
-    );
+    child.on('close', (code, signal) => resolve({exitCode: exitStatusOf(code, signal), output: toPlainText(output)}));
   });
 }

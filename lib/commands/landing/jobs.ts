@@ -1,7 +1,6 @@
 // Runs each kind of job on this machine, as the user. The daemon says where, and refuses an agent.
 import {spawn} from 'node:child_process';
 import {once} from 'node:events';
-import os from 'node:os';
 import {messageOf, Problem} from '../../basics/errors';
 import {oneLine, visible} from '../../basics/text';
 import {openGh, pickGhVariables} from '../../landing/github/gh';
@@ -12,6 +11,7 @@ import {UserGit} from '../../landing/jobs/user-git';
 import {runCheck} from '../../landing/run-check';
 import {Disconnected, slowRequestMs} from '../../protocol/client';
 import type {Job, LandingPlan} from '../../protocol/data/landing';
+import {exitStatusOf} from '../../system/exit-status';
 import {ask, withDaemon} from '../support/connect';
 import {whoAmI} from '../support/identity';
 import {print, printJson} from '../support/output';
@@ -37,7 +37,7 @@ export async function runOnTerminal(
 ): Promise<number> {
   noteInterrupts();
   const [code, signal] = await once(spawn(program, args, {stdio: 'inherit', cwd, env}), 'exit');
-  return code ?? 128 + os.constants.signals[signal as NodeJS.Signals];
+  return exitStatusOf(code, signal);
 }
 
 function check(key: string, env: NodeJS.ProcessEnv, stop: AbortSignal): Promise<number> {

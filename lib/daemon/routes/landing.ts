@@ -3,6 +3,7 @@ import path from 'node:path';
 import {explain, Problem} from '../../basics/errors';
 import {settingsOfProject} from '../../config/launch-settings';
 import {cannotTake, checkText, createPrompt} from '../../control/queue';
+import {hasFailed} from '../../core/landing';
 import type {Session} from '../../core/session';
 import {findMainFolder, findTop} from '../../git/checkout';
 import {briefOnCheck, briefOnCollisions} from '../../landing/briefs';
@@ -43,7 +44,7 @@ export function landingRoutes(parts: Used): Routes<typeof landingRequests> {
     await branches.survey(checkout.top);
     const {standing, collisions, check} = describeLanding(parts, session);
     const way = settingsOfProject(settings.config.projects, checkout.repository)?.merge ?? 'merge';
-    const failure = check && !check.hasPassed && !check.isStale && checks.resultOf(checkout.top);
+    const failure = hasFailed(check) && checks.resultOf(checkout.top);
     const own = [
       ...(standing?.conflicts?.length ? [briefOnConflict(standing.base, standing.conflicts, way)] : []),
       ...(failure ? [briefOnCheck(failure)] : []),

@@ -60,8 +60,10 @@ export function meaningOf(state: State, {name}: Key): Meaning {
   const action = actionOf(state, name);
   if (name === 'CTRL_C' || name === 'ESCAPE') return 'view';
   if (name === 'ENTER' && (mode.kind !== 'browse' || isEnterForMarks(state))) return 'command';
-  const binding = mode.kind === 'browse' && bindingOf(state, name);
-  if (mode.kind === 'browse') return binding ? (binding.kind ?? 'command') : null;
+  if (mode.kind === 'browse') {
+    const binding = bindingOf(state, name);
+    return binding ? (binding.kind ?? 'command') : null;
+  }
   if (mode.kind === 'actions') return name === 'LEFT' || name === 'RIGHT' ? 'move' : null;
   // Typed text has spaces, so a space must not count as a move in a menu that acts.
   const isSpaceOnly = name === ' ' && !action && (mode.kind === 'choose' || mode.kind === 'wider');

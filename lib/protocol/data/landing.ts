@@ -59,7 +59,7 @@ export type Job =
 /** A prompt about a setback, as it would be sent. `isOutside`: it holds text from GitHub. */
 export type Brief = {label: string; text: string; isOutside: boolean};
 
-export function subjectOf(message: string): string {
+function subjectOf(message: string): string {
   return excerpt(message.split('\n')[0] ?? '', 200);
 }
 
@@ -69,7 +69,7 @@ export function chooseMessage({messages, files, branch, merge}: LandingPlan, {wa
   return files.length > 0 ? messages.files : `Merge branch '${branch}' into ${merge.target}`;
 }
 
-export function makesMergeCommit({merge}: LandingPlan, way: MergeWay): boolean {
+function makesMergeCommit({merge}: LandingPlan, way: MergeWay): boolean {
   return way === 'no-ff' || (way === 'merge' && merge.behind > 0);
 }
 
