@@ -145,6 +145,17 @@ test('a branch in the middle of a rebase is not merged, and one cut from a remot
   await eventually(t, standingOf(agent), {...level, ahead: 1, behind: 1, conflicts: ['cart.js']});
 });
 
+test('a merge driver that is set up after a collision was found takes its file out of it', async t => {
+  const {shop, addAgent} = await startShop(t);
+  shop.commit({'.gitattributes': 'README.md merge=mine\n'});
+  const [a, b] = [await addAgent('a'), await addAgent('b')];
+  await edit(a, {'cart.js': numbered({3: 'a'}), 'README.md': 'a\n'});
+  await edit(b, {'cart.js': numbered({3: 'b'}), 'README.md': 'b\n'});
+  await eventually(t, collisionsOf(a), [['shop/b', 'README.md', 'cart.js']]);
+  shop.git('config', 'merge.mine.driver', 'true');
+  await eventually(t, collisionsOf(a), [['shop/b', 'cart.js']]);
+});
+
 const listFiles = folder => fs.readdirSync(folder, {recursive: true}).sort();
 
 test('finding a collision runs nothing that the repository names, adds nothing to it, and keeps no secret', async t => {

@@ -1,13 +1,15 @@
 // Which checkouts of one repository have work that would conflict, found by merging their snapshots.
+import {digestOf} from '../../changes/work-snapshot';
 import {findConflicts} from '../../git/merge-tree';
 import {foldersOf, showName} from '../../git/names';
+import type {Repository} from '../../git/repository';
 import {type Shadow, withShadow} from '../../git/shadow';
 import type {Survey} from './survey';
 
 /** The conflicting files, by each checkout's top and then by the other's. */
 export type Collisions = Map<string, Map<string, string[]>>;
 
-/** The files of each pair that has been merged, by the pair's commits and forks. */
+/** The files of each pair that has been merged, by the pair's commits and forks, and git's settings for merges. */
 export type MergedPairs = Map<string, string[]>;
 
 /** `folders` hold a touched file, and `vacated` a deleted one. Each has a final slash. */
@@ -37,28 +39,22 @@ async function mergePair(given: Shadow, a: Side, b: Side): Promise<string[]> {
   return ofB.filter(name => ofA.includes(name)).map(showName);
 }
 
-/** Merges only the pairs that `earlier` lacks. */
+/** Merges only the pairs that `earlier` lacks. `repository` is the checkout whose settings were read last. */
 export async function findCollisions(
+  repository: Repository,
   surveys: Survey[],
   earlier: MergedPairs,
 ): Promise<{collisions: Collisions; merged: MergedPairs}> {
+  const settings = digestOf([...repository.config].filter(([name]) => name.startsWith('merge.')));
+  const idOf = (pair: Side[]): string => [settings, ...pair.map(({commit, fork}) => commit + fork).sort()].join();
   const sides = surveys.flatMap(toSide);
   const pairs = sides
-    .flatMap((a, index) =>
-      sides.slice(index + 1).map(b => ({
-        a,
-        b,
-        id: [a, b]
-          .map(({commit, fork}) => commit + fork)
-          .sort()
-          .join(),
-      })),
-    )
+    .flatMap((a, index) => sides.slice(index + 1).map(b => ({a, b, id: idOf([a, b])})))
     .filter(({a, b}) => reachesInto(a, b) || reachesInto(b, a));
   const merged: MergedPairs = new Map();
   const unknown = pairs.filter(({id}) => !earlier.has(id));
-  if (unknown[0])
-    await withShadow(unknown[0].a.survey.repository, undefined, async shadow => {
+  if (unknown.length > 0)
+    await withShadow(repository, undefined, async shadow => {
       // A partial clone may lack what it takes to merge a pair.
       for (const {a, b, id} of unknown) merged.set(id, await mergePair(shadow, a, b).catch(() => []));
     });

@@ -43,10 +43,13 @@ export type SurveyOrder = {
   canMerge: boolean;
 };
 
-/** Changes whenever the checkout's commit or one of `refs` may have. It is empty if that was after `notAfter`. */
+/**
+ * Changes whenever the checkout's commit, one of `refs` or the repository's settings may have. It is empty if that was
+ * after `notAfter`.
+ */
 export function stampRefs(top: string, refs: string[], notAfter = Number.POSITIVE_INFINITY): string {
   const {own, common} = findGitFolders(top);
-  const shared = ['packed-refs', 'reftable/tables.list', `refs/heads/${readCheckout(top).branch}`, ...refs];
+  const shared = ['config', 'packed-refs', 'reftable/tables.list', `refs/heads/${readCheckout(top).branch}`, ...refs];
   const files = [
     ...['HEAD', 'MERGE_HEAD', 'rebase-merge', 'rebase-apply', 'ainb-landed', 'reftable/tables.list'].map(
       name => `${own}/${name}`,

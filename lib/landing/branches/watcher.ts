@@ -98,8 +98,12 @@ export class RepositoryWatcher {
     for (const {survey} of gone) await dropSnapshot(survey, null);
     const changed = await Promise.all(checkouts.map(checkout => this.#surveyIfDue(checkout)));
     if (gone.length === 0 && !changed.includes(true)) return;
-    const surveys = (await this.#ports.canMerge()) ? checkouts.flatMap(({survey}) => survey ?? []) : [];
-    ({collisions: this.#collisions, merged: this.#merged} = await findCollisions(surveys, this.#merged));
+    const surveyed = (await this.#ports.canMerge()) ? checkouts.filter(({survey}) => survey) : [];
+    const surveys = surveyed.flatMap(({survey}) => survey ?? []);
+    const latest = surveyed.toSorted((a, b) => b.triedAt - a.triedAt)[0]?.survey;
+    const found = latest && (await findCollisions(latest.repository, surveys, this.#merged));
+    this.#collisions = found?.collisions ?? new Map();
+    this.#merged = found?.merged ?? new Map();
     this.#ports.afterChange();
   }
 
