@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import test from 'ava';
 import {repo} from '../support/desk.js';
+import {wrapGit} from '../support/git.js';
 import {describeWork, numbered, startShop, startWithWork} from '../support/landing.js';
 import {succeed} from '../support/lifecycle.js';
 import {until} from '../support/poll.js';
@@ -68,6 +69,13 @@ test('a branch that was cut from a newer upstream is squashed on top of that, an
   await succeed(desk, 'merge', agent.name, '--keep', '--squash');
   t.deepEqual(history(shop), ['Fix the cart total', 'Theirs', 'change']);
   t.true((await agent.landing()).standing.isMerged);
+});
+
+test('when merge returns, the row says merged, however slow git is', async t => {
+  const {desk, agent} = await startWithWork(t);
+  wrapGit(desk, 'case $* in *merge-base*) sleep 0.5 ;; esac; exec "$git" "$@"');
+  await succeed(desk, 'merge', agent.name, '--keep');
+  t.like(await desk.json('sessions'), [{git: {merged: true}}]);
 });
 
 for (const way of ['--squash', '--rebase'])

@@ -128,11 +128,6 @@ export const job = defineCommand({
     const given = {TMUX: ',0,0', ...process.env, ...(shell && {SHELL: shell})};
     // A shell reads the user's start-up files itself.
     const env = ordered.kind === 'shell' ? given : await readUserEnvironment(folder, given);
-    try {
-      process.exitCode = await runJob(key, ordered, {...env, ...findTerminal()});
-    } finally {
-      // The agent may have been finished.
-      await ask('job-ended', {key}).catch(() => {});
-    }
+    process.exitCode = await runJob(key, ordered, {...env, ...findTerminal()});
   },
 });
