@@ -84,6 +84,9 @@ export type RunningTurn = {
   data: unknown;
 };
 
+/** Says whether the agent has begun a turn with the mail. A busy agent, or one that holds it for review, does so late. */
+export type MailReceipt = () => boolean;
+
 /** The daemon's live view of one kind of agent, beyond its hooks. */
 export type AgentDriver = {
   /** Corrects a hook's signal from the agent's own records, as when the payload does not say who it is from. */
@@ -116,8 +119,8 @@ export type AgentDriver = {
   /** Starts a turn through the agent's own mechanism, which leaves a half-typed draft alone. `id` names a queued prompt. */
   prompt?: (session: Session, text: string, id?: string) => Promise<void>;
   canSendMail?: (session: Session) => boolean;
-  /** Starts a turn in a way that fires no prompt hook, so `text` holds the mail itself. Returns false if it was not taken. */
-  sendMail?: (session: Session, text: string) => Promise<boolean>;
+  /** Starts a turn in a way that fires no prompt hook, so `text` holds the mail itself. It waits briefly for that turn. */
+  sendMail?: (session: Session, text: string) => Promise<MailReceipt>;
   /** Whether a prompt that may or may not have arrived can be sent again under its id, with no risk that it runs twice. */
   mayRepeatPrompt?: (session: Session) => boolean | Promise<boolean>;
   /** How long after its end a turn may still turn out to wait for the user. */

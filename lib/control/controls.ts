@@ -1,6 +1,6 @@
 import {setTimeout as delay} from 'node:timers/promises';
 import {findAgent} from '../agents';
-import type {AgentDriver, Drivers} from '../agents/agent';
+import type {AgentDriver, Drivers, MailReceipt} from '../agents/agent';
 import {reconnectMs} from '../agents/plugin-commands';
 import {findTaken} from '../agents/wider';
 import {Problem} from '../basics/errors';
@@ -73,7 +73,7 @@ export class Controls {
   }
 
   /** For a session that can be woken only with the mail itself: the function that does so. */
-  findMailSender(session: Session): ((text: string) => Promise<boolean>) | null {
+  findMailSender(session: Session): ((text: string) => Promise<MailReceipt>) | null {
     const {canSendMail, sendMail} = this.#driverOf(session) ?? {};
     return session.turn.state !== 'gone' && sendMail && canSendMail?.(session) ? text => sendMail(session, text) : null;
   }

@@ -1,4 +1,5 @@
 import {findAgent} from '../agents';
+import type {MailReceipt} from '../agents/agent';
 import {type Mail, wakePrompt} from '../core/mail';
 import {wokenByMail} from '../core/prompts';
 import {type Session, withTurn} from '../core/session';
@@ -19,6 +20,8 @@ export class PromptMail {
   readonly #delivery: MailDelivery;
   /** By session: the mail that went with a typed prompt, until that turn's next event shows that it was kept. */
   readonly #handedOver = new Map<string, {promptId: string; mails: Mail[]}>();
+  /** By session: the mail that was sent to wake it, and has not begun a turn yet. */
+  readonly #notYetTaken = new Map<string, {isTaken: MailReceipt; mails: Mail[]}>();
 
   constructor(sessionStore: SessionStore, delivery: MailDelivery) {
     this.#sessionStore = sessionStore;
@@ -47,15 +50,25 @@ export class PromptMail {
   }
 
   /** For an agent whose woken turn fires no prompt hook. Mail that `send` could not hand over stays unread. */
-  async wakeWithMail({key}: Session, send: (text: string) => Promise<boolean>): Promise<void> {
+  async wakeWithMail({key}: Session, send: (text: string) => Promise<MailReceipt>): Promise<void> {
     const {mails, left, settle} = this.#delivery.take(key, contextRoom);
-    let isTaken = false;
     try {
-      isTaken = await send(`${wakePrompt}\n\n${frameMail(mails, left, paths.launcher)}`);
+      const isTaken = await send(`${wakePrompt}\n\n${frameMail(mails, left, paths.launcher)}`);
+      if (isTaken()) return settle(true);
+      this.#notYetTaken.set(key, {isTaken, mails});
+      throw new Error('it has not taken the mail');
     } finally {
-      settle(isTaken);
+      settle(false);
     }
-    if (!isTaken) throw new Error('it did not take the mail');
+  }
+
+  /** Mail that the agent takes late has been read too, and must not go with the next prompt. */
+  noteIfTakenLate({key, turn}: Session): void {
+    const sent = this.#notYetTaken.get(key);
+    if (!sent) return;
+    const isTaken = sent.isTaken();
+    if (isTaken || turn.state === 'gone') this.#notYetTaken.delete(key);
+    if (isTaken) this.#delivery.setState(sent.mails, 'shown');
   }
 
   /** Esc before the reply withdraws the prompt, and its mail with it. That mail is made unread, even if it then shows twice. */

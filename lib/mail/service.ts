@@ -51,8 +51,10 @@ export class MailService {
   follow(changes: Change[]): void {
     this.delivery.follow(changes.filter(isSessionChange));
     for (const {after} of changes) {
-      if (isSession(after)) this.promptMail.restoreIfWithdrawn(after);
-      else if (after?.item.isHeld) void this.delivery.deliver();
+      if (isSession(after)) {
+        this.promptMail.restoreIfWithdrawn(after);
+        this.promptMail.noteIfTakenLate(after);
+      } else if (after?.item.isHeld) void this.delivery.deliver();
       else if (after?.kind === 'mail') this.#followItem(after);
     }
   }

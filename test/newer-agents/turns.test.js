@@ -7,6 +7,7 @@ import {preparePi} from '../support/agents/pi.js';
 import {prepareQwen} from '../support/agents/qwen.js';
 import {succeed} from '../support/lifecycle.js';
 import {eventually, until} from '../support/poll.js';
+import {listDescendants, signal} from '../support/processes.js';
 import {startLiveScene} from '../support/scenes.js';
 import {restartDaemon, untilModelGets} from '../support/steering.js';
 import {digging, followTurns, stopHook} from '../support/turns.js';
@@ -197,6 +198,22 @@ test('qwen: mail that its settings hold is not said to have woken it; its token 
   await eventually(t, findCopies, `${file}\n`);
   await agent.quit();
   await eventually(t, () => desk.json('sessions').then(findCopies), '');
+});
+
+test('qwen: mail that it takes only after a stall is read, and does not come again with the next prompt', async t => {
+  const {desk, model, agent, inbox, untilState} = await followTurns(t, await startLiveScene(t, prepareQwen, '--qwen'));
+  const {name} = await inbox.untilRow(({isConnected}) => isConnected);
+  model.on('a-late-question', {text: 'Answered.'});
+  // Qwen runs in a child of the process that was started.
+  const processes = listDescendants(agent.pid());
+  for (const {pid} of processes) signal(pid, 'SIGSTOP');
+  try {
+    t.notRegex(await succeed(desk, 'mail', 'send', name, 'a-late-question', '--kind', 'ask'), /was woken/);
+    t.like(await inbox.row(), {unreadMail: 1});
+  } finally {
+    for (const {pid} of processes) signal(pid, 'SIGCONT');
+  }
+  t.like(await untilState('done', /Answered\./), {unreadMail: 0});
 });
 
 const piExtension = `export default pi => {

@@ -4,7 +4,7 @@ import path from 'node:path';
 import type {Session} from '../../core/session';
 import {makePrivateFolder} from '../../system/files';
 import {paths} from '../../system/paths';
-import type {AgentDriver, DriverContext} from '../agent';
+import type {AgentDriver, DriverContext, MailReceipt} from '../agent';
 import {flagValue} from '../programs';
 import {canSendMail, dropOldTokens, keepToken, sendMail} from './peers';
 import {followStatus} from './status';
@@ -48,8 +48,8 @@ export function createQwenDriver({waitingHooks}: DriverContext): AgentDriver {
     },
     canSendMail: session => !declined.has(session.key) && canSendMail(session),
     async sendMail(session, text) {
-      const isTaken = await sendMail(session, text).catch(() => false);
-      if (!isTaken) declined.add(session.key);
+      const isTaken = await sendMail(session, text).catch((): MailReceipt => () => false);
+      if (!isTaken()) declined.add(session.key);
       return isTaken;
     },
     answerObstacle(_, {id, kind}) {

@@ -12,6 +12,7 @@ import {type Check, warn} from '../../system/check';
 import {listFolder, makePrivateFolder, readBytes} from '../../system/files';
 import {paths} from '../../system/paths';
 import {isRunning} from '../../system/processes';
+import type {MailReceipt} from '../agent';
 import {anything, reader, text} from '../fields';
 import {readSettings} from '../json-files';
 import {configFolder} from './plan';
@@ -62,7 +63,7 @@ export function canSendMail(session: Session): boolean {
 }
 
 /** The user's settings may hold or refuse the message, so it counts as taken only once it has begun a turn. */
-export async function sendMail(session: Session, content: string): Promise<boolean> {
+export async function sendMail(session: Session, content: string): Promise<MailReceipt> {
   const sentAt = Date.now();
   const frames = [
     {type: 'auth', token: readBytes(tokenFileOf(session))?.toString()},
@@ -77,9 +78,10 @@ export async function sendMail(session: Session, content: string): Promise<boole
   const socket = net.connect(readRecord(session).ipcPath);
   socket.on('error', () => {}).end(frames.map(frame => `${JSON.stringify({msgV: 1, ...frame})}\n`).join(''));
   await once(socket.resume().unref(), 'connect');
-  for (; Date.now() - sentAt < takenWithinMs; await delay(50)) {
+  const isTaken = (): boolean => {
     const own = findOwnPrompt(session);
-    if (own && own.at >= sentAt && own.signal.kind === 'prompt' && content.startsWith(own.signal.text)) return true;
-  }
-  return false;
+    return !!own && own.at >= sentAt && own.signal.kind === 'prompt' && content.startsWith(own.signal.text);
+  };
+  while (Date.now() - sentAt < takenWithinMs && !isTaken()) await delay(50);
+  return isTaken;
 }
