@@ -56,8 +56,9 @@ test('a comment on the diff is queued as a draft that outlives the popup, and re
   await screen.until('Added to the next prompt');
   await closeInbox(screen, 'C-c');
   await openInbox(screen, '[draft]');
-  await screen.pressAlone('r', 'Enter');
-  t.notRegex(await screen.until('[1 queued] Allow'), /\[draft/);
+  await pressOnce(screen, 'r', 'enter queue');
+  await confirmChoice(screen, '[1 queued] Allow');
+  t.notRegex(screen.text(), /\[draft/);
   await pressUntil(screen, 'Y', 'npm run migrate *');
   await pressUntil(screen, 'Enter', 'Allowed Bash');
   await screen.pressAlone('/', 'fix-auth', 'Enter');

@@ -5,7 +5,16 @@ import {repo, startDesk} from '../support/desk.js';
 import {scriptAgent} from '../support/events.js';
 import {eventually, until} from '../support/poll.js';
 import {signal, untilDead} from '../support/processes.js';
-import {openInbox, startScene, untilClosed, untilCounts, untilPublished, untilSelected} from '../support/scenes.js';
+import {
+  confirmChoice,
+  openInbox,
+  pressOnce,
+  startScene,
+  untilClosed,
+  untilCounts,
+  untilPublished,
+  untilSelected,
+} from '../support/scenes.js';
 
 const sourceAgain = (desk, tmux) => desk.run(path.join(repo, 'ainb.tmux'), [], {pane: '%0', tmux});
 
@@ -139,11 +148,12 @@ test('the cold popup can start the daemon and connect agents too, and gives a fa
   await desk.ainb('daemon', 'stop');
   const file = desk.write('.codex/hooks.json', '{');
   await openInbox(screen, 'Press c to connect');
-  await screen.pressAlone('c', 'Enter');
-  t.regex(await screen.until('not valid JSON'), /Fix/);
+  await pressOnce(screen, 'c', 'Add our hooks');
+  await confirmChoice(screen, 'not valid JSON');
+  t.regex(screen.text(), /Fix/);
   desk.write(file, '{}');
-  await screen.pressAlone('c', 'Enter');
-  await screen.until('Connected: Codex');
+  await pressOnce(screen, 'c', 'Add our hooks');
+  await confirmChoice(screen, 'Connected: Codex');
 });
 
 test('setup connects agents, loads the plugin into the running tmux and starts the daemon', async t => {

@@ -5,7 +5,16 @@ import {repo} from '../../support/desk.js';
 import {startListeningSession} from '../../support/listening.js';
 import {eventually, until} from '../../support/poll.js';
 import {signal} from '../../support/processes.js';
-import {closeInbox, openInbox, pressUntil, startScene, untilClosed, untilSelected} from '../../support/scenes.js';
+import {
+  closeInbox,
+  confirmChoice,
+  openInbox,
+  pressOnce,
+  pressUntil,
+  startScene,
+  untilClosed,
+  untilSelected,
+} from '../../support/scenes.js';
 import {openScreen} from '../../support/screen.js';
 
 const reply =
@@ -27,8 +36,8 @@ test('a reply is drawn as markdown, and b copies it as text', async t => {
   const {tmux, screen} = await startWithReply(t, {config: 'set -g set-clipboard on'});
   t.regex(await openInbox(screen, /a\.ts │ +12/), /See it \(http:\/\/x\) \^\[\]52/);
   t.false(screen.raw().includes('\x1b]52'));
-  await screen.pressAlone('b', 'Enter');
-  await screen.until("Copied the reply (7 lines) to tmux's buffer");
+  await pressOnce(screen, 'b', 'Enter confirms.');
+  await confirmChoice(screen, "Copied the reply (7 lines) to tmux's buffer");
   const copied = reply.replace('\x1b', '^[').replace('\x07', '^G');
   t.is(await tmux.run('show-buffer'), copied);
   const setsClipboard = !/^3\.[23]a?$/.test(await tmux.format('#{version}'));
