@@ -69,7 +69,7 @@ test('two checkouts collide exactly when git cannot merge their work', async t =
       for (const each of lists[index]) apply(side, each);
     }
     const surveys = await Promise.all(sides.map(({top}) => surveyCheckout({...order, top, folder: top})));
-    const {collisions} = await findCollisions(surveys, new Map());
+    const {collisions} = await findCollisions(surveys[0].repository, surveys, new Map());
     for (const side of sides) apply(side, {kind: 'commit'});
     const {code} = await desk.run('git', ['-c', 'user.name=a', '-c', 'user.email=a@b', 'merge', '-m', 'm', 'two'], {
       cwd: sides[0].top,
