@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import test from 'ava';
 import {startDesk} from '../support/desk.js';
-import {askFor, scriptAgent} from '../support/events.js';
+import {askFor, countDecisions, scriptAgent} from '../support/events.js';
 import {succeed} from '../support/lifecycle.js';
 import {eventually, until} from '../support/poll.js';
 import {signal} from '../support/processes.js';
@@ -15,7 +15,6 @@ import {killDaemon, steer} from '../support/steering.js';
 const allow = {kind: 'allow'};
 /** Encrypted, a ping is about 100 bytes, and an answer is over 200. */
 const isAnswer = (direction, bytes) => direction === 'out' && bytes > 200;
-const decisions = desk => desk.sql("SELECT raw_event FROM notifications WHERE raw_event LIKE 'Decision:%'").length;
 
 const startPair = async t => {
   const [near, far] = [await startDesk(t), await startDesk(t)];
@@ -50,7 +49,7 @@ test('an answer that is frozen on its way decides nothing when it arrives', asyn
   network.onPacket = () => {};
   network.thaw();
   await untilMachine(near, 'online');
-  t.deepEqual([await near.count(), decisions(far)], [1, 0]);
+  t.deepEqual([await near.count(), countDecisions(far)], [1, 0]);
   await inbox.answer(shown, {kind: 'deny'});
   t.is(await decision, 'deny');
 });
@@ -61,7 +60,7 @@ test('an answer to a frozen daemon is not sent, and decides nothing once that ru
   await t.throwsAsync(answerNow(pair, pair.shown, allow), {message: 'devbox is offline, so nothing was sent.'});
   signal(pair.far.daemonPid(), 'SIGCONT');
   await untilMachine(pair.near, 'online');
-  t.deepEqual([await pair.near.count(), decisions(pair.far)], [1, 0]);
+  t.deepEqual([await pair.near.count(), countDecisions(pair.far)], [1, 0]);
 });
 
 test('an answer whose confirmation is cut off counts once, and one for a replaced request not at all', async t => {
@@ -80,7 +79,7 @@ test('an answer whose confirmation is cut off counts once, and one for a replace
   await t.throwsAsync(answerNow(pair, shown, allow), {message: /On devbox: That request was already answered/});
   await t.throwsAsync(answerNow(pair, {...replaced, digest: shown.digest}, allow), {message: /has changed/});
   await inbox.answer(replaced, {kind: 'deny'});
-  t.deepEqual([await next, decisions(far), await near.count()], ['deny', 2, 0]);
+  t.deepEqual([await next, countDecisions(far), await near.count()], ['deny', 2, 0]);
 });
 
 test('mail arrives once in each direction, through cuts, a freeze and killed daemons', async t => {

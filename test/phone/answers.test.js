@@ -2,14 +2,14 @@ import path from 'node:path';
 import test from 'ava';
 import {prepareClaude} from '../support/agents/claude.js';
 import {startDesk} from '../support/desk.js';
-import {askFor, askToUse, scriptAgent} from '../support/events.js';
+import {askFor, askToUse, countDecisions, scriptAgent} from '../support/events.js';
 import {succeed} from '../support/lifecycle.js';
 import {checksOf, configure, press, startWithPhone} from '../support/ntfy.js';
 import {eventually, until} from '../support/poll.js';
 import {openBox, request} from '../support/relay.js';
 import {startLiveScene} from '../support/scenes.js';
 import {Database} from '../support/sqlite.js';
-import {linkHost} from '../support/ssh.js';
+import {linkHost, untilMachine} from '../support/ssh.js';
 import {killDaemon, steer, untilModelGets} from '../support/steering.js';
 
 test('a button answers its own request once, and the phone is told what each press did', async t => {
@@ -86,27 +86,29 @@ test('an alert that is due on a silent link waits for its buttons, and an outcom
   const {ntfy, desk} = await startWithPhone(t);
   const far = await startDesk(t);
   const {network} = await linkHost(desk, far);
-  /** Holds back the request that has the next large packet. Pings are smaller. */
-  const freezeAtRequest = leastBytes =>
-    new Promise(resolve => {
-      network.onPacket = (direction, bytes) => {
-        if (direction !== 'out' || bytes < leastBytes) return;
-        network.onPacket = () => {};
-        resolve(network.freeze());
-      };
-    });
+  await untilMachine(desk, 'online');
+  // The daemon's first request after the row has come is held back. Pings are smaller than either.
+  let [hasRow, isHeld] = [false, false];
+  network.onPacket = (direction, bytes) => {
+    hasRow ||= direction === 'back' && bytes > 500;
+    if (isHeld || !hasRow || direction !== 'out' || bytes < 130) return;
+    isHeld = true;
+    network.freeze();
+  };
   const decision = askFor(far, 'make');
-  await until(async () => (await request(desk, 'count')) === 1, {isEager: true});
-  await freezeAtRequest(130);
+  await until(() => isHeld, {isEager: true});
   network.cut();
   network.thaw();
   const alert = await ntfy.untilMessage(/make$/);
   t.is(alert.actions?.length, 2);
 
-  await Promise.all([freezeAtRequest(200), press(alert, 'Allow')]);
-  await ntfy.kill();
-  network.thaw();
+  // The answer reaches the host, and the server is gone before the host's reply comes.
+  network.onPacket = direction => direction === 'back' && countDecisions(far) > 0 && network.freeze();
+  await press(alert, 'Allow');
   t.is(await decision, 'allow');
+  await ntfy.kill();
+  network.onPacket = () => {};
+  network.thaw();
   await eventually(t, () => request(desk, 'count'), 0);
   await ntfy.start();
   await ntfy.untilMessage(/^Allowed/);

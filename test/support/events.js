@@ -79,6 +79,9 @@ export const askToUse = (desk, tool_name, tool_input, id = '7f2a') => {
 export const askFor = (desk, command, id) =>
   askToUse(desk, 'Bash', {command}, id).then(decision => decision?.behavior ?? 'none');
 
+export const countDecisions = desk =>
+  desk.sql("SELECT raw_event FROM notifications WHERE raw_event LIKE 'Decision:%'").length;
+
 /** Ends every waiting hook with no answer. A hook would outlive the daemon alone, but not the loss of its pipe. */
 export const endWaitingHooks = async desk => {
   await desk.ainb('daemon', 'stop');
