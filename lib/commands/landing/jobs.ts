@@ -109,18 +109,15 @@ async function stepOut(
   return job.kind === 'shell' ? 0 : code;
 }
 
-async function runByKind(key: string, job: Job, env: NodeJS.ProcessEnv): Promise<number> {
-  if (job.kind === 'check') return check(key, env, noteInterrupts());
-  if (job.kind === 'merge') await merge(key, job, env);
-  else if (job.kind === 'pr') await openPullRequest(key, job, env);
-  else return stepOut(key, job, env);
-  return 0;
-}
-
 /** Runs the job for the session with this `key`. Returns the exit status, once its row shows what the job has done. */
 export async function runJob(key: string, job: Job, env: NodeJS.ProcessEnv): Promise<number> {
+  // The end of a check brings the row up to date by itself.
+  if (job.kind === 'check') return check(key, env, noteInterrupts());
   try {
-    return await runByKind(key, job, env);
+    if (job.kind === 'merge') await merge(key, job, env);
+    else if (job.kind === 'pr') await openPullRequest(key, job, env);
+    else return await stepOut(key, job, env);
+    return 0;
   } finally {
     // The agent may have been finished.
     await ask('job-ended', {key}).catch(() => {});
