@@ -103,8 +103,13 @@ test('an alert that is due on a silent link waits for its buttons, and an outcom
   t.is(alert.actions?.length, 2);
 
   // The answer reaches the host, and the server is gone before the host's reply comes.
-  network.onPacket = direction => direction === 'back' && countDecisions(far) > 0 && network.freeze();
+  let isReplyHeld = false;
+  network.onPacket = direction => {
+    isReplyHeld ||= direction === 'back' && countDecisions(far) > 0;
+    if (isReplyHeld) network.freeze();
+  };
   await press(alert, 'Allow');
+  await until(() => isReplyHeld, {isEager: true});
   t.is(await decision, 'allow');
   await ntfy.kill();
   network.onPacket = () => {};

@@ -37,7 +37,7 @@ const startNetwork = async (desk, sshdPort) => {
       held ??= [];
     },
     thaw() {
-      for (const pass of held?.splice(0) ?? []) pass();
+      for (const pass of held.splice(0)) pass();
       held = null;
     },
     cut() {
