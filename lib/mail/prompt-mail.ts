@@ -21,7 +21,7 @@ export class PromptMail {
   /** By session: the mail that went with a typed prompt, until that turn's next event shows that it was kept. */
   readonly #handedOver = new Map<string, {promptId: string; mails: Mail[]}>();
   /** By session: the mail that was sent to wake it, and has not begun a turn yet. */
-  readonly #notYetTaken = new Map<string, {isTaken: MailReceipt; mails: Mail[]}>();
+  readonly #notYetTaken = new Map<string, {receipt: MailReceipt; mails: Mail[]}>();
 
   constructor(sessionStore: SessionStore, delivery: MailDelivery) {
     this.#sessionStore = sessionStore;
@@ -52,21 +52,22 @@ export class PromptMail {
   /** For an agent whose woken turn fires no prompt hook. Mail that `send` could not hand over stays unread. */
   async wakeWithMail({key}: Session, send: (text: string) => Promise<MailReceipt>): Promise<void> {
     const {mails, left, settle} = this.#delivery.take(key, contextRoom);
+    let isTaken = false;
     try {
-      const isTaken = await send(`${wakePrompt}\n\n${frameMail(mails, left, paths.launcher)}`);
-      if (isTaken()) return settle(true);
-      this.#notYetTaken.set(key, {isTaken, mails});
-      throw new Error('it has not taken the mail');
+      const receipt = await send(`${wakePrompt}\n\n${frameMail(mails, left, paths.launcher)}`);
+      isTaken = receipt();
+      if (!isTaken) this.#notYetTaken.set(key, {receipt, mails});
     } finally {
-      settle(false);
+      settle(isTaken);
     }
+    if (!isTaken) throw new Error('it has not taken the mail');
   }
 
   /** Mail that the agent takes late has been read too, and must not go with the next prompt. */
   noteIfTakenLate({key, turn}: Session): void {
     const sent = this.#notYetTaken.get(key);
     if (!sent) return;
-    const isTaken = sent.isTaken();
+    const isTaken = sent.receipt();
     if (isTaken || turn.state === 'gone') this.#notYetTaken.delete(key);
     if (isTaken) this.#delivery.setState(sent.mails, 'shown');
   }
