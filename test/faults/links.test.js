@@ -1,7 +1,7 @@
 import test from 'ava';
 import {mailLimits} from '../../dist/core/mail.js';
 import {startDesk} from '../support/desk.js';
-import {askFor, noAutostart} from '../support/events.js';
+import {askFor, countDecisions, noAutostart} from '../support/events.js';
 import {patient, size} from '../support/faults.js';
 import {succeed} from '../support/lifecycle.js';
 import {eventually, until} from '../support/poll.js';
@@ -72,6 +72,6 @@ test(`${rounds} cuts and kills amid answers and mail: each mail arrives once, an
   t.deepEqual(back.sort(), outcomes.map((_, round) => `back ${round}`).sort());
   t.is(new Set(out).size, out.length);
   for (const [round, {isSent}] of outcomes.entries()) t.true(!isSent || out.includes(`out ${round}`));
-  t.is(far.sql("SELECT id FROM notifications WHERE raw_event LIKE 'Decision:%'").length, rounds);
+  t.is(countDecisions(far), rounds);
   t.log(`${outcomes.filter(({verdict}) => verdict === 'allow').length} allowed, ${out.length} mails out`);
 });
