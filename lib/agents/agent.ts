@@ -71,6 +71,8 @@ export type PaneState = ScreenState | null;
 export type Observation = {
   now: number;
   pane: Pane | null;
+  /** Whether the session's program was started to resume it. */
+  isResumed: () => boolean;
   /** The pane's text. It costs a tmux call, so it is the last resort. */
   readScreen: () => Promise<string>;
   /** What `read` gives, once it has given the same in two passes with no hook in between; otherwise null. */

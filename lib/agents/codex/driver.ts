@@ -81,8 +81,11 @@ export function createCodexDriver({schedule}: DriverContext): AgentDriver {
     return isAsking ? waitOn(planRequest({plan})) : null;
   }
 
-  /** A rewind ends the session, and opens it again in a new file with no hook. So that end waits for a moment. */
-  function observeLeaving(session: Session, now: number): Signal | null {
+  /**
+   * A rewind ends the session, and opens it again in a new file with no hook. So that end waits for a moment.
+   * The shared daemon also ends a thread that it still holds when a program resumes it, and that end never counts.
+   */
+  function observeLeaving(session: Session, {now, isResumed}: Observation): Signal | null {
     const end = leaving.get(session.key);
     if (!end) return null;
     const transcript = findRewound(session, now);
@@ -91,8 +94,9 @@ export function createCodexDriver({schedule}: DriverContext): AgentDriver {
       return {kind: 'seen-transcript', transcript};
     }
     // Only now is the session known to have its new file.
-    if (end.isRewind) leaving.delete(session.key);
-    else if (now - end.at >= rewoundWithinMs) return {kind: 'end', isReplaced: false};
+    const isDue = now - end.at >= rewoundWithinMs;
+    if (end.isRewind || (isDue && session.place.isShared && isResumed())) leaving.delete(session.key);
+    else if (isDue) return {kind: 'end', isReplaced: false};
     else schedule(end.at + rewoundWithinMs - now);
     return null;
   }
@@ -112,7 +116,7 @@ export function createCodexDriver({schedule}: DriverContext): AgentDriver {
     const {identity, place, turn} = session;
     if (turn.waits.at(-1)?.kind === 'plan')
       return (await readSteady(() => readPlanDialog(observation))) === 'idle' ? {kind: 'seen-idle'} : null;
-    if (leaving.has(session.key)) return observeLeaving(session, now);
+    if (leaving.has(session.key)) return observeLeaving(session, observation);
     const plan = turn.state === 'done' ? await observeEnd(session, observation) : null;
     if (plan || (place.processes.length === 0 && !place.isShared)) return plan;
     const boundary = mayShowTurn(session, identity.transcript, now) ? readBoundary(identity.transcript) : null;
