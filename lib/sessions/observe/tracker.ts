@@ -28,6 +28,7 @@ import {PaneWatcher} from './pane-watcher';
 import {needsPass, PollSchedule, type PollScheduleParts, unseenPaneOf} from './poll-schedule';
 import {ProcessWatcher, type ProcessWatcherParts} from './process-watcher';
 import {findScreenEvents} from './screen-events';
+import {mayShowDialog} from './screen-states';
 
 type TrackerParts = PollScheduleParts &
   ProcessWatcherParts & {
@@ -170,7 +171,14 @@ export class Tracker {
       .map(placeholder => this.#update(placeholder, undefined, evidence.get(placeholder.key), now))
       .filter(placeholder => stateOf(placeholder) === 'blocked');
     const changed = [...updated, ...blocked].filter(entry => entry !== sessionStore.entry(entry.key));
-    const over = stored.filter(entry => isPlaceholder(entry) && !blocked.some(({key}) => key === entry.key));
+    // A session whose first hook came during this pass may show its placeholder's dialog, which only the next can tell.
+    const unread = updated.filter(
+      entry =>
+        isSession(entry) && mayShowDialog(entry, now) && evidence.get(entry.key)?.lastEvent !== lastEventOf(entry),
+    );
+    const over = stored
+      .filter(entry => isPlaceholder(entry) && !blocked.some(({key}) => key === entry.key))
+      .filter(({place}) => !unread.some(session => place.processes.some(process => runsIn(session, process))));
     if (changed.length + over.length === 0) return;
     sessionStore.transaction(() => {
       for (const entry of changed) {
