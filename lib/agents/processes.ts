@@ -1,6 +1,6 @@
 import path from 'node:path';
 import type {AgentProcess, Pane} from '../core/panes';
-import type {ProcessId} from '../core/place';
+import {type ProcessId, runsIn} from '../core/place';
 import type {Session} from '../core/session';
 import {realFolder} from '../system/files';
 import type {ProcessInfo} from '../system/process-reader';
@@ -75,4 +75,9 @@ export async function findAgentProcesses(panes: Pane[], all: ProcessInfo[]): Pro
 export function resumes({agent, args}: AgentProcess, {identity}: Session): boolean {
   const words = identity.agent === agent && findAgent(agent)?.resume(identity.sessionId);
   return !!words && words.slice(1).join('\0') === args.slice(1 - words.length).join('\0');
+}
+
+/** Whether the session runs in this process, which was started to resume it. */
+export function isResumedIn(session: Session, process: AgentProcess): boolean {
+  return runsIn(session, process) && resumes(process, session);
 }

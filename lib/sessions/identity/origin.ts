@@ -2,7 +2,7 @@ import {findAgent} from '../../agents';
 import type {KnownAgent} from '../../agents/agent';
 import {readSharedFlags} from '../../agents/flags';
 import {readVariables} from '../../agents/launch';
-import {findAgentProcesses, findLaunchers, resumes} from '../../agents/processes';
+import {findAgentProcesses, findLaunchers, isResumedIn} from '../../agents/processes';
 import {ownArguments} from '../../agents/programs';
 import type {AgentEvent, Origin} from '../../core/event';
 import type {AgentProcess} from '../../core/panes';
@@ -42,7 +42,7 @@ export function findCandidates(session: Session, agent: KnownAgent, around: Surr
   const {others} = around;
   const agents = around.agents.filter(process => process.agent === agent.id);
   // A process that was started to resume this session shows it, unless it has since moved to another session.
-  const resuming = agents.filter(process => resumes(process, session) && runsIn(session, process));
+  const resuming = agents.filter(process => isResumedIn(session, process));
   if (resuming.length > 0) return resuming;
   const leaving = agents.filter(({args}) => agent.leavesFolder?.(args));
   const folder = realFolder(session.place.cwd);

@@ -21,6 +21,11 @@ export function lastEventOf(entry: Entry): string {
   return `${lastEventId} ${lastEventAt} ${isReplaced}`;
 }
 
+/** Whether the evidence was read after the entry's latest event, and so still says something of it. */
+export function isCurrent(found: Evidence | undefined, entry: Entry): found is Evidence {
+  return found?.lastEvent === lastEventOf(entry);
+}
+
 function isUnheard({identity: {kind}}: Session): boolean {
   return kind === 'placeholder' || kind === 'stand-in';
 }

@@ -1,9 +1,9 @@
 // Reads agents' panes, for the changes that fire no hook. A capture costs a tmux call, so each is cached.
 import {findAgent} from '../../agents';
 import {type KnownAgent, lagMs, type Observation, type PaneState} from '../../agents/agent';
-import {resumes} from '../../agents/processes';
+import {isResumedIn} from '../../agents/processes';
 import type {AgentProcess, Pane} from '../../core/panes';
-import {mayRunIn, runsIn} from '../../core/place';
+import {mayRunIn} from '../../core/place';
 import {isInTurn, type Session} from '../../core/session';
 import type {Signal} from '../../core/signal';
 import {mayHavePrintedSince} from '../../tmux/tty';
@@ -56,7 +56,7 @@ export class PaneWatcher {
     return {
       now,
       pane,
-      isResumed: () => this.#locator.agentProcesses.some(each => runsIn(session, each) && resumes(each, session)),
+      isResumed: () => this.#locator.agentProcesses.some(each => isResumedIn(session, each)),
       readScreen: () => (screen ??= capture()),
       readSteady: async read => (canTell ? this.#ifSteady(session, await read(), now) : null),
     };

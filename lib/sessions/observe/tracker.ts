@@ -22,7 +22,7 @@ import {storeFoundReply} from '../record/found-reply';
 import type {Recorder} from '../record/recorder';
 import {saveEntry} from '../record/save';
 import type {Change} from '../record/session-store';
-import {type Evidence, gatherEvidence, lastEventOf} from './evidence';
+import {type Evidence, gatherEvidence, isCurrent} from './evidence';
 import {followLastPane} from './last-pane';
 import {PaneWatcher} from './pane-watcher';
 import {needsPass, PollSchedule, type PollScheduleParts, unseenPaneOf} from './poll-schedule';
@@ -173,8 +173,7 @@ export class Tracker {
     const changed = [...updated, ...blocked].filter(entry => entry !== sessionStore.entry(entry.key));
     // A session whose first hook came during this pass may show its placeholder's dialog, which only the next can tell.
     const unread = updated.filter(
-      entry =>
-        isSession(entry) && mayShowDialog(entry, now) && evidence.get(entry.key)?.lastEvent !== lastEventOf(entry),
+      entry => isSession(entry) && mayShowDialog(entry, now) && !isCurrent(evidence.get(entry.key), entry),
     );
     const over = stored
       .filter(entry => isPlaceholder(entry) && !blocked.some(({key}) => key === entry.key))
@@ -192,7 +191,7 @@ export class Tracker {
 
   #update(given: Entry, resumedIn: AgentProcess | undefined, found: Evidence | undefined, now: number): Entry {
     let entry = resumedIn && isSession(given) ? resumeIn(given, resumedIn, now) : bringToPresent(given, now);
-    if (!resumedIn && found?.lastEvent === lastEventOf(given))
+    if (!resumedIn && isCurrent(found, given))
       for (const signal of found.signals) entry = applyEvidence(entry, signal, now);
     if (!entry.place.wasPaneListed && this.#parts.locator.tmux.findPane(entry.place.reportedPane))
       entry = withPlace(entry, {wasPaneListed: true});
