@@ -114,18 +114,23 @@ export class Agent {
 
   async #enter(text, isTaken) {
     const holdsText = screen => this.#draft(screen) === squash(text);
+    const isPasted = this.#cli.pastesCommands && text.startsWith('/');
+    // The completions of an earlier draft may still take the Enter, which leaves another command in the box.
+    const isGarbled = screen => isPasted && this.#draft(screen)?.startsWith('/') && !holdsText(screen);
     await this.#waitFor('show its input box', screen => this.#draft(screen) !== undefined);
     await this.#repeatUntil(
       `show "${text}" in its input box`,
       async () => {
         await this.press('C-u');
-        await (this.#cli.pastesCommands && text.startsWith('/') ? this.#tmux.paste(this.pane, text) : this.type(text));
+        await (isPasted ? this.#tmux.paste(this.pane, text) : this.type(text));
       },
       holdsText,
     );
     // Enter straight after fast typing counts as a pasted line break, unless another key comes between.
     const pressEnter = () => this.press('End', 'Enter');
-    await this.#repeatUntil(`take "${text}"`, pressEnter, screen => (isTaken ? isTaken() : !holdsText(screen)));
+    const isOver = screen => (isTaken ? isTaken() || isGarbled(screen) : !holdsText(screen));
+    await this.#repeatUntil(`take "${text}"`, pressEnter, isOver);
+    if (!isTaken?.() && isGarbled(await this.text())) await this.#enter(text, isTaken);
   }
 
   /** Replaces any one-line draft, such as the prompt that Esc puts back. */
