@@ -17,5 +17,8 @@ install_packages() {
     [ ! -f "$prefix/include/node/node.h" ] || export npm_config_nodedir="$prefix"
     JOBS=max npm ci --include=dev --no-audit --no-fund
     cp package-lock.json node_modules/.ainb-lock
+    # A build that was made without node_modules lacks the modules that only tests load one by one.
+    rm -f dist/stamp
+    bin/ainb build
   fi
 }

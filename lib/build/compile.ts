@@ -42,21 +42,42 @@ function describeBuild({root, dist, output}: Job): Build {
   };
 }
 
-/** Files that are compiled one by one may import what is not there. Linking them all fails if one does. */
-async function findPackages({root, bundle}: Job, sources: string[]): Promise<string[]> {
+/** Links the sources with all that they import. Unlike compiling them one by one, that fails if an import is missing. */
+async function link(
+  {root, bundle}: Job,
+  sources: string[],
+  external: string[] = [],
+): Promise<{files: string[]; packages: string[]}> {
   const contents = sources.map(name => `require(${JSON.stringify(`./${name}`)});`).join('\n');
-  const {metafile} = await bundle({...linked, stdin: {contents, resolveDir: root}, write: false, metafile: true});
+  const {metafile} = await bundle({
+    ...linked,
+    external,
+    stdin: {contents, resolveDir: root},
+    write: false,
+    metafile: true,
+  });
   const imports = Object.values(metafile?.outputs ?? {}).flatMap(output => output.imports);
-  return [...new Set(imports.map(each => each.path))].filter(name => !isBuiltin(name));
+  const packages = [...new Set(imports.map(each => each.path))].filter(name => !isBuiltin(name));
+  return {files: Object.keys(metafile?.inputs ?? {}), packages};
+}
+
+/** Leaves out what only the residents use, which their bundles hold. Where the tests are installed, they need it too. */
+async function listModules(job: Job, sources: string[]): Promise<string[]> {
+  const modules = sources.filter(name => !residents.includes(name));
+  if (job.packagesFrom === job.root) return modules;
+  const {files: bundled} = await link(job, residents);
+  const used = [...modules.filter(name => !bundled.includes(name)), 'lib/install/connect.ts'];
+  const {files: needed} = await link(job, used, ['*/daemon/main']);
+  return modules.filter(name => needed.includes(name));
 }
 
 /** Compiles lib/ into the build, and returns the names that it imports from packages. */
 export async function compile(job: Job): Promise<string[]> {
   const files = listFiles(job.root, 'lib').filter(name => name.endsWith('.ts') && !name.startsWith('lib/build/'));
   const sources = files.filter(name => !name.includes('/inside/'));
-  const packages = await findPackages(job, sources);
+  const {packages} = await link(job, sources);
   const options = {outdir: job.output, outbase: 'lib', define: {AINB_BUILD: JSON.stringify(describeBuild(job))}};
-  await job.bundle({...options, ...compact, entryPoints: sources.filter(name => !residents.includes(name))});
+  await job.bundle({...options, ...compact, entryPoints: await listModules(job, sources)});
   const external = ['../../install/connect'];
   await job.bundle({...options, ...compact, entryPoints: residents, ...linked, external});
   await bundlePopup(job, options.define);

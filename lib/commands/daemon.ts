@@ -11,11 +11,8 @@ import {connect} from './support/connect';
 import {print, printJson} from './support/output';
 
 export async function runInForeground(): Promise<void> {
-  try {
-    await (await import('../daemon/run')).runDaemon('foreground');
-  } catch (error) {
-    throw error instanceof Problem ? new Problem(error.message, error.remedy) : error;
-  }
+  const problem = await (await import('../daemon/main')).startInForeground();
+  if (problem) throw new Problem(problem.message, problem.remedy);
 }
 
 export async function startInBackground(): Promise<void> {

@@ -1,5 +1,5 @@
 // A new build runs this before it replaces the old one. The arguments name the packages that it must be able to load.
-import '../../daemon/run';
+import '../../daemon/main';
 import '../../install/installer';
 import {openTables} from '../../store/tables';
 import '../../inbox/runtime/open-inbox';
