@@ -27,7 +27,7 @@ case ${1-} in
     # The first start installs from the package registry.
     if [ "$*" = first-start ]; then node test/bench/index.js "$@"; else offline node test/bench/index.js "$@"; fi
     ;;
-  soak) lane soak offline env AINB_SOAK=1 $ava --timeout=30m 'test/faults/*.test.js' test/archive/round-trip.test.js test/changes/agreement.test.js test/landing/collisions.test.js ;;
+  soak) lane soak offline env AINB_SOAK=1 $ava --timeout=30m 'test/faults/*.test.js' test/archive/round-trip.test.js test/changes/agreement.test.js test/landing/collisions.test.js test/turns/revert-property.test.js ;;
   test/packaging/*) lane packaging $ava "$@" ;;
   '')
     if [ "$(uname)" = Linux ]; then

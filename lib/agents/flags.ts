@@ -16,6 +16,8 @@ export type FlagRule = {
   /** `list` takes every word up to the next flag. */
   takes?: 'value' | 'list';
   verdict?: Verdict | ((values: string[]) => Verdict);
+  /** We add it to each start, with a value that no other agent may share. */
+  isAdded?: boolean;
   /** Without a `bypass` value below `widest`, the agent's settings could allow more. So `safe` takes its place. */
   modes?: {safe: string; widest: string};
 };
@@ -123,4 +125,11 @@ export function flagsToReplay({flags: rules}: HasRules, {flags, bypassFlags}: La
     rule?.modes && values[0] !== rule.modes.widest ? [name, rule.modes.safe] : [],
   );
   return [...flags, ...lowered];
+}
+
+/** Each flag with its values. */
+export function groupFlags(words: string[]): string[][] {
+  const groups: string[][] = [];
+  for (const word of words) if (word.startsWith('-') || !groups.at(-1)?.push(word)) groups.push([word]);
+  return groups;
 }

@@ -3,7 +3,7 @@ import {Problem} from '../basics/errors';
 import type {Launch} from '../core/session';
 import {withLeadIn} from '../core/slash-command';
 import {expandHome} from '../system/paths';
-import type {FlagRule} from './flags';
+import {type FlagRule, groupFlags} from './flags';
 
 export type LaunchRules = {
   /** hooks/notify.sh must name each of these too. */
@@ -21,6 +21,8 @@ export type LaunchRules = {
   hidesFlags?: boolean;
   /** The flags with which it resumes a session in another folder than its own. Without this, it cannot. */
   flagsToMove?: (folder: string) => string[];
+  /** The arguments with which it goes on with a copy of a session's conversation, in another folder. */
+  forkArguments?: (sessionId: string) => string[];
 };
 
 export function readVariables(
@@ -70,4 +72,20 @@ export function startCommand(rules: LaunchRules, given: string[], text: string):
   const asWord = /^-|^\S+$/.test(prompt) ? ` ${prompt}` : prompt;
   const words = command.some(takesPrompt) ? command : [...command, ...(rules.firstPrompt ?? [])];
   return words.map(word => (word === promptMark ? asWord : word.replaceAll(promptMark, () => prompt)));
+}
+
+/** A fork also gets the `flags` of the agent that it comes from. `words` fork the conversation, if there are any. */
+export function forkCommand(
+  rules: LaunchRules,
+  configured: string[],
+  {flags, words}: {flags: string[]; words: string[]},
+  folder: string,
+): string[] {
+  const nameOf = (word = ''): string => word.replace(/=.*/s, '');
+  // Some agents refuse a flag that is given twice.
+  const taken = [...configured, ...rules.flags.filter(({isAdded}) => isAdded).map(({names}) => names)].map(nameOf);
+  const replayed = groupFlags(flags).flatMap(group => (taken.includes(nameOf(group[0])) ? [] : group));
+  if (replayed.length + words.length === 0) return configured;
+  const toMove = words.length > 0 ? (rules.flagsToMove?.(folder) ?? []) : [];
+  return [...leaveOutPrompt(rules, configured), ...replayed, ...toMove, ...words];
 }

@@ -60,7 +60,7 @@ async function findCutByReflog(repository: Repository): Promise<Cut | null> {
 }
 
 /** What a linked worktree was cut from; null for the main checkout, or if that is not known. */
-async function findCut(repository: Repository): Promise<Cut | null> {
+export async function findCut(repository: Repository): Promise<Cut | null> {
   const {gitFolders} = repository;
   if (gitFolders.own === gitFolders.common) return null;
   const mark = readMark(gitFolders);

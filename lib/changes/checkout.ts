@@ -1,11 +1,19 @@
 // What has changed in a checkout since one of its commits.
-import type {ChangeCount, FileDiff} from '../core/changes';
+import {type ChangeCount, countFiles, type FileDiff} from '../core/changes';
 import {type Name, namesOf} from '../git/names';
 import {hidesUntracked, readRepository} from '../git/repository';
 import {withShadow} from '../git/shadow';
 import type {StatusEntry} from '../git/status';
 import {findBranchPoint, findLastCommit} from './base';
-import {type Comparison, compare, createLookup, noteSubmodule, withoutLines} from './compare';
+import {
+  type Comparison,
+  compare,
+  createLookup,
+  noteSubmodule,
+  type Patch,
+  withoutLines,
+  writeWorkingPatch,
+} from './compare';
 import {stampWork} from './work-snapshot';
 import {listChanged, listWorkingFiles, type WorkingFiles} from './working-files';
 
@@ -60,8 +68,20 @@ export async function compareWithCommit(
   });
 }
 
+export async function writePatchSinceCommit(top: string, scope: 'uncommitted' | 'branch'): Promise<Patch> {
+  const repository = await readRepository(top);
+  return withShadow(repository, undefined, async shadow => {
+    const {id} = scope === 'branch' ? await findBranchPoint(shadow) : findLastCommit(repository);
+    const working = await listWorkingFiles(shadow, {untrackedIn: hidesUntracked(repository) ? null : ''});
+    return writeWorkingPatch(shadow, working, id);
+  });
+}
+
 export async function countUncommitted(top: string): Promise<ChangeCount & {stamp: string}> {
   const {files, unsure, stamp} = await compareWithCommit(top, 'uncommitted', false);
-  const sum = (field: 'added' | 'removed'): number => [...files.values()].reduce((all, file) => all + file[field], 0);
-  return {files: files.size, added: sum('added'), removed: sum('removed'), stamp, ...(unsure > 0 && {unsure})};
+  return {...countFiles([...files.values()]), stamp, ...(unsure > 0 && {unsure})};
+}
+
+export async function countSinceBase(top: string): Promise<ChangeCount> {
+  return countFiles([...(await compareWithCommit(top, 'branch', false)).files.values()]);
 }

@@ -1,6 +1,7 @@
-// Compares the working files with a commit, or with a shadow's own index.
+// Compares the working files with a commit, or one tree with another.
 
-import {listSome, plural} from '../basics/text';
+import {Problem} from '../basics/errors';
+import {formatBytes, listSome, plural} from '../basics/text';
 import type {FileDiff} from '../core/changes';
 import {findActiveFilters} from '../git/filters';
 import {joinNames, type Name, namesOf, showName} from '../git/names';
@@ -11,8 +12,11 @@ import type {WorkingFiles} from './working-files';
 
 export type Comparison = {files: Map<Name, FileDiff>; problems: string[]};
 
-/** `base` is a commit or a tree; null stands for the shadow's index. */
-type CompareOptions = {base: string | null; hasLines: boolean};
+/** What `git apply` takes, and the changed files that it lacks. */
+export type Patch = {bytes: Buffer; leftOut: Name[]};
+
+/** `base` is a commit or a tree. */
+type CompareOptions = {base: string; hasLines: boolean};
 
 const mostPatchBytes = 4 * 1024 * 1024;
 
@@ -39,9 +43,9 @@ async function prepareIndex(shadow: Shadow, {files, status}: WorkingFiles): Prom
 }
 
 /** A partial clone may lack the old contents. The names of the files need none. */
-async function runDiff(shadow: Shadow, {base, hasLines}: CompareOptions): Promise<ParsedDiff & {problem: string}> {
+async function runDiff(shadow: Shadow, sides: string[], hasLines: boolean): Promise<ParsedDiff & {problem: string}> {
   const run = async (flags: string[]): Promise<ParsedDiff> => {
-    const args = [...diffFlags, ...flags, ...(base ? [base] : []), '--'];
+    const args = [...diffFlags, ...flags, ...sides, '--'];
     const output = await shadow.read(args, {mostBytes: mostPatchBytes});
     return parseDiff(output.bytes, output.isCut);
   };
@@ -50,13 +54,39 @@ async function runDiff(shadow: Shadow, {base, hasLines}: CompareOptions): Promis
     return {...diff, problem: diff.isCut ? 'The diff is too long to show whole, so its later lines are left out.' : ''};
   } catch (error) {
     if (!isPartialClone(shadow.repository) || !/unable to read [\da-f]{40}/.test(String(error))) throw error;
-    const command = `git diff${base ? ` ${base.slice(0, 12)}` : ''}`;
+    const command = `git diff${sides.length === 1 ? ` ${sides[0]?.slice(0, 12)}` : ''}`;
     const problem = `No lines are shown: this partial clone has not fetched the old files. \`${command}\` fetches them.`;
     return {...(await run(['--no-renames'])), problem};
   }
 }
 
-async function noteFilters(shadow: Shadow, files: Map<Name, FileDiff>): Promise<void> {
+export async function diffTrees(shadow: Shadow, trees: string[], hasLines: boolean): Promise<Comparison> {
+  const {files, problem} = await runDiff(shadow, trees, hasLines);
+  return {files, problems: problem ? [problem] : []};
+}
+
+/** With one side, the other is the working files. */
+export async function readPatch(shadow: Shadow, sides: string[], mostBytes = 4 * mostPatchBytes): Promise<Buffer> {
+  const args = ['diff', '--binary', '--find-renames', '--ignore-submodules=dirty', ...sides, '--'];
+  const {bytes, isCut} = await shadow.read(args, {mostBytes});
+  if (isCut) throw new Problem(`The patch would be over ${formatBytes(mostBytes)}.`, 'Use `git diff` in the checkout.');
+  return bytes;
+}
+
+/** Only its filter could put a filtered file into a patch. */
+export async function writeWorkingPatch(shadow: Shadow, working: WorkingFiles, base: string): Promise<Patch> {
+  const filtered = await findActiveFilters(shadow, namesOf(working.files.filter(({stats}) => stats)));
+  const files = working.files.map(file => (filtered.has(file.name) ? {...file, obstacle: 'Filtered'} : file));
+  await prepareIndex(shadow, {...working, files});
+  const leftOut = [
+    ...namesOf(files.filter(({obstacle}) => obstacle)),
+    ...working.crowded,
+    ...working.inSubmodules.keys(),
+  ];
+  return {bytes: await readPatch(shadow, [base]), leftOut};
+}
+
+export async function noteFilters(shadow: Shadow, files: Map<Name, FileDiff>): Promise<void> {
   for (const [name, filter] of await findActiveFilters(shadow, [...files.keys()])) {
     const file = files.get(name);
     if (file && filter === 'lfs')
@@ -87,7 +117,7 @@ function describeUnsure(unsure: Map<Name, string>): string {
 
 export async function compare(shadow: Shadow, working: WorkingFiles, options: CompareOptions): Promise<Comparison> {
   await prepareIndex(shadow, working);
-  const {files, problem} = await runDiff(shadow, options);
+  const {files, problem} = await runDiff(shadow, [options.base], options.hasLines);
   await noteFilters(shadow, files);
   for (const {name, isTracked, obstacle} of working.files.filter(each => each.obstacle)) {
     const status = files.get(name)?.status === 'added' || !isTracked ? 'added' : 'modified';

@@ -12,7 +12,7 @@ export function sizeOnDisk({stats}: WorkingFile): number {
   return stats ? stats.size + blockBytes : 0;
 }
 
-export function stampOf({stats}: WorkingFile): string {
+export function stampOf({stats}: Pick<WorkingFile, 'stats'>): string {
   return stats?.isDirectory() ? 'folder' : `${stats?.size} ${stats?.mtimeMs}`;
 }
 

@@ -1,27 +1,17 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import {messageOf, Problem} from '../basics/errors';
-import type {ChangeCount, Diff, DiffScope} from '../core/changes';
-import {isInTurn, type Session} from '../core/session';
+import {Problem} from '../basics/errors';
+import type {ChangeCount} from '../core/changes';
+import type {Session} from '../core/session';
 import {findTop, readCheckout} from '../git/checkout';
 import {removeFolder} from '../git/shadow';
 import {isListed} from '../sessions/list/rows';
-import type {Recorded} from '../sessions/record/recorder';
-import {type Change, isSessionChange, type SessionStore} from '../sessions/record/session-store';
+import type {SessionStore} from '../sessions/record/session-store';
 import {listFolder, realFolder} from '../system/files';
-import {limitTo} from '../system/limit';
 import {attempt} from '../system/log';
 import {paths, shorten} from '../system/paths';
-import {compareWithCommit, countUncommitted} from './checkout';
-import type {Comparison} from './compare';
+import {countUncommitted} from './checkout';
 import {ChangeCounter} from './counts';
-import {TurnStore} from './turn-store';
-
-/** A prompt that steers a running turn begins no new one, and nor does the report of work that the turn waits for. */
-function continuesTurn({before, cause}: Recorded): boolean {
-  if (!before || !isInTurn(before)) return false;
-  return !before.turn.hasEnded || (cause !== '' && before.turn.heldEnd?.background === true);
-}
 
 function topOf(folder: string): string | null {
   return fs.existsSync(folder) ? findTop(realFolder(folder)) : null;
@@ -44,39 +34,29 @@ export type SessionCheckout = {top: string; folder: string};
 /** What each session has changed in its checkout. */
 export class ChangeService {
   readonly #sessionStore: SessionStore;
-  readonly #turns: TurnStore;
   readonly #counts: ChangeCounter;
-  readonly #limited = limitTo(4);
   /** Each session's checkout at the last refresh. */
   #tops = new Map<string, string>();
 
   constructor({sessionStore, afterCountChange, afterCount}: ChangeParts) {
     this.#sessionStore = sessionStore;
-    this.#turns = new TurnStore(() => this.#listed().map(({key}) => key));
     this.#counts = new ChangeCounter(async top => {
       const {stamp, ...count} = await countUncommitted(top);
       afterCount(top, stamp);
       return count;
     }, afterCountChange);
-    void attempt('tidying the folder of changes', () => Promise.all([removeLeftScratch(), this.#turns.load()]));
+    void attempt('tidying the folder of changes', removeLeftScratch);
   }
 
-  follow(changes: Change[]): void {
-    for (const {before, after} of changes.filter(isSessionChange)) {
-      if (before && !(after && isListed(after, Date.now()))) this.#turns.forget(before.key);
-    }
+  /** The session's files may have changed. */
+  stir(key: string): void {
+    this.#counts.stir(this.#tops.get(key) ?? '');
   }
 
-  take(recorded: Recorded): void {
-    const {key, signal, event} = recorded;
-    const session = this.#sessionStore.session(key ?? '');
-    if (!session) return;
-    this.#counts.stir(this.#tops.get(session.key) ?? '');
-    if (signal.kind !== 'prompt' || (continuesTurn(recorded) && this.#turns.has(session.key))) return;
+  findCheckout(session: Session): SessionCheckout | null {
     const folder = realFolder(this.folderOf(session));
     const top = topOf(folder);
-    if (top === null) this.#turns.forget(session.key);
-    else this.#turns.begin(session.key, top, folder, event.ts + (event.tsSlackMs ?? 0));
+    return top === null ? null : {top, folder};
   }
 
   /** The checkout of each listed session that is in one, by the session's key. */
@@ -86,11 +66,7 @@ export class ChangeService {
     for (const session of this.#listed()) {
       const {cwd, repository, worktree} = session.place;
       const place = JSON.stringify([cwd, repository, worktree]);
-      if (!byPlace.has(place)) {
-        const folder = realFolder(this.folderOf(session));
-        const top = topOf(folder);
-        byPlace.set(place, top === null ? null : {top, folder});
-      }
+      if (!byPlace.has(place)) byPlace.set(place, this.findCheckout(session));
       const checkout = byPlace.get(place);
       if (checkout) checkouts.set(session.key, checkout);
     }
@@ -104,26 +80,6 @@ export class ChangeService {
 
   countOf({key}: Session): ChangeCount | null {
     return this.#counts.of(this.#tops.get(key) ?? '');
-  }
-
-  async diff(key: string, scope: DiffScope): Promise<Diff> {
-    const diff: Diff = {scope, against: '', folder: '', files: [], problem: ''};
-    try {
-      const top = this.requireCheckout(key).top;
-      diff.folder = top;
-      const {files, problems, against, folder} = await this.#limited(() => this.#compare(key, top, scope));
-      const sorted = [...files].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, file]) => file);
-      return {scope, against, folder, files: sorted, problem: problems.join(' ')};
-    } catch (error) {
-      return {...diff, problem: messageOf(error)};
-    }
-  }
-
-  async #compare(key: string, top: string, scope: DiffScope): Promise<Comparison & Pick<Diff, 'against' | 'folder'>> {
-    if (scope !== 'turn') return {...(await compareWithCommit(top, scope)), folder: top};
-    const {files, problems, top: folder} = await this.#turns.compare(key);
-    if (folder !== top) problems.push(`The agent has since moved to ${shorten(top)}, which the other scopes show.`);
-    return {files, problems, against: 'the start of the latest turn', folder};
   }
 
   #listed(): Session[] {
@@ -142,10 +98,14 @@ export class ChangeService {
     return [latest, this.#tops.get(key) ?? ''].find(isInShownCheckout) ?? place.cwd;
   }
 
-  requireCheckout(key: string): SessionCheckout {
+  requireSession(key: string): Session {
     const session = this.#sessionStore.session(key);
     if (!session) throw new Problem('Changes are shown only for a connected agent on this machine.');
-    const folder = this.folderOf(session);
+    return session;
+  }
+
+  requireCheckout(key: string): SessionCheckout {
+    const folder = this.folderOf(this.requireSession(key));
     if (folder === '') throw new Problem('The agent has not said which folder it works in.');
     if (!fs.existsSync(folder)) throw new Problem(`The folder ${shorten(folder)} no longer exists.`);
     const top = topOf(folder);

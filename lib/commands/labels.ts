@@ -3,8 +3,8 @@ import {defineCommand} from './support/command';
 import {ask} from './support/connect';
 
 /** What these commands add to a session's JSON. Scripts depend on the names. */
-export function labelFields({isPinned}: Labels): Record<string, unknown> {
-  return {pinned: isPinned};
+export function labelFields({isPinned, race}: Labels): Record<string, unknown> {
+  return {pinned: isPinned, race: race || null};
 }
 
 export const rename = defineCommand({

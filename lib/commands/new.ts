@@ -18,7 +18,7 @@ export const startNew = defineCommand({
     agent: {
       type: 'string',
       requiresArg: true,
-      describe: 'Which one, such as claude, or one from config.toml (default: the one used last)',
+      describe: 'Which one, such as claude (default: the one used last); several, with commas, race in worktrees',
     },
     cwd: {type: 'string', requiresArg: true, describe: 'Its folder or repository (default: this folder)'},
     worktree: {type: 'string', describe: 'Make a worktree on this new branch; with no name, one from the prompt'},
@@ -39,6 +39,7 @@ export const startNew = defineCommand({
     ['ainb new "Fix the login test" --worktree fix-login', 'In a worktree of this repository'],
     ['ainb new "Backport the fix" --worktree --base origin/1.x', 'From another branch'],
     ['ainb new --agent codex --name review - < task.md', 'Here, with a prompt from a file'],
+    ['ainb new "Speed up the search" --agent claude,codex', 'A race'],
   ],
   async run(words, {agent, cwd, worktree, base, name, machine, json}) {
     if (machine && !/^(\/|~(\/|$))/.test(cwd ?? ''))
@@ -51,12 +52,21 @@ export const startNew = defineCommand({
     const branch = worktree === '' ? suggestName(name ?? prompt) : (worktree ?? '');
     if (worktree === '' && branch === '') throw new Problem('--worktree needs the name of a branch.', '', 2);
     const order = {agent, machine, cwd: machine ? cwd : path.resolve(cwd ?? '.'), branch, base, name, prompt};
-    const row = await ask('start', {...order, caller: callerOf()}, slowRequestMs);
-    if (!row.isRemote && !listInstalledAgents().includes(row.agent) && (await import('../agents')).isBuiltIn(row.agent))
-      process.stderr.write(`ainb: it will not report to ainb until you run \`ainb install --${row.agent}\`.\n`);
-    if (branch !== '' && row.base && !json)
-      process.stderr.write(`ainb: ${oneLine(`${branch} is cut from ${row.base}.`)}\n`);
-    if (json) printJson(sessionRecord(row));
-    else print(row.name);
+    const params = {...order, caller: callerOf()};
+    const isRace = !!agent?.includes(',');
+    const rows = isRace ? await ask('start-race', params, slowRequestMs) : [await ask('start', params, slowRequestMs)];
+    for (const row of rows) {
+      if (
+        !row.isRemote &&
+        !listInstalledAgents().includes(row.agent) &&
+        (await import('../agents')).isBuiltIn(row.agent)
+      )
+        process.stderr.write(`ainb: it will not report to ainb until you run \`ainb install --${row.agent}\`.\n`);
+      if ((isRace || branch !== '') && row.base && !json)
+        process.stderr.write(`ainb: ${oneLine(`${row.branch} is cut from ${row.base}.`)}\n`);
+    }
+    const records = rows.map(sessionRecord);
+    if (json) printJson(isRace ? records : records[0]);
+    else print(rows.map(row => row.name).join('\n'));
   },
 });

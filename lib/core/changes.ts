@@ -1,8 +1,8 @@
 /** `unsure` counts further files that may have changed: only a git filter, which we do not run, could tell. */
 export type ChangeCount = {files: number; added: number; removed: number; unsure?: number};
 
-/** What the latest turn changed; all that is not committed; or all that differs from the branch's base. */
-export const diffScopes = ['turn', 'uncommitted', 'branch'] as const;
+/** What a turn changed; all that is not committed; all that differs from the branch's base; or what of that is not viewed. */
+export const diffScopes = ['turn', 'uncommitted', 'branch', 'unreviewed'] as const;
 export type DiffScope = (typeof diffScopes)[number];
 
 /** Each line starts with `+`, `-` or a space. */
@@ -18,6 +18,8 @@ export type FileDiff = {
   hunks: Hunk[];
   /** What the hunks do not show, such as that the file is binary; empty if they show all. */
   note: string;
+  /** In the scope `unreviewed`: names the contents that are shown, so that only those are marked as viewed. */
+  version?: string;
 };
 
 export type Diff = {
@@ -28,4 +30,11 @@ export type Diff = {
   files: FileDiff[];
   /** Why there is no diff, or what was left out of it; empty if it is whole. */
   problem: string;
+  /** In the scope `turn`: which one it is, of those that are kept, and the beginnings of its prompt and its reply. */
+  turn?: {number: number; first: number; last: number; prompt: string; reply: string};
 };
+
+export function countFiles(files: FileDiff[]): ChangeCount {
+  const sum = (field: 'added' | 'removed'): number => files.reduce((all, file) => all + file[field], 0);
+  return {files: files.length, added: sum('added'), removed: sum('removed')};
+}

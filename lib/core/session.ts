@@ -113,7 +113,10 @@ export type Start = {
 export type PlannedWorktree = Record<
   'top' | 'repository' | 'branch' | 'base' | 'baseCommit' | 'madeFolder' | 'authorKey',
   string
->;
+> & {
+  /** Where a fork's branch starts, in place of `baseCommit`. */
+  startCommit?: string;
+};
 
 /** Where in tmux a session ran. `position` is `WINDOW.PANE`, by index; empty if the pane was only a guess. */
 export type LastPane = {

@@ -20,7 +20,7 @@ export function afterCommit(parts: Parts, changes: Change[]): void {
     () => parts.queue.follow(changes),
     () => mail.follow(changes),
     () => parts.reports.follow(changes),
-    () => parts.changes.follow(changes),
+    () => parts.turns.follow(changes),
     () => parts.branches.follow(changes),
     () => parts.pullRequests.follow(changes),
     () => cleanUpStarts(changes),
@@ -41,7 +41,8 @@ export function afterRecord(parts: Parts, recorded: Recorded[]): void {
       () => controls.take(each),
       () => waitingHooks.take(each),
       () => reports.take(each),
-      () => changes.take(each),
+      () => changes.stir(each.key ?? ''),
+      () => parts.turns.take(each),
       () => parts.pullRequests.take(each),
     ]);
 }

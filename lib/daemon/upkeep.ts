@@ -20,7 +20,9 @@ function configTime(): number | undefined {
   return fs.statSync(paths.config, {throwIfNoEntry: false})?.mtimeMs;
 }
 
-type Used = Uses<'settings' | 'sessionStore' | 'intake' | 'listeners' | 'mail' | 'archive' | 'badge' | 'warmInbox'>;
+type Used = Uses<
+  'settings' | 'sessionStore' | 'intake' | 'listeners' | 'mail' | 'archive' | 'turns' | 'badge' | 'warmInbox'
+>;
 
 function forgetOldEntries({sessionStore, settings, listeners, mail}: Used): void {
   const keptMs = (settings.config.notifyd.retention_days || 30) * dayMs;
@@ -43,6 +45,7 @@ export function startUpkeep(parts: Used, handlers: {onFilesLost: () => void; onC
   let round = 0;
   const tidyFiles = (): void => {
     void attempt('tidying the archive', () => parts.archive.tidy());
+    void attempt('deleting old turns', () => parts.turns.expire());
     void attempt('deleting old copies of the database', () => deleteOldCopies(parts));
   };
   tidyFiles();

@@ -18,6 +18,7 @@ import {Intake} from '../ingest/intake';
 import * as archivedRows from '../lifecycle/archived-rows';
 import {Finisher} from '../lifecycle/finisher';
 import {RecentFolders} from '../lifecycle/folders';
+import {Forker} from '../lifecycle/forker';
 import {Restorer} from '../lifecycle/restorer';
 import {Starter} from '../lifecycle/starter';
 import {Accounts} from '../mail/accounts';
@@ -57,6 +58,7 @@ import {ownPeer} from './server';
 import {Subscribers} from './subscribers';
 import {WarmInbox} from './warm-inbox';
 import {describeLanding, wireLanding} from './wire-landing';
+import {wireTurns} from './wire-turns';
 
 export function wireDaemon(tables: Tables, onFault: (error: unknown) => void): Parts {
   const settings = new LiveSettings();
@@ -152,11 +154,20 @@ export function wireDaemon(tables: Tables, onFault: (error: unknown) => void): P
     afterSightChange: () => void tracker.refresh(false),
   });
 
+  const history = wireTurns({settings, sessionStore, changes, intake, mail});
+
   // Starting, finishing and restoring agents.
   const catchUp = (): Promise<void> => drain().then(() => tracker.refresh(true));
   const navigator = new Navigator(locator.tmux, servers);
   const folders = new RecentFolders(sessionStore, locator.tmux, settings);
   const starter = new Starter({sessionStore, settings, directory, navigator, mail, folders});
+  const forker = new Forker({
+    changes,
+    turns: history.turns,
+    starter,
+    mail,
+    readConversation: (key, before) => reports.conversation(key, before, ''),
+  });
   const resumer = new Resumer(sessionStore, locator, settings);
   const restorer = new Restorer({sessionStore, locator, servers, navigator, resumer, catchUp});
   const archive = new Archive({
@@ -241,6 +252,7 @@ export function wireDaemon(tables: Tables, onFault: (error: unknown) => void): P
     queue,
     reports,
     changes,
+    ...history,
     ...landing,
     servers,
     locator,
@@ -253,6 +265,7 @@ export function wireDaemon(tables: Tables, onFault: (error: unknown) => void): P
     jumps,
     waiters: new Waiters(),
     starter,
+    forker,
     archive,
     finisher,
     resumer,

@@ -57,7 +57,7 @@ export class Shadow {
   readonly repository: Repository;
   /** When the index that was copied had been written; 0 if there was none. */
   readonly indexWrittenNs: bigint;
-  readonly #folder: string;
+  readonly folder: string;
   readonly #borrowed: string[];
 
   /** `source` is the git folder whose index is copied. If it is another shadow, its objects can be read too. */
@@ -81,16 +81,21 @@ export class Shadow {
     return new Shadow(repository, folder, source === own ? [common] : [common, source], indexStats?.mtimeNs ?? 0n);
   }
 
+  /** For reading the index of a shadow that was made earlier. */
+  static open(repository: Repository, folder: string): Shadow {
+    return new Shadow(repository, folder, [repository.gitFolders.common], 0n);
+  }
+
   private constructor(repository: Repository, folder: string, borrowed: string[], indexWrittenNs: bigint) {
     this.repository = repository;
     this.indexWrittenNs = indexWrittenNs;
-    this.#folder = folder;
+    this.folder = folder;
     this.#borrowed = borrowed;
   }
 
   /** The same shadow, which can also read the objects in the folders of other shadows. */
   borrowing(folders: string[]): Shadow {
-    return new Shadow(this.repository, this.#folder, [...this.#borrowed, ...folders], this.indexWrittenNs);
+    return new Shadow(this.repository, this.folder, [...this.#borrowed, ...folders], this.indexWrittenNs);
   }
 
   /** For a command that stores no object. */
@@ -117,11 +122,16 @@ export class Shadow {
     if (input.length > 0) await this.#run(args, {input}, isSparse ? this.#borrowed : []);
   }
 
+  /** For a command that stores objects, and prints the id of one. It is not shown the repository's either. */
+  async store(args: string[], input?: Buffer): Promise<string> {
+    return (await this.#run(args, input ? {input} : {}, [])).bytes.toString().trim();
+  }
+
   #run(args: string[], options: Omit<GitOptions, 'env'>, borrowed: string[]): Promise<GitOutput> {
     const {top} = this.repository;
     const quote = (folder: string): string => quoteName(toName(folder)).replace(/^[^"].*/, '"$&"');
     const env = {
-      GIT_DIR: this.#folder,
+      GIT_DIR: this.folder,
       GIT_WORK_TREE: top,
       GIT_ALTERNATE_OBJECT_DIRECTORIES: borrowed.map(each => quote(path.join(each, 'objects'))).join(path.delimiter),
       GIT_CONFIG_NOSYSTEM: '1',

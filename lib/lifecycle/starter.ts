@@ -3,7 +3,7 @@ import path from 'node:path';
 import {setTimeout as delay} from 'node:timers/promises';
 import {findAgent, knownAgents} from '../agents';
 import type {KnownAgent} from '../agents/agent';
-import {canTakeFirstPrompt, startCommand} from '../agents/launch';
+import {canTakeFirstPrompt, forkCommand, startCommand} from '../agents/launch';
 import {Problem} from '../basics/errors';
 import {suggestName} from '../basics/names';
 import {quoteForShell} from '../basics/text';
@@ -13,7 +13,7 @@ import {checkText, createPrompt} from '../control/queue';
 import {byteLength} from '../core/mail';
 import {withPlace} from '../core/place';
 import {textToSend} from '../core/prompt-author';
-import {createSession, type Session, sessionKey, withTurn} from '../core/session';
+import {createSession, type Launch, type Session, sessionKey, withTurn} from '../core/session';
 import type {PromptAuthor} from '../core/steering';
 import {findTop, readCheckout} from '../git/checkout';
 import {nameBase} from '../git/worktree-mark';
@@ -30,6 +30,7 @@ import {limitTo} from '../system/limit';
 import {expandHome, shorten} from '../system/paths';
 import type {Caller, Navigator} from '../tmux/navigator';
 import {closePane} from '../tmux/windows';
+import type {WorkCopy} from '../turns/copy-work';
 import type {RecentFolders} from './folders';
 import {checkFree, checkLabel, claimName} from './names';
 import {shellStartsWithinMs} from './start-watch';
@@ -38,6 +39,7 @@ import {
   discardWorktree,
   findTwinFolder,
   planWorktree,
+  prepareWork,
   registerWorktree,
   type Worktree,
 } from './worktrees';
@@ -51,7 +53,12 @@ export type StartOrder = {
   name: string;
   prompt: string;
   caller: Caller;
+  race?: string;
+  fork?: Fork;
 };
+
+/** What a fork has from the other agent: its files, its flags and variables, and the `words` that fork its conversation. */
+type Fork = Pick<WorkCopy, 'commit' | 'cut' | 'patch'> & Pick<Launch, 'flags' | 'variables'> & {words: string[]};
 
 type StartParts = {
   sessionStore: SessionStore;
@@ -104,9 +111,14 @@ export class Starter {
     this.#parts = parts;
   }
 
-  /** `author` is null for the user. Returns the key of the stand-in. */
-  async start(given: StartOrder, author: Author | null): Promise<string> {
-    const {sessionStore, settings, navigator, folders} = this.#parts;
+  /** Throws what `start` would, as far as that can be known before anything is made. */
+  async check(given: StartOrder, author: Author | null): Promise<void> {
+    const {order} = await this.#readOrder(given, author);
+    if (order.branch !== '') await planWorktree({...order, authorKey: ''}, this.#parts.settings.config);
+  }
+
+  async #readOrder(given: StartOrder, author: Author | null): Promise<{order: StartOrder; agent: KnownAgent}> {
+    const {settings, navigator} = this.#parts;
     const order = {...given, cwd: realFolder(expandHome(given.cwd)), name: given.name.trim(), base: given.base.trim()};
     const agent = this.#chooseAgent(order.agent);
     checkOrder(order);
@@ -122,6 +134,13 @@ export class Starter {
     // The last good folder would stand in, and the worktree would not be where the user is about to look for it.
     const badFolder = order.branch !== '' && settings.problems.find(problem => problem.includes(' worktrees.folder '));
     if (badFolder) throw new Problem(badFolder, 'Fix that line. Nothing was started.');
+    return {order, agent};
+  }
+
+  /** `author` is null for the user. Returns the key of the stand-in. */
+  async start(given: StartOrder, author: Author | null): Promise<string> {
+    const {sessionStore, folders} = this.#parts;
+    const {order, agent} = await this.#readOrder(given, author);
     const admitted = author?.admit('new-agent', order.prompt);
     const plan = {...order, id: createId(), authorKey: author?.key ?? '', author: admitted?.author};
     const key = sessionKey(agent.id, '', plan.id);
@@ -178,6 +197,7 @@ export class Starter {
     return {
       ...placed,
       label,
+      race: plan.race ?? '',
       queued,
       start: {id, stage: 'opening', authorKey, pane: null, making: worktree ?? undefined},
     };
@@ -203,26 +223,34 @@ export class Starter {
     const setup = settingsOfProject(projects, worktree.repository)?.setup ?? worktrees.setup;
     const preparations: Preparation[] = [
       {stage: 'checkout', command: checkout},
+      {stage: 'checkout', command: prepareWork(worktree, plan.fork?.patch)},
       {stage: 'setup', command: setup && setupCommand(setup, worktree)},
     ];
     return preparations.filter(({command}) => command !== '');
   }
 
-  async #open(agent: KnownAgent, {id, author, caller}: Plan, key: string, preparations: Preparation[]): Promise<void> {
+  async #open(
+    agent: KnownAgent,
+    {id, author, caller, fork}: Plan,
+    key: string,
+    preparations: Preparation[],
+  ): Promise<void> {
     const {sessionStore, navigator, mail} = this.#parts;
     const standIn = sessionStore.session(key);
     if (!standIn) throw new Problem('Its row was taken away before it had started.');
     const [first] = standIn.queued.filter(({way}) => way === 'start');
-    const command = [...this.#commandOf(agent), ...(agent.launch.addedFlags?.(id) ?? [])];
+    const {cwd} = standIn.place;
+    const configured = this.#commandOf(agent);
+    const own = fork ? forkCommand(agent.launch, configured, fork, cwd) : configured;
+    const command = [...own, ...(agent.launch.addedFlags?.(id) ?? [])];
     const argv = startCommand(agent.launch, command, first ? textToSend(first) : '');
     const {server, tmuxSession} = navigator.findWindowTarget(caller);
     if (author) mail.delivery.noteForeignPrompt(key, author);
-    const {cwd} = standIn.place;
     const pane = await openAgentWindow(server, tmuxSession, standIn.identity.name, {
       id,
       cwd,
       argv,
-      variables: {AINB_START: id},
+      variables: {...fork?.variables, AINB_START: id},
       preparations,
     });
     const {pid: _, ...reportedPane} = pane;

@@ -2,14 +2,15 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import {Problem} from '../basics/errors';
+import {numberIfTaken} from '../basics/names';
 import {quoteForShell} from '../basics/text';
 import type {Config} from '../config/config';
 import {fillFolder} from '../config/launch-settings';
 import type {PlannedWorktree} from '../core/session';
 import {findGitFolders, findMainFolder, findTop} from '../git/checkout';
-import {findCommit, flagsWithoutHooks, type Git, openGit} from '../git/command';
+import {findCommit, flagsWithoutHooks, type Git, openGit, splitLines} from '../git/command';
 import {readConfig} from '../git/repository';
-import {readMark, writeMark} from '../git/worktree-mark';
+import {type Cut, readMark, writeMark} from '../git/worktree-mark';
 import {listCheckedOut, readRegistered} from '../git/worktrees';
 import {shellFile} from '../shell/scripts';
 import {realFolder, unlessMissing} from '../system/files';
@@ -19,7 +20,7 @@ import {configuredBase, resolveBase} from './bases';
 
 export type Worktree = PlannedWorktree;
 
-type WorktreeOrder = {cwd: string; branch: string; base: string; authorKey: string};
+type WorktreeOrder = {cwd: string; branch: string; base: string; authorKey: string; fork?: {commit: string; cut: Cut}};
 
 /** Returns null unless the folder is in a worktree that we made. A copy of one has the mark too, but git does not list it. */
 export function findOwnWorktree(cwd: string): Worktree | null {
@@ -42,6 +43,12 @@ async function checkBranch(git: Git, branch: string): Promise<void> {
   if (await findCommit(git, ref)) throw new Problem(`The branch ${branch} exists already.`, 'Choose another name.');
 }
 
+/** `wanted`, with a number if a branch has that name. */
+export async function findFreeBranch(checkout: string, wanted: string): Promise<string> {
+  const taken = splitLines(await (await openGit(checkout))(['for-each-ref', '--format=%(refname)', 'refs/heads']));
+  return numberIfTaken(wanted, name => taken.includes(`refs/heads/${name}`));
+}
+
 function choosePlace(pattern: string, checkout: string, branch: string): Pick<Worktree, 'top' | 'madeFolder'> {
   const repository = findMainFolder(checkout);
   const wanted = path.resolve(repository, fillFolder(pattern, path.basename(repository, '.git'), branch));
@@ -61,7 +68,10 @@ function choosePlace(pattern: string, checkout: string, branch: string): Pick<Wo
 }
 
 /** Checks the order, and changes nothing. */
-export async function planWorktree({cwd, branch, base, authorKey}: WorktreeOrder, config: Config): Promise<Worktree> {
+export async function planWorktree(
+  {cwd, branch, base, authorKey, fork}: WorktreeOrder,
+  config: Config,
+): Promise<Worktree> {
   const checkout = findTop(cwd);
   if (!checkout)
     throw new Problem(
@@ -70,7 +80,9 @@ export async function planWorktree({cwd, branch, base, authorKey}: WorktreeOrder
     );
   const git = await openGit(checkout);
   await checkBranch(git, branch);
-  const cut = await resolveBase(git, checkout, base || configuredBase(config, checkout));
+  const cut = fork
+    ? {...fork.cut, startCommit: fork.commit}
+    : await resolveBase(git, checkout, base || configuredBase(config, checkout));
   const place = choosePlace(config.worktrees.folder, checkout, branch);
   return {...cut, ...place, branch, authorKey, repository: findMainFolder(checkout)};
 }
@@ -82,9 +94,9 @@ function shareKeys({own, common}: {own: string; common: string}): void {
 
 /** Makes the branch, and a worktree with no files in it. If that fails, nothing is left. */
 export async function registerWorktree(worktree: Worktree, checkout: string): Promise<void> {
-  const {top, branch, baseCommit} = worktree;
+  const {top, branch, baseCommit, startCommit = baseCommit} = worktree;
   const git = await openGit(checkout);
-  await git(['branch', '--no-track', '--', branch, baseCommit]);
+  await git(['branch', '--no-track', '--', branch, startCommit]);
   try {
     await git(['worktree', 'add', '--quiet', '--no-checkout', '--', top, branch]);
     const folders = findGitFolders(top);
@@ -111,11 +123,19 @@ export async function checkOutFiles({top}: Worktree, checkout: string): Promise<
   return `cd ${quoteForShell(top)} && exec ${words.map(quoteForShell).join(' ')}`;
 }
 
+/** Returns a command that adds a fork's uncommitted work, once the worktree is complete. Empty if there is none. */
+export function prepareWork({top}: Worktree, patch: Buffer | undefined): string {
+  if (!patch?.length) return '';
+  const file = path.join(findGitFolders(top).own, 'ainb-fork.patch');
+  fs.writeFileSync(file, patch);
+  const apply = `git -c core.fsmonitor= apply --whitespace=nowarn ${quoteForShell(file)}`;
+  return `cd ${quoteForShell(top)} && ${apply} && rm ${quoteForShell(file)}`;
+}
+
 /** The folder of the worktree that answers to `cwd` in its checkout, unless the base has no such folder. */
-export async function findTwinFolder({top, baseCommit}: Worktree, checkout: string, cwd: string): Promise<string> {
+export async function findTwinFolder({top}: Worktree, checkout: string, cwd: string): Promise<string> {
   const below = path.relative(checkout, cwd);
-  const entry =
-    below && (await (await openGit(top))(['--literal-pathspecs', 'ls-tree', '-d', baseCommit, '--', below]));
+  const entry = below && (await (await openGit(top))(['--literal-pathspecs', 'ls-tree', '-d', 'HEAD', '--', below]));
   const folder = entry ? path.join(top, below) : top;
   makeParents(path.join(folder, 'file'), top);
   return folder;
@@ -131,11 +151,11 @@ export async function discardWorktree({top, repository, branch, madeFolder}: Wor
 
 /** For a start that a killed daemon left. A worktree that it had made becomes ours, and a bare branch is removed. */
 export async function adoptHalfMade(worktree: Worktree): Promise<void> {
-  const {top, repository, branch, baseCommit} = worktree;
+  const {top, repository, branch, baseCommit, startCommit = baseCommit} = worktree;
   if (!fs.existsSync(repository)) return;
   const git = await openGit(repository);
   const holder = (await listCheckedOut(git)).get(branch);
   if (holder === top && fs.existsSync(top) && !findOwnWorktree(top)) writeMark(findGitFolders(top).own, worktree);
-  if (!holder && (await findCommit(git, `refs/heads/${branch}`)) === baseCommit)
+  if (!holder && (await findCommit(git, `refs/heads/${branch}`)) === startCommit)
     await git(['branch', '--quiet', '-D', '--', branch]);
 }

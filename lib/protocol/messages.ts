@@ -3,6 +3,7 @@ import type * as v from 'valibot';
 import type {Snapshot} from './data/snapshot';
 import {alertRequests} from './requests/alerts';
 import {daemonRequests} from './requests/daemon';
+import {forkRequests} from './requests/forks';
 import {jumpRequests} from './requests/jumps';
 import {labelRequests} from './requests/labels';
 import {landingRequests} from './requests/landing';
@@ -11,6 +12,7 @@ import {linkRequests} from './requests/links';
 import {mailRequests} from './requests/mail';
 import {readingRequests} from './requests/reading';
 import {steeringRequests} from './requests/steering';
+import {turnRequests} from './requests/turns';
 import {waitingRequests} from './requests/waiting';
 
 export const requests = {
@@ -21,6 +23,8 @@ export const requests = {
   ...labelRequests,
   ...lifecycleRequests,
   ...landingRequests,
+  ...turnRequests,
+  ...forkRequests,
   ...jumpRequests,
   ...mailRequests,
   ...linkRequests,

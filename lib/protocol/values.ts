@@ -29,3 +29,5 @@ export const waitKind = v.picklist(['permission', 'question', 'plan', 'dialog', 
 
 /** A pane on another machine. Its socket and id mean nothing to a tmux here. */
 export const paneChoice = v.object({id: line, socket: cutText(4096), label: line, path: line, windowName: line});
+
+export const changeCount = v.object({files: count, added: count, removed: count, unsure: v.exactOptional(count)});

@@ -6,7 +6,7 @@ import {type Labels, noLabels} from '../core/labels';
 import {checkStates, noLanding, pullRequestStates, reviewStates} from '../core/landing';
 import type {Row} from '../core/rows';
 import {longestPrompt} from '../core/steering';
-import {count, cutList, cutText, flag, line, paneChoice, time, waitKind} from '../protocol/values';
+import {changeCount, count, cutList, cutText, flag, line, paneChoice, time, waitKind} from '../protocol/values';
 import {slotOf} from '../sessions/identity/scripted';
 
 const text = cutText(4096);
@@ -83,7 +83,7 @@ const fields = {
   activity: v.nullable(v.object({text: line, since: time})),
   helpers: v.fallback(cutList(helper, 40), []),
   base: v.nullable(line),
-  changes: v.nullable(v.object({files: count, added: count, removed: count, unsure: v.exactOptional(count)})),
+  changes: v.nullable(changeCount),
   landing: v.fallback(landing, noLanding),
   hasConversation: flag,
 };

@@ -1,5 +1,5 @@
 // A resumed agent runs through the user's alias or function, which may add the very flags that the session had.
-import {readFlags} from '../agents/flags';
+import {groupFlags, readFlags} from '../agents/flags';
 import type {LaunchRules} from '../agents/launch';
 
 /** `flags` are the session's own, and `words` resume it. */
@@ -9,10 +9,8 @@ export type ResumeOrder = {agent: string; program: string; flags: string[]; word
 type ResumePlan = {args: string[]; unwanted: string[]};
 
 /** Each flag with its values, in one form whether or not they were attached with =. */
-function groupFlags(words: string[]): {name: string; words: string[]}[] {
-  const groups: string[][] = [];
-  for (const word of words) if (word.startsWith('-') || !groups.at(-1)?.push(word)) groups.push([word]);
-  return groups.map(group => ({name: group.join(' ').replace(/^(-[^\s=]+)=/, '$1 '), words: group}));
+function nameFlags(words: string[]): {name: string; words: string[]}[] {
+  return groupFlags(words).map(group => ({name: group.join(' ').replace(/^(-[^\s=]+)=/, '$1 '), words: group}));
 }
 
 /** The words that follow the program's name, wherever the definition has that. */
@@ -28,11 +26,11 @@ function readAddedWords(definition: string, program: string): string[] {
  */
 export function planResume(rules: LaunchRules, {program, flags, words}: ResumeOrder, definition: string): ResumePlan {
   const added = readFlags(rules, readAddedWords(definition, program));
-  const own = groupFlags(flags);
-  const unwanted = groupFlags(added.bypassFlags).filter(({name}) => !own.some(each => each.name === name));
+  const own = nameFlags(flags);
+  const unwanted = nameFlags(added.bypassFlags).filter(({name}) => !own.some(each => each.name === name));
   if (unwanted.length > 0) return {args: [...flags, ...words], unwanted: [...new Set(unwanted.map(({name}) => name))]};
   const isConditional = /\b(if|case|switch)\b|&&|\|\||\b(and|or) /.test(definition);
-  const certain = isConditional ? [] : groupFlags([...added.flags, ...added.bypassFlags]).map(({name}) => name);
+  const certain = isConditional ? [] : nameFlags([...added.flags, ...added.bypassFlags]).map(({name}) => name);
   const replayed = own.filter(({name}) => !certain.includes(name)).flatMap(group => group.words);
   return {args: [...replayed, ...words], unwanted: []};
 }

@@ -24,6 +24,7 @@ export const paths = {
   archive: inHome('archive'),
   starts: inHome('starts'),
   turnStarts: inHome('changes/turns'),
+  history: inHome('changes/history'),
   gitScratch: inHome('changes/scratch'),
   workSnapshots: inHome('changes/work'),
   config: inHome('config.toml'),

@@ -8,7 +8,7 @@ import {eventually} from '../support/poll.js';
 
 /** The words that begin with COPY_ in anything that the snapshots hold, git's compressed objects included. */
 const listCopied = desk => {
-  const folder = path.join(desk.ainbHome, 'changes/turns');
+  const folder = path.join(desk.ainbHome, 'changes');
   const files = fs.readdirSync(folder, {recursive: true}).filter(name => fs.statSync(path.join(folder, name)).isFile());
   const read = name =>
     (name.includes('/objects/') ? zlib.inflateSync : String)(fs.readFileSync(path.join(folder, name)));
@@ -32,9 +32,9 @@ for (const hidesUntracked of [true, false])
     await (await startSessionIn(desk, home.top, 'home')).beginTurn();
     home.write({'scratch/new': 'new\n', 'scratch/loose': 'other', '.profile': 'b\n', 'Documents/other': ''});
     t.deepEqual(outline(await agent.diff('turn')), [
-      'modified .profile (No copy was kept when the turn began)',
-      'modified scratch/loose (No copy was kept when the turn began)',
-      'added scratch/new +new',
+      'modified .profile (No copy is kept)',
+      'modified scratch/loose (No copy is kept)',
+      'added scratch/new (No copy is kept)',
     ]);
     // The second agent works in the home folder itself, so the tracked files there are its project.
     t.deepEqual(listCopied(desk), ['COPY_profile', 'COPY_work', 'COPY_work']);
@@ -74,8 +74,8 @@ test('no key, no credential and no plain text of what the repository encrypts is
   t.deepEqual(listCopied(desk), ['COPY_code', 'COPY_draft']);
   shop.write({'.env': 'changed', 'private/plan': 'changed'});
   t.deepEqual(outline(await agent.diff('turn')), [
-    'modified .env (No copy was kept when the turn began)',
-    'modified private/plan (No copy was kept when the turn began)',
+    'modified .env (No copy is kept)',
+    'modified private/plan (No copy is kept)',
   ]);
 });
 
@@ -90,5 +90,5 @@ test('the snapshots of release 0.2 are deleted, even that of a session which is 
   desk.write(file, {...JSON.parse(fs.readFileSync(file, 'utf8')), format: undefined});
   await desk.ainb('daemon', 'start');
   await eventually(t, () => fs.readdirSync(turns), []);
-  t.regex((await agent.diff('turn')).problem, /has not been noted/);
+  t.regex((await agent.diff('turn')).problem, /No turn of this agent is kept/);
 });

@@ -19,7 +19,7 @@ test('the three scopes, for a session in a subfolder that commits during its tur
   const agent = await startSessionIn(desk, path.join(shop.top, 'src'));
   t.like(await agent.diff('turn'), {
     files: [],
-    problem: 'The start of a turn has not been noted in this checkout. The next one will be.',
+    problem: 'No turn of this agent is kept. The next one will be.',
   });
   t.deepEqual(outline(await agent.beginTurn()), []);
 
@@ -29,7 +29,7 @@ test('the three scopes, for a session in a subfolder that commits during its tur
   shop.write({b: 'B\n', 'new/file': 'new\n'});
 
   const turn = await agent.diff('turn');
-  t.like(turn, {scope: 'turn', against: 'the start of the latest turn', folder: shop.top, problem: ''});
+  t.like(turn, {scope: 'turn', against: 'the start of turn 1', folder: shop.top, problem: ''});
   t.deepEqual(outline(turn), [
     'modified b -b +B',
     'added committed +committed',
@@ -122,9 +122,9 @@ test('odd names and kinds of file read the same in each scope', async t => {
   t.deepEqual(outline(await agent.beginTurn()), []);
   shop.write({huge: `${large}more\n`, grown: null, crlf: null, 'crlf/inner': 'inner\n'});
   t.deepEqual(outline(await agent.diff('turn')), [
-    'deleted crlf (A file and a folder changed places)',
+    'deleted crlf -a -c',
     'added crlf/inner +inner',
-    'deleted grown (No copy was kept when the turn began)',
+    'deleted grown (No copy is kept)',
     'modified huge (Too large to show (3.0 MiB))',
   ]);
   t.like(await agent.beginTurn(), {problem: '', files: {length: 0}});
@@ -133,10 +133,7 @@ test('odd names and kinds of file read the same in each scope', async t => {
   await agent.beginTurn();
   shop.write({crlf: null});
   fs.symlinkSync('other', path.join(shop.top, 'crlf'));
-  t.deepEqual(outline(await agent.diff('turn')), [
-    'added crlf +other (A symbolic link)',
-    'deleted crlf/inner (A file and a folder changed places)',
-  ]);
+  t.deepEqual(outline(await agent.diff('turn')), ['added crlf +other (A symbolic link)', 'deleted crlf/inner -inner']);
   t.like(await agent.beginTurn(), {problem: '', files: {length: 0}});
 });
 

@@ -170,6 +170,7 @@ export const details = {
     canInterrupt: false,
     label: '',
     isPinned: false,
+    race: '',
   },
   facts: {title: null, isTitleChosen: false, model: null, contextPercent: null, costUsd: null, limit: null},
   ...{activity: null, base: null, changes: null, hasConversation: false},

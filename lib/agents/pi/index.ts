@@ -49,7 +49,14 @@ export const pi: Agent = {
   // Pi writes over its own arguments, so only our extension can tell.
   isScripted: ({isScripted}) => !!isScripted,
   findFlags: (_, data) => readFlags(data).launch_flags,
-  launch: {variables: [], folderVariable, flags, firstPrompt: ['--', '{prompt}'], flagsToMove: () => []},
+  launch: {
+    variables: [],
+    folderVariable,
+    flags,
+    firstPrompt: ['--', '{prompt}'],
+    flagsToMove: () => [],
+    forkArguments: sessionId => ['--fork', sessionId],
+  },
   screen: new ScreenRules({
     inputBox: /^─+(?: .* ─+)?\n(?:.*\n){1,12}─+\n[~/]/m,
     dialogEnd: /enter select +escape\/ctrl\+c cancel\n+─+(?:\n[~/].*\n.*)?$/,

@@ -10,7 +10,8 @@ export const launch: LaunchRules = {
   addedFlags: startId => [inputFlag, newInputFile(startId)],
   flags: [
     {names: '-s --sandbox --screen-reader -d --debug --experimental-lsp --bare --safe-mode'},
-    {names: `-m --model --auth-type --output-style --sandbox-image ${inputFlag}`, takes: 'value'},
+    {names: '-m --model --auth-type --output-style --sandbox-image', takes: 'value'},
+    {names: inputFlag, takes: 'value', isAdded: true},
     {names: '--max-session-turns --max-wall-time --max-tool-calls --max-subagent-depth', takes: 'value'},
     {names: '--exclude-tools --core-tools --allowed-mcp-server-names --disabled-slash-commands', takes: 'list'},
     {names: '-e --extensions --fallback-model --include-directories --add-dir', takes: 'list'},

@@ -4,11 +4,9 @@ import {oneLine} from '../../basics/text';
 import type {MergeWay} from '../../core/landing';
 import {type Job, type LandingPlan, listMergeSteps, listPushSteps} from '../../protocol/data/landing';
 import {defineCommand, jsonFlag} from '../support/command';
-import {confirm} from '../support/confirm';
+import {showFirst, yesFlag} from '../support/confirm';
 import {ask} from '../support/connect';
 import {print} from '../support/output';
-
-const yesFlag = {yes: {type: 'boolean', describe: 'Do not ask, in a terminal, before going ahead'}} as const;
 
 /** For an agent on a linked host, the job runs there, over the link's own way in. */
 async function runWhereItIs(id: string, job: Job): Promise<void> {
@@ -16,13 +14,6 @@ async function runWhereItIs(id: string, job: Job): Promise<void> {
   const hasTerminal = !!process.stdin.isTTY && !!process.stdout.isTTY && !(job.kind === 'pr' && job.isJson);
   const {command, localKey} = await ask('job-command', {id, job, hasTerminal});
   process.exitCode = localKey === null ? await runOnTerminal(command) : await runJob(localKey, job, process.env);
-}
-
-/** The steps go to stderr. With no terminal to ask on, they are only shown. */
-async function showFirst(heading: string, steps: string[], isAgreed: boolean | undefined): Promise<void> {
-  process.stderr.write([oneLine(heading), ...steps.map(step => `- ${oneLine(step)}`), ''].join('\n'));
-  if (process.stdin.isTTY && !isAgreed && !(await confirm('Go ahead?', process.stderr)))
-    throw new Problem('Nothing was done.');
 }
 
 function refuseMerge({name, isEmpty, merge}: LandingPlan): Problem {

@@ -94,3 +94,10 @@ export function findTarget(parts: TargetParts, kind: Target, address: Address, {
   if (kind === 'row') return {key: found?.key ?? key};
   return {session: found ? requireSession(parts, found, id || key) : (parts.sessionStore.session(key) ?? notListed())};
 }
+
+/** The row of an agent that has just been started on a host. */
+export async function untilListed(parts: TargetParts & Uses<'waiters'>, host: Host, name: string): Promise<Row> {
+  const row = await parts.waiters.until(() => findHostRow(parts, host, name) ?? null, 5000);
+  if (row) return row;
+  throw new Problem(`${name} was started on ${host.name}, and is not listed yet.`, 'See `ainb sessions`.');
+}

@@ -9,14 +9,14 @@ import {realFolder} from '../../system/files';
 import {expandHome} from '../../system/paths';
 import {hasAuthority} from '../dispatch/authority';
 import type {Asker, Routes} from '../dispatch/route';
-import {findHostRow, findLatest, type TargetParts} from '../dispatch/targets';
+import {findLatest, type TargetParts, untilListed} from '../dispatch/targets';
 import type {Uses} from '../parts';
 
 type Used = TargetParts &
   Uses<'settings' | 'marks' | 'starter' | 'finisher' | 'restorer' | 'archive' | 'waiters' | 'catchUp'>;
 
 export function lifecycleRoutes(parts: Used): Routes<typeof lifecycleRequests> {
-  const {sessionStore, overview, marks, starter, finisher, restorer, archive, waiters} = parts;
+  const {sessionStore, overview, marks, starter, finisher, restorer, archive} = parts;
 
   /** Runs `finish` if `id` can mean only one agent, and lets the user undo it from the inbox. */
   async function finishUndoably(id: string, {peer, author}: Asker, finish: () => Promise<Finished>): Promise<Finished> {
@@ -37,9 +37,7 @@ export function lifecycleRoutes(parts: Used): Routes<typeof lifecycleRequests> {
 
       async onHost({prompt}, {host, pass}) {
         const {name} = await pass({caller: {}}, {to: 'new-agent', text: prompt});
-        const row = await waiters.until(() => findHostRow(parts, host, name) ?? null, 5000);
-        if (row) return row;
-        throw new Problem(`${name} was started on ${host.name}, and is not listed yet.`, 'See `ainb sessions`.');
+        return untilListed(parts, host, name);
       },
     },
 

@@ -8,11 +8,20 @@ import type {Routes} from '../dispatch/route';
 import type {Uses} from '../parts';
 
 type Used = Uses<
-  'sessionStore' | 'locator' | 'controls' | 'relay' | 'overview' | 'reports' | 'changes' | 'branches' | 'pullRequests'
+  | 'sessionStore'
+  | 'locator'
+  | 'controls'
+  | 'relay'
+  | 'overview'
+  | 'reports'
+  | 'changes'
+  | 'diffs'
+  | 'branches'
+  | 'pullRequests'
 >;
 
 export function readingRoutes(parts: Used): Routes<typeof readingRequests> {
-  const {sessionStore, locator, relay, overview, reports, changes} = parts;
+  const {sessionStore, locator, relay, overview, reports, diffs} = parts;
   return {
     async count() {
       await relay.links.hosts.untilTried();
@@ -44,7 +53,7 @@ export function readingRoutes(parts: Used): Routes<typeof readingRequests> {
 
     'said-before': (_, {key}) => reports.saidBefore(key),
 
-    diff: ({scope}, {key}) => changes.diff(key, scope),
+    diff: (order, {key}) => diffs.diff(key, order),
 
     screen(_, {key}) {
       const entry = overview.localEntries().find(each => each.key === key);

@@ -5,6 +5,8 @@ import {longestPrompt} from '../../core/steering';
 export const text = v.optional(v.pipe(v.string(), v.maxLength(8192)), '');
 export const option = v.optional(v.boolean(), false);
 export const limit = v.pipe(v.number(), v.safeInteger(), v.minValue(1));
+/** 0 stands for no particular turn. */
+export const turnNumber = v.optional(v.pipe(v.number(), v.safeInteger(), v.minValue(0)), 0);
 export const promptText = v.optional(v.pipe(v.string(), v.maxLength(longestPrompt)), '');
 /** The tmux client that asks. `key` is the key that was pressed, which may still be held down. */
 export const caller = v.object({client: text, socket: text, pane: text, key: text});

@@ -25,11 +25,13 @@ const archived: v.GenericSchema<unknown, Archived[]> = v.array(
 const ofMachine = {target: 'machine', catchUp: ['events', 'agents'], link: 'action'} as const;
 const readsMachine = {target: 'machine', access: 'anyone', catchUp: [], link: 'reading'} as const;
 
+export const startOrder = {caller, agent: text, cwd: text, branch: text, base: text, name: text, prompt: promptText};
+
 export const lifecycleRequests = {
   start: request({
     ...ofMachine,
     access: 'any-author',
-    params: {caller, agent: text, cwd: text, branch: text, base: text, name: text, prompt: promptText},
+    params: startOrder,
     result: local<Row>(),
     hostResult: v.object({name: line}),
   }),

@@ -6,7 +6,7 @@ import type {Row} from '../../core/rows';
 import type {ConversationPage} from '../data/conversation';
 import type {Detail} from '../data/snapshot';
 import {count, cutText, flag, line, time, waitKind} from '../values';
-import {limit, local, option, request, text} from './declare';
+import {limit, local, option, request, text, turnNumber} from './declare';
 
 /** Text that the user must read before allowing it is never cut. The link's limit on a line bounds it. */
 const whole = v.string();
@@ -60,6 +60,7 @@ const fileDiff = v.object({
   removed: count,
   hunks: v.array(v.object({oldStart: count, newStart: count, heading: whole, lines: wholes})),
   note: line,
+  version: v.exactOptional(line),
 });
 
 const scope = v.picklist(diffScopes);
@@ -68,6 +69,7 @@ const diff: v.GenericSchema<unknown, Diff> = v.object({
   against: line,
   folder: whole,
   files: v.array(fileDiff),
+  turn: v.exactOptional(v.object({number: count, first: count, last: count, prompt: line, reply: line})),
   problem: line,
 });
 
@@ -97,7 +99,8 @@ export const readingRequests = {
   conversation: request({...ofRow, params: {before: text, search: text}, result: conversationPage}),
   /** What the agent said in this turn just before it asked for permission. */
   'said-before': request({...ofRow, result: whole}),
-  diff: request({...ofRow, params: {scope}, result: diff}),
+  /** A turn is named by its number, or else by the time `at` which its prompt came. */
+  diff: request({...ofRow, params: {scope, turn: turnNumber, at: v.optional(time, 0)}, result: diff}),
   /** Whether someone is working in the session's pane. */
   'is-watched': request({...ofRow, catchUp: ['panes'], result: flag}),
 };

@@ -19,6 +19,11 @@ const moves: ((pair: Pair) => Pair | false)[] = [
       {...heir, isPinned: true},
     ],
   ([old, heir]) =>
+    old.race !== '' && [
+      {...old, race: ''},
+      {...heir, race: old.race},
+    ],
+  ([old, heir]) =>
     old.isMuted && [
       {...old, isMuted: false},
       {...heir, isMuted: true},

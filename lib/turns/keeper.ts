@@ -1,0 +1,215 @@
+// Takes a snapshot when a turn begins, and when it ends keeps what it changed.
+import fs from 'node:fs';
+import path from 'node:path';
+import {messageOf} from '../basics/errors';
+import {readRepository} from '../git/repository';
+import {removeFolder, Shadow, withShadow} from '../git/shadow';
+import {listFolder} from '../system/files';
+import {limitTo} from '../system/limit';
+import {attempt} from '../system/log';
+import {paths} from '../system/paths';
+import {compareSnapshots, describeGaps} from './changes';
+import {countChanges, withHistory} from './difference';
+import {inStore, keepCopies, readJson, writeJson} from './files';
+import {listNumbers, readRecord, type TurnFacts, type Work, writeRecord} from './records';
+import {listUncopied, noteTurnStart, readVersions, type TurnStart, takeSnapshot, workOf} from './snapshot';
+
+export type Beginning = Pick<TurnFacts, 'top' | 'folder' | 'promptId' | 'promptAt'>;
+export type Ending = {endAt: number; replyId: string};
+
+/** A turn, and the folders of the shadows that have its copies while it is not stored. */
+export type Turn = {facts: TurnFacts; shadowFolders: string[]};
+
+/** It is written last, so a folder without it is incomplete. With no `start`, `problem` says why. */
+type Saved = Beginning &
+  Pick<TurnFacts, 'number' | 'startCommit' | 'problem'> & {format: number; start: TurnStart | null};
+
+/** A session's latest turn, as far as events have told. */
+type Latest = Pick<Beginning, 'top' | 'promptAt'> & {endAt: number | null; isShared: boolean};
+
+/** A start in any other format is deleted. Those of release 0.2, which have none, may hold copies of secrets. */
+const format = 3;
+
+const folderOf = (id: string): string => path.join(paths.turnStarts, id);
+const savedFileOf = (id: string): string => path.join(folderOf(id), 'start.json');
+
+async function readSaved(id: string): Promise<Saved | null> {
+  const saved = await readJson<Saved>(savedFileOf(id));
+  return saved?.format === format ? saved : null;
+}
+
+/** `isOver`: another turn has begun already, so the files say nothing about this one's start. */
+async function saveStart(id: string, beginning: Beginning, isOver: boolean): Promise<void> {
+  const number = Math.max((await readSaved(id))?.number ?? 0, listNumbers(id).at(-1) ?? 0) + 1;
+  const saved: Saved = {...beginning, format, number, startCommit: '', start: null, problem: ''};
+  const folder = folderOf(id);
+  await fs.promises.rm(savedFileOf(id), {force: true});
+  await removeFolder(folder);
+  try {
+    if (isOver) throw new Error('The next turn had begun before the daemon heard of it.');
+    const shadow = await Shadow.create(await readRepository(beginning.top), folder);
+    saved.startCommit = shadow.repository.head;
+    saved.start = await noteTurnStart(shadow, beginning.folder, beginning.promptAt);
+  } catch (error) {
+    saved.problem = `The start of the turn could not be noted. ${messageOf(error)}`;
+    await removeFolder(folder);
+  }
+  await writeJson(savedFileOf(id), saved);
+}
+
+function withoutFiles({format: _, start: __, ...saved}: Saved, ending: Ending | null, isShared: boolean): TurnFacts {
+  const none = {changes: [], count: {files: 0, added: 0, removed: 0}, gaps: [], uncopied: [], endCommit: ''};
+  return {...saved, ...none, endAt: null, replyId: '', ...ending, isStartUnsure: false, isShared};
+}
+
+/** Compares the turn's start with the files as they are now. The copies last only while `use` runs. */
+async function withChanges<T>(
+  id: string,
+  known: TurnFacts,
+  start: TurnStart,
+  use: (turn: Turn, work: Work) => Promise<T>,
+): Promise<T> {
+  const {top, folder, promptAt, endAt} = known;
+  const repository = await readRepository(top);
+  return withShadow(repository, undefined, async shadow => {
+    const [end, versions] = await Promise.all([
+      takeSnapshot(shadow, folder),
+      readVersions(Shadow.open(repository, folderOf(id))),
+    ]);
+    const facts: TurnFacts = {
+      ...known,
+      endCommit: repository.head,
+      changes: compareSnapshots({...start, versions}, end, {top, promptAt, endAt: endAt ?? Number.POSITIVE_INFINITY}),
+      gaps: describeGaps(start, end),
+      isStartUnsure: start.missed === 'commits',
+      uncopied: listUncopied(end),
+    };
+    return use({facts, shadowFolders: [folderOf(id), shadow.folder]}, workOf(end));
+  });
+}
+
+/** A partial clone may lack what it takes to count lines. */
+export async function withCount({facts, shadowFolders}: Turn): Promise<TurnFacts> {
+  const {top, changes} = facts;
+  if (changes.length === 0) return facts;
+  const count = await withHistory(top, shadow => countChanges(shadow, changes), shadowFolders).catch(() => null);
+  return {...facts, count: count ?? {...facts.count, files: changes.length}};
+}
+
+async function store(id: string, turn: Turn, work: Work): Promise<void> {
+  const facts = await withCount(turn);
+  const versions = [...facts.changes.flatMap(({before, after}) => [before, after]), ...work.values()];
+  await inStore(async () => {
+    await keepCopies(versions, turn.shadowFolders);
+    await writeRecord(id, facts, work);
+  });
+}
+
+async function saveEnd(id: string, ending: Ending, isShared: boolean): Promise<void> {
+  const saved = await readSaved(id);
+  if (!saved) return;
+  const known = withoutFiles(saved, ending, isShared);
+  const storeWithout = (problem: string): Promise<void> =>
+    store(id, {facts: {...known, problem}, shadowFolders: []}, new Map());
+  if (!saved.start) return storeWithout(saved.problem);
+  await withChanges(id, known, saved.start, (turn, work) => store(id, turn, work)).catch(error =>
+    storeWithout(`The end of the turn could not be noted. ${messageOf(error)}`),
+  );
+}
+
+/** Each session's latest start has a folder of its own. An `id` names a session's folders. */
+export class TurnKeeper {
+  readonly #latest = new Map<string, Latest>();
+  /** The last job in line for each session. */
+  readonly #jobs = new Map<string, Promise<unknown>>();
+  readonly #limited = limitTo(3);
+  readonly #afterEnd: () => void;
+
+  constructor(afterEnd: () => void) {
+    this.#afterEnd = afterEnd;
+  }
+
+  /** Takes over the folders that an earlier daemon left, and deletes those that are not `wanted`. */
+  async load(wanted: Set<string>): Promise<void> {
+    for (const id of listFolder(paths.turnStarts)) {
+      const saved = wanted.has(id) && (await readSaved(id));
+      const record = saved && (await readRecord(id, saved.number));
+      if (saved) this.#latest.set(id, {...saved, endAt: record ? record.endAt : null, isShared: false});
+      else await removeFolder(folderOf(id));
+    }
+  }
+
+  has(id: string): boolean {
+    return this.#latest.has(id);
+  }
+
+  /** `earlier` is how the turn before has ended. */
+  begin(id: string, beginning: Beginning, earlier: Ending): void {
+    this.end(id, earlier);
+    const latest = {...beginning, endAt: null, isShared: false};
+    this.#latest.set(id, latest);
+    this.#noteOverlaps(latest);
+    this.#start(id, "noting a turn's start", () => saveStart(id, beginning, this.#latest.get(id) !== latest));
+  }
+
+  /** An agent may go on after it has ended a turn, as for a Stop hook. That turn then ends again. */
+  reopen(id: string): void {
+    const latest = this.#latest.get(id);
+    if (!latest || latest.endAt === null) return;
+    latest.endAt = null;
+    this.#noteOverlaps(latest);
+  }
+
+  end(id: string, ending: Ending): void {
+    const latest = this.#latest.get(id);
+    if (!latest || latest.endAt !== null) return;
+    this.#noteOverlaps(latest);
+    latest.endAt = ending.endAt;
+    this.#start(id, "noting a turn's end", () => saveEnd(id, ending, latest.isShared).then(this.#afterEnd));
+  }
+
+  /** The turns that have ended stay. */
+  forget(id: string, ending: Ending): void {
+    this.end(id, ending);
+    if (this.#latest.delete(id)) this.#start(id, "removing a turn's start", () => removeFolder(folderOf(id)));
+  }
+
+  /** Runs `job` once all that the session's events have called for is done. */
+  enqueue<T>(id: string, job: () => Promise<T>): Promise<T> {
+    const result = (this.#jobs.get(id) ?? Promise.resolve()).then(job, job);
+    const leave = (): void => void (this.#jobs.get(id) === result && this.#jobs.delete(id));
+    this.#jobs.set(id, result);
+    result.then(leave, leave);
+    return result;
+  }
+
+  /** The number of the turn that is running; null if none is. */
+  findRunning(id: string): Promise<number | null> {
+    return this.enqueue(
+      id,
+      async () => (this.#latest.get(id)?.endAt === null && (await readSaved(id))?.number) || null,
+    );
+  }
+
+  /** Lends the latest turn, with what it has changed so far. Returns null if there is none. */
+  withLatest<T>(id: string, use: (turn: Turn) => Promise<T>): Promise<T | null> {
+    return this.enqueue(id, async () => {
+      const saved = await readSaved(id);
+      if (!saved) return null;
+      const facts = withoutFiles(saved, null, false);
+      return saved.start ? withChanges(id, facts, saved.start, use) : use({facts, shadowFolders: []});
+    });
+  }
+
+  #noteOverlaps(turn: Latest): void {
+    for (const other of this.#latest.values()) {
+      if (other === turn || other.top !== turn.top || (other.endAt !== null && other.endAt <= turn.promptAt)) continue;
+      turn.isShared = true;
+      other.isShared = true;
+    }
+  }
+
+  #start(id: string, topic: string, job: () => Promise<void>): void {
+    void attempt(topic, () => this.enqueue(id, () => this.#limited(job)));
+  }
+}
