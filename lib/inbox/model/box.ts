@@ -11,7 +11,15 @@ import {mergeMenu, pushMenu} from './landing';
 import type {Box} from './mode';
 import {submitAnswer, tickedLabels} from './questions';
 import {rowByKey} from './selection';
-import {branchBox, promptBox, startEffect, startingNotice, stepThroughBases, submitFolder} from './starting';
+import {
+  branchBox,
+  promptBox,
+  startEffect,
+  startingNotice,
+  stepThroughBases,
+  submitFolder,
+  submitRacers,
+} from './starting';
 import {browse, type Key, type State, type Step, say, show, step} from './state';
 import {waitingPrompts} from './steering';
 import {snoozeItems} from './triage';
@@ -41,7 +49,8 @@ function submit(state: State, box: Box): Step {
   const text = box.text.trim();
   if (text.length > longestPrompt)
     return say(state, `That has ${text.length} characters, and ${longestPrompt} is the most.`);
-  if (text === '' && !['deny', 'queued', 'rename', 'start-prompt'].includes(purpose.kind)) return step(state);
+  if (text === '' && !['deny', 'queued', 'rename', 'start-prompt', 'fork-prompt'].includes(purpose.kind))
+    return step(state);
   switch (purpose.kind) {
     case 'deny':
       return decide(state, purpose.key, purpose.waitId, {kind: 'deny', reason: text});
@@ -61,6 +70,10 @@ function submit(state: State, box: Box): Step {
       return send(state, box, {...purpose, body: text});
     case 'start-folder':
       return submitFolder(state, text, purpose.machine);
+    case 'start-racers':
+      return submitRacers(state, purpose.order, text);
+    case 'fork-prompt':
+      return send({...state, notice: startingNotice}, box, {kind: 'fork', ...purpose.fork, prompt: text});
     case 'start-base':
       return show(state, promptBox(state, {...purpose.order, base: text}));
     case 'start-prompt':

@@ -2,9 +2,10 @@
 
 import {describeDistance} from '../../core/rows';
 import type {ConversationPage} from '../../protocol/data/conversation';
-import {conversationName, currentConversation, isMatch, lastLines} from '../view/conversation';
+import {conversationName, currentConversation, findPromptInView, isMatch, lastLines} from '../view/conversation';
 import {pageHeight} from '../view/layout';
 import {bind, runBinding} from './binding';
+import {createDiffViewer} from './diff';
 import {editAtEnd} from './field';
 import {actionOf, distanceOf, isLeaving} from './keys';
 import type {ConversationViewer} from './mode';
@@ -91,6 +92,8 @@ export function pressInConversation(state: State, viewer: ConversationViewer, ke
   if (viewer.search !== '' && conversationKeys.includes(name)) return goToMatch(state, viewer, name === 'n');
   if (viewer.search !== '' && name === 'ESCAPE') return pressInSearch(state, viewer, key);
   if (isLeaving(state, name) || action === 'conversation') return step(browse(state));
+  if (action === 'diff')
+    return show(state, createDiffViewer(state, viewer.key, 'turn', findPromptInView(state, viewer)?.at ?? 0));
   if (action === 'filter') return show(state, {...viewer, isTyping: true});
   if (action === 'prompt') return runBinding(state, steeringBindings.prompt);
   return scrollTo(state, viewer, viewer.below - (distanceOf(state, name, pageHeight(state)) ?? 0));

@@ -1,16 +1,21 @@
 import {excerpt, oneLine} from '../../basics/text';
-import {diffScopes} from '../../core/changes';
+import {type Diff, type DiffScope, diffScopes} from '../../core/changes';
 import {describeDistance} from '../../core/rows';
-import {currentDiff, type DiffEntry, diffEntries, topFor} from '../view/diff';
+import {currentDiff, type DiffEntry, diffEntries, diffHeight, topFor} from '../view/diff';
 import {pageHeight} from '../view/layout';
 import {bind, runBinding} from './binding';
 import {actionOf, distanceOf, isLeaving} from './keys';
 import type {DiffViewer} from './mode';
+import {pressInReview, turnKeys} from './reviewing';
 import {findOwnSession, rowByKey, selectedRow} from './selection';
 import {browse, clamp, createBox, type State, type Step, say, show, step} from './state';
 import {steeringBindings, takesPrompt} from './steering';
 
-export const diffKeys = ['ENTER', 'TAB', 'SHIFT_TAB', 'LEFT', 'RIGHT', 'c', 'f', 'n', 'p', ']', '['];
+export const diffKeys = ['ENTER', 'TAB', 'SHIFT_TAB', 'LEFT', 'RIGHT', 'c', 'f', 'n', 'p', ']', '[', ...turnKeys];
+
+export function createDiffViewer({now}: State, key: string, scope: DiffScope, at = 0): DiffViewer {
+  return {kind: 'diff', key, openedAt: now, scope, turn: 0, at, cursor: 0, top: 0};
+}
 
 export const openDiff = bind({
   help: 'Show what changed, and comment on it',
@@ -23,7 +28,7 @@ export const openDiff = bind({
   run(state, {key, changes}) {
     // An agent that commits its work leaves nothing uncommitted.
     const scope = changes?.files === 0 ? 'turn' : 'uncommitted';
-    return show(state, {kind: 'diff', key, openedAt: state.now, scope, cursor: 0, top: 0});
+    return show(state, createDiffViewer(state, key, scope));
   },
 });
 
@@ -54,10 +59,19 @@ function editAt(state: State, viewer: DiffViewer, entries: DiffEntry[]): Step {
   return step(state, {kind: 'job', key: viewer.key, job: {kind: 'editor', file: path, line}});
 }
 
+/** A diff that is fetched again may be shorter than where the cursor was. */
+export function takeDiff(given: State, of: string, diff: Diff): Step {
+  const state = {...given, diff: {...diff, of}};
+  const {mode} = state;
+  if (mode.kind !== 'diff' || !currentDiff(state, mode)) return step(state);
+  const last = Math.max(0, diffEntries(state.diff).length - 1);
+  return mode.cursor > last ? show(state, {...mode, cursor: last, top: Math.min(mode.top, last)}) : step(state);
+}
+
 export function pressInDiff(state: State, viewer: DiffViewer, name: string): Step {
   const entries = diffEntries(currentDiff(state, viewer));
   const entry = entries[viewer.cursor];
-  const height = pageHeight(state);
+  const height = diffHeight(state, viewer, pageHeight(state));
   const goTo = (target: number, top: number): Step => {
     const moved = {
       ...viewer,
@@ -71,6 +85,8 @@ export function pressInDiff(state: State, viewer: DiffViewer, name: string): Ste
   if (action === 'prompt') return runBinding(state, steeringBindings.prompt);
   if (action === 'shell') return step(state, {kind: 'job', key: viewer.key, job: {kind: 'shell'}});
   if (action === 'editor') return editAt(state, viewer, entries);
+  const reviewed = distanceOf(state, name, height) === undefined && pressInReview(state, viewer, name);
+  if (reviewed) return reviewed;
   if (name === 'TAB' || name === 'SHIFT_TAB') {
     const scope = diffScopes.at((diffScopes.indexOf(viewer.scope) + (name === 'TAB' ? 1 : -1)) % diffScopes.length);
     return show(state, {...viewer, scope: scope ?? viewer.scope, cursor: 0, top: 0});

@@ -23,6 +23,14 @@ export type Effect =
   | {kind: 'answers'; answers: Answer[]; names: string[]}
   | {kind: 'prompt'; key: string; text: string; isNow: boolean}
   | {kind: 'plan-finish' | 'plan-tell'; key: string}
+  /** `askedAt` is the time of the key, by which the answer tells whether the user still waits for it. */
+  | {kind: 'plan-fork' | 'plan-race'; key: string; askedAt: number}
+  | {kind: 'plan-revert'; key: string; turn: number; paths: string[]; askedAt: number}
+  | {kind: 'explain-lines'; key: string; path: string; lines: string[]}
+  /** It only shows the user more, so it needs no Enter. */
+  | {kind: 'unmark-viewed'; key: string}
+  | {kind: 'keep-racer'; key: string}
+  | {kind: 'fork'; key: string; turn: number; agent: string; dropFlags: boolean; prompt: string}
   /** Gives the terminal to a job, until that has ended. */
   | {kind: 'job'; key: string; job: Job}
   | {kind: 'finish'; key: string; isDiscarding: boolean}
@@ -49,6 +57,11 @@ export function weightOf(effect: Effect): 'none' | 'undoable' | 'jump' | 'final'
     case 'editor':
     case 'plan-finish':
     case 'plan-tell':
+    case 'plan-fork':
+    case 'plan-race':
+    case 'plan-revert':
+    case 'explain-lines':
+    case 'unmark-viewed':
     case 'take-back':
       return 'none';
     case 'mark':

@@ -10,6 +10,7 @@ import {bindingOf, bindings} from './keymap';
 import {actionOf, distanceOf, isLeaving} from './keys';
 import {allowMarked, isEnterForMarks} from './marked';
 import {backKeys, pressInQuestion} from './questions';
+import {isReviewCommand} from './reviewing';
 import {createMenu, type Key, type State, type Step, show, step} from './state';
 import {isTyped} from './strokes';
 import {pressInWider} from './wider';
@@ -70,8 +71,14 @@ export function meaningOf(state: State, {name}: Key): Meaning {
   if (distanceOf(state, name, 2) !== undefined && !isSpaceOnly) return 'move';
   if (isLeaving(state, name) || mode.kind === 'page') return 'view';
   if (mode.kind === 'diff' || mode.kind === 'conversation') {
-    if (mode.kind === 'diff' && (action === 'editor' || action === 'shell')) return 'command';
-    if (action === 'prompt' || action === mode.kind || (mode.kind === 'diff' ? name === 'c' : action === 'filter'))
+    if (mode.kind === 'diff' && (action === 'editor' || action === 'shell' || isReviewCommand(state, name)))
+      return 'command';
+    if (
+      action === 'prompt' ||
+      action === 'diff' ||
+      action === mode.kind ||
+      (mode.kind === 'diff' ? name === 'c' : action === 'filter')
+    )
       return 'command';
     return (mode.kind === 'diff' ? diffKeys : conversationKeys).includes(name) ? 'view' : null;
   }

@@ -29,6 +29,7 @@ function boxHints(state: State, {purpose}: Box): Offer[] {
   const keep = hint('esc', 'keep draft', true);
   const row = 'key' in purpose ? rowByKey(state, purpose.key) : undefined;
   if (purpose.kind === 'comment') return [enter('add to the prompt'), ...editing, cancel];
+  if (purpose.kind === 'fork-prompt') return [enter('fork'), ...editing, keep];
   if (purpose.kind === 'merge-message') return [enter('use it'), ...editing, back];
   if (purpose.kind === 'start-prompt') return [enter(purpose.order.hasWorktree ? 'next' : 'start'), ...editing, keep];
   if (purpose.kind !== 'prompt') return [enter(row?.canPrompt ? 'send' : 'save'), ...editing, cancel];
@@ -50,6 +51,7 @@ function viewerHints(state: State, viewer: Viewer): Offer[] {
       hint(hintKeyFor(state, 'filter'), 'search'),
       viewer.search !== '' && hint('n/N', 'earlier/later match'),
       prompt,
+      !!rowByKey(state, viewer.key)?.repository && hint(hintKeyFor(state, 'diff'), "this turn's diff"),
       back,
     ];
   const entry = diffEntries(currentDiff(state, viewer))[viewer.cursor];
@@ -57,6 +59,9 @@ function viewerHints(state: State, viewer: Viewer): Offer[] {
     hint('tab', 'scope'),
     entry && (entry.kind === 'listed' ? hint('enter', 'open') : prompt && hint('c', 'comment')),
     prompt,
+    viewer.scope === 'turn' && hint('</>', 'turns'),
+    viewer.scope === 'unreviewed' && (entry ? hint('m/M', 'viewed/all') : hint('u', 'unmark')),
+    entry && (viewer.scope === 'turn' ? hint(hintKeyFor(state, 'revert'), 'revert') : hint('w', 'why')),
     entry && hint(keysFor(state, 'prompt').some(key => 'np'.includes(key)) ? ']/[' : 'n/p', 'next/previous file'),
     entry && hint('f', 'files'),
     entry && hint(hintKeyFor(state, 'editor'), 'editor'),

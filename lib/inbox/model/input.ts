@@ -5,7 +5,9 @@ import type {Mail} from '../../core/mail';
 import type {JumpOutcome} from '../../core/rows';
 import type {ConversationPage} from '../../protocol/data/conversation';
 import type {Brief} from '../../protocol/data/landing';
+import type {Racer} from '../../protocol/data/races';
 import type {BaseOffer, Detail, Snapshot} from '../../protocol/data/snapshot';
+import type {RevertPlan, TurnSummary} from '../../protocol/data/turns';
 import type {Effect} from './effect';
 import type {Plans} from './landing';
 import type {Key, Size} from './state';
@@ -21,6 +23,13 @@ export type Input = {now: number} & (
   | {kind: 'resize'; size: Size}
   | News
 );
+
+/** Each is a plan, or why there is none: for `paths`, for all of that turn, and for undoing the last revert. */
+export type RevertPlans = Record<'chosen' | 'whole' | 'undo', RevertPlan | string> & {
+  key: string;
+  paths: string[];
+  askedAt: number;
+};
 
 /** Inputs that do not come from the terminal. */
 export type News =
@@ -45,13 +54,17 @@ export type News =
   /** `from` is the requested `before`; empty for the newest page. */
   | {kind: 'conversation'; of: string; from: string; page: ConversationPage}
   | {kind: 'prompted'; key: string; text: string; notice: string}
-  | {kind: 'started'; prompt: string; row: {key: string; name: string}}
+  | {kind: 'started'; prompt: string; row: {key: string; name: string}; notes?: string[]}
+  | ({kind: 'revert-plans'} & RevertPlans)
+  | {kind: 'turns'; key: string; askedAt: number; turns: TurnSummary[]}
+  | {kind: 'racers'; askedAt: number; racers: Racer[]}
   | ({kind: 'plans'; key: string} & Plans)
   | {kind: 'briefs'; key: string; briefs: Brief[]}
   /** A job has given the terminal back. */
   | {kind: 'returned'}
   | {kind: 'edited'; text: string}
   | {kind: 'jumped'; key: string; outcome: JumpOutcome}
-  | {kind: 'notice'; text: string}
+  /** With `marks-changed`, other files count as viewed now. */
+  | {kind: 'notice' | 'marks-changed'; text: string}
   | {kind: 'refused'; effect: Effect; text: string}
   | {kind: 'report'; title: string; lines: string[]};

@@ -5,10 +5,13 @@ import {answerBindings} from './answering';
 import {type Binding, bind, hintOf} from './binding';
 import {openConversation} from './conversation';
 import {openDiff} from './diff';
+import {forkAgent} from './forking';
 import {actionOf, commandOf, keysFor} from './keys';
 import {finishAgent} from './landing';
 import {continueAfterLimit, restoreAgents} from './lifecycle';
 import {jumpToPane, moveBindings, viewBindings} from './navigation';
+import {compareRace} from './racing';
+import {revertTurn} from './reverting';
 import {currentDetail, selectedEvent, selectedRow, selectedThread, shownRequest} from './selection';
 import {runCheck, tellAgent} from './setbacks';
 import {startAgent} from './starting';
@@ -66,6 +69,7 @@ export const bindings: Record<Action, Binding> = {
   continue: continueAfterLimit,
   restore: restoreAgents,
   ...steeringBindings,
+  race: compareRace,
   diff: openDiff,
   check: runCheck,
   finish: finishAgent,
@@ -98,6 +102,8 @@ export const bindings: Record<Action, Binding> = {
     rank: 'minor',
     run: (state, found) => step(state, {kind: 'copy', ...found}),
   }),
+  revert: revertTurn,
+  fork: forkAgent,
   ...triageBindings,
   ...viewBindings,
   actions: {

@@ -19,6 +19,12 @@ export function isStillAt(state: State, action: Action): boolean {
   return last.before.mode.kind === 'actions' || actionOf(state, last.name) === action;
 }
 
+/** Whether no key has been pressed since the one that asked the daemon at `askedAt`, or taken it back. */
+export function isStillWaiting({strokes, mode}: State, askedAt: number): boolean {
+  const last = strokes.findLast(({role}) => role !== 'held');
+  return last?.at === askedAt && last.role !== 'stray' && (mode.kind === 'browse' || mode.kind === 'diff');
+}
+
 /** Restoring a worktree cannot be taken back, so it needs Enter. */
 export function confirmUnfinish(state: State, label: string, archiveId: string): Step {
   if (!isStillAt(state, 'undo')) return step(state);

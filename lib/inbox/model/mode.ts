@@ -22,8 +22,11 @@ export type Questionnaire = {
   answers: Record<string, string[]>;
 };
 
-/** A new agent's options. `machine` names a linked host. `base` is empty until it is known. */
+/** A new agent's options. `machine` names a linked host, and `agent` several for a race. `base` is empty until it is known. */
 export type StartOrder = {machine?: string; cwd: string; agent: string; hasWorktree: boolean; base: string};
+
+/** A `turn` of 0 is now. */
+export type ForkOrder = {key: string; turn: number; agent: string; dropFlags: boolean};
 
 export type Purpose =
   | {kind: 'deny'; key: string; waitId: string}
@@ -35,7 +38,8 @@ export type Purpose =
   | {kind: 'rename'; key: string}
   | {kind: 'snooze'; ids: string[]}
   | {kind: 'start-folder'; machine?: string}
-  | {kind: 'start-base' | 'start-prompt'; order: StartOrder}
+  | {kind: 'start-base' | 'start-prompt' | 'start-racers'; order: StartOrder}
+  | {kind: 'fork-prompt'; fork: ForkOrder}
   | {kind: 'start-branch'; order: StartOrder; prompt: string}
   | {kind: 'merge-message'; key: string; plan: LandingPlan; options: MergeOptions}
   | {kind: 'pull-request-title'; key: string; plan: LandingPlan; options: PushOptions}
@@ -56,7 +60,17 @@ export type Box = Field & {
 };
 
 /** `cursor` and `top` count the entries of view/diff.ts. `openedAt` tells one opening from the next. */
-export type DiffViewer = {kind: 'diff'; key: string; openedAt: number; scope: DiffScope; cursor: number; top: number};
+export type DiffViewer = {
+  kind: 'diff';
+  key: string;
+  openedAt: number;
+  scope: DiffScope;
+  /** The turn's number or, with 0, the time `at` which its prompt came. If that is 0 too, it is the latest. */
+  turn: number;
+  at: number;
+  cursor: number;
+  top: number;
+};
 
 /** `below` counts the lines under the window. `isTyping`: keys go to the search. */
 export type ConversationViewer = {

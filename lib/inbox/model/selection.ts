@@ -58,14 +58,30 @@ function filterRows(rows: Row[], filter: string): Row[] {
   });
 }
 
+/** Its race has another agent that is listed. */
+export function isRacing({snapshot}: State, {race, key}: Row): boolean {
+  return race !== '' && !!snapshot?.rows.some(row => row.race === race && row.key !== key);
+}
+
+/** The rows of a race follow the one of them that comes first. */
+function keepRacesTogether(rows: Row[]): Row[] {
+  const seen = new Set<string>();
+  return rows.flatMap(row => {
+    if (row.race === '') return row;
+    return seen.has(row.race) ? [] : seen.add(row.race) && rows.filter(({race}) => race === row.race);
+  });
+}
+
 const cachedRows = createCache<Row[]>();
 
 export function shownRows({snapshot, filter, agent}: State): Row[] {
   const rows = snapshot?.rows ?? [];
   return cachedRows(rows, [agent, filter], () =>
-    filterRows(rows, filter)
-      .filter(row => agent === '' || row.agent === agent)
-      .sort((a, b) => rankOf(a) - rankOf(b)),
+    keepRacesTogether(
+      filterRows(rows, filter)
+        .filter(row => agent === '' || row.agent === agent)
+        .sort((a, b) => rankOf(a) - rankOf(b)),
+    ),
   );
 }
 

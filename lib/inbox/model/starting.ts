@@ -79,6 +79,16 @@ export function stepThroughBases(state: State, box: Box, order: StartOrder, dist
 
 function chooseAgent(state: State, site: Site, folder: StartFolder): Mode {
   const choices = site.installed.map(agent => ({label: agent, opens: chooseWorktree(state, site, folder, agent)}));
+  const order = {
+    cwd: folder.path,
+    agent: '',
+    hasWorktree: true,
+    base: folder.base,
+    ...(site.machine && {machine: site.machine}),
+  };
+  const racers = createBox('Agents to race', {kind: 'start-racers', order}, site.installed.join(', '));
+  if (choices.length > 1 && folder.isRepository)
+    choices.push({label: 'Race several, each in a worktree', opens: racers});
   return menuOrOnly('Which agent?', choices, heading);
 }
 
@@ -118,6 +128,12 @@ export function submitFolder(state: State, text: string, machine: string | undef
   return show(state, chooseAgent(state, site, {path, isRepository: true, base: ''}));
 }
 
+export function submitRacers(state: State, order: StartOrder, text: string): Step {
+  const agents = text.split(/[\s,]+/).filter(Boolean);
+  if (agents.length < 2) return say(state, 'Name two or more. One may be named twice.');
+  return show(state, promptBox(state, {...order, agent: agents.join(', ')}));
+}
+
 export function branchBox(order: StartOrder, prompt: string): Box {
   return createBox(`New branch${fromBase(order)}`, {kind: 'start-branch', order, prompt}, suggestName(prompt));
 }
@@ -126,13 +142,13 @@ export function startEffect({hasWorktree: _, ...place}: StartOrder, prompt: stri
   return {kind: 'start', ...place, prompt, branch};
 }
 
-export function afterStart(state: State, prompt: string, row: {key: string; name: string}): Step {
+export function afterStart(state: State, prompt: string, row: {key: string; name: string}, notes: string[] = []): Step {
   const started = prompt === '' ? state : afterPrompt(state, startDraftKey, prompt);
   // Select the new agent only if the user is still waiting for it.
   const isWaiting = state.mode.kind === 'browse' && state.closesAt === null && state.notice === startingNotice;
   const selected = state.snapshot?.rows.find(({name}) => name === row.name)?.key ?? row.key;
   const shown: State = {...started, tab: 'agents', selected: {...state.selected, agents: selected}};
-  return say(isWaiting ? shown : started, `Started ${row.name}.`);
+  return say(isWaiting ? shown : started, [`Started ${row.name}.`, ...notes].join(' '));
 }
 
 export const startingNotice = 'Starting the agent.';

@@ -122,8 +122,8 @@ class InitialState {
   closesAt: number | null = null;
   /** What happens then. */
   afterPause: Effect = {kind: 'quit'};
-  /** Counts the jobs that have had the terminal. After each, an open diff is fetched again. */
-  outings = 0;
+  /** An open diff is fetched again when this changes: after a job, and after a file is marked as viewed. */
+  diffRevision = 0;
   /** Set when the open box's effect has changed. The next Enter only shows this warning. */
   warning = '';
   /** Counts the effects that the daemon refused. Each makes the inbox fetch the detail again. */

@@ -35,5 +35,7 @@ export function bindCommand({name, run}: OwnCommand): Binding {
 
 /** The Enter that ended the job may still be held down, and must not then jump. */
 export function afterJob(state: State): Step {
-  return step(addStroke({...state, strokes: [], outings: state.outings + 1}, {name: 'ENTER', isText: false}, 'enter'));
+  return step(
+    addStroke({...state, strokes: [], diffRevision: state.diffRevision + 1}, {name: 'ENTER', isText: false}, 'enter'),
+  );
 }

@@ -5,10 +5,12 @@ import {shortenPath} from '../view/paths';
 import {followQueue} from './box';
 import {closeAfterJump, closeIfDue} from './closing';
 import {takePage} from './conversation';
+import {takeDiff} from './diff';
 import {afterPrompt, keepDraft, rescueDrafts, spareNewerDraft} from './drafts';
 import {withAnswered} from './drawn';
 import {replaceText} from './field';
 import {press} from './focus';
+import {showForkMenu} from './forking';
 import type {FollowedBy, Input} from './input';
 import {readKey} from './key-names';
 import {keyFor} from './keys';
@@ -17,6 +19,8 @@ import {confirmUnfinish} from './lifecycle';
 import {clearMarks, findNextToMark, followMarkedDetail, followMarkedRows, noteRead} from './marked';
 import type {Choice} from './mode';
 import {jump, moveBy, scrollBy, showTab} from './navigation';
+import {showRace} from './racing';
+import {showRevertPlans} from './reverting';
 import {keepSelection, selectAt, selectedIndex, shownRequest} from './selection';
 import {showBriefs} from './setbacks';
 import {afterStart, takeBases} from './starting';
@@ -147,13 +151,19 @@ function route(state: State, input: Input): Step {
     case 'said-before':
       return step({...state, saidBefore: {of: input.of, text: input.text}});
     case 'diff':
-      return step({...state, diff: {...input.diff, of: input.of}});
+      return takeDiff(state, input.of, input.diff);
     case 'conversation':
       return takePage(state, input.of, input.from, input.page);
     case 'prompted':
       return say(afterPrompt(state, input.key, input.text), input.notice);
     case 'started':
-      return afterStart(state, input.prompt, input.row);
+      return afterStart(state, input.prompt, input.row, input.notes);
+    case 'revert-plans':
+      return showRevertPlans(state, input);
+    case 'turns':
+      return showForkMenu(state, input.key, input.askedAt, input.turns);
+    case 'racers':
+      return showRace(state, input.askedAt, input.racers);
     case 'plans':
       return showPlans(state, input.key, input);
     case 'briefs':
@@ -166,6 +176,8 @@ function route(state: State, input: Input): Step {
       return afterJump(state, input.key, input.outcome);
     case 'notice':
       return say(state, input.text);
+    case 'marks-changed':
+      return say({...state, diffRevision: state.diffRevision + 1}, input.text);
     case 'refused': {
       const isFree = state.mode.kind === 'browse' || state.mode === viewerOf(state);
       const draft = isFree && state.sentFrom?.effect === input.effect && state.sentFrom.mode;

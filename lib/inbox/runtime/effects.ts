@@ -2,6 +2,7 @@ import {explain, Problem} from '../../basics/errors';
 import {pasteable, plural} from '../../basics/text';
 import {type DaemonClient, slowRequestMs} from '../../protocol/client';
 import {describeRestored} from '../../protocol/data/restored';
+import type {RevertOrder, RevertPlan} from '../../protocol/data/turns';
 import type {Params} from '../../protocol/messages';
 import type {Answer, DaemonRequest, Effect, Undoable} from '../model/effect';
 import type {News} from '../model/input';
@@ -36,9 +37,32 @@ async function answerAll(answers: Answer[], names: string[], client: DaemonClien
   throw new Problem(`Allowed ${answers.length - refusals.length} of ${answers.length}. ${refusals.join(' ')}`);
 }
 
-export async function request({name, params}: DaemonRequest, client: DaemonClient): Promise<News | null> {
-  const text = await client.request(name, params);
-  return typeof text === 'string' ? {kind: 'notice', text} : null;
+export function noticeKindOf(act: Effect | DaemonRequest): 'notice' | 'marks-changed' {
+  return 'name' in act && act.name.endsWith('mark-viewed') ? 'marks-changed' : 'notice';
+}
+
+export async function request(asked: DaemonRequest, client: DaemonClient): Promise<News | null> {
+  const text = await client.request(asked.name, asked.params);
+  return typeof text === 'string' ? {kind: noticeKindOf(asked), text} : null;
+}
+
+async function planRevert(effect: Extract<Effect, {kind: 'plan-revert'}>, client: DaemonClient): Promise<News> {
+  const {key, turn, paths, askedAt} = effect;
+  const plan = (order: Partial<RevertOrder>): Promise<RevertPlan | string> =>
+    client.request('plan-revert', {key, ...order}).catch(explain);
+  const [chosen, undo] = await Promise.all([plan({turn, paths}), plan({isUndo: true})]);
+  const whole = paths.length > 0 && typeof chosen === 'object' ? await plan({turn: chosen.turn}) : '';
+  return {kind: 'revert-plans', key, paths, askedAt, chosen, whole, undo};
+}
+
+async function start(effect: Extract<Effect, {kind: 'start'}>, client: DaemonClient, caller: Caller): Promise<News> {
+  const order = {...effect, who: {}, caller};
+  const [row, ...others] = effect.agent.includes(',')
+    ? await client.request('start-race', order, slowRequestMs)
+    : [await client.request('start', order, slowRequestMs)];
+  if (!row) throw new Problem('No agent was started.');
+  const notes = others.length > 0 ? [`It races ${others.map(({name}) => name).join(', ')}.`] : [];
+  return {kind: 'started', prompt: effect.prompt, row, notes};
 }
 
 export async function perform(
@@ -61,10 +85,26 @@ export async function perform(
       return request({name: 'answer', params: effect}, client);
     case 'prompt':
       return {...effect, kind: 'prompted', notice: (await client.request('prompt', effect))?.notice ?? ''};
-    case 'start': {
-      const row = await client.request('start', {...effect, who: {}, caller}, slowRequestMs);
-      return {kind: 'started', prompt: effect.prompt, row};
-    }
+    case 'start':
+      return start(effect, client, caller);
+    case 'fork':
+      return {
+        kind: 'started',
+        prompt: effect.prompt,
+        ...(await client.request('fork', {...effect, caller}, slowRequestMs)),
+      };
+    case 'plan-fork':
+      return {...effect, kind: 'turns', turns: await client.request('turns', effect)};
+    case 'plan-race':
+      return {...effect, kind: 'racers', racers: await client.request('compare-race', effect)};
+    case 'keep-racer':
+      return {kind: 'notice', text: (await client.request('keep-racer', effect, slowRequestMs)).text};
+    case 'plan-revert':
+      return planRevert(effect, client);
+    case 'explain-lines':
+      return request({name: 'explain-lines', params: effect}, client);
+    case 'unmark-viewed':
+      return request({name: 'unmark-viewed', params: effect}, client);
     case 'plan-finish': {
       const {key} = effect;
       const [finish, landing] = await Promise.all([

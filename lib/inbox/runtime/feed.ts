@@ -21,15 +21,15 @@ const transcriptEveryMs = 2000;
 /** Reading a pane or a transcript competes for the CPU, so the frame that answers a key goes first. */
 const afterFrameMs = 20;
 
-/** A diff is fetched again only after a job, so that the line under the cursor never changes by itself. */
-function wantDiff(viewer: DiffViewer, outings: number): Want {
-  const {key, scope} = viewer;
+/** A diff is fetched again only after the user has acted, so that the line under the cursor never changes by itself. */
+function wantDiff(viewer: DiffViewer, revision: number): Want {
+  const {key, scope, turn, at} = viewer;
   const of = diffName(viewer);
   return {
-    signature: [of, outings],
+    signature: [of, revision],
     async fetch(client) {
       const diff = await client
-        .request('diff', {key, scope})
+        .request('diff', {key, scope, turn, at})
         .catch(error => ({scope, against: '', folder: '', files: [], problem: explain(error)}));
       return {kind: 'diff', of, diff};
     },
@@ -78,7 +78,7 @@ function wantsOf(state: State): Record<string, Want | false> {
   const query = {text: state.filter, agent: state.agent, all: state.showsAll, limit: state.historyLimit};
   const viewer = viewerOf(state);
   if (viewer)
-    return viewer.kind === 'diff' ? {diff: wantDiff(viewer, state.outings)} : conversationWants(state, viewer);
+    return viewer.kind === 'diff' ? {diff: wantDiff(viewer, state.diffRevision)} : conversationWants(state, viewer);
   const every = (periodMs: number): number => Math.floor(state.now / periodMs);
   const order = openOrder(state);
   const markedKeys = state.marked.map(({key}) => key);

@@ -2,7 +2,7 @@ import {type DaemonClient, slowRequestMs} from '../../protocol/client';
 import {createId} from '../../system/ids';
 import type {Effect, Undoable} from '../model/effect';
 import type {News} from '../model/input';
-import {request} from './effects';
+import {noticeKindOf, request} from './effects';
 
 const reasons = {text: 'That looked like typing', repeat: 'A key that is held down counts once'};
 
@@ -38,6 +38,6 @@ export class UndoableActs {
     if (act.kind === 'request' && act.reverse) await request(act.reverse, client);
     else await client.request('take-back', {actId});
     const what = act.kind === 'mark' ? `"${act.undoLabel}"` : `the ${act.kind === 'request' ? act.name : act.kind}`;
-    return {kind: 'notice', text: `${reason}, so ${what} was taken back.`};
+    return {kind: noticeKindOf(act), text: `${reason}, so ${what} was taken back.`};
   }
 }

@@ -9,7 +9,7 @@ import {glyphsOf} from './glyphs';
 import {keepEnd, takeEnd} from './paths';
 
 export function isTall({purpose}: Box): boolean {
-  return ['prompt', 'queued', 'comment', 'start-prompt', 'merge-message'].includes(purpose.kind);
+  return ['prompt', 'queued', 'comment', 'start-prompt', 'fork-prompt', 'merge-message'].includes(purpose.kind);
 }
 
 /** Leaves a margin, and a cell for the cursor after a full line. */

@@ -88,6 +88,15 @@ export function lastLines(state: State, viewer: ConversationViewer, count: numbe
   return parts.reverse().flat();
 }
 
+/** The prompt of the turn that the window's last line belongs to. */
+export function findPromptInView(state: State, viewer: ConversationViewer): Message | undefined {
+  let length = 0;
+  return currentConversation(state, viewer)?.messages.findLast(message => {
+    length += messageLines(state, message, viewer.search).length;
+    return length > viewer.below && (message.kind === 'prompt' || viewer.search !== '');
+  });
+}
+
 function emptyText(page: ConversationPage | null, search: string): string {
   if (page?.problem) return page.problem;
   if (page?.before !== null) return search === '' ? 'Reading.' : 'Searching.';

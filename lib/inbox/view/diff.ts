@@ -1,6 +1,6 @@
 // The diff: a list of the files, and then each file's lines. Only what is in view is laid out.
 import {createCache} from '../../basics/cache';
-import {type Diff, type DiffScope, diffScopes, type FileDiff} from '../../core/changes';
+import {countFiles, type Diff, type DiffScope, diffScopes, type FileDiff, type Hunk} from '../../core/changes';
 import type {DiffViewer} from '../model/mode';
 import type {State} from '../model/state';
 import {bold, indent, type Line, lineWidth, span, styles, wrap} from './cells';
@@ -14,10 +14,15 @@ import {diffStyles} from './request';
 export type DiffEntry = {file: FileDiff} & (
   | {kind: 'listed' | 'file'}
   | {kind: 'note'; text: string}
-  | {kind: 'line'; text: string; oldNumber: number | null; newNumber: number | null}
+  | {kind: 'line'; hunk: Hunk; text: string; oldNumber: number | null; newNumber: number | null}
 );
 
-const scopeNames: Record<DiffScope, string> = {turn: 'This turn', uncommitted: 'Uncommitted', branch: 'Branch'};
+const scopeNames: Record<DiffScope, string> = {
+  turn: 'This turn',
+  uncommitted: 'Uncommitted',
+  branch: 'Branch',
+  unreviewed: 'Unreviewed',
+};
 const statusMarks = {
   added: span('A', styles.green),
   deleted: span('D', styles.red),
@@ -29,8 +34,8 @@ const mostRowsOfLine = 8;
 
 const cachedEntries = createCache<DiffEntry[]>();
 
-export function diffName({key, scope, openedAt}: DiffViewer): string {
-  return `${key} ${scope} ${openedAt}`;
+export function diffName({key, scope, turn, at, openedAt}: DiffViewer): string {
+  return `${key} ${scope} ${turn} ${at} ${openedAt}`;
 }
 
 export function currentDiff({diff}: State, viewer: DiffViewer): Diff | null {
@@ -42,13 +47,15 @@ function listEntries(files: FileDiff[]): DiffEntry[] {
   for (const file of files) {
     entries.push({kind: 'file', file});
     if (file.note) entries.push({kind: 'note', file, text: file.note});
-    for (const {oldStart, newStart, heading, lines} of file.hunks) {
+    for (const hunk of file.hunks) {
+      const {oldStart, newStart, heading, lines} = hunk;
       if (oldStart > 1) entries.push({kind: 'note', file, text: `@@ ${heading}`});
       let [before, after] = [oldStart, newStart];
       for (const text of lines)
         entries.push({
           kind: 'line',
           file,
+          hunk,
           text,
           oldNumber: text[0] === '+' ? null : before++,
           newNumber: text[0] === '-' ? null : after++,
@@ -115,23 +122,39 @@ export function topFor(state: State, viewer: DiffViewer, height: number): number
   return Math.min(viewer.top, viewer.cursor);
 }
 
-function total({files}: Diff): Line {
-  const sum = (field: 'added' | 'removed'): number => files.reduce((count, file) => count + file[field], 0);
-  return countChanges({files: files.length, added: sum('added'), removed: sum('removed')});
+/** A turn's prompt and reply stay above its changes, where the window has room. */
+function turnLines({size}: State, diff: Diff | null): Line[] {
+  const said = (speaker: string, text: string): Line => [span(`  ${speaker} `, styles.dim), span(text)];
+  const {prompt = '', reply = ''} = (size.rows >= 16 && diff?.turn) || {};
+  return [...(prompt ? [said('Prompt:', prompt)] : []), ...(reply ? [said('Reply: ', reply)] : [])];
+}
+
+/** The rows that are left for the entries. */
+export function diffHeight(state: State, viewer: DiffViewer, pageHeight: number): number {
+  return pageHeight - turnLines(state, currentDiff(state, viewer)).length;
+}
+
+function nameScope(scope: DiffScope, viewer: DiffViewer, diff: Diff | null): string {
+  const {number = viewer.turn, last = 0} = diff?.turn ?? {};
+  return scope === 'turn' && number > 0 && number !== last
+    ? `Turn ${number}${last ? ` of ${last}` : ''}`
+    : scopeNames[scope];
 }
 
 function emptyText(diff: Diff | null): string {
   if (!diff) return 'Asking git.';
-  return diff.problem || `Nothing differs from ${diff.against}. Tab shows another scope.`;
+  const earlier = diff.turn && diff.turn.number > diff.turn.first ? ', and < the turn before' : '';
+  return diff.problem || `Nothing differs from ${diff.against}. Tab shows another scope${earlier}.`;
 }
 
-export function diffPage(state: State, viewer: DiffViewer, height: number, name: string): Page {
+export function diffPage(state: State, viewer: DiffViewer, pageHeight: number, name: string): Page {
   const diff = currentDiff(state, viewer);
   const entries = diffEntries(diff);
   const {dot, more} = glyphsOf(state);
-  const header = diffScopes.map(scope => tabSpan(scopeNames[scope], scope === viewer.scope));
+  const header = diffScopes.map(scope => tabSpan(nameScope(scope, viewer, diff), scope === viewer.scope));
+  const [above, height] = [turnLines(state, diff), diffHeight(state, viewer, pageHeight)];
   if (!diff || entries.length === 0)
-    return {header, summary: [], title: name, lines: emptyPage(state, emptyText(diff)), corner: ''};
+    return {header, summary: [], title: name, lines: [...above, ...emptyPage(state, emptyText(diff))], corner: ''};
   const top = topFor(state, viewer, height);
   const lines = entries.slice(top, top + height).flatMap((entry, offset) => {
     const isChosen = top + offset === viewer.cursor;
@@ -147,9 +170,9 @@ export function diffPage(state: State, viewer: DiffViewer, height: number, name:
   const place = entry && entry.kind !== 'listed' ? span(entry.file.path).text : `against ${diff.against}`;
   return {
     header,
-    summary: total(diff),
+    summary: countChanges(countFiles(diff.files)),
     title: `${name} ${dot} ${keepEnd(place, Math.max(20, state.size.columns - name.length - 8), more)}`,
-    lines,
+    lines: [...above, ...lines],
     warning: diff.problem,
     corner: `${viewer.cursor + 1} of ${entries.length}`,
   };

@@ -30,9 +30,12 @@ export type Layout = {
 const fixedLines = 4;
 
 function groupedEntries(rows: Row[]): ListLine[] {
+  let heading: Heading | undefined;
   return rows.flatMap((row, index): ListLine[] => {
-    const previous = rows[index - 1];
-    return previous && headingOf(previous) === headingOf(row) ? [{index}] : [{heading: headingOf(row)}, {index}];
+    const followsRival = row.race !== '' && row.race === rows[index - 1]?.race;
+    if (followsRival || headingOf(row) === heading) return [{index}];
+    heading = headingOf(row);
+    return [{heading}, {index}];
   });
 }
 

@@ -5,7 +5,7 @@ import {openItem} from '../../core/items';
 import type {Row} from '../../core/rows';
 import {findMark} from '../model/marked';
 import {nameOf, nameOfAddress, nameOfEvent} from '../model/names';
-import {orderTag, selectedIndex, shownRows, shownThreads} from '../model/selection';
+import {isRacing, orderTag, selectedIndex, shownRows, shownThreads} from '../model/selection';
 import type {State, Thread} from '../model/state';
 import {waitingPrompts} from '../model/steering';
 import {unreadByUser} from '../model/threads';
@@ -24,7 +24,8 @@ const narrow = 70;
 /** Below this width, a pane is named only by its window's name. */
 const roomy = 90;
 
-function tagsOf(row: Row, {now, drafts}: State): string {
+function tagsOf(row: Row, state: State): string {
+  const {now, drafts} = state;
   const until = row.item?.snoozedUntil;
   const waiting = waitingPrompts(row);
   const continuation = waiting.find(({isContinuation, isHeld}) => isContinuation && !isHeld)?.notBefore;
@@ -38,6 +39,7 @@ function tagsOf(row: Row, {now, drafts}: State): string {
     continuation && `continues ${formatMoment(continuation, now)}`,
     drafts.unsent[row.key]?.trim() && 'draft',
     orderTag(row),
+    isRacing(state, row) && 'race',
     row.unreadMail > 0 && `${row.unreadMail} mail`,
     row.state !== 'blocked' && summarizeBackground(row.background),
     row.isOffline && 'offline',
