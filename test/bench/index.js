@@ -10,6 +10,7 @@ const suites = [
   'allowing',
   'review',
   'landing',
+  'history',
   'scripts',
   'resources',
   'thinking',
