@@ -1,6 +1,6 @@
 // How an agent is started, and which of its variables are stored. Any that is not listed may hold a secret.
 import {Problem} from '../basics/errors';
-import type {Launch} from '../core/session';
+import type {Launch, Session} from '../core/session';
 import {withLeadIn} from '../core/slash-command';
 import {expandHome} from '../system/paths';
 import {type FlagRule, groupFlags} from './flags';
@@ -22,7 +22,7 @@ export type LaunchRules = {
   /** The flags with which it resumes a session in another folder than its own. Without this, it cannot. */
   flagsToMove?: (folder: string) => string[];
   /** The arguments with which it goes on with a copy of a session's conversation, in another folder. */
-  forkArguments?: (sessionId: string) => string[];
+  forkArguments?: (session: Pick<Session['identity'], 'sessionId' | 'transcript'>) => string[] | null;
 };
 
 export function readVariables(

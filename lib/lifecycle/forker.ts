@@ -10,6 +10,7 @@ import {showName} from '../git/names';
 import type {Author} from '../mail/sender';
 import type {MailService} from '../mail/service';
 import type {ConversationPage, Message} from '../protocol/data/conversation';
+import {limitTo} from '../system/limit';
 import type {Caller} from '../tmux/navigator';
 import {copyWork, copyWorkAt} from '../turns/copy-work';
 import type {TurnService} from '../turns/service';
@@ -35,9 +36,9 @@ type ForkParts = {
 const mostPages = 200;
 
 /** The arguments with which the agent itself forks the session; null if it cannot. */
-function findForkArguments({identity: {agent, sessionId}, turn}: Session): string[] | null {
-  const hasSpoken = turn.promptAt > 0 && /^\w[\w.:-]*$/.test(sessionId);
-  return (hasSpoken && findAgent(agent)?.launch.forkArguments?.(sessionId)) || null;
+function findForkArguments({identity, turn}: Session): string[] | null {
+  const hasSpoken = turn.promptAt > 0 && /^\w[\w.:-]*$/.test(identity.sessionId);
+  return (hasSpoken && findAgent(identity.agent)?.launch.forkArguments?.(identity)) || null;
 }
 
 function checkMayFork(session: Session, {dropFlags}: ForkOrder, isSameAgent: boolean, isGuarded: boolean): void {
@@ -58,6 +59,8 @@ function checkMayFork(session: Session, {dropFlags}: ForkOrder, isSameAgent: boo
 
 export class Forker {
   readonly #parts: ForkParts;
+  /** So that two forks do not choose the same branch. */
+  readonly #oneAtATime = limitTo(1);
 
   constructor(parts: ForkParts) {
     this.#parts = parts;
@@ -79,10 +82,10 @@ export class Forker {
     // An agent's own fork takes all of the conversation.
     const isEarlier = !!past && past.number !== numbers.at(-1);
     const own = rules && !isEarlier ? findForkArguments(session) : null;
-    const messages = own ? [] : await this.#readMessages(session, isEarlier ? (past.endAt ?? 0) : null);
+    const isFilesOnly = !own && !starter.takesFirstPrompt(agent);
+    const messages = own || isFilesOnly ? [] : await this.#readMessages(session, isEarlier ? (past.endAt ?? 0) : null);
     const wasCutShort = !isEarlier && ['failed', 'working', 'blocked'].includes(session.turn.state);
     const prompt = retellConversation(messages, order.prompt, wasCutShort);
-    const branch = order.branch || (await findFreeBranch(checkout.top, `${place.branch ?? identity.name}-fork`));
     const fork = {
       ...files,
       flags: rules ? flagsToReplay(rules, launch, false) : [],
@@ -90,12 +93,16 @@ export class Forker {
       variables: rules ? launch.variables : {},
     };
     const cwd = (past ?? checkout).folder;
-    const key = await starter.start(
-      {agent, cwd, branch, base: '', name: order.name, prompt, caller: order.caller, fork},
-      author,
-    );
+    const key = await this.#oneAtATime(async () => {
+      const branch = order.branch || (await findFreeBranch(checkout.top, `${place.branch ?? identity.name}-fork`));
+      return starter.start(
+        {agent, cwd, branch, base: '', name: order.name, prompt, caller: order.caller, fork},
+        author,
+      );
+    });
     const notes = [
       messages.length > 0 && 'It gets the conversation as its first prompt.',
+      isFilesOnly && 'It takes no first prompt, so it gets only the files, and not the conversation.',
       uncopied.length > 0 && `No copy is kept of ${listSome(uncopied.map(showName))}, so the fork lacks those changes.`,
       rules && launch.bypassFlags.length > 0 && `${launch.bypassFlags.join(' ')} is not passed on.`,
       ...gaps,

@@ -117,12 +117,17 @@ export class Starter {
     if (order.branch !== '') await planWorktree({...order, authorKey: ''}, this.#parts.settings.config);
   }
 
+  takesFirstPrompt(id: string): boolean {
+    const agent = this.#chooseAgent(id);
+    return canTakeFirstPrompt(agent.launch, this.#commandOf(agent));
+  }
+
   async #readOrder(given: StartOrder, author: Author | null): Promise<{order: StartOrder; agent: KnownAgent}> {
     const {settings, navigator} = this.#parts;
     const order = {...given, cwd: realFolder(expandHome(given.cwd)), name: given.name.trim(), base: given.base.trim()};
     const agent = this.#chooseAgent(order.agent);
     checkOrder(order);
-    if (order.prompt !== '' && !canTakeFirstPrompt(agent.launch, this.#commandOf(agent)))
+    if (order.prompt !== '' && !this.takesFirstPrompt(agent.id))
       throw new Problem(
         `${agent.label} takes no prompt as it starts.`,
         'Start it with none, and type that in its pane.',

@@ -16,7 +16,7 @@ for (const [name, prepare, options] of [
   ['claude', prepareClaude, {isOwnMeans: true}],
   ['codex', prepareCodex, {isOwnMeans: true, asksFirst: true}],
   ['opencode', prepareOpenCode, {}],
-  ['gemini', prepareGemini, {}],
+  ['gemini', prepareGemini, {isOwnMeans: true}],
   ['copilot', prepareCopilot, {}],
 ])
   test.serial(`${name}: a fork has its files and its conversation`, t => checkFork(t, prepare, name, options));
@@ -72,7 +72,7 @@ test.serial(
     );
     await pressOnce(screen, '1', '2. Keep it, and discard the others');
     await pressOnce(screen, '2', '> 2.');
-    await confirmChoice(screen, /Kept .* to the archive/);
+    await confirmChoice(screen, 'Kept shop/write-notes-claude, and moved shop/write-notes-opencode');
     t.like(await desk.json('sessions'), [{name: 'write-notes-claude'}, undefined]);
     await succeed(desk, 'archive', 'restore', 'write-notes-opencode');
     t.like(await desk.json('race', 'write-notes-claude'), [

@@ -64,7 +64,11 @@ test('a fork says which files it lacks, keeps its work in a repository with subm
   shop.commit();
   await agent.turn('one', {'.env': 'KEY=1\n', 'README.md': 'Edited.\n'});
   t.regex((await desk.ainb('fork', agent.name)).stderr, /No copy is kept of \.env, so the fork lacks/);
-  t.is((await fork()).git('status', '--porcelain'), 'M README.md');
+  const atOnce = await Promise.all([fork(), fork()]);
+  t.deepEqual(
+    atOnce.map(({git}) => git('status', '--porcelain')),
+    ['M README.md', 'M README.md'],
+  );
   await succeed(desk, 'mail', 'send', agent.name, 'from afar', '--kind', 'fyi', '--outside');
   await succeed(desk, 'mail', 'read', {env: {CLAUDE_CODE_SESSION_ID: agent.id}});
   t.regex((await desk.ainb('fork', agent.name)).stderr, /has read outside mail/);

@@ -25,5 +25,5 @@ export const launch: LaunchRules = {
     {names: '--bg-spare --output-format', takes: 'value', verdict: 'spent'},
   ],
   flagsToMove: () => [],
-  forkArguments: sessionId => ['--resume', sessionId, '--fork-session'],
+  forkArguments: ({sessionId}) => ['--resume', sessionId, '--fork-session'],
 };

@@ -28,5 +28,5 @@ export const launch: LaunchRules = {
     {names: '-C --cd -i --image', takes: 'value', verdict: 'spent'},
   ],
   flagsToMove: folder => [`--cd=${folder}`],
-  forkArguments: sessionId => ['fork', sessionId],
+  forkArguments: ({sessionId}) => ['fork', sessionId],
 };

@@ -1,3 +1,4 @@
+import fs from 'node:fs';
 import {bypassIfPlain, bypassUnless} from '../flags';
 import type {LaunchRules} from '../launch';
 
@@ -20,4 +21,5 @@ export const launch: LaunchRules = {
     {names: '-r --resume --session-id --session-file -w --worktree', takes: 'value', verdict: 'spent'},
     {names: '-i --prompt-interactive -p --prompt -o --output-format', takes: 'value', verdict: 'spent'},
   ],
+  forkArguments: ({transcript}) => (fs.existsSync(transcript) ? [`--session-file=${transcript}`] : null),
 };

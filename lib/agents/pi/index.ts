@@ -55,7 +55,7 @@ export const pi: Agent = {
     flags,
     firstPrompt: ['--', '{prompt}'],
     flagsToMove: () => [],
-    forkArguments: sessionId => ['--fork', sessionId],
+    forkArguments: ({sessionId}) => ['--fork', sessionId],
   },
   screen: new ScreenRules({
     inputBox: /^─+(?: .* ─+)?\n(?:.*\n){1,12}─+\n[~/]/m,
