@@ -34,6 +34,8 @@ export type Mail = {
   hasWoken: boolean;
   /** The mail replies to an `ask` from its receiver. */
   answersAsk?: boolean;
+  /** ainb's own news for one session. It waits for that to be resumed, and never bounces. */
+  isNotice?: boolean;
   /** The mailbox for which the user released this held mail. Any other reader needs a new release. */
   passedTo?: string;
   /** When the user dismissed it, while it was held. */

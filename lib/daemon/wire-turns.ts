@@ -21,10 +21,7 @@ export function wireTurns({
     changes,
     turns,
     drain: intake.drain,
-    // Mail of this kind wakes nobody, and goes with the next prompt.
-    async tell({identity}, body) {
-      await mail.send(null, {to: `s/${identity.name}`, kind: 'fyi', body, replyTo: '', isOutside: false});
-    },
+    tell: (session, text) => mail.sender.sendNotice(session, text),
   });
   return {turns, diffs: new DiffService(changes, turns), reverter};
 }

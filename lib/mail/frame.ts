@@ -29,7 +29,7 @@ function replyCommand(mail: Mail, launcher: string): string {
 export function frameMail(mails: Mail[], left: number, launcher: string): string {
   if (mails.length === 0) return 'No new mail.';
   const parts = mails.map(mail =>
-    mail.kind === 'bounce' ? quoteMail(mail) : `${quoteMail(mail)}\n${replyCommand(mail, launcher)}`,
+    mail.kind === 'bounce' || mail.isNotice ? quoteMail(mail) : `${quoteMail(mail)}\n${replyCommand(mail, launcher)}`,
   );
   const rest =
     left > 0

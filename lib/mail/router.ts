@@ -121,6 +121,7 @@ export class MailRouter {
       return moveTo(isBetter ? best : reader);
     }
     if (reader) return moveTo(reader);
+    if (mail.isNotice) return this.#sessionStore.session(mail.box || name) ? null : () => table.remove(mail);
     if (kind === 'session') return () => this.bounce(mail, 'that session has gone', now);
     // Room mail for a member that has gone is not worth a bounce.
     return mail.box === '' ? () => this.#copyToRoom(mail, name) : () => table.replace(mail, {state: 'bounced'});

@@ -111,6 +111,13 @@ export class Sender {
     return {id: mail.id, to: mail.to, ...this.explain(table.copies(mail.id))};
   }
 
+  /** The session gets it with its next prompt. No limit applies. */
+  sendNotice({key, identity}: Session, body: string): Promise<void> {
+    const address = {from: 'ainb', to: `s/${identity.name}`, target: `session:${key}`};
+    this.#sessionStore.tables.mail.add(newMail({...address, kind: 'fyi', body, isNotice: true}, Date.now()));
+    return this.#delivery.deliver();
+  }
+
   /**
    * Holds an agent's prompt to the limits of mail, and logs it as mail that was shown. `receiver` is only a name for an agent
    * on another machine, and for a start: all of an agent's starts share one limit. `withdraw` is for a prompt that is refused after all.

@@ -1,7 +1,7 @@
 // Takes turns back, and undoes that. It writes working files, and nothing of git's.
 import path from 'node:path';
 import {messageOf, Problem} from '../../basics/errors';
-import {listSome, plural} from '../../basics/text';
+import {excerpt, listSome, plural} from '../../basics/text';
 import type {ChangeService} from '../../changes/service';
 import {isWithin} from '../../core/panes';
 import {titleOfSession} from '../../core/rows';
@@ -31,7 +31,8 @@ type RevertParts = {
 /** With `undone`, it undoes that revert. */
 type Prepared = {plan: RevertPlan; reversal: Reversal; top: string; folder: string; undone: Journal | null};
 
-const mostNamed = 40;
+/** So that the news fits into one mail. */
+const [mostNamed, longestName] = [20, 150];
 
 /** Its last part may be a link, or be gone, and so may the folders above it. */
 function resolveFolders(file: string): string {
@@ -49,7 +50,7 @@ function toRelative(top: string, given: string): string {
 
 function describeForAgent({turn, prompt, isUndo, files}: RevertPlan): string {
   const which = `turn ${turn}${prompt && ` (${JSON.stringify(prompt)})`}`;
-  const names = files.slice(0, mostNamed).map(file => JSON.stringify(file.path));
+  const names = files.slice(0, mostNamed).map(file => JSON.stringify(excerpt(file.path, longestName)));
   const more = files.length > mostNamed ? ` and ${files.length - mostNamed} more` : '';
   const news = isUndo
     ? `The user has put back the changes of ${which} that they had reverted`
