@@ -3,7 +3,7 @@ import {listSome, plural} from '../basics/text';
 import {stampOf} from '../changes/copies';
 import {isInAny} from '../changes/untracked';
 import {foldersOf, type Name, showName} from '../git/names';
-import {hasChangedSince, type Snapshot, statOf, type TurnStart, type Version} from './snapshot';
+import {hasChangedSince, hasFileChangedSince, type Snapshot, statOf, type TurnStart, type Version} from './snapshot';
 
 export type FileChange = {
   name: Name;
@@ -49,22 +49,13 @@ function compareSubmodules(start: Start, end: Snapshot): Map<Name, string> {
   return notes;
 }
 
-/** A deleted file has no time of its own, but the nearest folder above it has. */
-function hasChangedAfterEnd(name: Name, {top, endAt}: Span): boolean {
-  const stats = [name, ...foldersOf(name).reverse()].reduce<ReturnType<typeof statOf>>(
-    (found, each) => found ?? statOf(top, each),
-    undefined,
-  );
-  return hasChangedSince(stats, endAt);
-}
-
 /** Returns a function that says why a change is in doubt. */
 function createDoubter(start: Start, span: Span, haveRulesChanged: boolean): (change: FileChange) => string {
   const [overtaken, born] = [new Set(start.overtaken), new Set(start.born)];
   return ({name, before}) => {
     if (overtaken.has(name)) return 'May include work from before the turn';
     if (born.has(name)) return 'Written before the start of the turn was noted';
-    if (hasChangedAfterEnd(name, span)) return 'May include work from after the turn';
+    if (hasFileChangedSince(span.top, name, span.endAt)) return 'May include work from after the turn';
     const mayBeOld = haveRulesChanged && before === '' && (statOf(span.top, name)?.birthtimeMs ?? 0) <= span.promptAt;
     return mayBeOld ? 'May have been there, and ignored, before the turn' : '';
   };
@@ -73,6 +64,7 @@ function createDoubter(start: Start, span: Span, haveRulesChanged: boolean): (ch
 /** It looks at the working files too, so `end` must have just been taken. */
 export function compareSnapshots(start: Start, end: Snapshot, span: Span): FileChange[] {
   const uncopied = new Set([...start.uncopied, ...end.uncopied].map(([name]) => name));
+  const overtaken = new Set(start.overtaken);
   const submodules = compareSubmodules(start, end);
   const isInCrowd = isInAny([...start.crowded, ...end.crowded]);
   const compare = (name: Name): FileChange[] => {
@@ -80,19 +72,21 @@ export function compareSnapshots(start: Start, end: Snapshot, span: Span): FileC
     const gap = submodules.get(name);
     if (gap) return [{name, before, after, gap}];
     if (uncopied.has(name)) return compareUncopied(name, start, end, span);
+    if (before === after && overtaken.has(name))
+      return [{name, before: someVersion, after: after && someVersion, gap: 'Changed before it could be copied'}];
     if (before === after || ((before === '' || after === '') && isInCrowd(name) && statOf(span.top, name))) return [];
     const stats = after === '' && !isBehindLink(span.top, name) && statOf(span.top, name);
     if (!stats || stats.isDirectory()) return [{name, before, after}];
     // It is still there, and git has stopped listing it.
     return hasChangedSince(stats, span.promptAt) ? [{name, before, after: someVersion, gap: 'Now ignored'}] : [];
   };
-  const changes = [...new Set([...start.versions.keys(), ...end.versions.keys(), ...uncopied])]
+  const changes = [...new Set([...start.versions.keys(), ...end.versions.keys(), ...uncopied, ...overtaken])]
     .flatMap(compare)
     .sort((a, b) => (a.name < b.name ? -1 : 1));
   const haveRulesChanged = changes.some(({name}) => /(^|\/)\.gitignore$/.test(name));
   const findDoubt = createDoubter(start, span, haveRulesChanged);
   return changes.map(change => {
-    const doubt = findDoubt(change);
+    const doubt = !change.gap && findDoubt(change);
     return doubt ? {...change, doubt} : change;
   });
 }

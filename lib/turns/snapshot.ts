@@ -31,7 +31,7 @@ export type Snapshot = SnapshotNotes & {
 
 /** No hook waits for the snapshot of a turn's start, so a quick agent may be ahead of it. */
 export type TurnStart = SnapshotNotes & {
-  /** Files that had changed again before they could be copied. The index has them as they were last staged. */
+  /** Files that changed again before their copy was made. The index has them as last staged, or as changed. */
   overtaken: Name[];
   /** The same, for files that seem to be new. */
   born: Name[];
@@ -70,21 +70,28 @@ export function statOf(top: string, name: Name): fs.Stats | undefined {
   return unlessMissing(() => fs.lstatSync(pathOf(top, name)));
 }
 
+/** A deleted file has no time of its own, but the nearest folder above it has. */
+export function hasFileChangedSince(top: string, name: Name, time: number): boolean {
+  const nearest = [name, ...foldersOf(name).reverse()].find(each => statOf(top, each));
+  return hasChangedSince(statOf(top, nearest ?? ''), time);
+}
+
 /** Stages the files that `isWanted` and that may be copied. `folder` is where the agent works. */
 async function stageWork(shadow: Shadow, folder: string, isWanted: (file: WorkingFile) => boolean) {
   const untrackedIn = findUntrackedScope(shadow.repository, folder);
   const working = await listWorkingFiles(shadow, {untrackedIn});
   const {files, crowded, status, inSubmodules} = working;
-  const present = files.filter(file => file.stats && isWanted(file));
+  const wanted = files.filter(isWanted);
+  const present = wanted.filter(file => file.stats);
   const copies = new Set(await chooseCopies(shadow, present, status.tracked, folder));
   const masked = await inspectFiles(shadow.repository.top, status.masked, true);
-  await stageCopies(shadow, files, [...copies]);
+  await stageCopies(shadow, wanted, [...copies]);
   const notes: SnapshotNotes = {
     uncopied: stampAll([...present.filter(file => !copies.has(file)), ...masked.filter(isWanted)]),
     inSubmodules: [...inSubmodules].map(([name, inside]) => [name, stampAll(inside.filter(isWanted))]),
     crowded,
   };
-  return {notes, files, status};
+  return {notes, files, wanted, status};
 }
 
 export async function takeSnapshot(shadow: Shadow, folder: string): Promise<Snapshot> {
@@ -119,10 +126,14 @@ function findMissed({repository}: Shadow, tracked: Set<Name>, promptAt: number, 
 /** What changed after `promptAt` is the turn's own work, and is left out. */
 export async function noteTurnStart(shadow: Shadow, folder: string, promptAt: number): Promise<TurnStart> {
   const delayMs = Date.now() - promptAt;
-  const isOvertaken = ({stats}: WorkingFile): boolean => !stats?.isDirectory() && hasChangedSince(stats, promptAt);
-  const {notes, files, status} = await stageWork(shadow, folder, file => !isOvertaken(file));
+  const isNewerNow = (name: Name): boolean => hasFileChangedSince(shadow.repository.top, name, promptAt);
+  const isOlder = ({name, stats}: WorkingFile): boolean =>
+    stats ? stats.isDirectory() || !hasChangedSince(stats, promptAt) : !isNewerNow(name);
+  const {notes, files, wanted, status} = await stageWork(shadow, folder, isOlder);
+  // The agent may also have written a file between the look at its time and its copy.
+  const inTime = new Set(wanted.filter(({name, stats}) => !stats || stats.isDirectory() || !isNewerNow(name)));
+  const overtaken = files.filter(file => !inTime.has(file));
   const wasThere = ({isTracked, stats}: WorkingFile): boolean => isTracked || (stats?.birthtimeMs ?? 0) <= promptAt;
-  const overtaken = files.filter(isOvertaken);
   return {
     ...notes,
     overtaken: namesOf(overtaken.filter(wasThere)),

@@ -1,9 +1,16 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import test from 'ava';
-import {repo} from '../support/desk.js';
+import {repo, startDesk} from '../support/desk.js';
 import {noAutostart} from '../support/events.js';
-import {addTurnTaker, describeFiles, describeGitFolder, startWithTurns, untilClockMoves} from '../support/history.js';
+import {
+  addTurnTaker,
+  describeFiles,
+  describeGitFolder,
+  makeShop,
+  startWithTurns,
+  untilClockMoves,
+} from '../support/history.js';
 import {numbered} from '../support/landing.js';
 import {succeed} from '../support/lifecycle.js';
 import {request} from '../support/socket.js';
@@ -58,6 +65,24 @@ test('the agent is told at its next prompt, and is not woken', async t => {
     JSON.parse(stdout).hookSpecificOutput.additionalContext,
     /reverted the changes of your turn 1 \("Add it"\).*"new\.js"/,
   );
+});
+
+test('the news of any number of reverts waits for an agent that has ended, and adds nothing to the count', async t => {
+  const {desk, agent} = await startWithTurns(t);
+  const names = Array.from({length: 11}, (_, index) => `file${index}`);
+  await agent.turn('Add them', Object.fromEntries(names.map(name => [name, name])));
+  await agent.end();
+  const count = await succeed(desk, 'count');
+  for (const name of names) {
+    const order = {key: agent.key, paths: [name]};
+    const {digest} = await request(desk, 'plan-revert', order);
+    t.is(await request(desk, 'revert', {...order, digest, who: {}}), `Took back 1 file of turn 1: ${name}.`);
+  }
+  t.is(await succeed(desk, 'count'), count);
+  await agent.start();
+  const mail = await succeed(desk, 'mail', 'read', {env: {CLAUDE_CODE_SESSION_ID: agent.id}});
+  t.is(mail.match(/^From ainb .*\n> The user has reverted/gm).length, names.length);
+  t.notRegex(mail, /^Reply:/m);
 });
 
 test('where a later edit overlaps, nothing changes and the files are named; the other files can go alone', async t => {
@@ -162,6 +187,29 @@ test('it is refused for what a late snapshot cannot vouch for', async t => {
   await agent.stop();
   await expectRefusal(t, scene, ['new.js'], /noted late, so what it had committed/);
 });
+
+for (const [step, command, listed] of [
+  ['status', 'rm README.md', /README\.md: may include work from before the turn/],
+  ['update-index', 'echo its >>cart.js', /cart\.js: changed before it could be copied/],
+  ['update-index', 'rm draft.md', /draft\.md: changed before it could be copied/],
+])
+  test(`what "${command}" does just before the snapshot's git ${step} is not missing from the turn`, async t => {
+    const desk = await startDesk(t);
+    const [shop, trap] = [makeShop(desk), path.join(desk.home, 'trap')];
+    const git = (await desk.run('sh', ['-c', 'command -v git'])).stdout.trim();
+    const afterTick = 'touch ../before && until touch ../after && [ ../after -nt ../before ]; do :; done';
+    const springs = `case "$GIT_DIR $*" in */changes/turns/*' ${step} '*) rm '${trap}' && ${afterTick} && ${command} ;; esac`;
+    desk.write(
+      path.join(desk.bin, 'git'),
+      `#!/bin/sh\n(cd '${shop.top}'; ${springs}) 2>/dev/null\nexec '${git}' "$@"\n`,
+      {mode: 0o755},
+    );
+    const agent = await addTurnTaker(desk, shop);
+    shop.write({'cart.js': numbered({20: 'mine'}), 'draft.md': 'mine\n'});
+    desk.write(trap, '');
+    await agent.turn('Be quick', {'new.js': 'new\n'});
+    await expectRefusal(t, {desk, shop, agent}, [], listed);
+  });
 
 for (const [setting, attributes] of [
   ['true', ''],
