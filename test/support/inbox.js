@@ -137,9 +137,7 @@ export class Inbox {
   /** The effects that stand: those that were not taken back. */
   get deeds() {
     const takenBack = this.effects.filter(({kind}) => kind === 'take-back').map(({act}) => act);
-    return this.effects.filter(
-      each => !['quit', 'take-back', 'plan-finish', 'plan-tell'].includes(each.kind) && !takenBack.includes(each),
-    );
+    return this.effects.filter(each => !/^(quit$|take-back$|plan-)/.test(each.kind) && !takenBack.includes(each));
   }
 
   lines() {

@@ -16,14 +16,16 @@ const review = async (t, screen, shop) => {
   await pressOnce(screen, '<', /\[This turn][\s\S]*Prompt: Add a tax\b[\s\S]*Reply: +Did: Add a tax/);
   await pressOnce(screen, '<', /\[Turn 1 of 2][\s\S]*Prompt: Add a total[\s\S]*\+total/);
   await pressOnce(screen, 'z', /Take back turn 1 of shop\/main.*\n.*- Change cart\.js/);
-  await confirmChoice(screen, 'Took back 1 file of turn 1');
+  await pressOnce(screen, 'Escape', '[Turn 1 of 2]');
+  await pressOnce(screen, 'z', '- Change cart.js');
+  await confirmChoice(screen, /\[Turn 1 of 2][\s\S]*Took back 1 file of turn 1/);
   t.is(read('cart.js'), numbered());
+  await pressOnce(screen, 'Tab', /\[Uncommitted].* 1 file/);
   await pressOnce(screen, 'z', '3. Undo the revert of turn 1');
   await pressOnce(screen, '3', '1. Undo it');
-  await confirmChoice(screen, 'Undid the revert of turn 1');
+  await confirmChoice(screen, /\[Uncommitted].* 2 files[\s\S]*Undid the revert of turn 1/);
   t.is(read('cart.js'), numbered({3: 'total'}));
 
-  await pressOnce(screen, 'D', '[Uncommitted]');
   await pressOnce(screen, 'm', /\[Unreviewed][\s\S]*M cart\.js/);
   await pressOnce(screen, 'w', 'Turn 1: Add a total');
   await pressOnce(screen, 'm', 'Marked as viewed: cart.js');

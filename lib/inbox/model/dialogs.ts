@@ -23,6 +23,10 @@ export function pressInFilter(state: State, key: Key): Step {
   return step(selectAt({...(isCancelled ? browse(state) : state), filter, historyLimit: historyPage}, 0));
 }
 
+function leave(state: State, {backTo}: ModeOf<'choose' | 'page'>): State {
+  return backTo ? {...state, mode: backTo()} : browse(state);
+}
+
 /** A digit runs its choice, unless the effect is final: that needs Enter. */
 export function pressInMenu(state: State, mode: ModeOf<'choose'>, name: string): Step {
   const cursor = name === 'ENTER' ? mode.cursor : Number(name) - 1;
@@ -31,9 +35,9 @@ export function pressInMenu(state: State, mode: ModeOf<'choose'>, name: string):
     return show(state, typeof choice.opens === 'function' ? choice.opens() : choice.opens);
   if (choice)
     return name === 'ENTER' || !isFinal(choice.effect)
-      ? step(browse(state), choice.effect)
+      ? step(leave(state, mode), choice.effect)
       : show(state, {...mode, cursor});
-  if (isLeaving(state, name)) return step(browse(state));
+  if (isLeaving(state, name)) return step(leave(state, mode));
   const moved = mode.cursor + (distanceOf(state, name, 2) ?? 0);
   return show(state, {...mode, cursor: clamp(moved, 0, mode.choices.length - 1)});
 }
@@ -41,7 +45,7 @@ export function pressInMenu(state: State, mode: ModeOf<'choose'>, name: string):
 export function pressInPage(state: State, mode: ModeOf<'page'>, name: string): Step {
   const height = pageHeight(state);
   const distance = distanceOf(state, name, height);
-  if (!distance) return mode.backTo ? show(state, mode.backTo()) : step(browse(state));
+  if (!distance) return step(leave(state, mode));
   const most = pageLines(mode.lines, state.size.columns - 2).length - height;
   return show(state, {...mode, scroll: clamp(mode.scroll + distance, 0, most)});
 }

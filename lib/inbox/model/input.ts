@@ -64,7 +64,7 @@ export type News =
   | {kind: 'returned'}
   | {kind: 'edited'; text: string}
   | {kind: 'jumped'; key: string; outcome: JumpOutcome}
-  /** With `marks-changed`, other files count as viewed now. */
-  | {kind: 'notice' | 'marks-changed'; text: string}
+  /** With `diff-changed`, an open diff is out of date. */
+  | {kind: 'notice' | 'diff-changed'; text: string}
   | {kind: 'refused'; effect: Effect; text: string}
   | {kind: 'report'; title: string; lines: string[]};

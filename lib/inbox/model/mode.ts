@@ -95,6 +95,8 @@ export type Menu = {
   preview?: string[];
   choices: Choice[];
   cursor: number;
+  /** Where Esc, or a choice with an effect, leads. Without this, it is the list. */
+  backTo?: () => Mode;
 };
 
 export type Mode =

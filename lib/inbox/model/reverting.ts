@@ -55,7 +55,7 @@ function planMenu(key: string, plan: RevertPlan, paths: string[], back: Mode, ot
     ...others,
   ];
   const title = [question, ...lines.slice(0, mostListed), ...(hidden > 0 ? [`- and ${hidden} more`] : [])];
-  return createMenu(title.join('\n'), choices);
+  return {...createMenu(title.join('\n'), choices), backTo: () => back};
 }
 
 export function showRevertPlans(state: State, {key, paths, askedAt, chosen, whole, undo}: RevertPlans): Step {
@@ -70,5 +70,6 @@ export function showRevertPlans(state: State, {key, paths, askedAt, chosen, whol
   ];
   if (typeof chosen === 'object') return show(state, planMenu(key, chosen, paths, back, others));
   if (others.length === 0) return say(state, chosen);
-  return show(state, createMenu(chosen, [{label: 'Leave it as it is', opens: back}, ...others]));
+  const choices = [{label: 'Leave it as it is', opens: back}, ...others];
+  return show(state, {...createMenu(chosen, choices), backTo: () => back});
 }

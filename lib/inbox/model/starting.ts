@@ -86,7 +86,7 @@ function chooseAgent(state: State, site: Site, folder: StartFolder): Mode {
     base: folder.base,
     ...(site.machine && {machine: site.machine}),
   };
-  const racers = createBox('Agents to race', {kind: 'start-racers', order}, site.installed.join(', '));
+  const racers = createBox('Agents to race', {kind: 'start-racers', order}, site.installed.slice(0, 2).join(', '));
   if (choices.length > 1 && folder.isRepository)
     choices.push({label: 'Race several, each in a worktree', opens: racers});
   return menuOrOnly('Which agent?', choices, heading);

@@ -122,7 +122,7 @@ class InitialState {
   closesAt: number | null = null;
   /** What happens then. */
   afterPause: Effect = {kind: 'quit'};
-  /** An open diff is fetched again when this changes: after a job, and after a file is marked as viewed. */
+  /** An open diff is fetched again when this changes: after a job, a revert or a viewed mark. */
   diffRevision = 0;
   /** Set when the open box's effect has changed. The next Enter only shows this warning. */
   warning = '';

@@ -176,7 +176,7 @@ function route(state: State, input: Input): Step {
       return afterJump(state, input.key, input.outcome);
     case 'notice':
       return say(state, input.text);
-    case 'marks-changed':
+    case 'diff-changed':
       return say({...state, diffRevision: state.diffRevision + 1}, input.text);
     case 'refused': {
       const isFree = state.mode.kind === 'browse' || state.mode === viewerOf(state);

@@ -37,8 +37,8 @@ async function answerAll(answers: Answer[], names: string[], client: DaemonClien
   throw new Problem(`Allowed ${answers.length - refusals.length} of ${answers.length}. ${refusals.join(' ')}`);
 }
 
-export function noticeKindOf(act: Effect | DaemonRequest): 'notice' | 'marks-changed' {
-  return 'name' in act && act.name.endsWith('mark-viewed') ? 'marks-changed' : 'notice';
+export function noticeKindOf(act: Effect | DaemonRequest): 'notice' | 'diff-changed' {
+  return 'name' in act && ['mark-viewed', 'unmark-viewed', 'revert'].includes(act.name) ? 'diff-changed' : 'notice';
 }
 
 export async function request(asked: DaemonRequest, client: DaemonClient): Promise<News | null> {

@@ -37,7 +37,8 @@ export class UndoableActs {
     if (!actId) return null;
     if (act.kind === 'request' && act.reverse) await request(act.reverse, client);
     else await client.request('take-back', {actId});
-    const what = act.kind === 'mark' ? `"${act.undoLabel}"` : `the ${act.kind === 'request' ? act.name : act.kind}`;
+    const name = act.kind === 'request' ? act.name.replace('mark-viewed', 'last mark') : act.kind;
+    const what = act.kind === 'mark' ? `"${act.undoLabel}"` : `the ${name}`;
     return {kind: noticeKindOf(act), text: `${reason}, so ${what} was taken back.`};
   }
 }

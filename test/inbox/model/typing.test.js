@@ -119,8 +119,8 @@ test('d acts at once, at any pace, and a slip takes back only the last', t => {
   for (const gap of [150, 300, 500]) t.is(new Requests(8).type('dddddddd', [gap]).deeds.length, 8);
   t.is(new Requests(8).type('djdjd', [300]).deeds.length, 3);
   t.is(new Requests(8).key('d').effects.length, 1);
-  t.is(new Requests(8).type('dddddf', [300]).deeds.length, 4);
-  t.is(new Requests(8).press('d').wait(500).press('f').deeds.length, 1);
+  t.is(new Requests(8).type('dddddl', [300]).deeds.length, 4);
+  t.is(new Requests(8).press('d').wait(500).press('l').deeds.length, 1);
 });
 
 test('d is taken back, and its row selected again, if text follows, even after a stall', t => {
@@ -149,13 +149,13 @@ test('everyday rows of commands are not questioned', t => {
 });
 
 test('someone who tries a refused key again and again gets through', t => {
-  t.deepEqual(new Requests(2).type('zyyy', [600]).marked, ['p0']);
+  t.deepEqual(new Requests(2).type('lyyy', [600]).marked, ['p0']);
   t.like(new Requests(1).type('y\n\n\n', [600]).effects, [{kind: 'answer'}, {kind: 'jump'}]);
 });
 
 test('one wrong key says so, and the next command works after a pause', t => {
-  const inbox = new Requests(2).key('z');
-  t.regex(inbox.text(), /z is no key here\. \? lists the keys/);
+  const inbox = new Requests(2).key('l');
+  t.regex(inbox.text(), /l is no key here\. \? lists the keys/);
   t.deepEqual(inbox.wait(1100).type('y\n', [300]).allowed, ['p0']);
 });
 
