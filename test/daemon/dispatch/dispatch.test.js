@@ -7,6 +7,7 @@ import {wireRoutes} from '../../support/routes.js';
 const required = {
   ...{decision: {kind: 'allow'}, caller: {}, text: 'x', body: 'x', login: {}, params: {}, phone: null, itemIds: []},
   ...{asked: {digest: 'd'}, tokens: {}, id: '', bypass: true, action: 'join', job: {kind: 'check'}},
+  files: [],
 };
 const paramsFor = name => ({...required, kind: name === 'mail-member' ? 'role' : 'fyi'});
 const namesWhere = check => Object.keys(requests).filter(name => check(requests[name].access));
