@@ -24,11 +24,12 @@ export type Turn = {facts: TurnFacts; shadowFolders: string[]};
 type Saved = Beginning &
   Pick<TurnFacts, 'number' | 'startCommit' | 'problem'> & {format: number; start: TurnStart | null};
 
-/** A session's latest turn, as far as events have told. */
-type Latest = Pick<Beginning, 'top' | 'promptAt'> & {endAt: number | null; isShared: boolean};
+/** A session's latest turn, as far as events have told. `bytes` is about what its start takes on disk. */
+type Latest = Pick<Beginning, 'top' | 'promptAt'> & {endAt: number | null; isShared: boolean; bytes: number};
 
 /** A start in any other format is deleted. Those of release 0.2, which have none, may hold copies of secrets. */
 const format = 3;
+const mostStartBytes = 256 * 1024 * 1024;
 
 const folderOf = (id: string): string => path.join(paths.turnStarts, id);
 const savedFileOf = (id: string): string => path.join(folderOf(id), 'start.json');
@@ -39,7 +40,7 @@ async function readSaved(id: string): Promise<Saved | null> {
 }
 
 /** `isOver`: another turn has begun already, so the files say nothing about this one's start. */
-async function saveStart(id: string, beginning: Beginning, isOver: boolean): Promise<void> {
+async function saveStart(id: string, beginning: Beginning, isOver: boolean): Promise<Saved> {
   const number = Math.max((await readSaved(id))?.number ?? 0, listNumbers(id).at(-1) ?? 0) + 1;
   const saved: Saved = {...beginning, format, number, startCommit: '', start: null, problem: ''};
   const folder = folderOf(id);
@@ -55,6 +56,7 @@ async function saveStart(id: string, beginning: Beginning, isOver: boolean): Pro
     await removeFolder(folder);
   }
   await writeJson(savedFileOf(id), saved);
+  return saved;
 }
 
 function withoutFiles({format: _, start: __, ...saved}: Saved, ending: Ending | null, isShared: boolean): TurnFacts {
@@ -124,17 +126,20 @@ export class TurnKeeper {
   readonly #jobs = new Map<string, Promise<unknown>>();
   readonly #limited = limitTo(3);
   readonly #afterEnd: () => void;
+  readonly #mostBytes: number;
 
-  constructor(afterEnd: () => void) {
+  constructor(afterEnd: () => void, mostBytes = mostStartBytes) {
     this.#afterEnd = afterEnd;
+    this.#mostBytes = mostBytes;
   }
 
   /** Takes over the folders that an earlier daemon left, and deletes those that are not `wanted`. */
   async load(wanted: Set<string>): Promise<void> {
     for (const id of listFolder(paths.turnStarts)) {
-      const saved = wanted.has(id) && (await readSaved(id));
+      const saved = wanted.has(id) ? await readSaved(id) : null;
       const record = saved && (await readRecord(id, saved.number));
-      if (saved) this.#latest.set(id, {...saved, endAt: record ? record.endAt : null, isShared: false});
+      const [endAt, bytes] = [record?.endAt ?? null, saved?.start?.bytes ?? 0];
+      if (saved) this.#latest.set(id, {...saved, endAt, isShared: false, bytes});
       else await removeFolder(folderOf(id));
     }
   }
@@ -146,10 +151,13 @@ export class TurnKeeper {
   /** `earlier` is how the turn before has ended. */
   begin(id: string, beginning: Beginning, earlier: Ending): void {
     this.end(id, earlier);
-    const latest = {...beginning, endAt: null, isShared: false};
+    const latest = {...beginning, endAt: null, isShared: false, bytes: 0};
     this.#latest.set(id, latest);
     this.#noteOverlaps(latest);
-    this.#start(id, "noting a turn's start", () => saveStart(id, beginning, this.#latest.get(id) !== latest));
+    this.#start(id, "noting a turn's start", async () => {
+      latest.bytes = (await saveStart(id, beginning, this.#latest.get(id) !== latest)).start?.bytes ?? 0;
+      this.#makeRoom();
+    });
   }
 
   /** An agent may go on after it has ended a turn, as for a Stop hook. That turn then ends again. */
@@ -171,7 +179,7 @@ export class TurnKeeper {
   /** The turns that have ended stay. */
   forget(id: string, ending: Ending): void {
     this.end(id, ending);
-    if (this.#latest.delete(id)) this.#start(id, "removing a turn's start", () => removeFolder(folderOf(id)));
+    this.#remove(id);
   }
 
   /** Runs `job` once all that the session's events have called for is done. */
@@ -199,6 +207,21 @@ export class TurnKeeper {
       const facts = withoutFiles(saved, null, false);
       return saved.start ? withChanges(id, facts, saved.start, use) : use({facts, shadowFolders: []});
     });
+  }
+
+  #remove(id: string): void {
+    if (this.#latest.delete(id)) this.#start(id, "removing a turn's start", () => removeFolder(folderOf(id)));
+  }
+
+  /** The start of a turn that has ended is kept only in case that turn goes on, so the oldest of those go first. */
+  #makeRoom(): void {
+    let total = [...this.#latest.values()].reduce((sum, {bytes}) => sum + bytes, 0);
+    const ended = [...this.#latest].filter(([, {endAt}]) => endAt !== null);
+    for (const [id, {bytes}] of ended.sort(([, a], [, b]) => a.promptAt - b.promptAt)) {
+      if (total <= this.#mostBytes) return;
+      total -= bytes;
+      this.#remove(id);
+    }
   }
 
   #noteOverlaps(turn: Latest): void {

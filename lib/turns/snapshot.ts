@@ -1,7 +1,7 @@
 // A snapshot is a shadow whose index has the working files as they were, and some notes on what that index cannot say.
 import fs from 'node:fs';
 import path from 'node:path';
-import {chooseCopies, stageCopies, stampAll} from '../changes/copies';
+import {chooseCopies, sizeOnDisk, stageCopies, stampAll} from '../changes/copies';
 import {findUntrackedScope} from '../changes/project';
 import {inspectFiles, listWorkingFiles, type WorkingFile} from '../changes/working-files';
 import {foldersOf, type Name, namesOf, pathOf} from '../git/names';
@@ -37,6 +37,8 @@ export type TurnStart = SnapshotNotes & {
   born: Name[];
   /** What may have been done before the snapshot, and so be missing from the turn. */
   missed: 'nothing' | 'deletions' | 'commits';
+  /** About what its index and its copies take on disk. */
+  bytes: number;
 };
 
 const harmlessDelayMs = 3000;
@@ -91,7 +93,7 @@ async function stageWork(shadow: Shadow, folder: string, isWanted: (file: Workin
     inSubmodules: [...inSubmodules].map(([name, inside]) => [name, stampAll(inside.filter(isWanted))]),
     crowded,
   };
-  return {notes, files, wanted, status};
+  return {notes, files, wanted, copies, status};
 }
 
 export async function takeSnapshot(shadow: Shadow, folder: string): Promise<Snapshot> {
@@ -129,7 +131,7 @@ export async function noteTurnStart(shadow: Shadow, folder: string, promptAt: nu
   const isNewerNow = (name: Name): boolean => hasFileChangedSince(shadow.repository.top, name, promptAt);
   const isOlder = ({name, stats}: WorkingFile): boolean =>
     stats ? stats.isDirectory() || !hasChangedSince(stats, promptAt) : !isNewerNow(name);
-  const {notes, files, wanted, status} = await stageWork(shadow, folder, isOlder);
+  const {notes, files, wanted, copies, status} = await stageWork(shadow, folder, isOlder);
   // The agent may also have written a file between the look at its time and its copy.
   const inTime = new Set(wanted.filter(({name, stats}) => !stats || stats.isDirectory() || !isNewerNow(name)));
   const overtaken = files.filter(file => !inTime.has(file));
@@ -139,5 +141,6 @@ export async function noteTurnStart(shadow: Shadow, folder: string, promptAt: nu
     overtaken: namesOf(overtaken.filter(wasThere)),
     born: namesOf(overtaken.filter(file => !wasThere(file))),
     missed: findMissed(shadow, status.tracked, promptAt, delayMs),
+    bytes: [...copies].reduce((sum, file) => sum + sizeOnDisk(file), statOf(shadow.folder, 'index')?.size ?? 0),
   };
 }

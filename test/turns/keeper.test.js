@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import test from 'ava';
-import {startDesk} from '../support/desk.js';
+import {repo, startDesk} from '../support/desk.js';
 import {noAutostart} from '../support/events.js';
 import {makeRepository, outline, startSessionIn} from '../support/git.js';
 import {eventually, until} from '../support/poll.js';
@@ -45,4 +45,22 @@ test('what an agent wrote before the daemon heard of its prompt is still part of
   const [edited, added, ...others] = outline(await agent.diff('turn'));
   t.deepEqual([edited, others], ['modified a -a +b (May include work from before the turn)', []]);
   t.regex(added, /^added new \+new/);
+});
+
+test('over the cap on all starts, those of turns that have ended go, and the turns stay', async t => {
+  const desk = await startDesk(t);
+  const {top} = makeRepository(desk, 'shop');
+  desk.write(path.join(top, 'draft'), 'x'.repeat(100_000));
+  const script = `(async () => {
+    const keeper = new (require('${repo}/dist/turns/keeper.js').TurnKeeper)(() => {}, 350_000);
+    for (const id of ['running', 'old', 'newer', 'newest']) {
+      keeper.begin(id, {top: '${top}', folder: '${top}', promptId: id, promptAt: Date.now()});
+      if (id !== 'running') keeper.end(id, {endAt: Date.now(), replyId: ''});
+      await keeper.enqueue(id, async () => {});
+    }
+  })()`;
+  t.like(await desk.run('node', ['-e', script]), {code: 0, stderr: ''});
+  const list = name => fs.readdirSync(path.join(desk.ainbHome, 'changes', name));
+  t.deepEqual(list('turns'), ['newer', 'newest', 'running']);
+  t.deepEqual(list('history/turns'), ['newer', 'newest', 'old']);
 });

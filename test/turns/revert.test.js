@@ -197,7 +197,7 @@ for (const [step, command, listed] of [
     const desk = await startDesk(t);
     const [shop, trap] = [makeShop(desk), path.join(desk.home, 'trap')];
     const git = (await desk.run('sh', ['-c', 'command -v git'])).stdout.trim();
-    const afterTick = 'touch ../before && until touch ../after && [ ../after -nt ../before ]; do :; done';
+    const afterTick = 'touch ../before && while touch ../after && [ ! ../after -nt ../before ]; do :; done';
     const springs = `case "$GIT_DIR $*" in */changes/turns/*' ${step} '*) rm '${trap}' && ${afterTick} && ${command} ;; esac`;
     desk.write(
       path.join(desk.bin, 'git'),
@@ -208,7 +208,7 @@ for (const [step, command, listed] of [
     shop.write({'cart.js': numbered({20: 'mine'}), 'draft.md': 'mine\n'});
     desk.write(trap, '');
     await agent.turn('Be quick', {'new.js': 'new\n'});
-    await expectRefusal(t, {desk, shop, agent}, [], listed);
+    await expectRefusal(t, {desk, shop, agent}, [command.match(/\w+\.\w+$/)[0]], listed);
   });
 
 for (const [setting, attributes] of [
