@@ -10,7 +10,6 @@ const suites = [
   'allowing',
   'review',
   'landing',
-  'history',
   'scripts',
   'resources',
   'thinking',
