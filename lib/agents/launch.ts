@@ -22,7 +22,10 @@ export type LaunchRules = {
   /** The flags with which it resumes a session in another folder than its own. Without this, it cannot. */
   flagsToMove?: (folder: string) => string[];
   /** The arguments with which it goes on with a copy of a session's conversation, in another folder. */
-  forkArguments?: (session: Pick<Session['identity'], 'sessionId' | 'transcript'>) => string[] | null;
+  forkArguments?: (
+    session: Pick<Session['identity'], 'sessionId' | 'transcript'>,
+    hasPrompt: boolean,
+  ) => string[] | null;
 };
 
 export function readVariables(

@@ -36,9 +36,9 @@ type ForkParts = {
 const mostPages = 200;
 
 /** The arguments with which the agent itself forks the session; null if it cannot. */
-function findForkArguments({identity, turn}: Session): string[] | null {
+function findForkArguments({identity, turn}: Session, prompt: string): string[] | null {
   const hasSpoken = turn.promptAt > 0 && /^\w[\w.:-]*$/.test(identity.sessionId);
-  return (hasSpoken && findAgent(identity.agent)?.launch.forkArguments?.(identity)) || null;
+  return (hasSpoken && findAgent(identity.agent)?.launch.forkArguments?.(identity, prompt !== '')) || null;
 }
 
 function checkMayFork(session: Session, {dropFlags}: ForkOrder, isSameAgent: boolean, isGuarded: boolean): void {
@@ -81,7 +81,7 @@ export class Forker {
       : await copyWork(checkout);
     // An agent's own fork takes all of the conversation.
     const isEarlier = !!past && past.number !== numbers.at(-1);
-    const own = rules && !isEarlier ? findForkArguments(session) : null;
+    const own = rules && !isEarlier ? findForkArguments(session, order.prompt) : null;
     const isFilesOnly = !own && !starter.takesFirstPrompt(agent);
     const messages = own || isFilesOnly ? [] : await this.#readMessages(session, isEarlier ? (past.endAt ?? 0) : null);
     const wasCutShort = !isEarlier && ['failed', 'working', 'blocked'].includes(session.turn.state);

@@ -16,10 +16,14 @@ for (const [name, prepare, options] of [
   ['claude', prepareClaude, {isOwnMeans: true}],
   ['codex', prepareCodex, {isOwnMeans: true, asksFirst: true}],
   ['opencode', prepareOpenCode, {}],
-  ['gemini', prepareGemini, {isOwnMeans: true}],
+  ['gemini', prepareGemini, {}],
   ['copilot', prepareCopilot, {}],
 ])
   test.serial(`${name}: a fork has its files and its conversation`, t => checkFork(t, prepare, name, options));
+
+test.serial('gemini: with no prompt, a fork loads the conversation by itself', t =>
+  checkFork(t, prepareGemini, 'gemini', {isOwnMeans: true, isTypedLater: true}),
+);
 
 const allowingCopies = '[agents.claude]\nstart = ["claude", "--allowedTools", "Bash(cp:*)", "--", "{prompt}"]\n';
 const copy = name => ({tools: [['Bash', {command: `cp README.md ${name}`}]]});

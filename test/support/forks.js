@@ -4,9 +4,12 @@ import {describeFiles} from './history.js';
 import {startInRepository, succeed} from './lifecycle.js';
 import {eventually} from './poll.js';
 
-/** Forks a real agent after one turn. `isOwnMeans`: it forks the conversation itself. `asksFirst`: it opens with a dialog. */
-export const checkFork = async (t, prepare, name, {isOwnMeans, asksFirst, config}) => {
-  const {desk, model, shop, findIn} = await startInRepository(t, prepare, name, {config});
+/**
+ * Forks a real agent after one turn. `isOwnMeans`: it forks the conversation itself. `asksFirst`: it opens with a dialog.
+ * `isTypedLater`: the fork gets its prompt in its pane.
+ */
+export const checkFork = async (t, prepare, name, {isOwnMeans, asksFirst, isTypedLater}) => {
+  const {desk, tmux, model, shop, findIn} = await startInRepository(t, prepare, name);
   const run = (...args) => succeed(desk, ...args, {cwd: shop.top});
   const untilDone = async record => {
     if (asksFirst && (await run('wait', record.name, '--timeout', '120')).endsWith('blocked'))
@@ -19,7 +22,11 @@ export const checkFork = async (t, prepare, name, {isOwnMeans, asksFirst, config
   fs.writeFileSync(path.join(first.cwd, 'work.txt'), 'not committed\n');
 
   model.on('other-way', {text: 'The reply of the fork.'});
-  const started = JSON.parse(await run('fork', 'one', '--json', 'other-way'));
+  const started = JSON.parse(await run('fork', 'one', '--json', ...(isTypedLater ? [] : ['other-way'])));
+  if (isTypedLater) {
+    await tmux.untilPane(started.pane, 'The first reply.', {timeout: 120_000});
+    await (await findIn(started.pane)).turn('other-way');
+  }
   await untilDone(started);
   const {text} = model.requests.findLast(({prompt}) => prompt.includes('other-way'));
   t.regex(text, /first-task[\s\S]*The first reply\.[\s\S]*other-way/);

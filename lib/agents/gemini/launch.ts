@@ -21,5 +21,7 @@ export const launch: LaunchRules = {
     {names: '-r --resume --session-id --session-file -w --worktree', takes: 'value', verdict: 'spent'},
     {names: '-i --prompt-interactive -p --prompt -o --output-format', takes: 'value', verdict: 'spent'},
   ],
-  forkArguments: ({transcript}) => (fs.existsSync(transcript) ? [`--session-file=${transcript}`] : null),
+  // It may send a first prompt before it has loaded the conversation, and the model then gets none of that.
+  forkArguments: ({transcript}, hasPrompt) =>
+    !hasPrompt && fs.existsSync(transcript) ? [`--session-file=${transcript}`] : null,
 };
