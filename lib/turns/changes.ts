@@ -32,6 +32,10 @@ function compareUncopied(name: Name, start: Start, end: Snapshot, {top, promptAt
   return [{name, before: wasThere ? someVersion : '', after: stats ? someVersion : '', gap}];
 }
 
+export function describeInside(names: Name[]): string {
+  return `A submodule. ${plural(names.length, 'file')} changed inside: ${listSome(names.map(showName))}`;
+}
+
 function compareSubmodules(start: Start, end: Snapshot): Map<Name, string> {
   const [earlier, later] = [new Map(start.inSubmodules), new Map(end.inSubmodules)];
   const notes = new Map<Name, string>();
@@ -40,11 +44,7 @@ function compareSubmodules(start: Start, end: Snapshot): Map<Name, string> {
     const names = [...new Set([...before.keys(), ...after.keys()])].filter(
       name => before.get(name) !== after.get(name),
     );
-    if (names.length > 0)
-      notes.set(
-        submodule,
-        `A submodule. ${plural(names.length, 'file')} changed inside: ${listSome(names.map(showName))}`,
-      );
+    if (names.length > 0) notes.set(submodule, describeInside(names));
   }
   return notes;
 }

@@ -1,4 +1,5 @@
 // What the user has marked as viewed in a checkout, and what is new since. A mark names contents, and no commit.
+import {createHash} from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import {findBranchPoint, findLastCommit, listDefaultBranches} from '../changes/base';
@@ -8,7 +9,7 @@ import {readRepository} from '../git/repository';
 import {type Shadow, withShadow} from '../git/shadow';
 import {listFolder} from '../system/files';
 import {paths} from '../system/paths';
-import {describeCrowds, type FileChange, noCopy, someVersion} from './changes';
+import {describeCrowds, describeInside, type FileChange, noCopy, someVersion} from './changes';
 import {inStore, keepCopies, makeStore, nameFolderFor, readJson, writeJson} from './files';
 import {mergeVersions} from './merge';
 import {listUncopied, readTree, type Snapshot, statOf, takeSnapshot, type Version} from './snapshot';
@@ -27,6 +28,7 @@ export type Unviewed = {changes: FileChange[]; marks: Map<Name, Mark>; gaps: str
 const viewedFolder = path.join(paths.history, 'viewed');
 const fileOf = (top: string): string => path.join(viewedFolder, `${nameFolderFor(top)}.json`);
 const stampPrefix = 'stamp:';
+const digestOf = (value: unknown): string => createHash('sha256').update(JSON.stringify(value)).digest('hex');
 
 async function readMarks(top: string): Promise<Marks> {
   return (await readJson<Marks>(fileOf(top))) ?? {top, marks: [], earlier: [], last: []};
@@ -50,17 +52,21 @@ async function findViewed(shadow: Shadow, mark: Mark | undefined, base: Version)
 async function compareWithMarks(shadow: Shadow, now: Snapshot, baseline: string): Promise<Omit<Unviewed, 'gaps'>> {
   const {top} = shadow.repository;
   const [bases, known] = [await readTree(shadow, baseline), new Map((await readMarks(top)).marks)];
-  const uncopied = new Set(listUncopied(now));
+  const inSubmodules = new Map(now.inSubmodules);
+  const uncopied = new Set([...listUncopied(now), ...inSubmodules.keys()]);
   const changes: FileChange[] = [];
   const marks = new Map<Name, Mark>();
   for (const name of new Set([...bases.keys(), ...now.versions.keys(), ...uncopied, ...known.keys()])) {
     const [base = '', mark] = [bases.get(name), known.get(name)];
-    const stamp = (): string => stampPrefix + stampOf({stats: statOf(top, name) ?? null});
+    const inside = inSubmodules.get(name);
+    const stamp = (): string =>
+      stampPrefix + (inside ? digestOf([now.versions.get(name), inside]) : stampOf({stats: statOf(top, name) ?? null}));
     const seen = uncopied.has(name) ? stamp() : (now.versions.get(name) ?? '');
     if (mark ? mark.seen === seen || (mark.seen.startsWith(stampPrefix) && mark.seen === stamp()) : seen === base)
       continue;
     const before = await findViewed(shadow, mark, base);
-    if (uncopied.has(name)) changes.push({name, before, after: someVersion, gap: now.obstacles.get(name) || noCopy});
+    const gap = inside ? describeInside(inside.map(([each]) => each)) : now.obstacles.get(name) || noCopy;
+    if (uncopied.has(name)) changes.push({name, before, after: someVersion, gap});
     else if (before !== seen) changes.push({name, before, after: seen});
     marks.set(name, {base, seen});
   }

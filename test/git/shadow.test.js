@@ -58,14 +58,19 @@ test('git runs nothing that a config names, heeds no setting for diffs, and writ
   const agent = await startSessionIn(desk, path.join(shop.top, 'src'));
   await agent.beginTurn();
   shop.write({'src/é': 'a\nb\n', stored: 'changed\n'});
-  const edits = ['modified src/é +b', 'modified stored -stored +changed (Compared without its filter, own)'];
-  const earlier = [
-    'added copy +stored',
-    `modified library -Subproject commit ${pinned} +Subproject commit ${moved} (A submodule. 1 file changed inside: code)`,
+  const [added, edited] = ['added copy +stored', 'modified src/é +b'];
+  const inside = '(A submodule. 1 file changed inside: code)';
+  const uncopied = 'modified stored (No copy is kept)';
+  const sinceCommit = [
+    added,
+    `modified library -Subproject commit ${pinned} +Subproject commit ${moved} ${inside}`,
+    edited,
+    'modified stored -stored +changed (Compared without its filter, own)',
   ];
+  const expected = {turn: [edited, uncopied], unreviewed: [added, `modified library ${inside}`, edited, uncopied]};
   for (const scope of diffScopes) {
     const diff = await agent.diff(scope);
-    t.deepEqual(outline(diff), scope === 'turn' ? edits : [...earlier, ...edits]);
+    t.deepEqual(outline(diff), expected[scope] ?? sinceCommit);
     t.deepEqual(diff.files.at(-2).hunks[0].lines, [' a', '+b']);
   }
   await request(desk, 'rows');
