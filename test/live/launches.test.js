@@ -75,6 +75,8 @@ for (const [name, {prepare, folder, flags, bypass, secret = [], script, piped}] 
       await tmux.run('kill-pane', '-t', pane);
       // Until it has exited, an agent may still fire a hook that brings its session back.
       await Promise.all(own.map(({pid}) => untilDead(pid)));
+      // OpenCode waits a minute for a lock that a killed one has left.
+      fs.rmSync(`${desk.home}/.local/state/opencode/locks`, {recursive: true, force: true});
       await until(async () => (await desk.json('sessions')).every(({state}) => state === 'gone'));
     };
 
