@@ -46,6 +46,7 @@ test.serial(
     await screen.pressAlone('Enter');
     await untilSelected(screen, 'shop/second');
 
+    await screen.until(/shop\/second .* 1 file/);
     await pressUntil(screen, 'D', 'changed');
     await screen.pressAlone('G', 'k', 'k', 'k', 'e');
     await screen.until(/12 +\+ ?edited/);
