@@ -1,13 +1,13 @@
 // A snapshot is a shadow whose index has the working files as they were, and some notes on what that index cannot say.
 import fs from 'node:fs';
 import path from 'node:path';
+import {codeOf} from '../basics/errors';
 import {chooseCopies, sizeOnDisk, stageCopies, stampAll} from '../changes/copies';
 import {findUntrackedScope} from '../changes/project';
 import {inspectFiles, listWorkingFiles, type WorkingFile} from '../changes/working-files';
 import {foldersOf, type Name, namesOf, pathOf} from '../git/names';
 import type {Shadow} from '../git/shadow';
 import {readIndex} from '../git/status';
-import {unlessMissing} from '../system/files';
 
 /** A file's mode and object, as in `100644 ID`. It is empty if there is no such file. */
 export type Version = string;
@@ -68,8 +68,14 @@ export function hasChangedSince(stats: fs.Stats | null | undefined, time: number
   return changedAt > time && changedAt <= Date.now();
 }
 
+/** Nothing lies behind a link that leads to itself. */
 export function statOf(top: string, name: Name): fs.Stats | undefined {
-  return unlessMissing(() => fs.lstatSync(pathOf(top, name)));
+  try {
+    return fs.lstatSync(pathOf(top, name));
+  } catch (error) {
+    if (['ENOENT', 'ENOTDIR', 'ELOOP'].includes(codeOf(error))) return undefined;
+    throw error;
+  }
 }
 
 /** A deleted file has no time of its own, but the nearest folder above it has. */

@@ -44,6 +44,18 @@ const act = fc.record({
 const acts = minLength => fc.array(act, {minLength, maxLength: 5});
 const killStep = fc.integer({min: 1, max: 24});
 
+/** The kill leaves a half-written file in a folder that the undo must turn back into a file. */
+const killedInNewFolder = [
+  [],
+  [
+    {kind: 'binary', name: 'lib', other: 'lib', word: 'z'},
+    {kind: 'edit', name: 'a.js', other: 'a.js', line: 27, word: 'x'},
+  ],
+  [],
+  21,
+  6,
+];
+
 const play = (checkout, {kind, name: relative, other, line, word}) => {
   const file = path.join(checkout.top, relative);
   const isInLink = each =>
@@ -146,7 +158,8 @@ test('a revert loses no byte, and its undoing gives back every one', async t => 
   const later = fc.oneof(fc.constant([]), acts(1));
   await fc.assert(fc.asyncProperty(acts(0), acts(2), later, killStep, fc.integer({min: 1, max: 6}), holds), {
     seed: 31,
-    numRuns: size(24, 600),
+    numRuns: size(25, 600),
+    examples: [killedInNewFolder],
     endOnFailure: true,
   });
   t.deepEqual([...seen].sort(), [

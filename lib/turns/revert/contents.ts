@@ -39,16 +39,18 @@ export function removeUnfinished(root: string, name: Name): void {
     fs.rmSync(unfinishedFileOf(root, name), {force: true});
 }
 
-/** All that a folder holds but folders, at any depth. */
+/** All that a folder holds, at any depth, but folders and what a killed revert has left. */
 export function listInside(root: string, folder: Name): Name[] {
   return fs.readdirSync(pathOf(root, folder), 'latin1').flatMap(each => {
+    if (each === unfinishedName) return [];
     const name = `${folder}/${each}`;
     return statOf(root, name)?.isDirectory() ? listInside(root, name) : name;
   });
 }
 
-/** Fails unless the folder holds only folders. */
+/** Fails unless `listInside` finds nothing. */
 function removeFolders(root: string, folder: Name): void {
+  fs.rmSync(pathOf(root, `${folder}/${unfinishedName}`), {force: true});
   for (const each of fs.readdirSync(pathOf(root, folder), 'latin1')) removeFolders(root, `${folder}/${each}`);
   fs.rmdirSync(pathOf(root, folder));
 }
