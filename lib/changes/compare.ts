@@ -95,11 +95,14 @@ export async function noteFilters(shadow: Shadow, files: Map<Name, FileDiff>): P
   }
 }
 
+export function describeChangesInside(names: Name[]): string {
+  return `${plural(names.length, 'file')} changed inside: ${listSome(names.map(showName))}`;
+}
+
 /** Lists a submodule for the changes to its own files. */
 export function noteSubmodule(files: Map<Name, FileDiff>, name: Name, inside: Name[]): void {
   if (!files.has(name)) files.set(name, withoutLines(name, 'modified', 'A submodule'));
-  const names = inside.map(showName);
-  addNote(files.get(name), `${plural(names.length, 'file')} changed inside: ${listSome(names)}`);
+  addNote(files.get(name), describeChangesInside(inside));
 }
 
 /** Whether the comparison shows a file, under its own name or as the old name of another. */

@@ -1,5 +1,6 @@
 // What differs between the snapshots of a turn's start and of its end, and how far they can vouch for that.
-import {listSome, plural} from '../basics/text';
+import {listSome} from '../basics/text';
+import {describeChangesInside} from '../changes/compare';
 import {stampOf} from '../changes/copies';
 import {isInAny} from '../changes/untracked';
 import {foldersOf, type Name, showName} from '../git/names';
@@ -33,7 +34,7 @@ function compareUncopied(name: Name, start: Start, end: Snapshot, {top, promptAt
 }
 
 export function describeInside(names: Name[]): string {
-  return `A submodule. ${plural(names.length, 'file')} changed inside: ${listSome(names.map(showName))}`;
+  return `A submodule. ${describeChangesInside(names)}`;
 }
 
 function compareSubmodules(start: Start, end: Snapshot): Map<Name, string> {

@@ -1,9 +1,9 @@
 // What the user has marked as viewed in a checkout, and what is new since. A mark names contents, and no commit.
-import {createHash} from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import {findBranchPoint, findLastCommit, listDefaultBranches} from '../changes/base';
 import {stampOf} from '../changes/copies';
+import {digestOf} from '../changes/work-snapshot';
 import {type Name, showName} from '../git/names';
 import {readRepository} from '../git/repository';
 import {type Shadow, withShadow} from '../git/shadow';
@@ -28,7 +28,6 @@ export type Unviewed = {changes: FileChange[]; marks: Map<Name, Mark>; gaps: str
 const viewedFolder = path.join(paths.history, 'viewed');
 const fileOf = (top: string): string => path.join(viewedFolder, `${nameFolderFor(top)}.json`);
 const stampPrefix = 'stamp:';
-const digestOf = (value: unknown): string => createHash('sha256').update(JSON.stringify(value)).digest('hex');
 
 async function readMarks(top: string): Promise<Marks> {
   return (await readJson<Marks>(fileOf(top))) ?? {top, marks: [], earlier: [], last: []};
@@ -60,7 +59,7 @@ async function compareWithMarks(shadow: Shadow, now: Snapshot, baseline: string)
     const [base = '', mark] = [bases.get(name), known.get(name)];
     const inside = inSubmodules.get(name);
     const stamp = (): string =>
-      stampPrefix + (inside ? digestOf([now.versions.get(name), inside]) : stampOf({stats: statOf(top, name) ?? null}));
+      stampPrefix + (inside ? digestOf(now.versions.get(name), inside) : stampOf({stats: statOf(top, name) ?? null}));
     const seen = uncopied.has(name) ? stamp() : (now.versions.get(name) ?? '');
     if (mark ? mark.seen === seen || (mark.seen.startsWith(stampPrefix) && mark.seen === stamp()) : seen === base)
       continue;
