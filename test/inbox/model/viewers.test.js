@@ -48,7 +48,7 @@ test('comments go into the next prompt, each with its file and line', t => {
 test("in the diff, the user's own key for the prompt box goes before the diff's keys", t => {
   const inbox = openDiff();
   inbox.keys = {prompt: ['p']};
-  t.regex(inbox.show([api]).lines().at(-1), /p prompt .* \]\/\[ next/);
+  t.regex(inbox.show([api]).lines().at(-1), /p prompt {2}w why {2}\]\/\[ next/);
   t.is(inbox.press('p').state.mode.kind, 'compose');
 });
 
