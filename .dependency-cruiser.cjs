@@ -47,7 +47,7 @@ const mayImport = {
   demo: [...base, 'protocol', 'tmux'],
 };
 
-const pureFiles = `^lib/((${pure.join('|')})/|config/inbox-keys\\.ts$)`;
+const pureFiles = `^lib/((${pure.join('|')})/|config/(inbox-keys|themes)\\.ts$)`;
 const pureInbox = '^lib/inbox/(model|view)/';
 const requests = '^lib/protocol/messages\\.ts$';
 

@@ -12,8 +12,13 @@ import {expandProjectPath, type ProjectSettings, projectSettings, worktreeSettin
 import {type MachineSettings, machineSettings} from './machine-settings';
 import {relayName, relaySettings} from './relay-settings';
 import {amount, flag} from './setting-types';
+import {findTheme, themeNames} from './themes';
 
 const wholeAmount = v.pipe(amount, v.safeInteger('a whole number'));
+const themeName = v.custom<string>(
+  given => typeof given === 'string' && !!findTheme(given),
+  `one of ${themeNames.map(name => `"${name}"`).join(', ')}`,
+);
 
 /** Each message says what the key takes. */
 const sections = {
@@ -27,6 +32,7 @@ const sections = {
   alerts: alertSettings,
   inbox: v.object({
     warm: v.optional(flag, true),
+    theme: v.optional(themeName, 'terminal'),
     keys: v.optional(v.custom<Table>(isTable, 'a section, written [inbox.keys]'), {}),
     commands: v.optional(v.custom<Table>(isTable, 'a section for each command, written [inbox.commands.NAME]'), {}),
   }),

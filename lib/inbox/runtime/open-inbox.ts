@@ -202,7 +202,7 @@ export class OpenInbox {
       try {
         if (this.#isClosed) return;
         const frame = view(this.#state);
-        this.#screen.draw(frame);
+        this.#screen.draw(frame, this.#state.snapshot?.theme);
         this.#state = notePainted(this.#state, frame, Date.now());
       } catch (error) {
         this.close(error);

@@ -1,7 +1,6 @@
 import {type Line, lineWidth, textOf} from '../view/cells';
 import {isSimple} from '../view/width';
-
-const colour = /\b[345]8;(?:5;\d+|2;\d+;\d+;\d+)|\b(?:[349][0-7]|10[0-7])\b/g;
+import type {Ink} from './ink';
 
 const saveCursor = '\x1b7';
 const restoreCursor = '\x1b8';
@@ -9,10 +8,6 @@ const restoreCursor = '\x1b8';
 const looseJoiner = /\u200d(?=[ -~]|$)/g;
 /** A blank for it to take instead. Any other terminal writes over that blank. */
 const closedJoiner = `\u200d${saveCursor} ${restoreCursor}`;
-
-function encodeStyle(style: string): string {
-  return `\x1b[${['0', ...style.split(';').filter(Boolean)].join(';')}m`;
-}
 
 function toColumn(column: number): string {
   return `\x1b[${column + 1}G`;
@@ -32,14 +27,14 @@ function runsOf(line: Line): Line[] {
  * Each run of text is written unbroken, so that tmux joins its characters as it does in a pane. A run may take fewer cells
  * than it was given. So blanks go first, to leave nothing of the last frame, and the column is set anew at the padding.
  */
-function paint(line: Line, hasColour: boolean, savesCursor: boolean): string {
+function paint(line: Line, ink: Ink, savesCursor: boolean): string {
   let column = 0;
   let output = '';
   let lastStyle: string | undefined;
   let isSaved = false;
   const write = (text: string, style: string): void => {
     if (text === '') return;
-    if (style !== lastStyle) output += encodeStyle(hasColour ? style : style.replace(colour, ''));
+    if (style !== lastStyle) output += `\x1b[${ink(style)}m`;
     lastStyle = style;
     output += text;
   };
@@ -62,8 +57,8 @@ function paint(line: Line, hasColour: boolean, savesCursor: boolean): string {
   return `${output}\x1b[0m`;
 }
 
-export function encodeLine(line: Line, hasColour: boolean): string {
-  return paint(line, hasColour, false);
+export function encodeLine(line: Line, ink: Ink): string {
+  return paint(line, ink, false);
 }
 
 /** Returns the bytes that turn the screen from one frame into the next: only changed lines, and never a clear. */
@@ -72,7 +67,7 @@ export function diffFrames(before: string[], after: string[]): string {
 }
 
 /** Returns the bytes that show the terminal's cursor where a frame has it, or that hide it. */
-export function placeCursor(lines: Line[]): string {
+export function placeCursor(lines: Line[], ink: Ink): string {
   const row = lines.findIndex(line => line.some(({isCursor}) => isCursor));
   const line = lines[row];
   if (!line) return '\x1b[?25l';
@@ -81,6 +76,6 @@ export function placeCursor(lines: Line[]): string {
     line.findIndex(({isCursor}) => isCursor),
   );
   if (isSimple(textOf(before))) return `\x1b[${row + 1};${lineWidth(before) + 1}H\x1b[?25h`;
-  // Only the terminal knows where this text ends, so the line is painted again to find out. No box has a colour.
-  return `\x1b[${row + 1};1H${paint(line, false, true)}${restoreCursor}\x1b[0m\x1b[?25h`;
+  // Only the terminal knows where this text ends, so the line is painted again to find out.
+  return `\x1b[${row + 1};1H${paint(line, ink, true)}${restoreCursor}\x1b[0m\x1b[?25h`;
 }

@@ -1,10 +1,12 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type tty from 'node:tty';
+import type {ThemeName} from '../../config/themes';
 import {build} from '../../system/build';
 import type {Input} from '../model/input';
 import type {Size} from '../model/state';
 import type {Line} from '../view/cells';
+import {inkOf} from './ink';
 import {readInput} from './input';
 import {loadKit, type ModeSwitches} from './kit';
 import {diffFrames, encodeLine, placeCursor} from './paint';
@@ -12,7 +14,7 @@ import {diffFrames, encodeLine, placeCursor} from './paint';
 export type TerminalStreams = {input: tty.ReadStream; output: tty.WriteStream};
 export type Screen = {
   size: () => Size;
-  draw: (lines: Line[]) => void;
+  draw: (lines: Line[], theme?: ThemeName) => void;
   /** Gives the terminal to another program. `run` must block until that has ended. */
   lend: <T>(run: () => T) => T;
   /** Asks the terminal to put text on the clipboard. */
@@ -49,10 +51,11 @@ export function openScreen(
 
   return {
     size,
-    draw(lines) {
-      const frame = lines.map(line => encodeLine(line, hasColour));
+    draw(lines, theme = 'terminal') {
+      const ink = inkOf(hasColour ? theme : null);
+      const frame = lines.map(line => encodeLine(line, ink));
       const bytes = diffFrames(shown, frame);
-      const cursor = placeCursor(lines);
+      const cursor = placeCursor(lines, ink);
       if (bytes !== '' || cursor !== shownCursor) output.write(bytes + cursor);
       shown = frame;
       shownCursor = cursor;

@@ -7,7 +7,7 @@ export {widthOf};
 /** The part of a request that a span shows; see drawn.ts. Offsets compare only within one `layout`. */
 export type Piece = {name: string; from: number; to: number; total: number; layout: number};
 
-/** `style` holds SGR parameters, such as `1;33`. Only the terminal's own 16 colours are named, so any theme works. */
+/** `style` holds SGR parameters and roles, such as `1;badge;33`. terminal/ink.ts gives each the theme's colour. */
 export type Span = {text: string; style: string; piece?: Piece; isCursor?: boolean; isPadding?: boolean};
 export type Line = Span[];
 
@@ -20,8 +20,32 @@ export const styles = {
   red: '31',
   green: '32',
   yellow: '33',
+  blue: '34',
+  magenta: '35',
   cyan: '36',
+  /** The colour of keys, titles and whatever has the focus. */
+  accent: 'accent',
+  border: 'border',
+  /** A block in the span's colour, with the text on it. */
+  badge: 'badge',
+  selected: 'selected',
+  /** Backgrounds that only a theme draws. */
+  bar: 'bar',
+  raised: 'raised',
+  addedLine: 'addedLine',
+  removedLine: 'removedLine',
+  addedWord: 'addedWord',
+  removedWord: 'removedWord',
 };
+
+export function badge(colour: string): string {
+  return `${styles.bold};${styles.badge};${colour}`;
+}
+
+/** Adds a style to every span of a line, its padding too. */
+export function withStyle(line: Line, style: string): Line {
+  return line.map(part => ({...part, style: part.style === '' ? style : `${part.style};${style}`}));
+}
 
 export function bold(style: string): string {
   return `${styles.bold};${style}`;

@@ -16,6 +16,8 @@ const unicode = {
   down: '↓',
   up: '↑',
   bullet: '•',
+  warning: '▲',
+  stripe: '▌',
 };
 const ascii: typeof unicode = {
   done: '+',
@@ -30,6 +32,8 @@ const ascii: typeof unicode = {
   down: 'v',
   up: '^',
   bullet: '-',
+  warning: '^',
+  stripe: '|',
 };
 
 export type Glyphs = typeof unicode;

@@ -3,7 +3,7 @@
 
 // Latin, Greek and Cyrillic letters and the symbols that we draw with; measuring them the general way would cost most of a frame.
 const narrow =
-  /^[ -~\u00a0-\u00ac\u00ae-\u024f\u0391-\u03a1\u03a3-\u03ce\u0400-\u045f\u2010-\u2027\u2190-\u2193\u2500-\u257f✓✗○●•]*$/;
+  /^[ -~\u00a0-\u00ac\u00ae-\u024f\u0391-\u03a1\u03a3-\u03ce\u0400-\u045f\u2010-\u2027\u2190-\u2193\u2500-\u257f✓✗○●•▲▌]*$/;
 // Chinese characters, kana and Hangul syllables, which take two cells and join no other.
 const wide = /[\u3001-\u3002\u3041-\u3096\u30a1-\u30fa\u4e00-\u9fff\uac00-\ud7a3\uff01-\uff5e]/g;
 

@@ -1,4 +1,5 @@
 import type {OwnCommand, OwnKeys} from '../../config/inbox-keys';
+import type {ThemeName} from '../../config/themes';
 import type {PastEvent} from '../../core/event';
 import type {Counts} from '../../core/items';
 import type {Row} from '../../core/rows';
@@ -13,6 +14,7 @@ export type Snapshot = {
   revision: number;
   keys: OwnKeys;
   commands?: OwnCommand[];
+  theme?: ThemeName;
   /** The ids of the agents that have our hooks, the one that was used last first. */
   installed: string[];
   /** Where a new agent may be started. */

@@ -1,6 +1,7 @@
 import {findDescriptionProblems} from '../../agents';
 import {parseOwnCommands, parseOwnKeys} from '../../config/inbox-keys';
 import type {LiveSettings} from '../../config/live-config';
+import {findTheme} from '../../config/themes';
 import {type Entry, isSession, statusOf} from '../../core/entries';
 import {type Counts, countRows} from '../../core/items';
 import {compareUrgency, type Extras, type Row} from '../../core/rows';
@@ -107,6 +108,7 @@ export class Overview {
       revision: this.#revision,
       keys,
       commands: parseOwnCommands(inbox.commands, keys, () => {}),
+      theme: findTheme(inbox.theme) ?? 'terminal',
       ...this.#parts.startOffers(),
       hosts: this.#parts.otherMachines.startOffers(),
     };

@@ -1,10 +1,12 @@
 import test from 'ava';
 import fc from 'fast-check';
+import {inkOf} from '../../../dist/inbox/terminal/ink.js';
 import {diffFrames, encodeLine, placeCursor} from '../../../dist/inbox/terminal/paint.js';
 import {cursor, fitTo, span, textOf} from '../../../dist/inbox/view/cells.js';
 import {samples} from '../../support/scripts.js';
 import {createTerminal} from '../../support/terminal.js';
 
+const ink = inkOf('terminal');
 const columns = 100;
 const words = fc
   .array(fc.constantFrom(...Object.values(samples).flatMap(sample => sample.split(' '))), {maxLength: 3})
@@ -20,7 +22,7 @@ const draw = async bytes => {
   return {cursorX, cells: cells.map(cell => cell.getChars() || ' '), isReversed: cells.map(cell => !!cell.isInverse())};
 };
 
-const painted = line => diffFrames([], [encodeLine(line, true)]);
+const painted = line => diffFrames([], [encodeLine(line, ink)]);
 
 test('over any frame, a column reads as its text written plainly, and the next starts in its place', async t => {
   await fc.assert(
@@ -39,7 +41,7 @@ test('the cursor is where the text before it ends', async t => {
   await fc.assert(
     fc.asyncProperty(words, words, async (before, after) => {
       const line = fitTo([span(` ${before}`), cursor, span(after)], columns);
-      const {cursorX, cells} = await draw(painted(line) + placeCursor([line]));
+      const {cursorX, cells} = await draw(painted(line) + placeCursor([line], ink));
       t.is(cursorX, (await draw(` ${before}`)).cursorX);
       t.deepEqual(cells, (await draw(textOf(line))).cells);
     }),
