@@ -9,6 +9,10 @@ export type Message = {
   at: number | null;
   /** For a prompt: what started the turn, as a line for the user; empty if a person did. */
   cause: string;
+  /** For a tool call that is known to have failed: how, in a few words, such as `exit 1`, `failed` or `denied`. */
+  failure?: string;
+  /** For a tool call: what it printed or returned, if that is known and not empty. Long output loses its middle. */
+  output?: string;
 };
 
 /** A stretch of a conversation, the oldest message first. */

@@ -75,7 +75,14 @@ const diff: v.GenericSchema<unknown, Diff> = v.object({
 
 const conversationPage: v.GenericSchema<unknown, ConversationPage> = v.object({
   messages: v.array(
-    v.object({kind: v.picklist(['prompt', 'reply', 'tool']), text: whole, at: v.nullable(time), cause: line}),
+    v.object({
+      kind: v.picklist(['prompt', 'reply', 'tool']),
+      text: whole,
+      at: v.nullable(time),
+      cause: line,
+      failure: v.exactOptional(line),
+      output: v.exactOptional(whole),
+    }),
   ),
   before: v.nullable(whole),
   problem: line,
@@ -99,8 +106,11 @@ export const readingRequests = {
   conversation: request({...ofRow, params: {before: text, search: text}, result: conversationPage}),
   /** What the agent said in this turn just before it asked for permission. */
   'said-before': request({...ofRow, result: whole}),
-  /** A turn is named by its number, or else by the time `at` which its prompt came. */
-  diff: request({...ofRow, params: {scope, turn: turnNumber, at: v.optional(time, 0)}, result: diff}),
+  /**
+   * A turn is named by its number, or else by the time `at` which its prompt came. With `path`, the diff has only that
+   * file, as one hunk with all of its unchanged lines.
+   */
+  diff: request({...ofRow, params: {scope, turn: turnNumber, at: v.optional(time, 0), path: text}, result: diff}),
   /** Whether someone is working in the session's pane. */
   'is-watched': request({...ofRow, catchUp: ['panes'], result: flag}),
 };
