@@ -43,6 +43,8 @@ export type PastEvent = {
   dismissed: boolean;
   telemetry: boolean;
   truncated: boolean;
+  /** What happened, in one or two of the user's words, such as `prompt` or `reply`. Only the inbox gets it. */
+  what?: string;
 };
 
 export type HistoryQuery = {text: string; agent: string; all: boolean; limit: number};

@@ -3,6 +3,7 @@ import type {Helper, Lead} from './helpers';
 import type {Item} from './items';
 import {type Labels, noLabels} from './labels';
 import {createPlace, type PaneRef, type Place} from './place';
+import type {Risk} from './risks';
 import type {QueuedPrompt} from './steering';
 
 export type SessionState = 'working' | 'blocked' | 'done' | 'failed' | 'idle' | 'gone';
@@ -33,6 +34,8 @@ export type Wait = {
   text: string;
   /** The request was too large to store whole. */
   isCut: boolean;
+  /** The request's marks. Absent if it has none, which does not mean that it is safe. */
+  risks?: Risk[];
   since: number;
 };
 

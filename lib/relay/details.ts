@@ -6,7 +6,18 @@ import {type Labels, noLabels} from '../core/labels';
 import {checkStates, noLanding, pullRequestStates, reviewStates} from '../core/landing';
 import type {Row} from '../core/rows';
 import {longestPrompt} from '../core/steering';
-import {changeCount, count, cutList, cutText, flag, line, paneChoice, time, waitKind} from '../protocol/values';
+import {
+  changeCount,
+  count,
+  cutList,
+  cutText,
+  flag,
+  line,
+  paneChoice,
+  riskList,
+  time,
+  waitKind,
+} from '../protocol/values';
 import {slotOf} from '../sessions/identity/scripted';
 
 const text = cutText(4096);
@@ -56,7 +67,17 @@ const fields = {
   prompt: text,
   cause: line,
   lastEventId: line,
-  wait: v.nullable(v.object({id: line, kind: waitKind, summary: line, text, isCut: flag, since: time})),
+  wait: v.nullable(
+    v.object({
+      id: line,
+      kind: waitKind,
+      summary: line,
+      text,
+      isCut: flag,
+      risks: v.exactOptional(riskList),
+      since: time,
+    }),
+  ),
   otherWaits: cutList(line, 20),
   background: cutList(v.object({id: line, kind: line, description: line, nextAt: reportedTime, isNew: flag}), 50),
   earlierResults: count,
