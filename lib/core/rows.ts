@@ -24,6 +24,8 @@ export type Extras = Abilities &
     hasConversation: boolean;
     /** The session went down with tmux or the machine, and can be restored. */
     isLost: boolean;
+    /** What a lost session was doing when it went down; empty if it was between turns. */
+    lostWhile: '' | 'working' | 'blocked';
     isStandIn: boolean;
     /** The session is on a linked host, and so can be answered from here. */
     isLinked: boolean;
@@ -43,6 +45,7 @@ export const noExtras: Extras = {
   bypassFlags: [],
   omittedFlags: [],
   isLost: false,
+  lostWhile: '',
   isStandIn: false,
   isLinked: false,
 };

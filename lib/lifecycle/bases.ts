@@ -24,16 +24,20 @@ export function nameDefaultBase(config: Config, cwd: string): string {
 }
 
 /** The latest first. */
-async function listBranches(git: Git): Promise<string[]> {
+async function listRefs(git: Git): Promise<string[]> {
   const format = '--format=%(if)%(symref)%(then)%(else)%(refname)%(end)';
   const refs = await git(['for-each-ref', '--sort=-committerdate', format, 'refs/heads', 'refs/remotes']);
-  return splitLines(refs).map(shortenRef);
+  return splitLines(refs);
 }
 
 export async function offerBases(config: Config, cwd: string): Promise<BaseOffer> {
   const checkout = findTop(cwd);
-  const branches = checkout ? await listBranches(await openGit(checkout)) : [];
-  return {base: nameDefaultBase(config, cwd), branches: branches.slice(0, mostOffered)};
+  const refs = checkout ? await listRefs(await openGit(checkout)) : [];
+  return {
+    base: nameDefaultBase(config, cwd),
+    branches: refs.slice(0, mostOffered).map(shortenRef),
+    taken: refs.filter(ref => ref.startsWith('refs/heads/')).map(shortenRef),
+  };
 }
 
 /** An empty `wanted` is what `checkout` has checked out. Of a branch and a tag with one name, the branch is meant. */
@@ -47,7 +51,7 @@ export async function resolveBase(git: Git, checkout: string, wanted: string): P
   }
   if (wanted === '')
     throw new Problem(`${shorten(checkout)} has no commit yet.`, 'Make one, or start without a worktree.');
-  const [near] = nearMatches(wanted, await listBranches(git));
+  const [near] = nearMatches(wanted, (await listRefs(git)).map(shortenRef));
   throw new Problem(
     `${shorten(checkout)} has no branch, tag or commit called "${wanted}".`,
     near ? `Did you mean ${near}?` : 'Fetch it first, or choose another base.',

@@ -1,6 +1,7 @@
 import {Problem} from '../../basics/errors';
 import {unarchive} from '../../lifecycle/archived-rows';
 import {offerBases} from '../../lifecycle/bases';
+import {completeFolder} from '../../lifecycle/complete-folder';
 import type {FinishOrder} from '../../lifecycle/finisher';
 import type {Finished} from '../../protocol/data/archived';
 import type {lifecycleRequests} from '../../protocol/requests/lifecycle';
@@ -42,6 +43,8 @@ export function lifecycleRoutes(parts: Used): Routes<typeof lifecycleRequests> {
     },
 
     bases: ({cwd}) => offerBases(parts.settings.config, realFolder(expandHome(cwd))),
+
+    'complete-folder': ({text}) => completeFolder(text),
 
     'plan-finish': {
       here: (_, {session}) => finisher.plan(session.key),

@@ -19,17 +19,22 @@ export type Snapshot = {
   installed: string[];
   /** Where a new agent may be started. */
   folders: StartFolder[];
+  /** By the id of each installed agent. */
+  launchOffers?: Record<string, LaunchOffer>;
   /** The same for each linked host that is online. */
   hosts?: HostOffers[];
 };
 
-export type HostOffers = {machine: string; installed: string[]; folders: StartFolder[]; userHome: string};
+export type HostOffers = Pick<Snapshot, 'installed' | 'folders' | 'launchOffers'> & {machine: string; userHome: string};
+
+/** What an agent may be started with. `models` are only suggestions, and any other name may be typed. */
+export type LaunchOffer = {takesModel: boolean; models: string[]; modes: {id: string; label: string}[]};
 
 /** `base` is what a new worktree there is cut from, unless the user chooses another. */
 export type StartFolder = {path: string; isRepository: boolean; base: string};
 
-/** The usual base of a folder, and the branches that could take its place, the latest first. */
-export type BaseOffer = {base: string; branches: string[]};
+/** The usual base of a folder, and the branches that could take its place, the latest first. `taken` are the local branches. */
+export type BaseOffer = {base: string; branches: string[]; taken: string[]};
 
 /** What finishing an agent would do, and the reasons to think again. */
 export type FinishPlan = {title: string; steps: string[]; obstacles: string[]};

@@ -3,7 +3,7 @@ import * as v from 'valibot';
 import type {Row} from '../../core/rows';
 import type {Archived, Unarchived} from '../data/archived';
 import type {Restored} from '../data/restored';
-import {count, cutList, line, time} from '../values';
+import {count, cutList, cutText, flag, line, time} from '../values';
 import {caller, local, option, promptText, request, text} from './declare';
 
 const lines = cutList(line, 50);
@@ -25,7 +25,21 @@ const archived: v.GenericSchema<unknown, Archived[]> = v.array(
 const ofMachine = {target: 'machine', catchUp: ['events', 'agents'], link: 'action'} as const;
 const readsMachine = {target: 'machine', access: 'anyone', catchUp: [], link: 'reading'} as const;
 
-export const startOrder = {caller, agent: text, cwd: text, branch: text, base: text, name: text, prompt: promptText};
+export const startFolder = v.object({path: cutText(4096), isRepository: flag, base: line});
+
+export const startOrder = {
+  caller,
+  agent: text,
+  cwd: text,
+  branch: text,
+  /** The user did not type `branch`, so it gets a number if it is taken. */
+  isBranchSuggested: option,
+  base: text,
+  name: text,
+  prompt: promptText,
+  model: text,
+  mode: text,
+};
 
 export const lifecycleRequests = {
   start: request({
@@ -35,7 +49,12 @@ export const lifecycleRequests = {
     result: local<Row>(),
     hostResult: v.object({name: line}),
   }),
-  bases: request({...readsMachine, params: {cwd: text}, result: v.object({base: line, branches: lines})}),
+  bases: request({
+    ...readsMachine,
+    params: {cwd: text},
+    result: v.object({base: line, branches: lines, taken: cutList(line, 5000)}),
+  }),
+  'complete-folder': request({...readsMachine, params: {text}, result: cutList(startFolder, 30)}),
   'plan-finish': request({
     target: 'session',
     access: 'anyone',
@@ -51,10 +70,11 @@ export const lifecycleRequests = {
     params: {isDiscarding: option},
     result: v.object({text: line, title: line, entryId: line}),
   }),
+  /** With no `keys`, it restores every agent that is on offer. */
   restore: request({
     access: {refuseAgents: 'An agent may not bring back other agents.', when: ({isDryRun}) => !isDryRun},
     catchUp: ['events', 'agents'],
-    params: {caller, isDryRun: option, bypass: option, dropFlags: option},
+    params: {caller, keys: v.optional(v.array(v.string()), []), isDryRun: option, bypass: option, dropFlags: option},
     result: local<Restored[]>(),
   }),
   'forget-lost': request({
