@@ -12,11 +12,10 @@ bind_key() {
   tmux bind-key -N "$1" "$2" "$3"
 }
 
-# fit SIZE width|height USUAL. tmux refuses a popup that is larger than the client.
-# With no SIZE, a small screen has no room for margins.
+# fit SIZE width|height DEFAULT. tmux refuses a popup that is larger than the client.
 fit() {
   case $1 in
-    '') printf '%s' "#{?#{||:#{e|<:#{client_width},100},#{e|<:#{client_height},30}},100%,$3}" ;;
+    '') printf '%s' "$3" ;;
     *[!0-9]*) printf '%s' "$1" ;;
     *) printf '%s' "#{?#{e|>:$1,#{client_$2}},100%,$1}" ;;
   esac
@@ -59,13 +58,18 @@ esac
 note_key='set-option -gF @ainb_key_at "#{client_activity}"'
 case $version in 3.2*) frame= ;; *) frame="-b rounded -T ' Inbox '" ;; esac
 
+# By default the popup covers all but the status lines. -y places its lower edge.
+free_height='#{e|-:#{client_height},#{?#{==:#{status},off},0,#{?#{==:#{status},on},1,#{status}}}}'
+lower_edge=C
+[ -n "$popup_height" ] || lower_edge="#{?#{==:#{status-position},top},#{client_height},$free_height}"
+
 # Only run-shell -C expands #{client_name}, and a popup has no other way to learn which client opened it.
 # tmux draws no popup for a control client, such as iTerm2 with -CC, so that gets a window.
 # tmux runs several words itself. One word it would give to a shell first, in newer releases the user's own.
 inbox="sh tmux/popup.sh '#{client_name}' #{==:#{@ainb-ascii},on}"
 in_window="run-shell -C \"new-window -S -n ainb-inbox -c '##{@ainb_root}' $inbox\""
-in_popup="run-shell -C \"display-popup -E -c '#{client_name}' $frame \
-  -w '$(fit "$popup_width" width 85%)' -h '$(fit "$popup_height" height 75%)' -d '##{@ainb_root}' $inbox\""
+in_popup="run-shell -C \"display-popup -E -c '#{client_name}' $frame -y '$lower_edge' \
+  -w '$(fit "$popup_width" width 100%)' -h '$(fit "$popup_height" height "$free_height")' -d '##{@ainb_root}' $inbox\""
 bind_key 'Open the agent inbox' "$key" "$note_key ; if-shell -F '#{client_control_mode}' { $in_window } { $in_popup }"
 
 bind_if_free() {

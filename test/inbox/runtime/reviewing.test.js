@@ -74,19 +74,6 @@ test('keys follow the config while the inbox is open, and a wrong one is named w
   t.is(await desk.count(), 0);
 });
 
-for (const [cols, rows, isFull] of [
-  [80, 24, true],
-  [50, 30, true],
-  [160, 45, false],
-])
-  test(`at ${cols}x${rows} the popup ${isFull ? 'fills the screen' : 'has margins'}`, async t => {
-    const {screen} = await startWithReply(t, {cols, rows});
-    await openInbox(screen, 'enter jump');
-    // tmux 3.2 keeps the last column and the last row for itself.
-    const frame = screen.lines().filter(line => /^[╭┌│╰└]/.test(line));
-    t.is(frame.length >= rows - 1 && frame[0].length >= cols - 1, isFull);
-  });
-
 for (const warm of [true, false])
   test(`a ${warm ? 'warm' : 'cold'} popup runs the user's editor on its terminal, and goes on with the text`, async t => {
     const {desk, tmux, screen} = await startWithReply(t);
