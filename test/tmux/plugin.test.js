@@ -162,7 +162,7 @@ test('setup connects agents, loads the plugin into the running tmux and starts t
   desk.folder('.claude');
   const {code, stdout} = await desk.ainb('setup', {pane: '%0'});
   t.is(code, 0);
-  t.regex(stdout, /ainb-hooks[\s\S]*daemon is running[\s\S]*prefix\+I/);
+  t.regex(stdout, /^.*press prefix\+I\.\n[\s\S]*Changed .*ainb-hooks\/ \(\d+ files\).*\nThe daemon is running/);
   await untilPublished(tmux);
   await until(async () => (await tmux.option('status-right')).includes('@ainb_status'));
 });
