@@ -26,7 +26,8 @@ type RestoreParts = {
   catchUp: () => Promise<void>;
 };
 
-type RestoreOptions = ResumeConsent & {caller: Caller; isDryRun: boolean};
+/** With no `keys`, it is for all that are on offer. */
+type RestoreOptions = ResumeConsent & {caller: Caller; keys: string[]; isDryRun: boolean};
 
 /** An agent writes no transcript before its first prompt, and then has nothing to resume. */
 function hasConversation({turn, identity}: Session): boolean {
@@ -41,6 +42,10 @@ async function listIdle(panes: Pane[]): Promise<Pane[]> {
     const isInteractive = isShell(argv) && argv.slice(1).every(word => /^(-[il]+|--[a-z-]+)$/.test(word));
     return isInteractive && !all.some(({parent}) => parent === pane.pid);
   });
+}
+
+function choose(sessions: Session[], keys: string[]): Session[] {
+  return sessions.filter(({key}) => keys.length === 0 || keys.includes(key));
 }
 
 function windowNameOf(session: Session): string {
@@ -73,34 +78,37 @@ export class Restorer {
   }
 
   /** They stay listed for a while like any that has gone, and can be resumed one by one. */
-  async forget(): Promise<number> {
+  async forget(keys: string[]): Promise<number> {
     const {sessionStore} = this.#parts;
-    const lost = await this.#listLost();
+    const lost = choose(await this.#listLost(keys), keys);
     sessionStore.transaction(() => {
       for (const session of lost) sessionStore.put({...session, lastPane: null});
     });
     return lost.length;
   }
 
-  async #listLost(): Promise<Session[]> {
+  async #listLost(keys: string[]): Promise<Session[]> {
     const {sessionStore, catchUp} = this.#parts;
     // One pass finds that an agent has ended, and the next that its server has too.
     await catchUp();
     await catchUp();
     const place = ({lastPane}: Session): string => `${lastPane?.tmuxSession} ${lastPane?.position}`;
-    const lost = sessionStore.sessions().filter(session => this.isOffered(session));
+    const offered = sessionStore.sessions().filter(session => this.isOffered(session));
+    const lost = [...choose(offered, keys), ...offered];
     // A conversation that was open in two panes comes back once.
     const idOf = ({identity}: Session): string => `${identity.agent} ${identity.sessionId}`;
-    return lost
+    return offered
       .filter(session => lost.find(other => idOf(other) === idOf(session)) === session)
       .sort((a, b) => place(a).localeCompare(place(b), 'en', {numeric: true}));
   }
 
   async #restoreAll(options: RestoreOptions): Promise<Restored[]> {
-    const lost = await this.#listLost();
+    const {keys} = options;
+    const lost = await this.#listLost(keys);
+    // The panes of those that stay on offer are kept for them.
     const panes = await this.#assignPanes(lost, options.caller);
-    const results: Restored[] = [];
-    for (const session of lost) {
+    const results = this.#describeUnoffered(keys);
+    for (const session of choose(lost, keys)) {
       const {identity, place, launch} = session;
       const {name, agent, sessionId} = identity;
       const leftOut = [...launch.omittedFlags, ...(options.bypass ? [] : launch.bypassFlags)];
@@ -112,6 +120,27 @@ export class Restorer {
       results.push({name, agent, sessionId, cwd, leftOut, notes, ...outcome});
     }
     return results;
+  }
+
+  /** An agent may have come back, or been forgotten, since the user chose it. */
+  #describeUnoffered(keys: string[]): Restored[] {
+    return [...new Set(keys)].flatMap(key => {
+      const session = this.#parts.sessionStore.session(key);
+      if (session && this.isOffered(session)) return [];
+      const {name = key, agent = '', sessionId = ''} = session?.identity ?? {};
+      const problem = 'It is not among the agents that can be brought back.';
+      return {
+        name,
+        agent,
+        sessionId,
+        cwd: session?.place.cwd ?? '',
+        leftOut: [],
+        notes: [],
+        pane: '',
+        place: '',
+        problem,
+      };
+    });
   }
 
   /** A pane in a session's exact old place is its own, before any other session may take it by its window's name. */

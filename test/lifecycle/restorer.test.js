@@ -56,6 +56,25 @@ test.serial('after a reboot it takes the idle panes that are back, and opens win
   await until(() => fs.existsSync(path.join(desk.home, 'idle/shell-is-back')));
 });
 
+test.serial('only those that are named are restored or forgotten, and the others stay on offer', async t => {
+  const {desk, tmux, addAgent, resumed} = await startRestorable(t);
+  for (const project of ['cart', 'docs', 'shed']) await addAgent(project);
+  await tmux.kill();
+  await tmux.start();
+  await untilPublished(tmux);
+  const offered = async () => (await desk.json('restore', '--dry-run')).map(({name}) => name);
+  t.regex((await desk.ainb('restore', 'cart-cart', 'dosc-docs')).stderr, /Did you mean docs-docs/);
+  t.like(await desk.json('restore', 'docs-docs'), [{name: 'docs-docs', problem: null}, undefined]);
+  await eventually(t, resumed, ['docs --resume docs-id']);
+  t.deepEqual(await offered(), ['cart-cart', 'shed-shed']);
+  t.like(await desk.ainb('restore', 'docs-docs'), {
+    code: 1,
+    stdout: 'docs-docs: It is not among the agents that can be brought back.\n',
+  });
+  t.is((await desk.ainb('restore', '--forget', 'cart-cart')).stdout, 'Forgot 1 agent.\n');
+  t.deepEqual(await offered(), ['shed-shed']);
+});
+
 test.serial("only the killed server's agents are offered, and not one that was resumed by hand", async t => {
   const {desk, tmux, addAgent} = await startRestorable(t);
   const other = await desk.startTmux();

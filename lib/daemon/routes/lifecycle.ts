@@ -69,7 +69,7 @@ export function lifecycleRoutes(parts: Used): Routes<typeof lifecycleRequests> {
 
     restore: options => restorer.restore(options),
 
-    'forget-lost': () => restorer.forget(),
+    'forget-lost': ({keys}) => restorer.forget(keys),
 
     'archive-list': () => archive.list(),
 

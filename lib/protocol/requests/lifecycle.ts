@@ -22,6 +22,9 @@ const archived: v.GenericSchema<unknown, Archived[]> = v.array(
   }),
 );
 
+/** Of rows that are on offer to be restored. With none, all of those are meant. */
+const keys = v.optional(v.array(v.string()), []);
+
 const ofMachine = {target: 'machine', catchUp: ['events', 'agents'], link: 'action'} as const;
 const readsMachine = {target: 'machine', access: 'anyone', catchUp: [], link: 'reading'} as const;
 
@@ -70,16 +73,16 @@ export const lifecycleRequests = {
     params: {isDiscarding: option},
     result: v.object({text: line, title: line, entryId: line}),
   }),
-  /** With no `keys`, it restores every agent that is on offer. */
   restore: request({
     access: {refuseAgents: 'An agent may not bring back other agents.', when: ({isDryRun}) => !isDryRun},
     catchUp: ['events', 'agents'],
-    params: {caller, keys: v.optional(v.array(v.string()), []), isDryRun: option, bypass: option, dropFlags: option},
+    params: {caller, keys, isDryRun: option, bypass: option, dropFlags: option},
     result: local<Restored[]>(),
   }),
   'forget-lost': request({
     access: {refuseAgents: "That is the user's to decide."},
     catchUp: [],
+    params: {keys},
     result: local<number>(),
   }),
   'archive-list': request({...readsMachine, result: archived}),
