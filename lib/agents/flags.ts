@@ -106,6 +106,29 @@ export function readSharedFlags(rules: HasRules, candidates: string[][]): Omit<L
   return {flags: [], bypassFlags: [], omittedFlags: [...new Set(found.map(({name}) => name))]};
 }
 
+/** The last value of a flag with one of these names. It is empty for a switch, and undefined if there is no such flag. */
+export function findValue({flags}: HasRules, args: string[], names: string[]): string | undefined {
+  const last = parse(flags, args).found.findLast(({name}) => names.includes(name));
+  return last && (last.values[0] ?? '');
+}
+
+export function takesValue({flags}: HasRules, flag: string | undefined): boolean {
+  return !!findRule(flags, flag)?.takes;
+}
+
+/** Leaves out the flags with these names, and their values. One that has no rule is a switch. */
+export function withoutFlags({flags: rules}: HasRules, given: string[], names: string[]): string[] {
+  const args = beforePrompt(given);
+  const kept: string[] = [];
+  for (let index = 0; index < args.length; index++) {
+    const word = args[index] ?? '';
+    const [name = '', inline] = splitFlag(rules, word);
+    if (!names.includes(name)) kept.push(word);
+    else if (inline === undefined) index += countValues(findRule(rules, name)?.takes, args.slice(index + 1));
+  }
+  return [...kept, ...given.slice(args.length)];
+}
+
 /** The words that are neither a flag nor its value, such as a prompt. */
 export function findPlainWords({flags}: HasRules, args: string[]): string[] {
   return parse(flags, args).plain;

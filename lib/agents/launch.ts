@@ -3,7 +3,8 @@ import {Problem} from '../basics/errors';
 import type {Launch, Session} from '../core/session';
 import {withLeadIn} from '../core/slash-command';
 import {expandHome} from '../system/paths';
-import {type FlagRule, groupFlags} from './flags';
+import {type FlagRule, groupFlags, withoutFlags} from './flags';
+import type {Mode} from './modes';
 
 export type LaunchRules = {
   /** hooks/notify.sh must name each of these too. */
@@ -13,6 +14,17 @@ export type LaunchRules = {
   /** Flags that we add when we start it. */
   addedFlags?: (startId: string) => string[];
   flags: FlagRule[];
+  /** Without this, no model can be chosen for a start. */
+  model?: {
+    /** The names of its flag. We pass the first. */
+    flags: [string, ...string[]];
+    /** The names that its own help or manual gives. */
+    aliases?: string[];
+    /** The flag takes the name that a session reports. */
+    takesReported?: boolean;
+  };
+  /** `flags` are all that set a mode, and that the chosen one therefore replaces. */
+  modes?: {flags: string[]; offered: Mode[]};
   /** The arguments that give a new session its first prompt, with `{prompt}` in its place; null if there are none. */
   firstPrompt: string[] | null;
   /** It takes even a path at the start of its first prompt for a slash command. */
@@ -45,6 +57,14 @@ export function canTakeFirstPrompt({firstPrompt}: LaunchRules, command: string[]
 
 function takesPrompt(word: string): boolean {
   return word.includes(promptMark);
+}
+
+/** The position of the first word that belongs to the prompt, or else the end. Flags can go there. */
+export function findPromptWords(args: string[]): number {
+  const position = args.findIndex(
+    (word, index) => word === '--' || takesPrompt(word) || (word.startsWith('-') && args[index + 1] === promptMark),
+  );
+  return position === -1 ? args.length : position;
 }
 
 /** Throws if a flag that is left may take the word after the prompt in its place. */
@@ -87,7 +107,13 @@ export function forkCommand(
   const nameOf = (word = ''): string => word.replace(/=.*/s, '');
   // Some agents refuse a flag that is given twice.
   const taken = [...configured, ...rules.flags.filter(({isAdded}) => isAdded).map(({names}) => names)].map(nameOf);
-  const replayed = groupFlags(flags).flatMap(group => (taken.includes(nameOf(group[0])) ? [] : group));
+  // These have several names each.
+  const settled = [rules.model?.flags ?? [], rules.modes?.flags ?? []].filter(names =>
+    names.some(name => taken.includes(name)),
+  );
+  const replayed = groupFlags(withoutFlags(rules, flags, settled.flat())).flatMap(group =>
+    taken.includes(nameOf(group[0])) ? [] : group,
+  );
   if (replayed.length + words.length === 0) return configured;
   const toMove = words.length > 0 ? (rules.flagsToMove?.(folder) ?? []) : [];
   return [...leaveOutPrompt(rules, configured), ...replayed, ...toMove, ...words];

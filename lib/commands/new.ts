@@ -28,6 +28,16 @@ export const startNew = defineCommand({
       describe: 'Cut that branch from this branch, tag or commit (default: what --cwd has checked out)',
     },
     name: {type: 'string', requiresArg: true, describe: 'Its name (default: from the branch or the prompt)'},
+    model: {
+      type: 'string',
+      requiresArg: true,
+      describe: "Its model, by a name that it knows (default: the agent's own)",
+    },
+    mode: {
+      type: 'string',
+      requiresArg: true,
+      describe: 'Its mode, if it has that one: plan, ask, accept-edits, read-only or workspace-write',
+    },
     machine: {
       type: 'string',
       requiresArg: true,
@@ -39,9 +49,10 @@ export const startNew = defineCommand({
     ['ainb new "Fix the login test" --worktree fix-login', 'In a worktree of this repository'],
     ['ainb new "Backport the fix" --worktree --base origin/1.x', 'From another branch'],
     ['ainb new --agent codex --name review - < task.md', 'Here, with a prompt from a file'],
+    ['ainb new "Design the cache" --agent claude --model opus --mode plan', 'With a model and a mode'],
     ['ainb new "Speed up the search" --agent claude,codex', 'A race'],
   ],
-  async run(words, {agent, cwd, worktree, base, name, machine, json}) {
+  async run(words, {agent, cwd, worktree, base, name, model, mode, machine, json}) {
     if (machine && !/^(\/|~(\/|$))/.test(cwd ?? ''))
       throw new Problem(
         `--machine needs --cwd, with a folder on ${machine}.`,
@@ -52,7 +63,7 @@ export const startNew = defineCommand({
     const branch = worktree === '' ? suggestName(name ?? prompt) : (worktree ?? '');
     if (worktree === '' && branch === '') throw new Problem('--worktree needs the name of a branch.', '', 2);
     const order = {agent, machine, cwd: machine ? cwd : path.resolve(cwd ?? '.'), branch, base, name, prompt};
-    const params = {...order, caller: callerOf()};
+    const params = {...order, isBranchSuggested: worktree === '', model, mode, caller: callerOf()};
     const isRace = !!agent?.includes(',');
     const rows = isRace ? await ask('start-race', params, slowRequestMs) : [await ask('start', params, slowRequestMs)];
     for (const row of rows) {

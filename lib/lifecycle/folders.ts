@@ -1,5 +1,7 @@
 import {isDescribed, knownAgents} from '../agents';
 import type {LiveSettings} from '../config/live-config';
+import type {Pane} from '../core/panes';
+import {isSamePane} from '../core/place';
 import type {Session} from '../core/session';
 import {findMainFolder, findTop} from '../git/checkout';
 import type {StartFolder} from '../protocol/data/snapshot';
@@ -46,7 +48,7 @@ export class RecentFolders {
   list(): StartFolder[] {
     const used = this.#latestSessions().map(({place, turn}) => ({path: place.cwd, at: turn.lastEventAt}));
     const recent = [...this.#started, ...used].sort((a, b) => b.at - a.at);
-    const folders = [...recent, ...this.#tmux.panes].flatMap(
+    const folders = [...recent, ...this.#latestPanes()].flatMap(
       ({path}) => this.#repositoryOf(path) ?? (this.#started.some(each => each.path === path) ? path : []),
     );
     return [...new Set(folders)].slice(0, mostListed).map(path => ({
@@ -61,6 +63,15 @@ export class RecentFolders {
     const installed = listInstalledAgents();
     const ids = [...this.#latestSessions().map(({identity}) => identity.agent), ...knownAgents().map(({id}) => id)];
     return [...new Set(ids)].filter(id => installed.includes(id) || isDescribed(id));
+  }
+
+  /** Those that a client shows, by its last key; then the rest, by when their tmux session was last entered. */
+  #latestPanes(): Pane[] {
+    const {panes, clients} = this.#tmux;
+    const activeAt = (pane: Pane): number =>
+      Math.max(0, ...clients.filter(client => isSamePane(client.pane, pane)).map(client => client.activeAt));
+    const enteredAt = ({placements}: Pane): number => Math.max(0, ...placements.map(each => each.lastAttached));
+    return panes.toSorted((a, b) => activeAt(b) - activeAt(a) || enteredAt(b) - enteredAt(a));
   }
 
   #latestSessions(): Session[] {

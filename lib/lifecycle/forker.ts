@@ -1,5 +1,6 @@
 // Starts an agent in a new worktree, with another agent's files and conversation. That one is only read.
 import {findAgent} from '../agents';
+import {noChoice, readChoice} from '../agents/choice';
 import {flagsToReplay} from '../agents/flags';
 import {Problem} from '../basics/errors';
 import {listSome} from '../basics/text';
@@ -10,13 +11,11 @@ import {showName} from '../git/names';
 import type {Author} from '../mail/sender';
 import type {MailService} from '../mail/service';
 import type {ConversationPage, Message} from '../protocol/data/conversation';
-import {limitTo} from '../system/limit';
 import type {Caller} from '../tmux/navigator';
 import {copyWork, copyWorkAt} from '../turns/copy-work';
 import type {TurnService} from '../turns/service';
 import {retellConversation} from './retell';
 import type {Starter} from './starter';
-import {findFreeBranch} from './worktrees';
 
 /** With a `turn`, it goes on from the end of that one. An empty `agent` is the same one. */
 export type ForkOrder = Record<'agent' | 'branch' | 'name' | 'prompt', string> & {
@@ -59,8 +58,6 @@ function checkMayFork(session: Session, {dropFlags}: ForkOrder, isSameAgent: boo
 
 export class Forker {
   readonly #parts: ForkParts;
-  /** So that two forks do not choose the same branch. */
-  readonly #oneAtATime = limitTo(1);
 
   constructor(parts: ForkParts) {
     this.#parts = parts;
@@ -89,17 +86,17 @@ export class Forker {
     const fork = {
       ...files,
       flags: rules ? flagsToReplay(rules, launch, false) : [],
+      mode: rules ? readChoice(rules, flagsToReplay(rules, launch, true)).mode : '',
       words: own ?? [],
       variables: rules ? launch.variables : {},
     };
     const cwd = (past ?? checkout).folder;
-    const key = await this.#oneAtATime(async () => {
-      const branch = order.branch || (await findFreeBranch(checkout.top, `${place.branch ?? identity.name}-fork`));
-      return starter.start(
-        {agent, cwd, branch, base: '', name: order.name, prompt, caller: order.caller, fork},
-        author,
-      );
-    });
+    const branch = order.branch || `${place.branch ?? identity.name}-fork`;
+    const {name, caller} = order;
+    const key = await starter.start(
+      {agent, cwd, branch, isBranchSuggested: order.branch === '', base: '', name, prompt, caller, fork, ...noChoice},
+      author,
+    );
     const notes = [
       messages.length > 0 && 'It gets the conversation as its first prompt.',
       isFilesOnly && 'It takes no first prompt, so it gets only the files, and not the conversation.',

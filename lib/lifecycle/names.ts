@@ -55,6 +55,14 @@ export function checkFree(parts: NameParts, wanted: string): void {
   if (isReserved(parts, base) || findHolder(parts, wanted) || isOfMessage) throw taken(wanted);
 }
 
+/** Whether an agent that is named after `wanted` would need a number. A name that is cut short cannot be told by its end. */
+export function isNameTaken(parts: NameParts, wanted: string): boolean {
+  const base = shortNameFor(wanted);
+  if (base === shortNameFor(`${wanted}-2`)) return false;
+  const former = parts.sessionStore.sessions().find(({identity}) => identity.name === base);
+  return isReserved(parts, base) || (former ? isListed(former, Date.now()) : parts.sessionStore.hasName(base));
+}
+
 /** Returns a free short name. A session with no row gives its own up; with `isExact`, so does any other that has gone. */
 export function claimName(parts: NameParts, wanted: string, isExact: boolean): string {
   const {sessionStore} = parts;

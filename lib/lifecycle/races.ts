@@ -21,15 +21,26 @@ export async function startRace(starter: Starter, order: StartOrder, author: Aut
   if (agents.length < 2 || agents.length > mostRacers)
     throw new Problem(`A race takes 2 to ${mostRacers} agents.`, 'Name them with commas, as in claude,codex.', 2);
   if (order.prompt === '') throw new Problem('A race needs a prompt.', '', 2);
-  const stem = order.branch || suggestName(order.name || order.prompt) || 'race';
+  if (order.model.trim() !== '' && new Set(agents).size > 1)
+    throw new Problem('A model is for a race of one kind of agent.', 'Leave it out, or race as in claude,claude.', 2);
   const endings: string[] = [];
   for (const agent of agents)
-    endings.push(numberIfTaken(findAgent(agent)?.id ?? agent, each => endings.includes(each)));
-  const race = createId();
-  const orders = agents.map((agent, index) => {
-    const ending = endings[index];
-    return {...order, agent, race, branch: `${stem}-${ending}`, name: order.name && `${order.name}-${ending}`};
-  });
+    endings.push(numberIfTaken(`-${findAgent(agent)?.id ?? agent}`, each => endings.includes(each)));
+  const shared = {...order, race: createId(), isBranchSuggested: false};
+  const startFrom = (stem: string): Promise<string[]> => {
+    const orders = agents.map((agent, index) => {
+      const ending = endings[index];
+      return {...shared, agent, branch: `${stem}${ending}`, name: order.name && `${order.name}${ending}`};
+    });
+    return startAll(starter, orders, author);
+  };
+  if (order.branch !== '' && !order.isBranchSuggested) return startFrom(order.branch);
+  const branch = order.branch || suggestName(order.name || order.prompt) || 'race';
+  return starter.withFreeBranch({...order, branch}, endings, startFrom);
+}
+
+/** None is started unless all pass their checks. */
+async function startAll(starter: Starter, orders: StartOrder[], author: Author | null): Promise<string[]> {
   for (const each of orders) await starter.check(each, author);
   const keys: string[] = [];
   for (const each of orders) {

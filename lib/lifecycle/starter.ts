@@ -3,9 +3,10 @@ import path from 'node:path';
 import {setTimeout as delay} from 'node:timers/promises';
 import {findAgent, knownAgents} from '../agents';
 import type {KnownAgent} from '../agents/agent';
+import {type Choice, checkChoice, inheritChoice, withChoice} from '../agents/choice';
 import {canTakeFirstPrompt, forkCommand, startCommand} from '../agents/launch';
 import {Problem} from '../basics/errors';
-import {suggestName} from '../basics/names';
+import {numberIfTaken, suggestName} from '../basics/names';
 import {quoteForShell} from '../basics/text';
 import {settingsOfProject} from '../config/launch-settings';
 import type {LiveSettings} from '../config/live-config';
@@ -32,7 +33,7 @@ import type {Caller, Navigator} from '../tmux/navigator';
 import {closePane} from '../tmux/windows';
 import type {WorkCopy} from '../turns/copy-work';
 import type {RecentFolders} from './folders';
-import {checkFree, checkLabel, claimName} from './names';
+import {checkFree, checkLabel, claimName, isNameTaken} from './names';
 import {shellStartsWithinMs} from './start-watch';
 import {
   checkOutFiles,
@@ -40,15 +41,18 @@ import {
   findTwinFolder,
   planWorktree,
   prepareWork,
+  readTakenBranches,
   registerWorktree,
   type Worktree,
 } from './worktrees';
 
 /** An empty `agent` is the one that was used last, an empty `branch` asks for no worktree, and an empty `base` is the usual one. */
-export type StartOrder = {
+export type StartOrder = Choice & {
   agent: string;
   cwd: string;
   branch: string;
+  /** The user did not type `branch`, so it gets a number if it is taken. */
+  isBranchSuggested: boolean;
   base: string;
   name: string;
   prompt: string;
@@ -57,8 +61,9 @@ export type StartOrder = {
   fork?: Fork;
 };
 
-/** What a fork has from the other agent: its files, its flags and variables, and the `words` that fork its conversation. */
-type Fork = Pick<WorkCopy, 'commit' | 'cut' | 'patch'> & Pick<Launch, 'flags' | 'variables'> & {words: string[]};
+/** What a fork has from the other agent: its files, its flags and variables, the `mode` that it runs in, and the `words` that fork its conversation. */
+type Fork = Pick<WorkCopy, 'commit' | 'cut' | 'patch'> &
+  Pick<Launch, 'flags' | 'variables'> & {mode: string; words: string[]};
 
 type StartParts = {
   sessionStore: SessionStore;
@@ -84,6 +89,13 @@ function checkOrder({cwd, prompt, name, branch, base}: StartOrder): void {
   checkLabel(name);
 }
 
+/** Whether a mode allows more than the default depends on the agent's own settings, which we do not read. */
+function checkMayChooseMode(author: Author | null): void {
+  if (author?.isAgent) throw new Problem("An agent may not choose another's mode.", 'Leave it out, or ask the user.');
+  if (author?.isGuarded)
+    throw new Problem('A program that has read outside mail may not choose a mode.', 'Leave it out.');
+}
+
 function setupCommand(setup: string, {top, repository, branch}: Worktree): string {
   const variables = `AINB_REPOSITORY=${quoteForShell(repository)} AINB_BRANCH=${quoteForShell(branch)}`;
   return `cd ${quoteForShell(top)} && ${variables} exec /bin/sh -c ${quoteForShell(setup)}`;
@@ -106,6 +118,8 @@ export class Starter {
   readonly underWay = new Set<string>();
   /** Of two starts that want one branch, the first gets both the branch and its name. */
   readonly #inTurn = limitTo(1);
+  /** The branches that have been chosen for starts that are under way. */
+  readonly #promised = new Set<string>();
 
   constructor(parts: StartParts) {
     this.#parts = parts;
@@ -124,9 +138,22 @@ export class Starter {
 
   async #readOrder(given: StartOrder, author: Author | null): Promise<{order: StartOrder; agent: KnownAgent}> {
     const {settings, navigator} = this.#parts;
-    const order = {...given, cwd: realFolder(expandHome(given.cwd)), name: given.name.trim(), base: given.base.trim()};
+    const order = {
+      ...given,
+      cwd: realFolder(expandHome(given.cwd)),
+      name: given.name.trim(),
+      base: given.base.trim(),
+      model: given.model.trim(),
+    };
     const agent = this.#chooseAgent(order.agent);
     checkOrder(order);
+    if (order.mode !== '') checkMayChooseMode(author);
+    checkChoice(agent, order);
+    if (!withChoice(agent, this.#commandOf(agent), order))
+      throw new Problem(
+        `start under [agents.${agent.id}] is a shell's script, so ainb cannot add a model or a mode to it.`,
+        'Put the script into a file that passes "$@" on, and start that.',
+      );
     if (order.prompt !== '' && !this.takesFirstPrompt(agent.id))
       throw new Problem(
         `${agent.label} takes no prompt as it starts.`,
@@ -142,8 +169,35 @@ export class Starter {
     return {order, agent};
   }
 
+  /**
+   * Calls `use` with the order's branch, numbered until it is free with each of the `endings`: as a branch, as a folder
+   * and as an agent's name. No other start is given those names meanwhile.
+   */
+  async withFreeBranch<T>(order: StartOrder, endings: string[], use: (branch: string) => Promise<T>): Promise<T> {
+    const branchesOf = (stem: string): string[] => endings.map(ending => stem + ending);
+    const free = await this.#inTurn(async () => {
+      const exists = await readTakenBranches(realFolder(expandHome(order.cwd)), this.#parts.settings.config);
+      const isTaken = (branch: string): boolean =>
+        this.#promised.has(branch) || exists(branch) || (order.name === '' && isNameTaken(this.#parts, branch));
+      const stem = numberIfTaken(order.branch, each => branchesOf(each).some(isTaken));
+      for (const branch of branchesOf(stem)) this.#promised.add(branch);
+      return stem;
+    });
+    try {
+      return await use(free);
+    } finally {
+      for (const branch of branchesOf(free)) this.#promised.delete(branch);
+    }
+  }
+
   /** `author` is null for the user. Returns the key of the stand-in. */
-  async start(given: StartOrder, author: Author | null): Promise<string> {
+  start(order: StartOrder, author: Author | null): Promise<string> {
+    return order.isBranchSuggested && order.branch !== ''
+      ? this.withFreeBranch(order, [''], branch => this.#start({...order, branch}, author))
+      : this.#start(order, author);
+  }
+
+  async #start(given: StartOrder, author: Author | null): Promise<string> {
     const {sessionStore, folders} = this.#parts;
     const {order, agent} = await this.#readOrder(given, author);
     const admitted = author?.admit('new-agent', order.prompt);
@@ -236,7 +290,7 @@ export class Starter {
 
   async #open(
     agent: KnownAgent,
-    {id, author, caller, fork}: Plan,
+    {id, author, caller, fork, model, mode}: Plan,
     key: string,
     preparations: Preparation[],
   ): Promise<void> {
@@ -245,7 +299,8 @@ export class Starter {
     if (!standIn) throw new Problem('Its row was taken away before it had started.');
     const [first] = standIn.queued.filter(({way}) => way === 'start');
     const {cwd} = standIn.place;
-    const configured = this.#commandOf(agent);
+    const usual = this.#commandOf(agent);
+    const configured = withChoice(agent, usual, fork ? inheritChoice(agent, usual, fork) : {model, mode}) ?? usual;
     const own = fork ? forkCommand(agent.launch, configured, fork, cwd) : configured;
     const command = [...own, ...(agent.launch.addedFlags?.(id) ?? [])];
     const argv = startCommand(agent.launch, command, first ? textToSend(first) : '');

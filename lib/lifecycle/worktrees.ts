@@ -2,7 +2,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import {Problem} from '../basics/errors';
-import {numberIfTaken} from '../basics/names';
 import {quoteForShell} from '../basics/text';
 import type {Config} from '../config/config';
 import {fillFolder} from '../config/launch-settings';
@@ -43,15 +42,25 @@ async function checkBranch(git: Git, branch: string): Promise<void> {
   if (await findCommit(git, ref)) throw new Problem(`The branch ${branch} exists already.`, 'Choose another name.');
 }
 
-/** `wanted`, with a number if a branch has that name. */
-export async function findFreeBranch(checkout: string, wanted: string): Promise<string> {
-  const taken = splitLines(await (await openGit(checkout))(['for-each-ref', '--format=%(refname)', 'refs/heads']));
-  return numberIfTaken(wanted, name => taken.includes(`refs/heads/${name}`));
+function folderFor(pattern: string, checkout: string, branch: string): string {
+  const repository = findMainFolder(checkout);
+  return path.resolve(repository, fillFolder(pattern, path.basename(repository, '.git'), branch));
+}
+
+/** Returns a test of whether a new worktree's branch would meet a branch or a folder that exists. */
+export async function readTakenBranches(cwd: string, {worktrees}: Config): Promise<(branch: string) => boolean> {
+  const checkout = findTop(cwd);
+  if (!checkout) return () => false;
+  const refs = await (await openGit(checkout))(['for-each-ref', '--format=%(refname)', 'refs/heads']);
+  // Some disks ignore letter case. And git keeps `a/b` in a folder `a`, so no branch can then be called that.
+  const taken = splitLines(refs).map(ref => `${ref}/`.toLowerCase());
+  return branch =>
+    taken.some(ref => ref.startsWith(`refs/heads/${branch}/`.toLowerCase())) ||
+    fs.existsSync(folderFor(worktrees.folder, checkout, branch));
 }
 
 function choosePlace(pattern: string, checkout: string, branch: string): Pick<Worktree, 'top' | 'madeFolder'> {
-  const repository = findMainFolder(checkout);
-  const wanted = path.resolve(repository, fillFolder(pattern, path.basename(repository, '.git'), branch));
+  const wanted = folderFor(pattern, checkout, branch);
   if (unlessMissing(() => fs.lstatSync(wanted)))
     throw new Problem(`The folder ${shorten(wanted)} exists already.`, 'Choose another name for the branch.');
   const missing = findOutermostMissing(wanted);

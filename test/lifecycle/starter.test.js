@@ -14,7 +14,9 @@ const readOnceThere = async file => {
 };
 
 test.serial('a start that is refused says why, and leaves no window, branch, folder or row', async t => {
-  const {desk, tmux, shop, ainb} = await startWithProgram(t);
+  const {desk, tmux, shop, ainb} = await startWithProgram(t, {
+    config: '[agents.robo]\n[agents.gemini]\nstart = ["sh", "-c", "cd api && gemini"]',
+  });
   shop.git('branch', 'taken');
   shop.git('branch', 'family');
   makeRepository(desk, 'unborn');
@@ -30,6 +32,12 @@ test.serial('a start that is refused says why, and leaves no window, branch, fol
     [['--worktree=--force'], /"--force" cannot name a branch/],
     [['--worktree', '../up'], /cannot name a branch/],
     [['--name', 'me', ...inWorktree], /"me" is in use/],
+    [['--mode', 'bypassPermissions', ...inWorktree], /Claude Code has no mode "bypassPermissions".*\n.*plan, ask/],
+    [['--model=--yolo', ...inWorktree], /cannot name a model/],
+    [['--agent', 'robo', '--model', 'big', ...inWorktree], /no way to give robo a model/],
+    [['--agent', 'gemini', '--model', 'pro', ...inWorktree], /is a shell's script/],
+    [['--agent', 'claude,codex', '--model', 'opus', 'go'], /race of one kind of agent/],
+    [['--agent', 'claude,codex', '--mode', 'plan', 'go'], /Codex has no mode "plan"/],
     [['/help', ...inWorktree], /slash command/],
   ]) {
     const {code, stdout, stderr} = await ainb('new', ...args);
@@ -68,10 +76,35 @@ test.serial('starts at the same moment get names of their own, and one branch go
   const {tmux, shop, ainb} = await startWithProgram(t);
   const plain = await Promise.all([1, 2].map(() => ainb('new', 'Please fix the build')));
   t.deepEqual(plain.map(({stdout}) => stdout).sort(), ['fix-build\n', 'fix-build-2\n']);
-  const rivals = await Promise.all([1, 2].map(() => ainb('new', 'Add a cart', '--worktree')));
+  const rivals = await Promise.all([1, 2].map(() => ainb('new', 'Add a cart', '--worktree', 'add-cart')));
   t.deepEqual(rivals.map(({stdout}) => stdout).sort(), ['', 'add-cart\n']);
   t.regex(shop.git('worktree', 'list'), /shop.worktrees\/add-cart .*\[add-cart\]/);
   t.is((await listWindows(tmux)).length, 4);
+});
+
+test.serial('a suggested branch gets the first number that is free as a branch, a folder and a name', async t => {
+  const {desk, shop, ainb} = await startWithProgram(t);
+  shop.git('branch', 'add-cart');
+  shop.git('branch', 'add-cart-2/old');
+  desk.folder('shop.worktrees/add-cart-3');
+  await ainb('new', '--name', 'add-cart-4');
+  const startTwice = async (...args) =>
+    (await Promise.all([1, 2].map(() => desk.json('new', '--cwd', shop.top, ...args))))
+      .flat()
+      .map(({name, branch}) => (name === branch ? name : `${name} on ${branch}`))
+      .sort();
+  t.deepEqual(await startTwice('Add a cart', '--worktree'), ['add-cart-5', 'add-cart-6']);
+  t.deepEqual(await startTwice('Pay', '--agent', 'claude,claude', '--model', 'opus'), [
+    'pay-2-claude',
+    'pay-2-claude-2',
+    'pay-claude',
+    'pay-claude-2',
+  ]);
+
+  // An agent's name is shorter than this, and so the same whatever the number.
+  const branch = 'long-'.repeat(10).concat('name');
+  const start = () => request(desk, 'start', {who: {}, caller: {}, cwd: shop.top, branch, isBranchSuggested: true});
+  t.like([await start(), await start()], [{branch}, {branch: `${branch}-2`}]);
 });
 
 test.serial('a set-up or an agent that fails is counted, keeps its prompt and window, and can be finished', async t => {
@@ -100,8 +133,12 @@ test.serial('the first hook takes over the name, the mail and the guard, and an 
   await scriptAgent(desk, {id: 'lead'}).start();
   await ainb('mail', 'send', 'lead', 'untrusted', '--outside');
   await ainb('mail', 'read', '--sid', 'lead');
-  const start = (name, prompt = 'go') =>
-    request(desk, 'start', {who: {sid: 'lead'}, caller: {}, cwd: shop.top, name, prompt});
+  const order = {who: {sid: 'lead'}, caller: {}, cwd: shop.top};
+  const start = (name, prompt = 'go') => request(desk, 'start', {...order, name, prompt});
+  for (const [name, agent] of Object.entries({start: 'claude', 'start-race': 'claude,claude'}))
+    await t.throwsAsync(request(desk, name, {...order, agent, prompt: 'go', mode: 'accept-edits'}), {
+      message: /An agent may not choose another's mode/,
+    });
   await start('child');
   const id = (await readOnceThere(path.join(desk.home, 'id'))).trim();
   const guard = await desk.run(path.join(desk.ainbHome, 'hooks/guard.sh'), [], {

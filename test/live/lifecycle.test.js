@@ -13,15 +13,43 @@ import {steer, untilModelGets} from '../support/steering.js';
 
 const awkward = `--first "it's" $(touch hacked) \`touch hacked\`; #{pane_id} 漢字\nand a second line`;
 
+/** `choice` is a model and a mode, and `shows` is how the pane, or else a request to the model, tells of both. */
 const agents = {
-  claude: {prepare: prepareClaude},
-  codex: {prepare: prepareCodex, asksFirst: /Hooks need review/},
-  gemini: {prepare: prepareGemini, takesPrompts: false},
-  opencode: {prepare: prepareOpenCode},
-  copilot: {prepare: prepareCopilot, config: '[agents.copilot]\nstart = ["copilot", "--experimental"]\n'},
+  claude: {
+    prepare: prepareClaude,
+    config: '[agents.claude]\nstart = ["claude", "--model", "opus", "--permission-mode", "acceptEdits"]\n',
+    choice: ['claude-haiku-4-5', 'plan'],
+    shows: [/"model":"claude-haiku-4-5"/, /plan mode on/],
+  },
+  codex: {
+    prepare: prepareCodex,
+    config: '[agents.codex]\nstart = ["codex", "-m", "other", "-s", "workspace-write"]\n',
+    asksFirst: /Hooks need review/,
+    choice: ['mock-model-two', 'read-only'],
+    shows: [/"model":"mock-model-two"/, /sandbox_mode` is `read-only/],
+  },
+  gemini: {
+    prepare: prepareGemini,
+    config: '[agents.gemini]\nstart = ["gemini", "--yolo"]\n',
+    takesPrompts: false,
+    choice: ['gemini-2.5-pro', 'plan'],
+    shows: [/no sandbox +gemini-2.5-pro/, /plan +Shift\+Tab/],
+  },
+  opencode: {
+    prepare: prepareOpenCode,
+    config: '[agents.opencode]\nstart = ["opencode", "-m", "mock/none"]\n',
+    choice: ['mock/m', 'plan'],
+    shows: [/Plan · m mock/],
+  },
+  copilot: {
+    prepare: prepareCopilot,
+    config: '[agents.copilot]\nstart = ["copilot", "--experimental", "--autopilot"]\n',
+    choice: ['mock-model-two', 'plan'],
+    shows: [/"model":"mock-model-two"/, /Plan · /],
+  },
 };
 
-for (const [name, {prepare, config, asksFirst, takesPrompts = true}] of Object.entries(agents)) {
+for (const [name, {prepare, config, asksFirst, takesPrompts = true, choice, shows}] of Object.entries(agents)) {
   test.serial(
     `${name}: it is started in a worktree, scripted, restored after tmux is killed, and finished`,
     async t => {
@@ -30,7 +58,15 @@ for (const [name, {prepare, config, asksFirst, takesPrompts = true}] of Object.e
       const top = path.join(desk.home, 'shop.worktrees/fix-it');
       model.on('first', {text: 'The first reply.'});
 
-      const started = JSON.parse(await run('new', '--agent', name, '--worktree', 'fix/it', '--json', '--', awkward));
+      const checkChoice = async agent => {
+        for (const sign of shows)
+          await until(async () => sign.test(`${await agent.text()}${JSON.stringify(model.requests.at(-1).body)}`), {
+            describe: () => agent.text(),
+          });
+      };
+
+      const chosen = ['--agent', name, '--model', choice[0], '--mode', choice[1]];
+      const started = JSON.parse(await run('new', ...chosen, '--worktree', 'fix/it', '--json', '--', awkward));
       t.like(started, {name: 'fix-it', agent: name, cwd: top, branch: 'fix/it'});
       t.true((await listWindows(tmux)).includes('fix-it'));
       if (asksFirst) {
@@ -41,6 +77,7 @@ for (const [name, {prepare, config, asksFirst, takesPrompts = true}] of Object.e
       t.is(await run('wait', 'fix-it', '--timeout', '120'), 'fix-it done');
       t.is(await run('last', 'fix-it'), 'The first reply.');
       t.true(model.requests[0].text.includes(awkward));
+      await checkChoice(await findIn(started.pane));
       t.like(await desk.json('sessions'), [
         {name: 'fix-it', pane: started.pane, connected: true, queued: []},
         undefined,
@@ -90,6 +127,7 @@ for (const [name, {prepare, config, asksFirst, takesPrompts = true}] of Object.e
       await agent.untilIdle();
       t.true((await agent.turn()).text.includes('The first reply.'));
       t.is(await run('wait', 'fix-it', '--until', 'done'), 'fix-it done');
+      await checkChoice(agent);
 
       t.regex(await run('finish', 'fix-it'), /closed its pane, archived ~\/shop.worktrees\/fix-it and the branch/);
       t.deepEqual([await desk.json('sessions'), await desk.count(), (await listWindows(tmux)).length], [[], 0, 1]);

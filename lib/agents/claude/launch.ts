@@ -1,9 +1,19 @@
 import {bypassIfPlain, bypassUnless, keepIfPath} from '../flags';
 import type {LaunchRules} from '../launch';
+import {mode} from '../modes';
 
 export const launch: LaunchRules = {
   variables: ['CLAUDE_CONFIG_DIR', 'ANTHROPIC_MODEL', 'CLAUDE_CODE_USE_BEDROCK', 'CLAUDE_CODE_USE_VERTEX'],
   firstPrompt: ['--', '{prompt}'],
+  model: {flags: ['--model'], aliases: ['fable', 'opus', 'sonnet'], takesReported: true},
+  modes: {
+    flags: ['--permission-mode', '--dangerously-skip-permissions'],
+    offered: [
+      mode('plan', '--permission-mode', 'plan'),
+      mode('ask', '--permission-mode', 'manual'),
+      mode('accept-edits', '--permission-mode', 'acceptEdits'),
+    ],
+  },
   flags: [
     {names: '--chrome --no-chrome --ide --restricted --strict-mcp-config --disable-slash-commands'},
     {names: '--verbose --brief --ax-screen-reader --exclude-dynamic-system-prompt-sections --bare --safe-mode'},

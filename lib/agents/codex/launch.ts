@@ -1,11 +1,17 @@
 import {bypassUnless} from '../flags';
 import type {LaunchRules} from '../launch';
+import {mode} from '../modes';
 
 const modelSetting = /^(model|model_provider|model_reasoning_effort)=/;
 
 export const launch: LaunchRules = {
   variables: ['CODEX_HOME'],
   firstPrompt: ['--', '{prompt}'],
+  model: {flags: ['--model', '-m'], takesReported: true},
+  modes: {
+    flags: ['--sandbox', '-s', '--yolo', '--dangerously-bypass-approvals-and-sandbox', '--approve-for-me'],
+    offered: [mode('read-only', '--sandbox', 'read-only'), mode('workspace-write', '--sandbox', 'workspace-write')],
+  },
   flags: [
     {names: '--oss --search --no-alt-screen --no-daemon --strict-config'},
     {names: '-m --model -p --profile --local-provider --enable --disable --add-dir', takes: 'value'},

@@ -1,9 +1,12 @@
 import {bypassIfPlain, bypassUnless, keepIfPath} from '../flags';
 import type {LaunchRules} from '../launch';
+import {mode} from '../modes';
 
 export const launch: LaunchRules = {
   variables: ['COPILOT_HOME', 'COPILOT_MODEL'],
   firstPrompt: ['--interactive={prompt}'],
+  model: {flags: ['--model'], aliases: ['auto'], takesReported: true},
+  modes: {flags: ['--mode', '--plan', '--autopilot'], offered: [mode('plan', '--mode', 'plan')]},
   flags: [
     {names: '--experimental --plan --disable-builtin-mcps --no-ask-user --no-custom-instructions'},
     {names: '--disallow-temp-dir --no-experimental --no-remote --no-remote-export --no-bash-env --no-auto-update'},

@@ -1,11 +1,21 @@
 import fs from 'node:fs';
 import {bypassIfPlain, bypassUnless} from '../flags';
 import type {LaunchRules} from '../launch';
+import {mode} from '../modes';
 
 export const launch: LaunchRules = {
   variables: ['GEMINI_CLI_HOME', 'GEMINI_MODEL'],
   firstPrompt: ['--prompt-interactive={prompt}'],
   needsLeadIn: true,
+  model: {flags: ['--model', '-m'], aliases: ['auto', 'pro', 'flash', 'flash-lite'], takesReported: true},
+  modes: {
+    flags: ['--approval-mode', '--yolo', '-y'],
+    offered: [
+      mode('plan', '--approval-mode', 'plan'),
+      mode('ask', '--approval-mode', 'default'),
+      mode('accept-edits', '--approval-mode', 'auto_edit'),
+    ],
+  },
   flags: [
     {names: '-s --sandbox --screen-reader -d --debug'},
     {names: '-m --model -e --extensions --include-directories --allowed-mcp-server-names', takes: 'value'},

@@ -6,6 +6,7 @@ import {logReporter} from '../conversation-log';
 import {describeAgent} from '../described';
 import {members, reader, text} from '../fields';
 import {hookWithFolder} from '../hook-command';
+import {mode} from '../modes';
 import {mailSkill} from '../owned-files';
 import {permissionRequest, planRequest, questionRequest} from '../requests';
 import {ScreenRules} from '../screen';
@@ -100,7 +101,15 @@ export const kimi: Agent = {
   variables: [folderVariable],
   interpret,
   formatContext: message => ({message}),
-  launch: {variables: [], folderVariable, flags: described.launch.flags, firstPrompt: null, hidesFlags: true},
+  launch: {
+    variables: [],
+    folderVariable,
+    flags: [...described.launch.flags, {names: '--plan'}, {names: '-m --model', takes: 'value'}],
+    model: {flags: ['--model', '-m']},
+    modes: {flags: ['--plan', '--yolo', '-y', '--auto'], offered: [mode('plan', '--plan')]},
+    firstPrompt: null,
+    hidesFlags: true,
+  },
   screen: new ScreenRules({
     inputBox: /╭─+╮\n *│ [>!] /,
     dialogEnd: /\n *─+(?:(?:\n.*){1,2}\n *context: .*)?$/,

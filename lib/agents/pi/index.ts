@@ -53,6 +53,7 @@ export const pi: Agent = {
     variables: [],
     folderVariable,
     flags,
+    model: {flags: ['--model'], takesReported: true},
     firstPrompt: ['--', '{prompt}'],
     flagsToMove: () => [],
     forkArguments: ({sessionId}) => ['--fork', sessionId],

@@ -1,5 +1,6 @@
 import {bypassIfPlain, bypassUnless, keepIfPath} from '../flags';
 import type {LaunchRules} from '../launch';
+import {mode} from '../modes';
 import {inputFlag, newInputFile} from './driver';
 import {folderVariable} from './plan';
 
@@ -8,6 +9,15 @@ export const launch: LaunchRules = {
   folderVariable,
   firstPrompt: ['--prompt-interactive={prompt}'],
   addedFlags: startId => [inputFlag, newInputFile(startId)],
+  model: {flags: ['--model', '-m'], takesReported: true},
+  modes: {
+    flags: ['--approval-mode', '--yolo', '-y'],
+    offered: [
+      mode('plan', '--approval-mode', 'plan'),
+      mode('ask', '--approval-mode', 'default'),
+      mode('accept-edits', '--approval-mode', 'auto-edit'),
+    ],
+  },
   flags: [
     {names: '-s --sandbox --screen-reader -d --debug --experimental-lsp --bare --safe-mode'},
     {names: '-m --model --auth-type --output-style --sandbox-image', takes: 'value'},

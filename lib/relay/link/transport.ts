@@ -74,7 +74,8 @@ export class LinkTransport {
   startOffers(): HostOffers[] {
     return this.hosts.all().flatMap(({name, about, isOnline}) => {
       if (!about || !isOnline) return [];
-      return {machine: name, installed: about.installed, folders: about.folders, userHome: about.userHome};
+      const {installed, folders, launchOffers, userHome} = about;
+      return {machine: name, installed, folders, launchOffers, userHome};
     });
   }
 

@@ -5,6 +5,7 @@ import type {Client} from '../../core/panes';
 import type {Snapshot} from '../../protocol/data/snapshot';
 import type {Checked} from '../../protocol/messages';
 import type {HostPhone} from '../../protocol/phone';
+import {offerLaunches} from '../../sessions/list/launch-offers';
 import type {SessionStore} from '../../sessions/record/session-store';
 import type {Values} from '../../store/tables';
 import {type Alarm, createAlarm} from '../../system/coalesce';
@@ -59,16 +60,18 @@ export class Visitors {
    * host name, and gets the mail for a former name, since a laptop's may change with its network.
    */
   #names: [identity: string, name: string][];
+  readonly #sessionStore: SessionStore;
   readonly #values: Values;
   readonly #ports: VisitorsPorts;
   readonly #marks: Marks;
   readonly #sender: Alarm = createAlarm(() => this.flush());
-  #offers: ReturnType<VisitorsPorts['startOffers']> = {installed: [], folders: []};
+  #offers: Pick<About, 'installed' | 'folders' | 'launchOffers'> = {installed: [], folders: [], launchOffers: {}};
   #sentAt = 0;
   /** When a row last changed, or was looked at. */
   #usedAt = 0;
 
   constructor(sessionStore: SessionStore, ports: VisitorsPorts) {
+    this.#sessionStore = sessionStore;
     this.#values = sessionStore.tables.values;
     this.#ports = ports;
     this.machines = new Machines(this.#values, scope, '');
@@ -152,7 +155,8 @@ export class Visitors {
 
   noteLook(): void {
     this.#usedAt = performance.now();
-    this.#offers = this.#ports.startOffers();
+    const offers = this.#ports.startOffers();
+    this.#offers = {...offers, launchOffers: offerLaunches(offers.installed, this.#sessionStore.sessions())};
   }
 
   /** The rows may have changed. */

@@ -1,6 +1,7 @@
 // What a link carries, beside the socket's requests. A host's `machine` fields are never used: it has the name that we gave it.
 import * as v from 'valibot';
 import {hostPhone} from '../../protocol/phone';
+import {startFolder} from '../../protocol/requests/lifecycle';
 import {cutList, cutText, line} from '../../protocol/values';
 import {sights} from '../../tmux/seen';
 import {rowDetails} from '../details';
@@ -18,11 +19,19 @@ export const greeting = v.object({
   identity: v.optional(line, ''),
 });
 
+const agentId = v.pipe(v.string(), v.regex(/^[\w.-]{1,60}$/));
+const launchOffer = v.object({
+  takesModel: v.boolean(),
+  models: cutList(line, 20),
+  modes: cutList(v.object({id: line, label: line}), 20),
+});
+
 /** What a new agent may be started with, the id of the host's connection to Redis, why it cannot store events, and how it alerts the phone. */
 const about = v.object({
   type: v.literal('about'),
-  installed: cutList(v.pipe(v.string(), v.regex(/^[\w.-]{1,60}$/)), 50),
-  folders: cutList(v.object({path: cutText(4096), isRepository: v.boolean(), base: line}), 20),
+  installed: cutList(agentId, 50),
+  folders: cutList(startFolder, 20),
+  launchOffers: v.optional(v.record(agentId, launchOffer), {}),
   userHome: cutText(4096),
   redisRun: line,
   storageFault: v.optional(line, ''),

@@ -13,6 +13,7 @@ import {findUnconnected} from '../identity/unconnected';
 import type {Locator} from '../observe/locator';
 import type {SessionStore} from '../record/session-store';
 import {listHelpers} from './helpers';
+import {offerLaunches} from './launch-offers';
 import {isListed, toRow} from './rows';
 
 type OverviewParts = {
@@ -101,6 +102,7 @@ export class Overview {
     // Invalid keys were reported when the config was read.
     const {inbox} = this.#parts.settings.config;
     const keys = parseOwnKeys(inbox.keys, () => {});
+    const offers = this.#parts.startOffers();
     return {
       rows,
       counts: countRows(rows),
@@ -109,7 +111,8 @@ export class Overview {
       keys,
       commands: parseOwnCommands(inbox.commands, keys, () => {}),
       theme: findTheme(inbox.theme) ?? 'terminal',
-      ...this.#parts.startOffers(),
+      ...offers,
+      launchOffers: offerLaunches(offers.installed, this.#parts.sessionStore.sessions()),
       hosts: this.#parts.otherMachines.startOffers(),
     };
   }
