@@ -14,6 +14,7 @@ import {
   withoutLines,
   writeWorkingPatch,
 } from './compare';
+import {showWholeFile} from './whole-file';
 import {stampWork} from './work-snapshot';
 import {listChanged, listWorkingFiles, type WorkingFiles} from './working-files';
 
@@ -49,22 +50,25 @@ function addNoLongerTracked(files: Map<Name, FileDiff>, working: WorkingFiles): 
     files.set(name, withoutLines(name, 'deleted', 'It is no longer tracked, but the file is still there'));
 }
 
+/** With `path`, it gives only that file, whole. */
 export async function compareWithCommit(
   top: string,
   scope: 'uncommitted' | 'branch',
-  hasLines = true,
+  {hasLines = true, path = ''} = {},
 ): Promise<CheckoutComparison> {
   const repository = await readRepository(top);
   const untrackedIn = hidesUntracked(repository) ? null : '';
   return withShadow(repository, undefined, async shadow => {
     const {id, against} = scope === 'branch' ? await findBranchPoint(shadow) : findLastCommit(repository);
     const working = await listWorkingFiles(shadow, {untrackedIn});
-    const {files, problems} = await compare(shadow, working, {base: id, hasLines});
+    const all = await compare(shadow, working, {base: id, hasLines});
+    const {files, problems} = all;
     for (const [name, inside] of working.inSubmodules) noteSubmodule(files, name, namesOf(inside));
     if (id === findLastCommit(repository).id) matchStatus(files, working);
     else addNoLongerTracked(files, working);
     if (untrackedIn === null) problems.push(untrackedHidden);
-    return {files, problems, against, unsure: working.status.unsure.size, stamp: stampWork(repository.head, working)};
+    const shown = path === '' ? all : await showWholeFile(shadow, all, path);
+    return {...shown, against, unsure: working.status.unsure.size, stamp: stampWork(repository.head, working)};
   });
 }
 
@@ -78,10 +82,10 @@ export async function writePatchSinceCommit(top: string, scope: 'uncommitted' | 
 }
 
 export async function countUncommitted(top: string): Promise<ChangeCount & {stamp: string}> {
-  const {files, unsure, stamp} = await compareWithCommit(top, 'uncommitted', false);
+  const {files, unsure, stamp} = await compareWithCommit(top, 'uncommitted', {hasLines: false});
   return {...countFiles([...files.values()]), stamp, ...(unsure > 0 && {unsure})};
 }
 
 export async function countSinceBase(top: string): Promise<ChangeCount> {
-  return countFiles([...(await compareWithCommit(top, 'branch', false)).files.values()]);
+  return countFiles([...(await compareWithCommit(top, 'branch', {hasLines: false})).files.values()]);
 }

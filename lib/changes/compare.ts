@@ -7,10 +7,10 @@ import {findActiveFilters} from '../git/filters';
 import {joinNames, type Name, namesOf, showName} from '../git/names';
 import {isPartialClone} from '../git/repository';
 import type {Shadow} from '../git/shadow';
-import {type ParsedDiff, parseDiff} from './patch';
+import {type OldBlobs, type ParsedDiff, parseDiff} from './patch';
 import type {WorkingFiles} from './working-files';
 
-export type Comparison = {files: Map<Name, FileDiff>; problems: string[]};
+export type Comparison = {files: Map<Name, FileDiff>; oldBlobs: OldBlobs; problems: string[]};
 
 /** What `git apply` takes, and the changed files that it lacks. */
 export type Patch = {bytes: Buffer; leftOut: Name[]};
@@ -21,7 +21,7 @@ type CompareOptions = {base: string; hasLines: boolean};
 const mostPatchBytes = 4 * 1024 * 1024;
 
 // To see whether a submodule's files have changed, git would run there, with that repository's config.
-const diffFlags = ['diff', '-z', '--raw', '--ignore-submodules=dirty'];
+const diffFlags = ['diff', '-z', '--raw', '--no-abbrev', '--ignore-submodules=dirty'];
 
 export function withoutLines(name: Name, status: FileDiff['status'], note: string): FileDiff {
   return {path: showName(name) || './', oldPath: '', status, added: 0, removed: 0, hunks: [], note};
@@ -61,8 +61,8 @@ async function runDiff(shadow: Shadow, sides: string[], hasLines: boolean): Prom
 }
 
 export async function diffTrees(shadow: Shadow, trees: string[], hasLines: boolean): Promise<Comparison> {
-  const {files, problem} = await runDiff(shadow, trees, hasLines);
-  return {files, problems: problem ? [problem] : []};
+  const {files, oldBlobs, problem} = await runDiff(shadow, trees, hasLines);
+  return {files, oldBlobs, problems: problem ? [problem] : []};
 }
 
 /** With one side, the other is the working files. */
@@ -120,7 +120,7 @@ function describeUnsure(unsure: Map<Name, string>): string {
 
 export async function compare(shadow: Shadow, working: WorkingFiles, options: CompareOptions): Promise<Comparison> {
   await prepareIndex(shadow, working);
-  const {files, problem} = await runDiff(shadow, [options.base], options.hasLines);
+  const {files, oldBlobs, problem} = await runDiff(shadow, [options.base], options.hasLines);
   await noteFilters(shadow, files);
   for (const {name, isTracked, obstacle} of working.files.filter(each => each.obstacle)) {
     const status = files.get(name)?.status === 'added' || !isTracked ? 'added' : 'modified';
@@ -129,5 +129,5 @@ export async function compare(shadow: Shadow, working: WorkingFiles, options: Co
   for (const folder of working.crowded)
     files.set(folder, withoutLines(folder, 'added', 'Too many untracked files to show'));
   const crowds = working.crowded.length > 0 ? 'There are too many untracked files to show them all.' : '';
-  return {files, problems: [problem, describeUnsure(working.status.unsure), crowds].filter(Boolean)};
+  return {files, oldBlobs, problems: [problem, describeUnsure(working.status.unsure), crowds].filter(Boolean)};
 }

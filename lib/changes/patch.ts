@@ -2,15 +2,19 @@
 import type {FileDiff, Hunk} from '../core/changes';
 import {type Name, quoteName, showName, splitNames} from '../git/names';
 
-/** `isCut`: some of the files' lines were left out. */
-export type ParsedDiff = {files: Map<Name, FileDiff>; isCut: boolean};
+/** The id of the old contents of each file that is a regular file on both sides. */
+export type OldBlobs = Map<Name, string>;
 
-type Entry = {name: Name; oldName: Name; oldMode: string; newMode: string; letter: string};
+/** `isCut`: some of the files' lines were left out. */
+export type ParsedDiff = {files: Map<Name, FileDiff>; oldBlobs: OldBlobs; isCut: boolean};
+
+type Entry = {name: Name; oldName: Name; oldMode: string; newMode: string; oldId: string; letter: string};
 type LineCounts = {added: number; removed: number; isBinary: boolean};
 type Patch = {hunks: Hunk[]; notes: Set<string>; endings: Set<string>; unended: Set<string>};
 
-const mostLines = 50_000;
+export const mostLines = 50_000;
 const longestLine = 4000;
+export const cutLineNote = `Lines are cut at ${longestLine.toLocaleString('en')} characters`;
 
 const statuses: Record<string, FileDiff['status']> = {A: 'added', D: 'deleted', R: 'renamed'};
 const kinds: Record<string, string> = {'120000': 'symbolic link', '160000': 'submodule'};
@@ -23,10 +27,10 @@ function readList(list: Buffer): {entries: Entry[]; counts: Map<Name, LineCounts
   while (fields.length > 0) {
     const field = next();
     if (field.startsWith(':')) {
-      const [oldMode = '', newMode = '', , , status = ''] = field.slice(1).split(' ');
+      const [oldMode = '', newMode = '', oldId = '', , status = ''] = field.slice(1).split(' ');
       const oldName = next();
       const name = status.startsWith('R') ? next() : oldName;
-      if (name !== '') entries.push({name, oldName, oldMode, newMode, letter: status.charAt(0)});
+      if (name !== '') entries.push({name, oldName, oldMode, newMode, oldId, letter: status.charAt(0)});
     } else {
       const [, added = '', removed = '', name = ''] = /^(\S+)\t(\S+)\t(.*)$/s.exec(field) ?? [];
       // A rename has its two names in fields of their own.
@@ -37,12 +41,21 @@ function readList(list: Buffer): {entries: Entry[]; counts: Map<Name, LineCounts
   return {entries, counts};
 }
 
+export function showLine(line: string): {text: string; isCut: boolean} {
+  const text = line.endsWith('\r') ? line.slice(0, -1) : line;
+  const isCut = text.length > longestLine;
+  return {text: isCut ? `${text.slice(0, longestLine)}…` : text, isCut};
+}
+
+export function countChangedLines(hunks: Hunk[]): number {
+  return hunks.flatMap(({lines}) => lines.filter(line => line[0] !== ' ')).length;
+}
+
 function addLine(patch: Patch, line: string): void {
-  const isCrlf = line.endsWith('\r');
-  const text = isCrlf ? line.slice(0, -1) : line;
-  patch.endings.add(`${line.charAt(0)}${isCrlf ? 'CRLF' : 'LF'}`);
-  if (text.length > longestLine) patch.notes.add(`Lines are cut at ${longestLine.toLocaleString('en')} characters`);
-  patch.hunks.at(-1)?.lines.push(text.length > longestLine ? `${text.slice(0, longestLine)}…` : text);
+  const {text, isCut} = showLine(line);
+  patch.endings.add(`${line.charAt(0)}${line.endsWith('\r') ? 'CRLF' : 'LF'}`);
+  if (isCut) patch.notes.add(cutLineNote);
+  patch.hunks.at(-1)?.lines.push(text);
 }
 
 /** By each file's `diff --git` line. A file that became a link has two patches under the same line. */
@@ -91,7 +104,7 @@ function toFileDiff(entry: Entry, counts: LineCounts | undefined, patch: Patch |
   const {added = 0, removed = 0, isBinary = false} = counts ?? {};
   const status = statuses[entry.letter] ?? 'modified';
   const hunks = patch?.hunks.filter(({lines}) => lines.length > 0) ?? [];
-  const isShort = isCut && hunks.flatMap(({lines}) => lines.filter(line => line[0] !== ' ')).length < added + removed;
+  const isShort = isCut && countChangedLines(hunks) < added + removed;
   const isEmpty = counts && !isBinary && added + removed === 0 && (status === 'added' || status === 'deleted');
   const isPlainFile = !(kinds[entry.oldMode] ?? kinds[entry.newMode]);
   const notes = [
@@ -116,5 +129,6 @@ export function parseDiff(bytes: Buffer, wasCut: boolean): ParsedDiff {
     const header = `diff --git ${quoteName(`a/${entry.oldName}`)} ${quoteName(`b/${entry.name}`)}`;
     return [entry.name, toFileDiff(entry, counts.get(entry.name), patches.get(header), isCut)];
   });
-  return {files: new Map(files), isCut};
+  const regular = entries.filter(({oldMode, newMode}) => oldMode.startsWith('100') && newMode.startsWith('100'));
+  return {files: new Map(files), oldBlobs: new Map(regular.map(({name, oldId}) => [name, oldId])), isCut};
 }

@@ -54,16 +54,16 @@ async function writeTrees(shadow: Shadow, changes: FileChange[]): Promise<string
 /** `shadow` is one of `withHistory`. */
 export async function showChanges(shadow: Shadow, changes: FileChange[], hasLines = true): Promise<Comparison> {
   const copied = changes.filter(({gap}) => !gap);
-  const {files, problems}: Comparison =
+  const {files, oldBlobs, problems}: Comparison =
     copied.length > 0
       ? await diffTrees(shadow, await writeTrees(shadow, copied), hasLines)
-      : {files: new Map(), problems: []};
+      : {files: new Map(), oldBlobs: new Map(), problems: []};
   await noteFilters(shadow, files);
   for (const {name, before, after, gap, doubt} of changes) {
     if (gap) files.set(name, withoutLines(name, before === '' ? 'added' : after === '' ? 'deleted' : 'modified', gap));
     if (doubt) addNote(files.get(name), doubt);
   }
-  return {files, problems};
+  return {files, oldBlobs, problems};
 }
 
 export async function countChanges(shadow: Shadow, changes: FileChange[]): Promise<ChangeCount> {

@@ -4,24 +4,40 @@ import {excerpt} from '../basics/text';
 import {compareWithCommit, writePatchSinceCommit} from '../changes/checkout';
 import type {Comparison, Patch} from '../changes/compare';
 import type {ChangeService} from '../changes/service';
+import {showWholeFile} from '../changes/whole-file';
 import type {Diff, DiffScope} from '../core/changes';
 import type {Session} from '../core/session';
 import {showName} from '../git/names';
 import {limitTo} from '../system/limit';
 import {shorten} from '../system/paths';
+import type {FileChange} from './changes';
 import {showChanges, withHistory, writePatch} from './difference';
 import type {Turn} from './keeper';
 import {hasWritten} from './origin';
 import type {TurnService} from './service';
 import {type Place, withUnviewed} from './viewed';
 
-/** For the scope `turn`: its number or, with 0, the one whose prompt came nearest to `at`, or else the latest. */
-export type DiffOrder = {scope: DiffScope; turn: number; at: number};
+/**
+ * For the scope `turn`: its number or, with 0, the one whose prompt came nearest to `at`, or else the latest. With
+ * `path`, the diff has only that file, whole, and only that file's problems.
+ */
+export type DiffOrder = {scope: DiffScope; turn: number; at: number; path: string};
 
-type Compared = Comparison & Pick<Diff, 'against' | 'folder' | 'turn'>;
+type Compared = Pick<Comparison, 'files' | 'problems'> & Pick<Diff, 'against' | 'folder' | 'turn'>;
 
 /** An agent's own log and its hook do not note a prompt at quite the same time. */
 const promptSlackMs = 30_000;
+
+function show(top: string, changes: FileChange[], shadowFolders: string[], path: string): Promise<Comparison> {
+  return withHistory(
+    top,
+    async shadow => {
+      const all = await showChanges(shadow, changes);
+      return path === '' ? all : showWholeFile(shadow, all, path);
+    },
+    shadowFolders,
+  );
+}
 
 export class DiffService {
   readonly #changes: ChangeService;
@@ -48,7 +64,10 @@ export class DiffService {
     }
   }
 
-  async patch(session: Session, {scope, turn}: Omit<DiffOrder, 'at'>): Promise<Patch & {problems: string[]}> {
+  async patch(
+    session: Session,
+    {scope, turn}: Pick<DiffOrder, 'scope' | 'turn'>,
+  ): Promise<Patch & {problems: string[]}> {
     const {top} = this.#changes.requireCheckout(session.key);
     if (scope === 'unreviewed')
       return withUnviewed(await this.placeOf(session), async ({changes, gaps, shadowFolder}) => ({
@@ -83,14 +102,19 @@ export class DiffService {
   }
 
   async #compare(session: Session, top: string, order: DiffOrder): Promise<Compared> {
-    const {scope} = order;
+    const {scope, path} = order;
     if (scope === 'turn') return this.#compareTurn(session, top, order);
-    if (scope !== 'unreviewed') return {...(await compareWithCommit(top, scope)), folder: top};
+    if (scope !== 'unreviewed') return {...(await compareWithCommit(top, scope, {path})), folder: top};
     return withUnviewed(await this.placeOf(session), async ({changes, marks, gaps, shadowFolder}) => {
-      const {files, problems} = await withHistory(top, shadow => showChanges(shadow, changes), [shadowFolder]);
+      const {files, problems} = await show(top, changes, [shadowFolder], path);
       const seen = new Map([...marks].map(([name, mark]) => [showName(name), mark.seen]));
       for (const file of files.values()) file.version = seen.get(file.path) ?? '';
-      return {files, problems: [...problems, ...gaps], against: 'what you have viewed', folder: top};
+      return {
+        files,
+        problems: path === '' ? [...problems, ...gaps] : problems,
+        against: 'what you have viewed',
+        folder: top,
+      };
     });
   }
 
@@ -107,7 +131,7 @@ export class DiffService {
     const {numbers} = await this.#turns.listNumbers(session);
     return this.#turns.withTurn(session, await this.#findNumber(session, order), async ({facts, shadowFolders}) => {
       const {number, changes, problem, gaps, isShared} = facts;
-      const {files, problems} = await withHistory(facts.top, shadow => showChanges(shadow, changes), shadowFolders);
+      const {files, problems} = await show(facts.top, changes, shadowFolders, order.path);
       const {prompt, reply} = this.#turns.summarize(facts);
       const notes = [
         problem,
@@ -116,7 +140,7 @@ export class DiffService {
       ];
       return {
         files,
-        problems: [...problems, ...gaps, ...notes].filter(Boolean),
+        problems: order.path === '' ? [...problems, ...gaps, ...notes].filter(Boolean) : problems,
         against: `the start of turn ${number}`,
         folder: facts.top,
         turn: {
