@@ -5,7 +5,7 @@ const backslash = 0x5c;
 const letterU = 0x75;
 const longestString = 64 * 1024;
 const longestEntry = 1024 * 1024;
-const cutMark = Buffer.from('… [the rest is left out]');
+export const cutMark = '… [the rest is left out]';
 const utf8 = new TextDecoder();
 
 /** Returns undefined for anything but a JSON object. */
@@ -40,7 +40,7 @@ class StringCutter {
         index = this.#findStringEnd(piece, index);
         keptFrom = index;
       } else if (this.#isCutAt(piece[index] ?? 0)) {
-        kept.push(piece.subarray(keptFrom, index), cutMark);
+        kept.push(piece.subarray(keptFrom, index), Buffer.from(cutMark));
         this.#isCutting = true;
         index--;
       }

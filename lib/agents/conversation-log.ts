@@ -1,15 +1,17 @@
 // For agents that keep a conversation as a file of JSON lines.
 import {type Message, toolMessage} from '../protocol/data/conversation';
 import {readLinesBackwards} from './conversation-lines';
+import {type LoggedMessage, type ResultFormat, WaitingResults} from './conversation-pairing';
 import {followRewinds, type Rewinds} from './conversation-rewinds';
 import {describeTool} from './reports-tools';
 import type {ConversationEntry, Reporter} from './reports-types';
 
 export type LogFormat = {
-  /** Matches the start of lines that hold no message and may be large, which are then not parsed. */
+  /** Matches the start of lines that hold no message and may be large, which are then parsed only for their results. */
   skipped: RegExp;
   /** Returns null for an entry that is not this agent's. */
-  read: (entry: unknown, cwd: string) => Message[] | null;
+  read: (entry: unknown, cwd: string) => LoggedMessage[] | null;
+  results: ResultFormat;
   /** For an agent that writes an entry again as it grows. Of the copies that have one id, only the last counts. */
   idOf?: (entry: unknown) => string;
   rewinds?: Rewinds;
@@ -29,6 +31,10 @@ export function callMessage(tool: string, input: unknown, cwd: string, at: numbe
   return toolMessage(describeTool(tool, input, cwd), at);
 }
 
+export function loggedCall(callId: string, ...call: Parameters<typeof callMessage>): LoggedMessage {
+  return {...callMessage(...call), callId};
+}
+
 /** By default, the log is the transcript that the hooks name. */
 export function logReporter(
   format: LogFormat,
@@ -37,25 +43,31 @@ export function logReporter(
   return {locate, readConversation: readLog(format)};
 }
 
-/** An entry's `before` is how many files back it is, its offset, and the id whose earlier copies are to be left out. */
+/**
+ * An entry's `before` is how many files back it is, its offset, where the results are whose calls come before it, and
+ * the id whose earlier copies are to be left out.
+ */
 function readLog(format: LogFormat): Reporter['readConversation'] {
-  return async function* (newest, before, {place}): AsyncGenerator<ConversationEntry> {
-    const [, back = 0, offset, id = ''] = /^(\d+) (\d+) (.*)$/s.exec(before) ?? [];
+  return async function* (newest, before, {place}, hasResults): AsyncGenerator<ConversationEntry> {
+    const [, back = 0, offset, saved = '', id = ''] = /^(\d+) (\d+) ([\d,]*) (.*)$/s.exec(before) ?? [];
     let part: {file: string; end: number} | null | undefined = {file: newest, end: Number.POSITIVE_INFINITY};
     for (let depth = 0; part && depth < mostFiles; depth++, part = await format.findEarlier?.(part.file)) {
       if (depth < Number(back)) continue;
       const to = depth === Number(back) && offset ? Number(offset) : part.end;
-      for await (const entry of readFile(format, part.file, to, id, place.cwd))
+      const waiting = new WaitingResults();
+      if (depth === Number(back)) await waiting.restore(part.file, saved, format.results);
+      for await (const entry of readFile(format, part.file, {to, id, waiting, hasResults}, place.cwd))
         yield {...entry, before: `${depth} ${entry.before}`};
     }
   };
 }
 
+type Start = {to: number; id: string; waiting: WaitingResults; hasResults: boolean};
+
 async function* readFile(
-  {skipped, read, idOf, rewinds}: LogFormat,
+  {skipped, read, results, idOf, rewinds}: LogFormat,
   file: string,
-  to: number,
-  id: string,
+  {to, id, waiting, hasResults}: Start,
   cwd: string,
 ): AsyncGenerator<ConversationEntry> {
   const findKeptEnd = rewinds && followRewinds(file, rewinds);
@@ -64,16 +76,21 @@ async function* readFile(
     const lines = readLinesBackwards(file, {to: next});
     next = null;
     for await (const {start, end, head, parse} of lines) {
-      let messages: Message[] | null = [];
       const isSkipped = skipped.test(head);
-      if (!isSkipped) {
-        const entry = await parse();
-        const ownId = idOf?.(entry) ?? '';
-        if (ownId === '' || ownId !== laterId) messages = entry === undefined ? null : read(entry, cwd);
-        laterId = ownId || laterId;
-        next = (await findKeptEnd?.(entry, start)) ?? null;
-      }
-      yield {messages, before: `${next ?? start} ${laterId}`, bytes: (end - start) / (isSkipped ? skipSpeed : 1)};
+      const mayHoldResults = hasResults && results.wanted.test(head);
+      const isParsed = !isSkipped || mayHoldResults;
+      const entry = isParsed ? await parse() : undefined;
+      const ownId = (!isSkipped && idOf?.(entry)) || '';
+      const isOutdated = ownId !== '' && ownId === laterId;
+      laterId = ownId || laterId;
+      if (mayHoldResults && !isOutdated) waiting.add(results.read(entry), end);
+      const logged = isSkipped || isOutdated ? [] : entry === undefined ? null : read(entry, cwd);
+      if (!isSkipped) next = (await findKeptEnd?.(entry, start)) ?? null;
+      yield {
+        messages: logged?.map(message => waiting.join(message)) ?? null,
+        before: `${next ?? start} ${waiting.save()} ${laterId}`,
+        bytes: (end - start) / (isParsed ? 1 : skipSpeed),
+      };
       if (next !== null) break;
     }
   }

@@ -24,8 +24,16 @@ export type FactFile = {
 export type Reporter = {
   /** The file that holds the conversation; empty if it is not known. It is called for every row, so it must be quick. */
   locate: (session: Session) => string;
-  /** Yields the entries from the newest to the oldest. `before` is empty, or that of an entry. */
-  readConversation: (file: string, before: string, session: Session) => AsyncIterable<ConversationEntry>;
+  /**
+   * Yields the entries from the newest to the oldest. `before` is empty, or that of an entry. With `hasResults`, each
+   * tool call has its `failure` and `output`.
+   */
+  readConversation: (
+    file: string,
+    before: string,
+    session: Session,
+    hasResults: boolean,
+  ) => AsyncIterable<ConversationEntry>;
   factFiles?: (session: Session) => FactFile[];
   /** For an agent whose hooks do not tell its subagents apart. */
   findHelpers?: (session: Session) => Helper[];

@@ -20,6 +20,7 @@ import {hasConversation, readPage} from './conversation';
 import {FactFiles} from './fact-files';
 import {parseInsideReport} from './inside-report';
 import {dropPastLimit, inferChosenTitle, mergeFacts} from './merge-facts';
+import {recallSession} from './past-session';
 import {readSaidBefore} from './said-before';
 
 type ReportParts = {sessionStore: SessionStore; drivers: Drivers};
@@ -104,8 +105,9 @@ export class ReportService {
     return hasConversation(session);
   }
 
-  conversation(key: string, before: string, search: string): Promise<ConversationPage> {
-    return readPage(this.#sessionStore.session(key), before, search);
+  conversation(key: string, before: string, search: string, hasResults = false): Promise<ConversationPage> {
+    const session = this.#sessionStore.session(key) ?? recallSession(this.#sessionStore.tables.events, key);
+    return readPage(session, before, search, hasResults);
   }
 
   saidBefore(key: string): Promise<string> {

@@ -9,7 +9,7 @@ import {startLiveScene} from '../support/scenes.js';
 import {request} from '../support/socket.js';
 import {reportTokens} from '../support/usage.js';
 
-const command = 'touch begun; until [ -e go ]; do sleep 0.1; done';
+const command = 'touch begun; until [ -e go ]; do sleep 0.1; done; echo broken; exit 3';
 const closing = 'Shall I **deploy** it?';
 const resetsAt = (Math.floor(Date.now() / 1000) + 3600) * 1000;
 const unreported = {title: null, isTitleChosen: false, contextPercent: null, costUsd: null, limit: null};
@@ -144,5 +144,6 @@ for (const [name, {prepare, options, models, args, call, headers, facts, rename,
     await until(async () => (await row()).state === 'gone');
     t.deepEqual(await conversation(), said);
     t.deepEqual(await conversation('WILL WAIT'), [said[1]]);
+    t.like((await ask('conversation')).messages[2], {failure: 'exit 3', output: 'broken'});
   });
 }

@@ -20,6 +20,7 @@ const agents = {
 for (const [name, {prepare, clear, afterDenial}] of Object.entries(agents)) {
   test.serial(`${name}: a turn, requests, an error, Esc, mail, a new session, an exit and resume`, async t => {
     const {desk, tmux, screen, launch, findIn} = await startLiveScene(t, prepare, `--${name}`);
+    desk.write('project/fail.sh', 'echo broken; exit 3\n');
     const agent = await launch();
     const inbox = steer(desk, {describe: () => agent.text()});
     await agent.turn('first');
@@ -34,7 +35,7 @@ for (const [name, {prepare, clear, afterDenial}] of Object.entries(agents)) {
 
     if (afterDenial) {
       // Qwen shows its dialog only to someone who looks.
-      await agent.perform({tools: [agent.shellCall('touch asked; while [ ! -e go ]; do sleep 0.1; done')]});
+      await agent.perform({tools: [agent.shellCall('touch asked; while [ ! -e go ]; do sleep 0.1; done; sh fail.sh')]});
       await untilCounts(tmux, {unread: 1, blocked: 1});
       t.regex((await inbox.row()).summary, /^Allow \w+: touch asked/);
       await succeed(desk, 'jump', row.name, '--client', screen.client);
@@ -49,7 +50,7 @@ for (const [name, {prepare, clear, afterDenial}] of Object.entries(agents)) {
       await inbox.untilRow(({state}) => state === (afterDenial.unread ? 'done' : 'idle'));
       await succeed(desk, 'back', '--client', screen.client);
     } else {
-      await agent.perform({tools: [agent.shellCall('touch asked')]});
+      await agent.perform({tools: [agent.shellCall('touch asked; sh fail.sh')]});
       await agent.untilIdle();
     }
 
@@ -67,12 +68,16 @@ for (const [name, {prepare, clear, afterDenial}] of Object.entries(agents)) {
       {kind: 'prompt', text: 'first'},
       {kind: 'reply', text: 'Mock reply.'},
     ]);
-    t.true(messages.some(({kind, text}) => kind === 'tool' && text.startsWith('Bash: touch asked')));
+    const [asked, denied] = messages.filter(({kind}) => kind === 'tool');
+    t.regex(asked.text, /^Bash: touch asked/);
+    t.like(asked, {failure: 'exit 3', output: 'broken'});
+    if (afterDenial) t.like(denied, {text: 'Bash: touch denied', failure: 'denied'});
 
     await agent.submit(clear);
     await inbox.untilRow(({key, isConnected}) => key !== row.key && isConnected);
     await agent.turn('second');
     const {name: second} = await inbox.untilRow(({state}) => state === 'done');
+    t.like((await request(desk, 'conversation', {key: row.key})).messages, messages);
     await agent.quit();
     await eventually(t, async () => (await desk.json('sessions')).map(each => [each.name, each.state]), [
       [second, 'gone'],

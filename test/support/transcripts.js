@@ -9,13 +9,17 @@ import {Database} from './sqlite.js';
 export const recordedTranscript = (agent, name = agent === 'opencode' ? 'turns.sql' : 'turns.jsonl') =>
   fs.readFileSync(path.join(repo, 'test/recordings', agent, 'transcripts', name), 'utf8');
 
-const files = {copilot: 'session-state/s/events.jsonl', codex: 'sessions/2026/rollout.jsonl'};
+const files = {
+  copilot: 'session-state/s/events.jsonl',
+  codex: 'sessions/2026/rollout.jsonl',
+  kimi: 'sessions/project/s/agents/main/wire.jsonl',
+};
 
 /** Puts a transcript where its agent keeps it, and returns a session that has it. OpenCode's is SQL; a list is entries. */
 export const sessionWith = (desk, agent, content = recordedTranscript(agent)) => {
   const sessionId = /\bses_\w+/.exec(agent === 'opencode' ? content : '')?.[0] ?? 's';
   const session = newSession({agent, sessionId, cwd: '/home/dev/project'});
-  session.launch.variables = {COPILOT_HOME: desk.home, XDG_DATA_HOME: desk.home};
+  session.launch.variables = {COPILOT_HOME: desk.home, KIMI_CODE_HOME: desk.home, XDG_DATA_HOME: desk.home};
   if (agent === 'opencode') {
     new Database(path.join(desk.folder('opencode'), 'opencode.db')).exec(content).close();
     return session;

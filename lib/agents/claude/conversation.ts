@@ -2,9 +2,11 @@
 
 import {startedBy} from '../../core/prompts';
 import {causes, type Message, promptMessages, replyMessages} from '../../protocol/data/conversation';
-import {callMessage, type LogFormat, parseTime} from '../conversation-log';
+import {type LogFormat, loggedCall, parseTime} from '../conversation-log';
+import type {LoggedMessage} from '../conversation-pairing';
 import {parentAsTarget} from '../conversation-rewinds';
 import {anything, flag, listOf, reader, shape, text} from '../fields';
+import {results} from './conversation-results';
 
 const origin = shape({kind: text, name: text});
 const readEntry = reader({
@@ -21,7 +23,7 @@ const readEntry = reader({
   message: shape({content: anything}),
   attachment: shape({type: text, prompt: anything, origin}),
 });
-const readBlocks = reader({blocks: listOf(shape({type: text, text, name: text, input: anything}))});
+const readBlocks = reader({blocks: listOf(shape({type: text, text, id: text, name: text, input: anything}))});
 
 type Entry = ReturnType<typeof readEntry>;
 type Block = ReturnType<typeof readBlocks>['blocks'][number];
@@ -75,7 +77,7 @@ function readPrompt(content: unknown, at: number | null, cause: string): Message
   return promptMessages(inTag('summary', prompt) || prompt, at, causes.report);
 }
 
-function read(data: unknown, cwd: string): Message[] | null {
+function read(data: unknown, cwd: string): LoggedMessage[] | null {
   const entry = readEntry(data);
   const {type, message, attachment} = entry;
   const at = parseTime(entry.timestamp);
@@ -86,7 +88,9 @@ function read(data: unknown, cwd: string): Message[] | null {
   if (message.content === undefined) return null;
   if (type === 'assistant')
     return blocksOf(message.content).flatMap(block =>
-      block.type.endsWith('tool_use') ? callMessage(block.name, block.input, cwd, at) : replyMessages(block.text, at),
+      block.type.endsWith('tool_use')
+        ? loggedCall(block.id, block.name, block.input, cwd, at)
+        : replyMessages(block.text, at),
     );
   const cause = entry.scheduledTaskId === '' ? findCause(entry.origin) : causes.schedule;
   return entry.isMeta && cause === '' ? [] : readPrompt(message.content, at, cause);
@@ -103,5 +107,6 @@ export const format: LogFormat = {
   skipped:
     /^\{"type":"(api-request|file-history|call-started)|"attachment":\{"type":"(?!queued_command)|"role":"user","content":\[\{("tool_use_id"|"type":"tool_result")/,
   read,
+  results,
   rewinds: {targetOf, nameOf: data => readEntry(data).uuid},
 };

@@ -1,8 +1,10 @@
 // The rollout file is internal to Codex. It has each message twice: as the model sees it, and as the user does.
 import {type Message, promptMessages, replyMessages} from '../../protocol/data/conversation';
-import {callMessage, type LogFormat, parseTime} from '../conversation-log';
+import {type LogFormat, loggedCall, parseTime} from '../conversation-log';
+import type {LoggedMessage} from '../conversation-pairing';
 import {anything, listOf, reader, shape, text} from '../fields';
 import {parseJson} from '../json-files';
+import {results} from './conversation-results';
 import {findEarlier} from './threads-on-disk';
 
 const readEntry = reader({
@@ -11,6 +13,7 @@ const readEntry = reader({
   payload: shape({
     type: text,
     message: text,
+    call_id: text,
     name: text,
     arguments: text,
     input: text,
@@ -28,10 +31,10 @@ function readItem({type, text: plan, content}: Payload['item'], at: number | nul
   return type === 'Plan' ? replyMessages(plan, at) : [];
 }
 
-function read(data: unknown, cwd: string): Message[] | null {
+function read(data: unknown, cwd: string): LoggedMessage[] | null {
   const {type, timestamp, payload} = readEntry(data);
   const at = parseTime(timestamp);
-  const call = (name: string, input: unknown): Message[] => [callMessage(name, input, cwd, at)];
+  const call = (name: string, input: unknown): LoggedMessage[] => [loggedCall(payload.call_id, name, input, cwd, at)];
   switch (`${type} ${payload.type}`) {
     case 'event_msg item_completed':
       return readItem(payload.item, at);
@@ -56,5 +59,6 @@ export const format: LogFormat = {
   skipped:
     /"type":"(compacted|world_state)","payload"|"payload":\{"type":"(\w+_output|message|reasoning)"|"item":\{"type":"(CommandExecution|FileChange|McpToolCall)"/,
   read,
+  results,
   findEarlier,
 };

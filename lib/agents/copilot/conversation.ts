@@ -1,7 +1,9 @@
 // A session's events.jsonl is internal to Copilot.
 import {causes, type Message, promptMessages, replyMessages} from '../../protocol/data/conversation';
-import {callMessage, type LogFormat, parseTime} from '../conversation-log';
+import {type LogFormat, loggedCall, parseTime} from '../conversation-log';
+import type {LoggedMessage} from '../conversation-pairing';
 import {anything, listOf, reader, shape, text} from '../fields';
+import {results} from './conversation-results';
 
 const readEntry = reader({
   type: text,
@@ -11,7 +13,7 @@ const readEntry = reader({
     content: text,
     source: text,
     kind: shape({type: text}),
-    toolRequests: listOf(shape({name: text, arguments: anything})),
+    toolRequests: listOf(shape({toolCallId: text, name: text, arguments: anything})),
   }),
 });
 
@@ -26,14 +28,14 @@ function readPrompt(content: string, source: string, at: number | null): Message
   return /^(skill|system)\b/.test(source) ? [] : promptMessages(content, at);
 }
 
-function read(entry: unknown, cwd: string): Message[] | null {
+function read(entry: unknown, cwd: string): LoggedMessage[] | null {
   const {type, timestamp, agentId, data} = readEntry(entry);
   const at = parseTime(timestamp);
   if (agentId !== '' || data.kind.type === 'instruction_discovered') return [];
   if (type === 'user.message' || type === 'system.notification') return readPrompt(data.content, data.source, at);
   if (type !== 'assistant.message') return /^(session|assistant)\./.test(type) ? [] : null;
-  const calls = data.toolRequests.map(call => callMessage(call.name, call.arguments, cwd, at));
+  const calls = data.toolRequests.map(call => loggedCall(call.toolCallId, call.name, call.arguments, cwd, at));
   return [...replyMessages(data.content, at), ...calls];
 }
 
-export const format: LogFormat = {skipped: /^\{"type":"(hook\.|tool\.|permission\.|system\.message)/, read};
+export const format: LogFormat = {skipped: /^\{"type":"(hook\.|tool\.|permission\.|system\.message)/, read, results};

@@ -1,7 +1,9 @@
 // The transcript's entries are internal to Gemini CLI.
 import {causes, type Message, promptMessages, replyMessages} from '../../protocol/data/conversation';
-import {callMessage, type LogFormat, parseTime} from '../conversation-log';
+import {type LogFormat, loggedCall, parseTime} from '../conversation-log';
+import type {LoggedMessage} from '../conversation-pairing';
 import {anything, listOf, reader, shape, text} from '../fields';
+import {results} from './conversation-results';
 
 const readKind = reader({id: text, type: text, $rewindTo: text});
 const readEntry = reader({
@@ -10,7 +12,7 @@ const readEntry = reader({
   timestamp: text,
   content: anything,
   displayContent: anything,
-  toolCalls: listOf(shape({name: text, args: anything})),
+  toolCalls: listOf(shape({id: text, name: text, args: anything})),
 });
 const readParts = reader({parts: listOf(shape({text}))});
 
@@ -23,7 +25,7 @@ function readPrompt(content: unknown, at: number | null): Message[] {
   return promptMessages(prompt, at, prompt.startsWith('User steering update:') ? causes.report : '');
 }
 
-function read(data: unknown, cwd: string): Message[] | null {
+function read(data: unknown, cwd: string): LoggedMessage[] | null {
   const {type, projectHash, timestamp, content, displayContent, toolCalls} = readEntry(data);
   const at = parseTime(timestamp);
   if (content === undefined) return projectHash === '' && readKind(data).$rewindTo === '' ? null : [];
@@ -31,7 +33,7 @@ function read(data: unknown, cwd: string): Message[] | null {
   if (type === 'user') return readPrompt(displayContent ?? content, at);
   // A reply that is a list of parts is a copy, which is made when the history is compressed.
   if (type !== 'gemini' || typeof content !== 'string') return [];
-  const calls = toolCalls.map(({name, args}) => callMessage(name, args, cwd, at));
+  const calls = toolCalls.map(({id, name, args}) => loggedCall(id, name, args, cwd, at));
   return [...replyMessages(content, at), ...calls];
 }
 
@@ -43,6 +45,7 @@ function idOf(data: unknown): string {
 export const format: LogFormat = {
   skipped: /^\{"\$(?!rewindTo)\w+":|"type":"user","content":\[\{"functionResponse"/,
   read,
+  results,
   idOf,
   rewinds: {
     targetOf: data => readKind(data).$rewindTo || undefined,

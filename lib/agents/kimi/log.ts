@@ -4,11 +4,13 @@ import path from 'node:path';
 import * as v from 'valibot';
 import {onGoal, startedBy} from '../../core/prompts';
 import type {Session} from '../../core/session';
-import {causes, type Message, promptMessages, replyMessages} from '../../protocol/data/conversation';
+import {causes, promptMessages, replyMessages} from '../../protocol/data/conversation';
 import {unlessMissing} from '../../system/files';
-import {callMessage, type LogFormat} from '../conversation-log';
+import {type LogFormat, loggedCall} from '../conversation-log';
+import type {LoggedMessage} from '../conversation-pairing';
 import {anything, flag, listOf, reader, shape, text} from '../fields';
 import {folderFrom} from '../owned-files';
+import {results} from './conversation-results';
 
 export const folderVariable = 'KIMI_CODE_HOME';
 
@@ -20,7 +22,7 @@ export const readEntry = reader({
   fromTurnId: anything,
   input: listOf(shape({text})),
   origin: shape({kind: text, name: text}),
-  event: shape({type: text, name: text, args: anything, part: shape({text})}),
+  event: shape({type: text, toolCallId: text, name: text, args: anything, part: shape({text})}),
   reason: text,
   status: text,
   error: shape({message: text}),
@@ -58,17 +60,18 @@ export function findCause({kind, name}: Entry['origin']): string {
   return kind === 'task' ? causes.report : startedBy(name || kind, '');
 }
 
-function read(entry: unknown, cwd: string): Message[] | null {
+function read(entry: unknown, cwd: string): LoggedMessage[] | null {
   const {type, time, input, origin, event} = readEntry(entry);
   if (type === 'turn.prompt' || type === 'turn.steer')
     return promptMessages(input.map(part => part.text).join(''), time, findCause(origin));
-  if (event.type === 'tool.call') return [callMessage(event.name, event.args, cwd, time)];
+  if (event.type === 'tool.call') return [loggedCall(event.toolCallId, event.name, event.args, cwd, time)];
   return type === '' ? null : replyMessages(event.part.text, time);
 }
 
 export const format: LogFormat = {
   skipped: /^\{(?!"type":"(turn\.|context\.(append_loop_event|undone)))/,
   read,
+  results,
   rewinds: {
     targetOf: entry => readEntry(entry).fromTurnId?.toString(),
     nameOf(entry) {

@@ -6,6 +6,7 @@ import {type Message, promptMessages, replyMessages} from '../../protocol/data/c
 import {parseEntry, parseLongEntry} from '../conversation-json';
 import {createPacer} from '../conversation-lines';
 import {callMessage} from '../conversation-log';
+import {type CallResult, exitFailure, failures, withResult} from '../conversation-results';
 import {anything, flag, reader, shape, text} from '../fields';
 import type {ConversationEntry} from '../reports-types';
 
@@ -19,7 +20,8 @@ const nextPart = `SELECT ${columns} FROM part WHERE message_id = ? AND id > ? OR
 
 /** `summary` is true for the reply that compacts the conversation. */
 const readMessage = reader({role: text, summary: flag});
-const readPart = reader({type: text, text, synthetic: flag, tool: text, state: shape({input: anything})});
+const state = shape({status: text, input: anything, output: text, error: text, metadata: shape({exit: anything})});
+const readPart = reader({type: text, text, synthetic: flag, tool: text, state});
 
 type Part = ReturnType<typeof readPart> & {at: number};
 
@@ -35,15 +37,23 @@ async function parse({data}: Row): Promise<unknown> {
   return data.length > pieceBytes ? parseLongEntry(inPieces(data)) : parseEntry(data);
 }
 
-function toMessages(message: unknown, parts: Part[], at: number, cwd: string): Message[] | null {
+/** OpenCode counts a command as completed whatever its exit status. */
+function readResult({status, output, error, metadata}: Part['state']): CallResult {
+  if (status !== 'error') return {failure: exitFailure(metadata.exit), output: output === '(no output)' ? '' : output};
+  const isDenied = /^The user (rejected permission|has specified a rule)/.test(error);
+  return {failure: isDenied ? failures.denied : failures.failed, output: error};
+}
+
+function toMessages(message: unknown, parts: Part[], at: number, cwd: string, hasResults: boolean): Message[] | null {
   const {role, summary} = readMessage(message);
   const words = parts.filter(part => part.type === 'text' && !part.synthetic);
   if (role === 'user') return promptMessages(words.map(part => part.text).join('\n'), at);
   if (role !== 'assistant') return null;
   if (summary) return [];
   return parts.flatMap(part => {
-    if (part.type === 'tool') return callMessage(part.tool, part.state.input, cwd, part.at);
-    return words.includes(part) ? replyMessages(part.text, part.at) : [];
+    if (part.type !== 'tool') return words.includes(part) ? replyMessages(part.text, part.at) : [];
+    const call = callMessage(part.tool, part.state.input, cwd, part.at);
+    return hasResults ? withResult(call, readResult(part.state)) : call;
   });
 }
 
@@ -52,6 +62,7 @@ async function* readMessages(
   database: Database.Database,
   before: string,
   {identity, place}: Session,
+  hasResults: boolean,
 ): AsyncGenerator<ConversationEntry> {
   const messages = database.prepare<[string, number, string], Row>(previousMessage);
   const partsOf = database.prepare<[string, string], Row>(nextPart);
@@ -66,7 +77,11 @@ async function* readMessages(
       bytes += part.data.length;
       await pace();
     }
-    yield {messages: toMessages(await parse(row), parts, row.at, place.cwd), before: `${row.at} ${row.id}`, bytes};
+    yield {
+      messages: toMessages(await parse(row), parts, row.at, place.cwd, hasResults),
+      before: `${row.at} ${row.id}`,
+      bytes,
+    };
     await pace();
   }
 }
@@ -75,11 +90,12 @@ export async function* readConversation(
   file: string,
   before: string,
   session: Session,
+  hasResults: boolean,
 ): AsyncGenerator<ConversationEntry> {
   // Waiting for a lock would stop the whole daemon.
   const database = new Database(file, {readonly: true, timeout: 5});
   try {
-    yield* readMessages(database, before, session);
+    yield* readMessages(database, before, session, hasResults);
   } catch (error) {
     // The tables have changed, or it is no database.
     if (!['SQLITE_ERROR', 'SQLITE_NOTADB'].includes(codeOf(error))) throw error;

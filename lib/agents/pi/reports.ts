@@ -1,10 +1,12 @@
 import * as v from 'valibot';
-import {type Message, promptMessages, replyMessages} from '../../protocol/data/conversation';
-import {callMessage, logReporter, parseTime} from '../conversation-log';
+import {promptMessages, replyMessages} from '../../protocol/data/conversation';
+import {loggedCall, logReporter, parseTime} from '../conversation-log';
+import type {LoggedMessage} from '../conversation-pairing';
 import {parentAsTarget} from '../conversation-rewinds';
 import {anything, listOf, reader, shape, text} from '../fields';
+import {results} from './conversation-results';
 
-const part = shape({type: text, text, name: text, arguments: anything});
+const part = shape({type: text, text, id: text, name: text, arguments: anything});
 const readEntry = reader({
   type: text,
   id: text,
@@ -13,19 +15,19 @@ const readEntry = reader({
   message: shape({role: text, content: v.optional(v.union([v.string(), listOf(part)]), [])}),
 });
 
-function read(entry: unknown, cwd: string): Message[] | null {
+function read(entry: unknown, cwd: string): LoggedMessage[] | null {
   const {type, timestamp, message} = readEntry(entry);
   const at = parseTime(timestamp);
   if (type !== 'message') return at ? [] : null;
   const parts =
     typeof message.content === 'string'
-      ? [{type: 'text', text: message.content, name: '', arguments: {}}]
+      ? [{type: 'text', text: message.content, id: '', name: '', arguments: {}}]
       : message.content;
   const said = parts.map(each => each.text).join('');
   if (message.role === 'user') return promptMessages(said, at);
   if (message.role !== 'assistant') return [];
   const calls = parts.filter(each => each.type === 'toolCall');
-  return [...replyMessages(said, at), ...calls.map(call => callMessage(call.name, call.arguments, cwd, at))];
+  return [...replyMessages(said, at), ...calls.map(call => loggedCall(call.id, call.name, call.arguments, cwd, at))];
 }
 
 /** The entries form a tree, and `/tree` goes on from any of them. A reply always follows the entry before it. */
@@ -37,5 +39,6 @@ function targetOf(entry: unknown): string | undefined {
 export const reporter = logReporter({
   skipped: /"message":\{"role":"toolResult"/,
   read,
+  results,
   rewinds: {targetOf, nameOf: entry => readEntry(entry).id},
 });

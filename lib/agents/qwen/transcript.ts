@@ -3,11 +3,13 @@ import {onGoal, startedBy} from '../../core/prompts';
 import type {Session} from '../../core/session';
 import type {Signal} from '../../core/signal';
 import {causes, type Message, promptMessages, replyMessages} from '../../protocol/data/conversation';
-import {callMessage, type LogFormat, parseTime} from '../conversation-log';
+import {type LogFormat, loggedCall, parseTime} from '../conversation-log';
+import type {LoggedMessage} from '../conversation-pairing';
 import {anything, flag, listOf, reader, shape, text} from '../fields';
 import {readLastEntries} from '../json-files';
+import {results} from './conversation-results';
 
-const part = shape({text, thought: flag, functionCall: shape({name: text, args: anything})});
+const part = shape({text, thought: flag, functionCall: shape({id: text, name: text, args: anything})});
 const readEntry = reader({
   uuid: text,
   parentUuid: text,
@@ -32,7 +34,7 @@ function readPrompt({subtype, provenance}: Entry, said: string, at: number | nul
   return promptMessages(/<summary>(.*?)<\/summary>/s.exec(said)?.[1] ?? said, at, causes.report);
 }
 
-function read(data: unknown, cwd: string): Message[] | null {
+function read(data: unknown, cwd: string): LoggedMessage[] | null {
   const entry = readEntry(data);
   const at = parseTime(entry.timestamp);
   const {parts} = entry.message;
@@ -40,12 +42,13 @@ function read(data: unknown, cwd: string): Message[] | null {
   if (entry.type === 'user') return readPrompt(entry, said, at);
   if (entry.type !== 'assistant') return at ? [] : null;
   const calls = parts.map(each => each.functionCall).filter(({name}) => name !== '');
-  return [...replyMessages(said, at), ...calls.map(({name, args}) => callMessage(name, args, cwd, at))];
+  return [...replyMessages(said, at), ...calls.map(({id, name, args}) => loggedCall(id, name, args, cwd, at))];
 }
 
 export const format: LogFormat = {
   skipped: /"type":"(system(?!.*"subtype":"rewind")|tool_result)"/,
   read,
+  results,
   rewinds: {
     targetOf: data => (readEntry(data).subtype === 'rewind' ? readEntry(data).parentUuid : undefined),
     nameOf: data => readEntry(data).uuid,

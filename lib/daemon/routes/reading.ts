@@ -49,7 +49,7 @@ export function readingRoutes(parts: Used): Routes<typeof readingRequests> {
         ),
     },
 
-    conversation: ({before, search}, {key}) => reports.conversation(key, before, search),
+    conversation: ({before, search}, {key}) => reports.conversation(key, before, search, true),
 
     'said-before': (_, {key}) => reports.saidBefore(key),
 
