@@ -30,7 +30,7 @@ export const history = defineCommand({
   examples: [['ainb history migrate --all', 'Every event that mentions "migrate"']],
   async run(words, {json, all, agent, limit}) {
     const events = await ask('history', {text: words.join(' '), agent, all, limit: checkLimit(limit)});
-    if (json) return printJson(events);
+    if (json) return printJson(events.map(({what: _, ...fields}) => fields));
     await printEvents(
       events,
       all ? 'No events.' : 'No events. --all includes telemetry, reminders and dismissed items.',
