@@ -4,8 +4,9 @@ import {wakePrompt} from '../core/mail';
 import type {ReportedWork} from '../core/session';
 import {plainRequest, type Signal, turnEnd, waitOn} from '../core/signal';
 import type {Naming} from './agent';
+import {listFields} from './field-words';
 import {anything, listOf, members, reader, shape, text} from './fields';
-import {listFields, nameCall, permissionRequest, planRequest, questionRequest} from './requests';
+import {nameCall, permissionRequest, planRequest, questionRequest} from './requests';
 
 const readNaming = reader({
   hook_event_name: text,
@@ -62,7 +63,7 @@ export function additionalContext(hookEventName: string): (text: string) => unkn
 
 function askPermission(payload: Payload, call: string): Signal {
   const {tool_name: tool, tool_input: input, agent_id: actor} = payload;
-  let request = permissionRequest(tool, input, payload.cwd);
+  let request = permissionRequest(tool, input, payload.cwd, 'milliseconds');
   if (tool === 'AskUserQuestion') request = questionRequest(input);
   if (tool === 'ExitPlanMode') request = planRequest(input);
   if (tool === '' && payload.message) request = plainRequest('permission', payload.message);

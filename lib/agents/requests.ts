@@ -1,5 +1,8 @@
 import path from 'node:path';
+import {listPatched} from '../core/patch';
 import {type FileEffect, plainRequest, type Question, type Request} from '../core/signal';
+import {findActs} from './acts';
+import {listFields, type TimeUnit, type Wordings, wordingsOf} from './field-words';
 import {anything, flag, listOf, members, reader, shape, text} from './fields';
 
 const readEdit = reader({old_string: text, new_string: text, replace_all: flag});
@@ -9,7 +12,7 @@ const readQuestions = reader({
   ),
 });
 const readCall = reader({tool_name: text, tool_input: members, cwd: text});
-const readInput = reader({command: anything, file_path: text, url: text, plan: text});
+const readInput = reader({command: anything, file_path: text, path: text, url: text, plan: text});
 
 export function prefixLines(prefix: string, lines: string): string[] {
   return lines === ''
@@ -18,13 +21,6 @@ export function prefixLines(prefix: string, lines: string): string[] {
         .replace(/\n$/, '')
         .split('\n')
         .map(line => prefix + line);
-}
-
-/** Every field that is not shown in another way, since the user must see all that they allow. */
-export function listFields(input: Record<string, unknown>, shown: string[] = []): string[] {
-  return Object.entries(input)
-    .filter(([name, value]) => !shown.includes(name) && value !== null && value !== undefined)
-    .map(([name, value]) => `${name}: ${typeof value === 'string' ? value : JSON.stringify(value, null, 2)}`);
 }
 
 export function relativeTo(cwd: string, file: string): string {
@@ -68,43 +64,49 @@ function fileAt(cwd: string, file: string): Pick<FileEffect, 'path' | 'label'> {
 }
 
 /** A patch does not list the lines of a file that it deletes, or that it adds or moves another over. */
-function patchRequest(patch: string, input: Record<string, unknown>, cwd: string): Request {
-  const headings = [...patch.matchAll(/^\s*\*\*\* (\w+ File|Move to): (.+)$/gm)].map(([, verb, file = '']) => ({
-    verb,
-    file: fileAt(cwd, file.trim()),
-  }));
+function patchRequest(patch: string, fields: string[], cwd: string): Request {
+  const headings = listPatched(patch).map(({verb, file}) => ({verb, file: fileAt(cwd, file)}));
   const effects = headings.flatMap(({verb, file}): FileEffect[] =>
     verb === 'Update File' ? [] : [{kind: 'lose', ...file}],
   );
-  const preface = [patch, ...listFields(input, ['command'])];
+  const preface = [patch, ...fields];
   return {...diffRequest(`Allow edit: ${headings.map(({file}) => file.label).join(', ')}`, preface), preface, effects};
 }
 
-export function permissionRequest(tool: string, input: Record<string, unknown>, cwd: string): Request {
-  const {command, file_path: file, url} = readInput(input);
+function describeCall(tool: string, input: Record<string, unknown>, cwd: string, wordings: Wordings): Request {
+  const {command, url, ...files} = readInput(input);
+  const listRest = (...shown: string[]): string[] => listFields(input, shown, wordings);
   // Any tool may take a path and some text, so the shape of its input does not make it an edit.
-  const isEdit = file !== '' && /^(edit|write)$/i.test(tool);
-  if (tool === 'apply_patch' && typeof command === 'string') return patchRequest(command, input, cwd);
-  if (typeof command === 'string') {
-    const body = [command, ...listFields(input, ['command'])].join('\n');
-    return plainRequest('permission', `Allow ${tool}: ${command}`, body);
-  }
+  const isEditor = /^(edit|write)$/i.test(tool);
+  // Kimi Code calls the field `path`. Where a `~` in it leads is the agent's business.
+  const fileField = isEditor && files.file_path === '' && !files.path.startsWith('~') ? 'path' : 'file_path';
+  const file = files[fileField];
+  const isEdit = isEditor && file !== '';
+  if (tool === 'apply_patch' && typeof command === 'string') return patchRequest(command, listRest('command'), cwd);
+  if (typeof command === 'string')
+    return plainRequest('permission', `Allow ${tool}: ${command}`, [command, ...listRest('command')].join('\n'));
   if (isEdit && typeof input.new_string === 'string') {
     const {old_string: from, new_string: to, replace_all: isEverywhere} = readEdit(input);
-    const preface = listFields(input, ['file_path', 'old_string', 'new_string']);
+    const preface = listRest(fileField, 'old_string', 'new_string');
     const lines = [...preface, ...prefixLines('-', from), ...prefixLines('+', to)];
     const effects: FileEffect[] = [{kind: 'edit', from, to, isEverywhere, ...fileAt(cwd, file)}];
     return {...diffRequest(`Allow edit: ${relativeTo(cwd, file)}`, lines), preface, effects};
   }
   if (isEdit && typeof input.content === 'string') {
-    const preface = listFields(input, ['file_path', 'content']);
+    const preface = listRest(fileField, 'content');
     const lines = [...preface, ...prefixLines('+', input.content)];
-    const effects: FileEffect[] = [{kind: 'write', content: input.content, ...fileAt(cwd, file)}];
+    const effects: FileEffect[] =
+      input.mode === 'append' ? [] : [{kind: 'write', content: input.content, ...fileAt(cwd, file)}];
     return {...diffRequest(`Allow write: ${relativeTo(cwd, file)}`, lines), preface, effects};
   }
   const subject = relativeTo(cwd, file) || url || Object.values(input).find(value => typeof value === 'string');
   const summary = tool === '' ? 'Needs your permission' : `Allow ${tool}${subject ? `: ${subject}` : ''}`;
-  return plainRequest('permission', summary, listFields(input).join('\n'));
+  return plainRequest('permission', summary, listRest().join('\n'));
+}
+
+/** `unit` is that of the agent's `timeout` fields. */
+export function permissionRequest(tool: string, input: Record<string, unknown>, cwd: string, unit?: TimeUnit): Request {
+  return {...describeCall(tool, input, cwd, wordingsOf(tool, unit)), acts: findActs(tool, input)};
 }
 
 /**

@@ -62,7 +62,7 @@ async function describeEffect(effect: FileEffect): Promise<string[]> {
 }
 
 /** The request, with a body that shows all that allowing it would do to files. */
-export async function withFileEffects(request: Request): Promise<Request> {
+export async function withFileEffects({acts: _, ...request}: Request): Promise<Request> {
   const effects = await Promise.all(request.effects.map(describeEffect));
   const body = effects.length === 0 ? request.body : [...request.preface, ...effects.flat()].join('\n');
   return {...request, body, preface: [], effects: []};

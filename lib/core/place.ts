@@ -18,6 +18,8 @@ export type Place = {
   mainFolder?: string;
   /** The worktree's base, if we made the worktree. */
   base: string | null;
+  /** What a request's paths are judged against: the top of the checkout, or else `cwd`; and the home folder. */
+  roots?: {project: string; home: string};
   /** The agent's process, or several candidates if that is uncertain. Empty for a plain script. */
   processes: ProcessId[];
   /** The launchers that started those processes. A launcher outlives its program for a moment, and looks like it. */

@@ -7,6 +7,7 @@ import {closeItem, markRead} from './items';
 import {settlePrompts} from './outcomes';
 import {describeTurn, joinTurn, notePrompt, noteScheduled} from './prompts';
 import {withItem} from './results';
+import {findRisks} from './risk-rules/judge';
 import {
   isInTurn,
   type Session,
@@ -207,6 +208,10 @@ function addWait(
   {id, at, isCut = false, cwd = ''}: EventStamp,
 ): Session {
   const tool = session.turn.tools.findLast(each => each.call === call);
+  const {roots = {project: session.place.cwd, home: ''}} = session.place;
+  const risks = request.acts
+    ? findRisks(request.acts, {...roots, folder: tool?.folder || cwd || session.place.cwd})
+    : [];
   const wait = {
     id,
     kind: request.kind,
@@ -217,6 +222,7 @@ function addWait(
     summary: excerpt(nameFolder(request, tool?.folder || cwd, session.place.cwd).summary),
     text: request.body.slice(0, searchedLength),
     isCut,
+    ...(risks.length > 0 && {risks}),
     since: at,
   };
   // Two hooks may report one request. If anything differs it is another request, even for the same file or command.

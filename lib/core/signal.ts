@@ -1,4 +1,5 @@
 import type {Lead} from './helpers';
+import type {Acts} from './risks';
 import type {ReportedWork, Successor, ToolCall, WaitKind} from './session';
 import type {WiderAllow} from './steering';
 
@@ -27,6 +28,8 @@ export type Request = {
   effects: FileEffect[];
   /** The narrowest first. */
   widerAllows: WiderAllow[];
+  /** What its marks are worked out from. It stays in the daemon. */
+  acts?: Acts;
 };
 
 type EndDetails = {

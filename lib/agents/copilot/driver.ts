@@ -48,8 +48,10 @@ export function findError(screen: string): string {
 
 function unannouncedWait(entry: LogEntry | undefined): Signal {
   const command = entry?.data.permissionRequest.fullCommandText;
-  const request = command ? permissionRequest('bash', {command}, '') : permissionRequest('', {}, '');
-  return waitOn(request);
+  if (command) return waitOn(permissionRequest('bash', {command}, ''));
+  const {kind, fileName} = entry?.data.promptRequest ?? {};
+  const writes = kind === 'write' && typeof fileName === 'string' ? [fileName] : [];
+  return waitOn({...permissionRequest('', {}, ''), acts: {writes}});
 }
 
 function findForm(screen: string): Signal | null {

@@ -49,9 +49,10 @@ function callOf(subject: unknown): string {
 
 function askPermission({message, timestamp, agentId: actor, agentType}: Payload): Signal {
   const command = /^Run command: ([\s\S]+)/.exec(message)?.[1];
+  const file = /^Edit file: ([\s\S]+)/.exec(message)?.[1];
   const request = command
     ? permissionRequest('bash', {command}, '')
-    : plainRequest('permission', message || 'Needs your permission', message);
+    : {...plainRequest('permission', message || 'Needs your permission', message), acts: {writes: file ? [file] : []}};
   // Two edits of one file have the same message.
   return waitOn(request, callOf(command ?? [message, timestamp]), actor, agentType);
 }

@@ -1,8 +1,8 @@
 // Copilot's questions and an MCP server's forms have one shape: a message, and a JSON schema with a field for each answer.
 import {Problem} from '../../basics/errors';
 import {plainRequest, type Question, type Request} from '../../core/signal';
+import {listFields} from '../field-words';
 import {anything, listOf, reader, recordOf, shape, text} from '../fields';
-import {listFields} from '../requests';
 
 const titled = listOf(shape({const: text, title: text}));
 const readForm = reader({

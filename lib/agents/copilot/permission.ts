@@ -1,10 +1,10 @@
 // The hook for a permission gives one line. The session's log has the whole request, and the id that answers it.
 import type {Session, Wait} from '../../core/session';
 import type {Request} from '../../core/signal';
+import {copilotWordings, listFields} from '../field-words';
 import {flag, listOf, reader, text} from '../fields';
 import {findSoon} from '../find-soon';
 import {keepRecent} from '../recent';
-import {listFields} from '../requests';
 import {forThisSession, type Offer, withOffers} from '../wider';
 import {findPermissions, type LogEntry, readLog} from './log';
 
@@ -102,7 +102,11 @@ export async function completeRequest(request: Request, session: Session, wait: 
   if (!entry) return request;
   keepRecent(shown, wait.id, entry.data.requestId);
   const {fullCommandText, diff} = readPrompt(entry.data.promptRequest);
-  const lines = [fullCommandText, ...listFields(entry.data.promptRequest, unlisted), diff.replace(/^\n/, '')];
+  const lines = [
+    fullCommandText,
+    ...listFields(entry.data.promptRequest, unlisted, copilotWordings),
+    diff.replace(/^\n/, ''),
+  ];
   const whole = {...request, body: lines.filter(Boolean).join('\n'), isDiff: diff !== ''};
   return withOffers(whole, findOffers(entry, session));
 }

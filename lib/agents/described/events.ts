@@ -2,13 +2,17 @@
 
 import type {Description, EventMeaning} from '../../config/agent-settings';
 import {plainRequest, type Signal, turnEnd, waitOn} from '../../core/signal';
+import {findActs} from '../acts';
 import type {Naming} from '../agent';
 import {interpretCommon, isTyped, nameEvent} from '../common';
+import {members, reader, text} from '../fields';
 
 /** The daemon's own events, for what a screen shows, are named with this and a meaning. Their `message` is the summary. */
 export const screenPrefix = 'Screen:';
 
 const usualSummary = ['last_assistant_message', 'prompt', 'message', 'error'];
+
+const readCall = reader({tool_name: text, tool_input: members});
 
 function readField(data: unknown, name: string): string {
   const step = (value: unknown, key: string): unknown =>
@@ -33,12 +37,15 @@ export function nameDescribed({fields = {}}: Description, data: unknown, hint: s
   };
 }
 
-function signalFor(meaning: string, summary: string): Signal {
+function signalFor(meaning: string, summary: string, data?: unknown): Signal {
   const signals: Record<EventMeaning, () => Signal> = {
     started: () => ({kind: 'start', replaces: true}),
     working: () => ({kind: 'prompt', text: summary, byPerson: isTyped(summary)}),
     busy: () => ({kind: 'tool-end', actor: '', call: ''}),
-    blocked: () => waitOn(plainRequest('permission', summary || 'Needs you')),
+    blocked() {
+      const {tool_name: tool, tool_input: input} = readCall(data);
+      return waitOn({...plainRequest('permission', summary || 'Needs you'), acts: findActs(tool, input)});
+    },
     done: () => turnEnd(summary),
     failed: () => ({kind: 'fail', summary: summary || 'Failed'}),
     idle: () => ({kind: 'seen-idle'}),
@@ -54,5 +61,5 @@ export function interpretDescribed({fields = {}, events = {}}: Description, rawE
     return signalFor(rawEvent.slice(screenPrefix.length), readField(data, 'message'));
   const name = [rawEvent, rawEvent.replace(/:.*/s, '')].find(each => Object.hasOwn(events, each));
   if (name === undefined) return interpretCommon(rawEvent, data);
-  return signalFor(events[name] ?? '', readFields(data, fields.summary ?? usualSummary)[0] ?? '');
+  return signalFor(events[name] ?? '', readFields(data, fields.summary ?? usualSummary)[0] ?? '', data);
 }

@@ -2,6 +2,7 @@ import path from 'node:path';
 import {shellWork} from '../../core/background';
 import type {ReportedWork} from '../../core/session';
 import {plainRequest, type Request, type Signal, turnEnd, waitOn} from '../../core/signal';
+import {findActs} from '../acts';
 import {interpretCommon, isTyped} from '../common';
 import {listOf, members, reader, shape, text} from '../fields';
 import {diffRequest, nameCall, permissionRequest, questionRequest, relativeTo} from '../requests';
@@ -42,9 +43,15 @@ function describe({details, message, cwd}: Payload): Request {
     case 'exec':
       return permissionRequest('shell', {command: details.command}, cwd);
     case 'edit':
-      return diffRequest(`Allow edit: ${relativeTo(cwd, details.filePath)}`, [details.fileDiff]);
+      return {
+        ...diffRequest(`Allow edit: ${relativeTo(cwd, details.filePath)}`, [details.fileDiff]),
+        acts: {writes: [details.filePath]},
+      };
     case 'mcp':
-      return plainRequest('permission', `Allow ${details.serverName}: ${details.toolName}`);
+      return {
+        ...plainRequest('permission', `Allow ${details.serverName}: ${details.toolName}`),
+        acts: findActs(details.toolName, {}),
+      };
     case 'exit_plan_mode':
       return plainRequest('plan', 'Approve the plan');
     default: {

@@ -1,10 +1,13 @@
 // Payloads are OpenCode's own, with the fields that inside/main.ts adds at the top level.
+import type {Acts} from '../../core/risks';
 import {plainRequest, type Request, type Signal, waitOn} from '../../core/signal';
 import type {WiderAllow} from '../../core/steering';
+import {findActs} from '../acts';
 import type {Naming} from '../agent';
 import {interpretCommon, isTyped, nameEvent} from '../common';
+import {listFields} from '../field-words';
 import {anything, flag, listOf, members, reader, shape, text, unwrapError} from '../fields';
-import {diffRequest, listFields, permissionRequest, questionRequest, relativeTo} from '../requests';
+import {diffRequest, permissionRequest, questionRequest, relativeTo} from '../requests';
 
 const readPayload = reader({
   cwd: text,
@@ -30,6 +33,8 @@ const readPayload = reader({
   }),
 });
 
+const readFiles = reader({filepath: text, files: listOf(shape({filePath: text, movePath: text, type: text}))});
+
 type Payload = ReturnType<typeof readPayload>;
 
 function sessionOf({session_id: root, properties, input}: Payload): string {
@@ -54,6 +59,19 @@ function describePermission({cwd, properties: {permission, patterns, metadata}}:
   if (permission === '' || (permission === 'bash' && command)) return permissionRequest(permission, metadata, cwd);
   const body = [...patterns, ...listFields(metadata)].join('\n');
   return plainRequest('permission', `Allow ${permission}: ${patterns.join(', ')}`, body);
+}
+
+/** Leave to use an outside folder does not say whether it is for reading or writing, and may be all that a write asks. */
+function readActs({properties: {permission, patterns, metadata}}: Payload): Acts {
+  const {filepath, files} = readFiles(metadata);
+  if (files.length > 0)
+    return {
+      writes: files.flatMap(({filePath, movePath}) => [filePath, movePath].filter(Boolean)),
+      deletes: files.some(({type}) => type === 'delete'),
+    };
+  const acts = findActs(permission, metadata);
+  const mayWrite = permission === 'edit' || (permission === 'external_directory' && !acts.command);
+  return mayWrite ? {writes: filepath ? [filepath] : patterns} : acts;
 }
 
 function findWiderAllows({properties: {permission, always}}: Payload): WiderAllow[] {
@@ -122,7 +140,11 @@ export function interpret(rawEvent: string, data: unknown): Signal {
   // Errors of plugins and settings belong to no session.
   if (sessionOf(payload) === '') return interpretCommon(rawEvent, data);
   if (rawEvent === 'permission.asked')
-    return wait(payload, {...describePermission(payload), widerAllows: findWiderAllows(payload)});
+    return wait(payload, {
+      ...describePermission(payload),
+      acts: readActs(payload),
+      widerAllows: findWiderAllows(payload),
+    });
   if (rawEvent === 'question.asked') return wait(payload, describeQuestions(data));
   if (rawEvent === 'retry.ended') return {kind: 'stall-end'};
   const {type, message, next} = payload.properties.status;

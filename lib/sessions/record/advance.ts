@@ -14,6 +14,7 @@ import {applyOrigin, noteUnseenScript, type ProcessSnapshot, withFlags} from '..
 import {takeOverScreen} from '../identity/screen-sessions';
 import {takeFirstPrompt, takeOverStart} from '../identity/stand-ins';
 import {clockSlackMs} from './clock';
+import {findRoots} from './roots';
 import {saveEntry} from './save';
 import type {SessionStore} from './session-store';
 
@@ -65,6 +66,7 @@ function notePlace(sessionStore: SessionStore, given: Session, {event, signal, r
     // A session whose folder has been removed still belongs to that folder's repository.
     const isRemoved = cwd === given.place.cwd && !fs.existsSync(cwd);
     if (!isRemoved && (checkout.repository || hasMoved)) session = withPlace(session, checkout);
+    session = withPlace(session, {roots: findRoots(session.place.cwd)});
   }
   const {transcript_path: transcript, agent_id: subagent} = readTranscript(data);
   if (transcript !== '' && subagent === '') session = withIdentity(session, {transcript});
