@@ -58,6 +58,13 @@ for (const [agent, how] of Object.entries(recorded)) {
   });
 }
 
+for (const agent of ['claude', 'opencode', 'pi', 'kimi'])
+  test(`${agent}: a command that Esc stopped is cancelled`, async t => {
+    const transcript = recordedTranscript(agent, agent === 'opencode' ? 'cancelled.sql' : 'cancelled.jsonl');
+    const [stopped] = await readCalls(sessionWith(await startDesk(t), agent, transcript));
+    t.like(stopped, {text: 'Bash: sh hang.sh', failure: 'cancelled'});
+  });
+
 test('gemini: a status that a command prints is its output, and an entry too large to read keeps its result', async t => {
   const desk = await startDesk(t);
   const entries = (said, resultDisplay) => {

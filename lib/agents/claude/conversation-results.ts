@@ -12,8 +12,9 @@ const readEntry = reader({
 function readError(said: string, denial: string): CallResult {
   const [heading = '', status] = /^Exit code (\d+)(?:\n|$)/.exec(said) ?? [];
   const output = said.slice(heading.length).replace(/^<tool_use_error>|<\/tool_use_error>$/g, '');
+  // Esc during a call is stored as a refusal too.
   if (denial !== '')
-    return {failure: /interrupted|cancelled/.test(denial) ? failures.cancelled : failures.denied, output};
+    return {failure: said.includes('stopped while running') ? failures.cancelled : failures.denied, output};
   return {failure: exitFailure(status) || failures.failed, output};
 }
 

@@ -15,6 +15,7 @@ function read(entry: unknown): LoggedResult[] {
   if (!result.isError) return [{callId, failure: '', output: said.replace(noOutput, '')}];
   if (/^Tool "[^"]*" was not run because the user rejected/.test(said))
     return [{callId, failure: failures.denied, output: said}];
+  if (said.endsWith('Interrupted by user')) return [{callId, failure: failures.cancelled, output: said}];
   const [line = '', status] = [...said.matchAll(statusLine)].at(-1) ?? [];
   const output = said.endsWith(line) ? said.slice(0, said.length - line.length) : said;
   return [{callId, failure: exitFailure(status) || failures.failed, output: output.replace(noOutput, '')}];

@@ -39,6 +39,11 @@ async function parse({data}: Row): Promise<unknown> {
 
 /** OpenCode counts a command as completed whatever its exit status. */
 function readResult({status, output, error, metadata}: Part['state']): CallResult {
+  // A command that was stopped has no exit status.
+  if (metadata.exit === null) {
+    const isCancelled = output.endsWith('User aborted the command\n</shell_metadata>');
+    return {failure: isCancelled ? failures.cancelled : failures.failed, output};
+  }
   if (status !== 'error') return {failure: exitFailure(metadata.exit), output: output === '(no output)' ? '' : output};
   const isDenied = /^The user (rejected permission|has specified a rule)/.test(error);
   return {failure: isDenied ? failures.denied : failures.failed, output: error};
