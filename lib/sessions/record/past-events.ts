@@ -7,6 +7,7 @@ import type {Tables} from '../../store/tables';
 import {readStored} from './recorder';
 
 const pauseEveryMs = 0.5;
+const longText = 2000;
 const mostKept = 10_000;
 
 /** By the event's id. An open History asks again after every event, and a payload is slow to read. */
@@ -64,11 +65,23 @@ function nameSignal(signal: Signal, data: unknown): string {
   }
 }
 
+/** The start of a long text means the same as all of it, and spares building a whole file's diff. */
+function shorten(payload: string): string {
+  if (payload.length < 4 * longText) return payload;
+  try {
+    return JSON.stringify(JSON.parse(payload), (_, value) =>
+      typeof value === 'string' ? value.slice(0, longText) : value,
+    );
+  } catch {
+    return payload;
+  }
+}
+
 function nameEvent(tables: Tables, id: string): string {
   const row = tables.events.find(id);
   // Retention may have removed it since the search.
   if (!row) return 'other';
-  const {signal, event} = readStored(row);
+  const {signal, event} = readStored({...row, payload: shorten(row.payload)});
   const what = nameSignal(signal, event.data);
   if (known.size >= mostKept) known.clear();
   known.set(id, what);
