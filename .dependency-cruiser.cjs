@@ -48,7 +48,7 @@ const mayImport = {
 };
 
 const pureFiles = `^lib/((${pure.join('|')})/|config/(inbox-keys|themes)\\.ts$)`;
-const pureInbox = '^lib/inbox/(model|view)/';
+const pureInbox = '^lib/inbox/(model/|view/|sidebar/(state|list|update|view)\\.ts$)';
 const requests = '^lib/protocol/messages\\.ts$';
 
 module.exports = {

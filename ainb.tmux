@@ -23,4 +23,6 @@ esac
 . "$root/tmux/keys.sh"
 tmux source-file - <"$root/tmux/catppuccin.conf"
 sh "$root/tmux/hooks.sh"
+# The sidebar's options may have changed.
+tmux if-shell -F '#{@ainb_sidebar}' "run-shell -b '#{E:@ainb_on_layout}'"
 tmux run-shell -b 'sh #{q:@ainb_root}/tmux/bootstrap.sh >/dev/null 2>&1; true'

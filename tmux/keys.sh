@@ -79,6 +79,7 @@ bind_if_free() {
 
 bind_if_free "$next_key" next 'Go to the most urgent agent'
 bind_if_free "$back_key" back 'Go back from an agent'
+bind_if_free "$sidebar_key" sidebar 'Show or hide the agent sidebar'
 
 tmux set-option -g @ainb_marker \
   '#{?#{==:#{@ainb_state},blocked},!,}#{?#{==:#{@ainb_state},failed},✗,}#{?#{==:#{@ainb_state},done},✓,}#{?#{==:#{@ainb_state},working},●,}'

@@ -5,6 +5,7 @@
   read -r key
   read -r next_key
   read -r back_key
+  read -r sidebar_key
   read -r tpm_install_key
   read -r popup_width
   read -r popup_height
@@ -14,6 +15,7 @@
 $(tmux -u display-message -p '#{@ainb-key}
 #{@ainb-next-key}
 #{@ainb-back-key}
+#{@ainb-sidebar-key}
 #{@ainb-tpm-install-key}
 #{@ainb-popup-width}
 #{@ainb-popup-height}
@@ -21,5 +23,5 @@ $(tmux -u display-message -p '#{@ainb-key}
 #{@ainb-icon}')
 OPTIONS
 
-: "${key:=I}" "${next_key:=a}" "${back_key:=A}"
+: "${key:=I}" "${next_key:=a}" "${back_key:=A}" "${sidebar_key:=b}"
 : "${window_marker:=off}" "${icon:=📥}"

@@ -8,7 +8,7 @@ import {compact, type Job} from './job';
 import {bundlePopup} from './popup';
 
 /** Each is built as one file, since finding and loading its modules one by one would take most of its start. */
-const residents = ['lib/daemon/main.ts', 'lib/inbox/runtime/warm.ts'];
+const residents = ['lib/daemon/main.ts', 'lib/inbox/runtime/warm.ts', 'lib/inbox/sidebar/main.ts'];
 
 const linked = {bundle: true, packages: 'external'} as const;
 

@@ -7,6 +7,7 @@ const loaders: Record<string, () => Promise<Command | CommandGroup>> = {
   install: async () => (await import('./install')).install,
   uninstall: async () => (await import('./install')).uninstall,
   inbox: async () => (await import('./inbox')).inbox,
+  sidebar: async () => (await import('./sidebar')).sidebar,
   count: async () => (await import('./count')).count,
   list: async () => (await import('./list')).list,
   sessions: async () => (await import('./sessions')).sessions,

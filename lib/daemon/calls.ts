@@ -1,4 +1,5 @@
-// The calls that shell scripts make through a named pipe: tmux/key.sh, tmux/popup.sh, `ainb count`, and those in hooks/.
+// The calls that shell scripts make through a named pipe: tmux/key.sh, tmux/popup.sh, tmux/sidebar-pane.sh,
+// `ainb count`, and those in hooks/.
 
 import {reportWord} from '../agents/inside-report';
 import {probePrefix} from '../agents/own';
@@ -25,6 +26,7 @@ type Used = Uses<
   | 'overview'
   | 'jumps'
   | 'warmInbox'
+  | 'sidebars'
   | 'catchUp'
 >;
 
@@ -77,6 +79,18 @@ export async function answerCall(parts: Used, call: Call): Promise<void> {
       if (!(await replyOnce(reply, 'ok'))) return;
       servers.add(socket);
       return move(parts, verb, socket, client);
+    case 'sidebar': {
+      if (!(await replyOnce(reply, 'ok'))) return;
+      servers.add(socket);
+      const notice = await parts.sidebars.toggle(socket).catch(messageOf);
+      if (notice) await showMessage(servers.get(socket), client, notice);
+      return;
+    }
+    case 'sidebar-pane':
+      servers.add(socket);
+      return parts.sidebars.draw(call);
+    case 'arrange':
+      return void (await parts.sidebars.arrange(socket));
     case 'attached': {
       await parts.catchUp();
       const news = summarizeAbsence(overview.rows(), Date.now());

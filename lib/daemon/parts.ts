@@ -36,6 +36,7 @@ import type {DiffService} from '../turns/diffs';
 import type {Reverter} from '../turns/revert/reverter';
 import type {TurnService} from '../turns/service';
 import type {Dispatch} from './dispatch/route';
+import type {Sidebars} from './sidebars';
 import type {Subscribers} from './subscribers';
 import type {WarmInbox} from './warm-inbox';
 
@@ -83,6 +84,7 @@ export type Parts = {
   badge: BadgePublisher;
   subscribers: Subscribers;
   warmInbox: WarmInbox;
+  sidebars: Sidebars;
   dispatch: Dispatch;
   /** Stores all that was spooled, and then checks the sessions against tmux and the agents. */
   catchUp: () => Promise<void>;

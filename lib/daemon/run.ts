@@ -83,6 +83,8 @@ export async function runDaemon(mode: 'foreground' | 'background'): Promise<void
       // If the folder was deleted, these names may be another daemon's by now.
       const isOurs =
         fs.existsSync(paths.pid) && Number.parseInt(fs.readFileSync(paths.pid, 'utf8'), 10) === process.pid;
+      // A daemon that is only being replaced leaves the sidebar to the next one.
+      if (isOurs && fs.existsSync(paths.stopped)) await parts.sidebars.hideAll();
       if (isOurs) await parts.badge.stop();
       if (isOurs) for (const file of [paths.socket, paths.pid]) fs.rmSync(file, {force: true});
       parts.sessionStore.tables.close();

@@ -8,6 +8,7 @@ const lookAgainMs = 3000;
 /** The open inboxes and watchers, which are sent a snapshot whenever it differs from their last. */
 export class Subscribers {
   readonly #lastSent = new Map<Peer, string>();
+  readonly #watching = new Set<Peer>();
   readonly #snapshot: () => Snapshot;
   readonly #sender: Alarm = createAlarm(() => this.#send());
   readonly #looker: Alarm;
@@ -15,13 +16,20 @@ export class Subscribers {
   constructor(snapshot: () => Snapshot, look: () => Promise<void>) {
     this.#snapshot = snapshot;
     this.#looker = createAlarm(() => {
-      if (this.#lastSent.size === 0) return;
-      this.#looker.within(lookAgainMs);
+      if (this.#watching.size > 0) this.#looker.within(lookAgainMs);
+      else if (this.#lastSent.size === 0) return;
       void look();
     });
   }
 
   add(peer: Peer): void {
+    this.#watching.add(peer);
+    peer.onClose(() => this.#watching.delete(peer));
+    this.addQuiet(peer);
+  }
+
+  /** For the sidebar, which is open all day. It causes one look, and then gets only what the daemon learns anyway. */
+  addQuiet(peer: Peer): void {
     this.#lastSent.set(peer, '');
     peer.onClose(() => this.#lastSent.delete(peer));
     this.#send();

@@ -55,6 +55,7 @@ import type {Parts} from './parts';
 import {phoneReach} from './phone-reach';
 import {createRoutes} from './routes';
 import {ownPeer} from './server';
+import {Sidebars} from './sidebars';
 import {Subscribers} from './subscribers';
 import {WarmInbox} from './warm-inbox';
 import {describeLanding, wireLanding} from './wire-landing';
@@ -238,6 +239,7 @@ export function wireDaemon(tables: Tables, onFault: (error: unknown) => void): P
     () => lookAround(parts),
   );
   const warmInbox = new WarmInbox(() => settings.config.inbox.warm);
+  const sidebars = new Sidebars({servers, navigator, badge, subscribers, dispatch});
 
   const parts: Parts = {
     settings,
@@ -275,6 +277,7 @@ export function wireDaemon(tables: Tables, onFault: (error: unknown) => void): P
     badge,
     subscribers,
     warmInbox,
+    sidebars,
     dispatch,
     catchUp,
   };

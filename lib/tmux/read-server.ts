@@ -1,10 +1,13 @@
 import type {Client, Pane} from '../core/panes';
 import {realFolder} from '../system/files';
 import {runTmux, type Server} from './run';
+import {isSidebarFormat} from './sidebar/read';
 
 /** One server at one moment. */
 export type ServerSnapshot = {
+  /** The sidebar's panes are not among these, so that nothing takes one for an agent's. */
   panes: Pane[];
+  sidebars: Pane[];
   clients: Client[];
   /** By pane id: the machine that a jump has connected it to. */
   machinePanes: Map<string, string>;
@@ -45,6 +48,7 @@ const paneFields = [
   '@ainb_home',
   '@ainb_machine',
   'SSH_AUTH_SOCK',
+  isSidebarFormat,
 ] as const;
 
 const clientFields = [
@@ -146,8 +150,18 @@ export async function readServer(server: Server): Promise<ServerSnapshot> {
   );
   const records = parseRecords(output, 'pane', paneFields);
   const lacksHooks = new Set(output.match(ourHook)).size < Number(records[0]?.['@ainb_hook_count'] ?? 0);
+  const sidebars = readPanes(
+    server.socket,
+    records.filter(record => record[isSidebarFormat] === '1'),
+  );
+  const panes = readPanes(
+    server.socket,
+    records.filter(record => record[isSidebarFormat] !== '1'),
+  );
+  for (const pane of panes) pane.siblings -= sidebars.filter(({windowId}) => windowId === pane.windowId).length;
   return {
-    panes: readPanes(server.socket, records),
+    panes,
+    sidebars,
     clients: parseRecords(output, 'client', clientFields).map(record => readClient(server.socket, record)),
     machinePanes: new Map(records.flatMap(({pane_id, '@ainb_machine': name}) => (name ? [[pane_id, name]] : []))),
     sshAgents: [...new Set(records.map(record => record.SSH_AUTH_SOCK))].filter(Boolean),

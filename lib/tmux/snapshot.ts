@@ -109,6 +109,12 @@ export class TmuxSnapshot {
     return this.panes.find(pane => isSamePane(pane, ref));
   }
 
+  /** The index that a pane has while the sidebar is hidden, and so after tmux-resurrect has restored it. */
+  indexWithoutSidebar({socket, windowId, index}: Pane): number {
+    const sidebars = this.byServer.get(socket)?.sidebars ?? [];
+    return index - sidebars.filter(each => each.windowId === windowId && each.index < index).length;
+  }
+
   /** True only if its server has exited, or has answered without listing it. */
   isPaneClosed(ref: PaneRef): boolean {
     return !this.#missed.has(ref.socket) && !this.findPane(ref);

@@ -93,7 +93,7 @@ test('a key that is switched off is unbound when the plugin loads again', async 
   const {desk, tmux} = await startScene(t);
   await tmux.run('set-option', '-g', '@ainb-next-key', 'off');
   await sourceAgain(desk, tmux);
-  t.deepEqual((await tmux.run('list-keys', '-T', 'prefix')).match(/key\.sh \w+/g), ['key.sh back']);
+  t.deepEqual((await tmux.run('list-keys', '-T', 'prefix')).match(/key\.sh \w+/g), ['key.sh back', 'key.sh sidebar']);
 });
 
 test('punctuation can be a key, one that is taken is left alone, and a popup shrinks to fit the client', async t => {

@@ -23,6 +23,7 @@ type Used = Uses<
   | 'branches'
   | 'badge'
   | 'warmInbox'
+  | 'sidebars'
   | 'subscribers'
 >;
 
@@ -50,6 +51,8 @@ export function daemonRoutes(parts: Used): Routes<typeof daemonRequests> {
       const refusal = badge.refusalOf(socket);
       return refusal && {cause: refusal.message, remedy: refusal.remedy};
     },
+
+    'toggle-sidebar': ({socket}) => parts.sidebars.toggle(socket),
 
     subscribe({isInbox}, {peer}) {
       if (isInbox) peer.speaksForUser = true;

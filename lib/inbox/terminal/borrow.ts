@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import tty from 'node:tty';
+import {codeOf} from '../../basics/errors';
 import type {TerminalStreams} from './screen';
 
 /** Parts of Node's terminal streams that it does not document. */
@@ -22,15 +23,14 @@ function openStream<Stream extends tty.ReadStream | tty.WriteStream>(
   }
 }
 
-/** Opens another process's terminal. A popup stays on screen for as long as anyone holds its terminal open. */
-export function borrowTerminal(file: string): TerminalStreams & {release: () => void} {
+type Borrowed = TerminalStreams & {release: () => void};
+
+/** Opens another process's terminal. Its streams never report a resize, since that signal goes only to its own processes. */
+export function openTerminal(file: string): Borrowed {
   const input = openStream(file, descriptor => new tty.ReadStream(descriptor));
   try {
     const output = openStream(file, descriptor => new tty.WriteStream(descriptor));
-    // The resize signal goes only to the terminal's own processes.
-    const watcher = setInterval(() => (output as Internals)._refreshSize?.(), resizeCheckMs);
     const release = (): void => {
-      clearInterval(watcher);
       input.destroy();
       output.destroy();
     };
@@ -38,5 +38,27 @@ export function borrowTerminal(file: string): TerminalStreams & {release: () => 
   } catch (error) {
     input.destroy();
     throw error;
+  }
+}
+
+/** As `openTerminal`, and polls for resizes. A popup stays on screen for as long as anyone holds its terminal open. */
+export function borrowTerminal(file: string): Borrowed {
+  const terminal = openTerminal(file);
+  const watcher = setInterval(() => (terminal.output as Internals)._refreshSize?.(), resizeCheckMs);
+  const release = (): void => {
+    clearInterval(watcher);
+    terminal.release();
+  };
+  return {...terminal, release};
+}
+
+export function dropWaitingInput(file: string): void {
+  const descriptor = fs.openSync(file, fs.constants.O_RDONLY | fs.constants.O_NOCTTY | fs.constants.O_NONBLOCK);
+  try {
+    while (fs.readSync(descriptor, Buffer.alloc(4096)) > 0);
+  } catch (error) {
+    if (codeOf(error) !== 'EAGAIN') throw error;
+  } finally {
+    fs.closeSync(descriptor);
   }
 }

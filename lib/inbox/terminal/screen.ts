@@ -15,6 +15,8 @@ export type TerminalStreams = {input: tty.ReadStream; output: tty.WriteStream};
 export type Screen = {
   size: () => Size;
   draw: (lines: Line[], theme?: ThemeName) => void;
+  /** Has the next frame painted whole. */
+  forget: () => void;
   /** Gives the terminal to another program. `run` must block until that has ended. */
   lend: <T>(run: () => T) => T;
   /** Asks the terminal to put text on the clipboard. */
@@ -60,6 +62,9 @@ export function openScreen(
       shown = frame;
       shownCursor = cursor;
       loadKit();
+    },
+    forget() {
+      shown = [];
     },
     lend(run) {
       output.write(modes.off);

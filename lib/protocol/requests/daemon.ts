@@ -16,6 +16,13 @@ export const daemonRequests = {
     params: {socket: v.pipe(v.string(), v.startsWith('/')), program: text, sshAgent: text},
     result: local<{cause: string; remedy: string} | null>(),
   }),
+  /** The result is what to tell the user, if anything. */
+  'toggle-sidebar': request({
+    access: 'anyone',
+    catchUp: [],
+    params: {socket: v.pipe(v.string(), v.startsWith('/'))},
+    result: local<string>(),
+  }),
   subscribe: request({access: 'anyone', catchUp: [], params: {isInbox: option}, result: nothing}),
   checks: request({
     access: 'anyone',

@@ -56,8 +56,10 @@ export function followLastPane(session: Session, locator: Locator, hadEnded: boo
   if (identity.isScripted || identity.kind === 'stand-in' || place.sandbox) return withLastPane(session, null);
   const location = locator.locate(session);
   const pane = location.kind === 'found' ? location.pane : location.kind === 'several' && location.panes[0];
-  if (pane && (place.processes.length > 0 || place.reportedPane))
-    return withLastPane(session, describePane(pane, location.kind === 'found' && !location.isGuess));
+  if (pane && (place.processes.length > 0 || place.reportedPane)) {
+    const index = locator.tmux.indexWithoutSidebar(pane);
+    return withLastPane(session, describePane({...pane, index}, location.kind === 'found' && !location.isGuess));
+  }
   // The session runs again, but outside tmux.
   return lastPane?.isLost ? withLastPane(session, null) : session;
 }
