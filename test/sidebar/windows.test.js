@@ -8,7 +8,7 @@ import {drawers, footer, hide, layoutOf, show, sidebarsIn, untilHidden} from './
 
 const split = (tmux, ...flags) => tmux.run('split-window', '-P', '-F', '#{pane_id}', '-t', '%0', ...flags);
 
-test("it keeps no window alive, gets no focus from a closed pane, and the user's hooks still run", async t => {
+test("it keeps no window alive, gets no focus from a closed or rotated pane, and the user's hooks still run", async t => {
   const scene = await startScene(t, {config: `set-hook -g window-layout-changed 'set -g @mine ran'`});
   const {tmux, screen} = scene;
   await tmux.run('new-window', '-t', 'main:');
@@ -19,6 +19,9 @@ test("it keeps no window alive, gets no focus from a closed pane, and the user's
   await until(async () => (await tmux.format('#{@ainb_sidebar_memory}', first)).includes('['));
   await tmux.run('select-pane', '-t', sidebar, ';', 'select-pane', '-t', second, ';', 'kill-pane', '-t', second);
   await eventually(t, screen.pane, first);
+  await until(async () => !(await tmux.format('#{@ainb_sidebar_memory}', first)).includes('['));
+  await tmux.run('rotate-window', '-t', first);
+  await eventually(t, () => tmux.format('#{pane_id} #{pane_left}', 'main:'), `${first} 0`);
   // Not even the daemon is needed.
   signal(scene.desk.daemonPid(), 'SIGSTOP');
   await tmux.keys(first, 'exit', 'Enter');

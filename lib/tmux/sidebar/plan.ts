@@ -129,11 +129,11 @@ function isInPlace(window: Window, settings: Settings): boolean {
   return isUsable && isSameSize(memory.last, layout) && shapeOf(memory.last) === shapeOf(layout);
 }
 
-/** When a pane closes, tmux gives the focus to another, which may be the sidebar. */
+/** When panes close or swap places, tmux gives the focus to another, which may be the sidebar. */
 function returnFocus(window: Window): TmuxCommand[] {
-  const hasLostPane = !!window.memory && panesOf(window.memory.last).length > window.panes.length;
+  const haveMoved = !!window.memory && shapeOf(window.memory.last) !== shapeOf(window.layout);
   const hasFocus = window.panes.some(pane => pane.isSidebar && pane.isActive);
-  return hasLostPane && hasFocus ? [['select-pane', '-t', workPaneOf(window)]] : [];
+  return haveMoved && hasFocus ? [['select-pane', '-t', workPaneOf(window)]] : [];
 }
 
 /** Empty if the window is as it should be. It gets a sidebar once a client shows it, and then keeps that. */
