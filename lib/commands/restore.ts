@@ -31,13 +31,14 @@ export const restore = defineCommand({
     const results = await ask('restore', {caller: callerOf(), keys, isDryRun, bypass, dropFlags});
     if (json)
       printJson(
-        results.map(({name, agent, sessionId, cwd, pane, leftOut, problem}) => ({
+        results.map(({name, agent, sessionId, cwd, pane, leftOut, lostWhile, problem}) => ({
           name,
           agent,
           session_id: sessionId,
           cwd,
           pane: pane || null,
           left_out: leftOut,
+          lost_while: lostWhile || null,
           problem: problem || null,
         })),
       );

@@ -85,7 +85,7 @@ export function reduce(given: Session, signal: Signal, stamp: EventStamp): Sessi
         : session;
     case 'end': {
       const {isReplaced, successor = isReplaced ? 'next' : turn.successor} = signal;
-      const left = withTurn(leave(session, isReplaced, at), {successor});
+      const left = withTurn(leave(session, isReplaced, at), {successor, leftWhile: describeLeaving(session)});
       return signal.isQuit ? {...left, lastPane: null} : left;
     }
     case 'seen-busy':
@@ -286,6 +286,12 @@ function stop(session: Session, state: SessionState, at: number): Session {
 function finish(session: Session, state: 'done' | 'failed', id: string, summary: string, at: number): Session {
   const stopped = withTurn(stop(settlePrompts(session, state, id, summary), state, at), {summary, since: at});
   return holdAlertForNewWork(withItem(stopped, id, state, summary, at));
+}
+
+/** An agent's end may be reported twice, by its hook and by its exit. */
+function describeLeaving({turn: {state, heldEnd, leftWhile}}: Session): Session['turn']['leftWhile'] {
+  if (state === 'gone') return leftWhile;
+  return state === 'blocked' || (state === 'working' && !heldEnd?.isUnconfirmed) ? state : '';
 }
 
 function leave(session: Session, isReplaced: boolean, at: number): Session {

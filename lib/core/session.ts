@@ -175,6 +175,8 @@ export type Turn = {
   /** True if the session is gone because another took over its process, as after `/clear`. */
   isReplaced: boolean;
   successor: Successor;
+  /** What the session was doing when it last went; empty if it was between turns. */
+  leftWhile: '' | 'working' | 'blocked';
 };
 
 /** One conversation of an agent. It is stored as JSON, and `createSession` supplies any field that a stored one lacks. */
@@ -236,6 +238,7 @@ export function createSession(names: NewSession, now: number, kind: SessionKind 
       endedTurn: '',
       isReplaced: false,
       successor: null,
+      leftWhile: '',
     },
     item: null,
     unreadResults: [],

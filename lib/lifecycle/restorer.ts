@@ -117,7 +117,7 @@ export class Restorer {
         where => ({...where, problem: ''}),
         error => ({pane: '', place: '', problem: explain(error)}),
       );
-      results.push({name, agent, sessionId, cwd, leftOut, notes, ...outcome});
+      results.push({name, agent, sessionId, cwd, leftOut, notes, lostWhile: session.turn.leftWhile, ...outcome});
     }
     return results;
   }
@@ -136,6 +136,7 @@ export class Restorer {
         cwd: session?.place.cwd ?? '',
         leftOut: [],
         notes: [],
+        lostWhile: '',
         pane: '',
         place: '',
         problem,

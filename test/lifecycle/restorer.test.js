@@ -75,6 +75,32 @@ test.serial('only those that are named are restored or forgotten, and the others
   t.deepEqual(await offered(), ['shed-shed']);
 });
 
+test.serial('it says which were in mid-turn when they went down', async t => {
+  const {desk, tmux, addAgent} = await startRestorable(t);
+  const [busy, asking] = [await addAgent('busy'), await addAgent('asking'), await addAgent('calm')];
+  await busy.prompt();
+  await asking.prompt();
+  await asking.ask();
+  await request(desk, 'rows');
+  await tmux.kill();
+  await tmux.start();
+  await untilPublished(tmux);
+  const expected = {'busy-busy': 'working', 'asking-aski': 'blocked', 'calm-calm': ''};
+  const ofRows = async () => Object.fromEntries((await request(desk, 'rows')).map(row => [row.name, row.lostWhile]));
+  await eventually(t, ofRows, expected);
+  // A hook may report the end once more.
+  await scriptAgent(desk, {id: busy.id, cwd: busy.cwd}).end();
+  t.like(await desk.json('restore', '--dry-run'), [
+    {lost_while: 'working'},
+    {lost_while: 'blocked'},
+    {lost_while: null},
+  ]);
+  t.regex(
+    (await desk.ainb('restore')).stdout,
+    /^busy-busy .* in mid-turn, and .*\nasking-aski .* waiting for you.*\ncalm-calm is resumed in the new window \S+\n$/,
+  );
+});
+
 test.serial("only the killed server's agents are offered, and not one that was resumed by hand", async t => {
   const {desk, tmux, addAgent} = await startRestorable(t);
   const other = await desk.startTmux();

@@ -33,6 +33,7 @@ function describeExtras(entry: Entry): Extras {
     queued,
     ...labelsOf(entry),
     base: entry.place.base,
+    lostWhile: isLost(entry) ? turn.leftWhile : '',
     isStandIn: entry.identity.kind === 'stand-in',
     bypassFlags: entry.launch.bypassFlags,
     omittedFlags: entry.launch.omittedFlags,
