@@ -112,7 +112,11 @@ for (const [name, {prepare, options, models, args, call, headers, facts, rename,
     await until(() => model.requests.some(({step}) => step.hold));
     model.release();
     await until(async () => (await row()).state === 'done');
-    t.like(await row(), {summary: 'Shall I deploy it?', activity: null, hasConversation: true});
+    t.like(await row(), {
+      summary: `${opening.replace('\n', ' ')}Shall I deploy it?`,
+      activity: null,
+      hasConversation: true,
+    });
     t.like(await ask('detail'), {text: `${opening}Perfect! ${closing}`, isMarkdown: true});
     await eventually(t, readFacts, {...unreported, ...facts});
     await agent.untilIdle();

@@ -67,7 +67,9 @@ function interpret(rawEvent: string, data: unknown): Signal {
       return tool === 'AskUserQuestion' ? waitOn(questionRequest(input), call) : {kind: 'tool-start', actor: ''};
     case 'PermissionRequest':
       return waitOn(
-        tool === 'ExitPlanMode' ? planRequest({...input, plan: display.plan}) : permissionRequest(tool, input, cwd),
+        tool === 'ExitPlanMode'
+          ? planRequest({...input, plan: display.plan})
+          : permissionRequest(tool, input, cwd, 'seconds'),
         call,
         actor,
       );

@@ -3,6 +3,7 @@ import {describeDetail, describeRemote} from '../../control/detail';
 import {isSession} from '../../core/entries';
 import type {readingRequests} from '../../protocol/requests/reading';
 import {LinkFailure} from '../../relay/link/failures';
+import {findPastEvents} from '../../sessions/record/past-events';
 import {lookAtWork} from '../after-commit';
 import type {Routes} from '../dispatch/route';
 import type {Uses} from '../parts';
@@ -35,7 +36,7 @@ export function readingRoutes(parts: Used): Routes<typeof readingRequests> {
       return overview.rows();
     },
 
-    history: query => sessionStore.tables.search(query),
+    history: query => findPastEvents(sessionStore.tables, query),
 
     detail: {
       here({eventId}, {key}) {
