@@ -1,7 +1,7 @@
 // A link is a connection to a host's socket, carried by ssh. `ainb link` prints a greeting, and then passes bytes both ways.
 
 /** Raise this only if the previous release could no longer link with this one. */
-export const linkProtocol = 4;
+export const linkProtocol = 5;
 
 /** The greeting line is this prefix and then JSON. Whatever the login prints before it is skipped. */
 export const greetingPrefix = 'ainb-link ';

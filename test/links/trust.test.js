@@ -20,7 +20,7 @@ const startWithHost = async (t, {alerts = 'desktop = false', aheadMs = 0} = {}) 
   const server = net.createServer(socket => {
     host.say = line => socket.write(`${typeof line === 'string' ? line : JSON.stringify(line)}\n`);
     host.push = message => host.say({push: 'link', message});
-    host.say('ainb-link {"protocol": 4, "version": "1", "daemon": "d", "identity": "i"}');
+    host.say('ainb-link {"protocol": 5, "version": "1", "daemon": "d", "identity": "i"}');
     const lines = readline.createInterface({input: socket.on('error', () => {})}).on('error', () => {});
     lines.on('line', line => {
       const {id, request: name, params} = JSON.parse(line);
