@@ -38,10 +38,11 @@ export const defaultKeys = {
   unread: ['U'],
   mute: ['M'],
   undo: ['u'],
+  group: ['w'],
   next_agent: ['p'],
   show_all: ['a'],
   next_view: ['TAB'],
-  actions: ['RIGHT'],
+  actions: ['CTRL_P', 'RIGHT'],
   down: ['j', 'DOWN'],
   up: ['k', 'UP'],
   first: ['g', 'HOME'],
@@ -101,7 +102,7 @@ function parseKey(given: unknown): string | undefined {
 function findProblem(name: string, keys: (string | undefined)[], earlier: OwnKeys): string | undefined {
   if (!Object.hasOwn(defaultKeys, name)) {
     const [near] = nearMatches(name, Object.keys(defaultKeys));
-    return `[inbox.keys] has no action ${name}; ${near ? `did you mean ${near}?` : "the inbox's help lists them"}`;
+    return `[inbox.keys] has no action ${name}; ${near ? `did you mean ${near}?` : "the inbox's action menu lists them"}`;
   }
   if (keys.includes(undefined))
     return `inbox.keys.${name} must be one character, or a key such as "enter", "f2", "ctrl-e" or "alt-e", or a list of those; not ctrl-c, -h, -i, -j or -m`;

@@ -44,7 +44,7 @@ const samplersFor = async ({desk}) => {
   const filter = async (view, text, outcome) => {
     await openInbox(screen, '│> ✓');
     screen.press(...view, '/');
-    await screen.until(view.length > 0 ? /│> . \S+ +claude Stop[\s\S]*│ \/ / : '│ / ');
+    await screen.until(view.length > 0 ? /│> . \S+ +claude +reply[\s\S]*│ \/ / : '│ / ');
     const time = await timeToScreen(screen, outcome, () => screen.press(`\x1b[200~${text}\x1b[201~`));
     await closeInbox(screen, 'C-c');
     return time;

@@ -10,7 +10,15 @@ import {startListeningSession} from '../support/listening.js';
 import {bodies, heldRows} from '../support/mail.js';
 import {eventually, until} from '../support/poll.js';
 import {openBox} from '../support/relay.js';
-import {allowRequest, openInbox, pressUntil, startScene, untilCounts} from '../support/scenes.js';
+import {
+  allowRequest,
+  confirmChoice,
+  openInbox,
+  pressOnce,
+  pressUntil,
+  startScene,
+  untilCounts,
+} from '../support/scenes.js';
 import {readMail, request, requestAsInbox} from '../support/socket.js';
 import {linkHost, untilMachine} from '../support/ssh.js';
 import {steer} from '../support/steering.js';
@@ -307,13 +315,9 @@ test.serial(
     t.regex(await succeed(near.desk, 'finish', 'helper@devbox', asAgent), /closed its pane/);
 
     await openInbox(near.screen);
-    await pressUntil(near.screen, 'N', 'devbox:~/shop');
-    await pressUntil(near.screen, 'Enter', 'Where should claude work?');
-    await pressUntil(near.screen, 'Enter', 'a new worktree of shop on devbox from main');
-    await near.screen.pressAlone('add search', 'Enter');
-    await near.screen.until('New branch');
-    await near.screen.pressAlone('Enter');
-    await near.screen.until('Started add-search@devbox');
+    await pressUntil(near.screen, 'N', /devbox[\s\S]*Project +~\/shop[\s\S]*Base +main/);
+    await pressOnce(near.screen, 'add search', /Branch +add-search/);
+    await confirmChoice(near.screen, 'Started add-search@devbox');
     t.true((await listWindows(far.tmux)).includes('add-search'));
   },
 );

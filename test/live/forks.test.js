@@ -59,12 +59,9 @@ test.serial(
     other.model.on('notes', {hold: true});
     await tmux.newPane({cwd: shop.top});
     await openInbox(screen, 'N new');
-    await pressOnce(screen, 'N', '1. ~/shop');
-    await pressOnce(screen, 'Enter', '3. Race several');
-    await pressOnce(screen, '3', 'Agents to race: claude, opencode');
-    await pressOnce(screen, 'Enter', 'First prompt for claude, opencode');
-    await pressOnce(screen, 'Write the notes', 'Write the notes');
-    await pressOnce(screen, 'Enter', 'New branch from main: write-notes');
+    await pressOnce(screen, 'N', /Project +~\/shop/);
+    await screen.pressAlone('Write the notes', 'Tab', 'Tab', 'claude, opencode');
+    await pressOnce(screen, 'Enter', /> Prompt[\s\S]*a race[\s\S]*Branch +write-notes/);
     await confirmChoice(screen, 'It races write-notes-opencode');
     await untilModelGets(other.model, 'notes');
     await screen.until(/DONE.*\n.*\[race] Written\..*\n.*\[race]/, {timeout: 90_000});

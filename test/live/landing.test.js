@@ -16,12 +16,9 @@ const startTask = async ({desk, tmux, screen, shop}) => {
   setUpIdentity(desk);
   await tmux.newPane({cwd: shop.top});
   await openInbox(screen, 'N new');
-  await pressUntil(screen, 'N', '1. ~/shop');
-  await screen.pressAlone('Enter', 'Enter');
-  await screen.until('First prompt for');
-  await screen.pressAlone('Write the notes');
-  await pressOnce(screen, 'Enter', 'New branch from main: write-notes');
-  await screen.pressAlone('Enter');
+  await pressUntil(screen, 'N', /Project +~\/shop/);
+  await pressOnce(screen, 'Write the notes', /Base +main[\s\S]*Branch +write-notes/);
+  await confirmChoice(screen, 'Started write-notes');
 };
 
 /** Confirms a merge or a push, and goes back to the inbox once it has said `outcome`. */

@@ -81,12 +81,9 @@ test.serial(
     await tmux.newPane({cwd: shop.top});
     const home = await screen.pane();
     await openInbox(screen, 'with N');
-    await pressUntil(screen, 'N', '1. ~/shop');
-    await screen.pressAlone('Enter', 'Enter');
-    await screen.until('First prompt for claude, in a new worktree of shop');
+    await pressUntil(screen, 'N', /Project +~\/shop/);
     await screen.pressAlone('Fix the login bug');
-    await screen.pressAlone('Enter');
-    await screen.until('New branch from main: fix-login-bug');
+    await screen.until(/Agents +claude[\s\S]*Base +main[\s\S]*Branch +fix-login-bug/);
     await screen.pressAlone('Enter');
     await screen.until(/> . shop\/fix-login-bug.*Trust this repository/);
     await untilCounts(tmux, {unread: 1, blocked: 1});

@@ -28,7 +28,7 @@ test.serial(
     t.regex(feed, /npm run migrate/);
     t.notRegex(feed, /end-of-prompt|end-of-command|transcript/);
 
-    await openInbox(screen, /shop +claude +@server .*npm run migrate/);
+    await openInbox(screen, /shop +@server .*npm run migrate/);
     screen.press('y');
     await screen.until('Redis carries only summaries and mail from server; Enter connects');
     await screen.pressAlone('r');

@@ -36,7 +36,7 @@ test('a line with a stall in it, and a pasted y and Enter, decide nothing', asyn
   await screen.type('arn install\r', 40);
   await screen.until('looked like typing');
   screen.press('\x1b[200~y\r\x1b[201~');
-  await pressUntil(screen, 'Right', /jump +allow/);
+  await pressUntil(screen, 'Right', 'Mark to allow');
   await screen.pressAlone('Escape');
   await screen.until('y allow');
   screen.press('y\r');
@@ -82,7 +82,7 @@ test('what a line began by dismissing or undoing is taken back, and leaves the h
     ['ue', 'the undo'],
     ['*e', 'the pin'],
   ]) {
-    await pressUntil(screen, 'Right', /jump +allow/);
+    await pressUntil(screen, 'Right', 'Mark to allow');
     await screen.pressAlone('Escape');
     await screen.until('y allow');
     await screen.type(line, 20);

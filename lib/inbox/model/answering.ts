@@ -94,7 +94,7 @@ function allowOrMark(state: State, {row, waitId, pending}: Asked, action: Action
 
 export const answerBindings = {
   allow: bind({
-    help: 'Mark the request, plan or held mail for Enter to allow; answer a question',
+    help: 'Mark to allow, or answer',
     kind: 'mark',
     find: state => findAllowable(state, 'allow'),
     steadyHint(state) {
@@ -105,14 +105,14 @@ export const answerBindings = {
     run: (state, asked) => allowOrMark(state, asked, 'allow', false),
   }),
   allow_now: bind({
-    help: 'Allow the request or approve the plan, with no Enter',
+    help: 'Allow, with no Enter',
     kind: 'mark',
     find: state => findAllowable(state, 'allow_now'),
     // A possible repeat only marks, so that holding the key cannot allow the next request too.
     run: (state, asked, name) => allowOrMark(state, asked, 'allow_now', !mayBeRepeat(state, {name, isText: false})),
   }),
   deny: bind({
-    help: 'Deny, with an optional reason',
+    help: 'Deny, with a reason or none',
     find: state => findAsked(state, 'deny'),
     steadyHint: state => selectedRow(state)?.canAnswer && 'deny',
     rank: 'essential',
@@ -120,7 +120,7 @@ export const answerBindings = {
       show(state, createBox('Deny; reason (optional)', {kind: 'deny', key, waitId})),
   }),
   allow_more: bind({
-    help: "List the agent's ways to allow and not ask again",
+    help: 'Allow, and stop asking',
     find(state) {
       const asked = findAsked(state, 'allow_more');
       if (typeof asked === 'string') return asked;

@@ -14,9 +14,23 @@ export type Binding<Target = unknown> = {
   steadyHint?: (state: State) => Word;
   /** A narrow help bar drops an `essential` hint last. A `minor` one is only in the menu. */
   rank?: 'essential' | 'minor';
+  /** It does not act on the selected row, so its hint is at the right of the help bar. */
+  isGeneral?: boolean;
   /** A `move` works even during typing. A `view` changes only what is shown. Both repeat when held. */
   kind?: 'move' | 'view' | 'mark';
   run: (state: State, target: Target, key: string) => Step;
+};
+
+/** A key of the diff or the conversation. Its `keys` are its own, or those of the list's action with that name. */
+export type ViewerKey<Target> = Pick<Binding, 'help'> & {
+  /** Its heading on the help page. */
+  group: string;
+  keys: string[] | Action;
+  kind?: 'view';
+  /** Without this, it always applies. */
+  when?: (state: State, target: Target) => boolean;
+  hint?: (state: State, target: Target) => Word;
+  run: (state: State, target: Target) => Step;
 };
 
 export type Bindings = Partial<Record<Action, Binding>>;

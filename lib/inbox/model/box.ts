@@ -2,6 +2,7 @@ import {messageOf} from '../../basics/errors';
 import {parseWhen} from '../../basics/time';
 import {longestPrompt} from '../../core/steering';
 import {boxWidth, isTall} from '../view/box';
+import {describeComment} from '../view/review/comments';
 import {decide} from './answering';
 import {draftKeyOf, withDraft} from './drafts';
 import {type Effect, sendRequest} from './effect';
@@ -11,15 +12,7 @@ import {mergeMenu, pushMenu} from './landing';
 import type {Box} from './mode';
 import {submitAnswer, tickedLabels} from './questions';
 import {rowByKey} from './selection';
-import {
-  branchBox,
-  promptBox,
-  startEffect,
-  startingNotice,
-  stepThroughBases,
-  submitFolder,
-  submitRacers,
-} from './starting';
+import {pressInForm, readForm, startingNotice} from './starting';
 import {browse, type Key, type State, type Step, say, show, step} from './state';
 import {waitingPrompts} from './steering';
 import {snoozeItems} from './triage';
@@ -30,11 +23,6 @@ function close(state: State, {over}: Box): State {
 
 function send(state: State, box: Box, effect: Effect): Step {
   return step({...close(state, box), sentFrom: {mode: box, effect}}, effect);
-}
-
-/** A prompt that starts with a slash would be a command. */
-function describeComment({place, code}: {place: string; code: string}, text: string): string {
-  return `${place.startsWith('/') ? 'In ' : ''}${place}: ${text}${code && `\n> ${code}`}`;
 }
 
 function addComment(state: State, box: Box, comment: string): Step {
@@ -49,8 +37,7 @@ function submit(state: State, box: Box): Step {
   const text = box.text.trim();
   if (text.length > longestPrompt)
     return say(state, `That has ${text.length} characters, and ${longestPrompt} is the most.`);
-  if (text === '' && !['deny', 'queued', 'rename', 'start-prompt', 'fork-prompt'].includes(purpose.kind))
-    return step(state);
+  if (text === '' && !['deny', 'queued', 'rename', 'start', 'fork-prompt'].includes(purpose.kind)) return step(state);
   switch (purpose.kind) {
     case 'deny':
       return decide(state, purpose.key, purpose.waitId, {kind: 'deny', reason: text});
@@ -68,19 +55,12 @@ function submit(state: State, box: Box): Step {
       return send(state, box, sendRequest({name: 'rename', params: {key: purpose.key, label: text}}));
     case 'mail':
       return send(state, box, {...purpose, body: text});
-    case 'start-folder':
-      return submitFolder(state, text, purpose.machine);
-    case 'start-racers':
-      return submitRacers(state, purpose.order, text);
+    case 'start': {
+      const start = readForm(state, purpose.form, text);
+      return 'kind' in start ? send({...state, notice: startingNotice}, box, start) : start;
+    }
     case 'fork-prompt':
       return send({...state, notice: startingNotice}, box, {kind: 'fork', ...purpose.fork, prompt: text});
-    case 'start-base':
-      return show(state, promptBox(state, {...purpose.order, base: text}));
-    case 'start-prompt':
-      if (purpose.order.hasWorktree) return show(state, branchBox(purpose.order, text));
-      return send({...state, notice: startingNotice}, box, startEffect(purpose.order, text, ''));
-    case 'start-branch':
-      return send({...state, notice: startingNotice}, box, startEffect(purpose.order, purpose.prompt, text));
     case 'merge-message':
       return show(state, mergeMenu({...purpose, options: {...purpose.options, message: text}}));
     case 'pull-request-title':
@@ -114,12 +94,13 @@ function toggleNow(state: State, box: Box): Step {
 }
 
 export function pressInBox(state: State, box: Box, key: Key): Step {
+  const inForm = box.purpose.kind === 'start' && pressInForm(state, box, box.purpose.form, key);
+  if (inForm) return inForm;
   const name = key.isText ? '' : key.name;
   switch (name) {
     case 'ENTER':
       return submit(state, box);
     case 'ESCAPE':
-      if (box.purpose.kind === 'start-branch') return show(state, promptBox(state, box.purpose.order));
       if (box.purpose.kind === 'merge-message') return show(state, mergeMenu(box.purpose));
       if (box.purpose.kind === 'pull-request-title') return show(state, pushMenu(box.purpose));
       return box.purpose.kind === 'own-answer'
@@ -136,7 +117,6 @@ export function pressInBox(state: State, box: Box, key: Key): Step {
     case 'DOWN':
     case 'CTRL_N': {
       const distance = name === 'UP' || name === 'CTRL_P' ? -1 : 1;
-      if (box.purpose.kind === 'start-base') return stepThroughBases(state, box, box.purpose.order, distance);
       const moved = isTall(box) && moveRow(box, distance, boxWidth(state));
       return moved ? show(state, moved) : recall(state, box, -distance);
     }

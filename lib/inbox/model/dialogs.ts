@@ -1,16 +1,13 @@
-// Keys in the filter, a menu, a page of text, or the action menu.
-import type {Action} from '../../config/inbox-keys';
-import {pageLines} from '../view/dialogs';
+// Keys in the filter, a menu or a page of text.
+import {linesOfPage} from '../view/dialogs';
 import {pageHeight} from '../view/layout';
-import {runBinding} from './binding';
 import {isFinal} from './effect';
 import {editAtEnd} from './field';
-import {bindings, offeredActions} from './keymap';
 import {distanceOf, isLeaving} from './keys';
 import type {Mode} from './mode';
 import {moveBy} from './navigation';
 import {selectAt} from './selection';
-import {browse, clamp, historyPage, type Key, type State, type Step, say, show, step} from './state';
+import {browse, clamp, historyPage, type Key, type State, type Step, show, step} from './state';
 
 type ModeOf<Kind extends Mode['kind']> = Extract<Mode, {kind: Kind}>;
 
@@ -46,25 +43,6 @@ export function pressInPage(state: State, mode: ModeOf<'page'>, name: string): S
   const height = pageHeight(state);
   const distance = distanceOf(state, name, height);
   if (!distance) return step(leave(state, mode));
-  const most = pageLines(mode.lines, state.size.columns - 2).length - height;
+  const most = linesOfPage(mode, state.size.columns - 2).length - height;
   return show(state, {...mode, scroll: clamp(mode.scroll + distance, 0, most)});
-}
-
-export function pressInActions(state: State, action: Action, name: string): Step {
-  const offered = offeredActions(state).map(each => each.action);
-  const distance = {RIGHT: 1, LEFT: -1}[name];
-  if (distance) {
-    const next = offered.at((offered.indexOf(action) + distance) % offered.length);
-    return show(state, {kind: 'actions', action: next ?? action});
-  }
-  if (name !== 'ENTER') return step(browse(state));
-  if (!offered.includes(action)) return say(browse(state), 'That is no longer on offer, so nothing was done.');
-  const done = runBinding(browse(state), bindings[action === 'allow' ? 'allow_now' : action], name);
-  // A long request takes several presses.
-  const isPaging =
-    action.startsWith('allow') &&
-    done.effects.length === 0 &&
-    done.state.mode.kind === 'browse' &&
-    done.state.marked.length === 0;
-  return isPaging ? show(done.state, state.mode) : done;
 }

@@ -9,7 +9,8 @@ export const startDraftKey = 'new agent';
 
 /** Null for a box that keeps no draft, and has no history. */
 export function draftKeyOf(purpose: Purpose): string | null {
-  if (purpose.kind === 'start-prompt' || purpose.kind === 'fork-prompt') return startDraftKey;
+  if (purpose.kind === 'start') return purpose.form.focus === 'prompt' ? startDraftKey : null;
+  if (purpose.kind === 'fork-prompt') return startDraftKey;
   return purpose.kind === 'prompt' ? purpose.key : null;
 }
 

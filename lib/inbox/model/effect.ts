@@ -1,4 +1,5 @@
 // What the model asks the runtime to do. The rules on keys use `weightOf`, so they cover any new action.
+import type {DiffScope} from '../../core/changes';
 import type {Mark} from '../../core/items';
 import type {PaneChoice} from '../../core/rows';
 import type {Decision} from '../../core/signal';
@@ -9,12 +10,15 @@ export type DaemonRequest = {[Name in RequestName]: {name: Name; params: Params<
 
 export type Answer = {kind: 'answer'; key: string; waitId: string; digest?: string; decision: Decision};
 
+type StartText = 'cwd' | 'agent' | 'prompt' | 'branch' | 'base' | 'model' | 'mode';
+
 export type Effect =
   | {kind: 'quit'}
   /** A result that is a string is shown as a notice. */
   | ({kind: 'request'; reverse?: DaemonRequest} & DaemonRequest)
   | {kind: 'jump'; key: string; pane?: PaneChoice; resume?: boolean; bypass?: boolean; dropFlags?: boolean}
-  | {kind: 'mark'; mark: Mark; ids: string[]; until?: number; undoLabel: string}
+  /** One that `isQuiet` shows no notice. */
+  | {kind: 'mark'; mark: Mark; ids: string[]; until?: number; undoLabel: string; isQuiet?: boolean}
   /** A finish is undone only with its `archiveId`. */
   | {kind: 'undo'; archiveId?: string}
   /** Reverses `act`, whose key was not meant. */
@@ -26,6 +30,8 @@ export type Effect =
   /** `askedAt` is the time of the key, by which the answer tells whether the user still waits for it. */
   | {kind: 'plan-fork' | 'plan-race'; key: string; askedAt: number}
   | {kind: 'plan-revert'; key: string; turn: number; paths: string[]; askedAt: number}
+  /** Fetches a file of the diff `of`, to show `lines` unchanged lines around each change. */
+  | {kind: 'context'; of: string; key: string; scope: DiffScope; turn: number; path: string; lines: number}
   | {kind: 'explain-lines'; key: string; path: string; lines: string[]}
   /** It only shows the user more, so it needs no Enter. */
   | {kind: 'unmark-viewed'; key: string}
@@ -34,8 +40,8 @@ export type Effect =
   /** Gives the terminal to a job, until that has ended. */
   | {kind: 'job'; key: string; job: Job}
   | {kind: 'finish'; key: string; isDiscarding: boolean}
-  | {kind: 'start'; machine?: string; cwd: string; agent: string; prompt: string; branch: string; base: string}
-  | {kind: 'restore'; bypass: boolean; dropFlags?: boolean}
+  | ({kind: 'start'; machine?: string; isBranchSuggested: boolean} & Record<StartText, string>)
+  | {kind: 'restore'; keys: string[]; bypass: boolean; dropFlags?: boolean}
   | {kind: 'copy'; text: string; what: string}
   /** Opens the box's text in the user's editor. */
   | {kind: 'editor'}
@@ -60,6 +66,7 @@ export function weightOf(effect: Effect): 'none' | 'undoable' | 'jump' | 'final'
     case 'plan-fork':
     case 'plan-race':
     case 'plan-revert':
+    case 'context':
     case 'explain-lines':
     case 'unmark-viewed':
     case 'take-back':

@@ -1,18 +1,18 @@
 // Which part of the inbox a key goes to, and what it means there.
 
+import {openActionMenu, pressInActionMenu} from './action-menu';
 import {runBinding} from './binding';
 import {pressInBox} from './box';
-import {conversationKeys, pressInConversation} from './conversation';
-import {pressInActions, pressInFilter, pressInMenu, pressInPage} from './dialogs';
-import {diffKeys, pressInDiff} from './diff';
+import {pressInFilter, pressInMenu, pressInPage} from './dialogs';
 import {isFinal} from './effect';
+import {showHelp} from './help';
 import {bindingOf, bindings} from './keymap';
 import {actionOf, distanceOf, isLeaving} from './keys';
 import {allowMarked, isEnterForMarks} from './marked';
 import {backKeys, pressInQuestion} from './questions';
-import {isReviewCommand} from './reviewing';
 import {createMenu, type Key, type State, type Step, show, step} from './state';
-import {isTyped} from './strokes';
+import {focusOf, isTyped} from './strokes';
+import {findViewerAction, pressInViewer, viewerActions} from './viewers';
 import {pressInWider} from './wider';
 
 /** Null for an unbound key. A box takes such a key as text. */
@@ -32,6 +32,10 @@ function pressInList(state: State, key: Key): Step {
 export function press(state: State, key: Key): Step {
   const {mode} = state;
   if (key.name === 'CTRL_C' && !key.isText) return step(state, {kind: 'quit'});
+  const action =
+    focusOf(state) === 'list' && !(key.name === 'ENTER' && isEnterForMarks(state)) && actionOf(state, key.name);
+  if (action === 'help') return showHelp(state);
+  if (action === 'actions') return openActionMenu(state);
   switch (mode.kind) {
     case 'browse':
       return pressInList(state, key);
@@ -48,11 +52,10 @@ export function press(state: State, key: Key): Step {
     case 'wider':
       return pressInWider(state, mode, key.name);
     case 'actions':
-      return pressInActions(state, mode.action, key.name);
+      return pressInActionMenu(state, mode, key);
     case 'diff':
-      return pressInDiff(state, mode, key.name);
     case 'conversation':
-      return pressInConversation(state, mode, key);
+      return pressInViewer(state, mode, key);
   }
 }
 
@@ -65,22 +68,13 @@ export function meaningOf(state: State, {name}: Key): Meaning {
     const binding = bindingOf(state, name);
     return binding ? (binding.kind ?? 'command') : null;
   }
-  if (mode.kind === 'actions') return name === 'LEFT' || name === 'RIGHT' ? 'move' : null;
   // Typed text has spaces, so a space must not count as a move in a menu that acts.
   const isSpaceOnly = name === ' ' && !action && (mode.kind === 'choose' || mode.kind === 'wider');
   if (distanceOf(state, name, 2) !== undefined && !isSpaceOnly) return 'move';
   if (isLeaving(state, name) || mode.kind === 'page') return 'view';
   if (mode.kind === 'diff' || mode.kind === 'conversation') {
-    if (mode.kind === 'diff' && (action === 'editor' || action === 'shell' || isReviewCommand(state, name)))
-      return 'command';
-    if (
-      action === 'prompt' ||
-      action === 'diff' ||
-      action === mode.kind ||
-      (mode.kind === 'diff' ? name === 'c' : action === 'filter')
-    )
-      return 'command';
-    return (mode.kind === 'diff' ? diffKeys : conversationKeys).includes(name) ? 'view' : null;
+    if (action === 'help' || action === 'actions') return bindings[action].kind ?? 'command';
+    return findViewerAction(viewerActions(state, mode), name)?.kind ?? null;
   }
   if (mode.kind === 'question' && backKeys.includes(name)) return 'view';
   return /^[1-9]$/.test(name) ? 'command' : null;

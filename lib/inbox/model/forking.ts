@@ -14,7 +14,7 @@ const heading = 'Fork';
 const mostTurnsOffered = 50;
 
 export const forkAgent = bind({
-  help: 'Fork the agent into a new worktree, from now or from an earlier turn',
+  help: 'Fork the agent',
   find: state => findOwnSession(state, 'fork it'),
   hint: (_, row) => row.repository !== null && 'fork',
   rank: 'minor',

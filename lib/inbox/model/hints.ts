@@ -1,14 +1,15 @@
-import {currentDiff, diffEntries} from '../view/diff';
+import {spellKey} from '../../config/inbox-keys';
 import {bindings, offeredActions} from './keymap';
 import {hintKeyFor, keysFor} from './keys';
 import {describeMarks} from './marked';
-import type {Box, Questionnaire, Viewer} from './mode';
+import type {Box, Questionnaire, StartForm, Viewer} from './mode';
 import {rowByKey} from './selection';
+import {choiceFields, optionsOf} from './start-form';
 import type {State} from './state';
-import {takesPrompt} from './steering';
+import {findViewerAction, viewerActions} from './viewers';
 
-/** A narrow help bar drops `mustStay` hints last. */
-export type Hint = {key: string; label: string; mustStay?: boolean; isChosen?: boolean};
+/** A narrow help bar drops `mustStay` hints last. Those that are `isGeneral` go at its right. */
+export type Hint = {key: string; label: string; mustStay?: boolean; isGeneral?: boolean};
 
 type Offer = Hint | false | undefined;
 
@@ -20,8 +21,23 @@ const enter = (label: string): Hint => hint('enter', label, true);
 const cancel = hint('esc', 'cancel', true);
 const back = hint('esc', 'back', true);
 
+/** The menu has whatever the help bar has had to drop. */
+function hasRoomForMenu({size}: State): boolean {
+  return size.columns >= 100;
+}
+
 function moveKeys(state: State): string {
   return `${hintKeyFor(state, 'down')}/${hintKeyFor(state, 'up')}`;
+}
+
+function settingHints(state: State, form: StartForm): Offer[] {
+  const isChoice = choiceFields.includes(form.focus);
+  return [
+    enter('done'),
+    hint('tab', form.typed === '' ? 'next field' : 'complete, or next field', true),
+    optionsOf(state, form).length > 0 && hint(isChoice ? 'left/right' : 'up/down', 'choose'),
+    hint('esc', 'close', true),
+  ];
 }
 
 function boxHints(state: State, {purpose}: Box): Offer[] {
@@ -31,7 +47,8 @@ function boxHints(state: State, {purpose}: Box): Offer[] {
   if (purpose.kind === 'comment') return [enter('add to the prompt'), ...editing, cancel];
   if (purpose.kind === 'fork-prompt') return [enter('fork'), ...editing, keep];
   if (purpose.kind === 'merge-message') return [enter('use it'), ...editing, back];
-  if (purpose.kind === 'start-prompt') return [enter(purpose.order.hasWorktree ? 'next' : 'start'), ...editing, keep];
+  if (purpose.kind === 'start' && purpose.form.focus !== 'prompt') return settingHints(state, purpose.form);
+  if (purpose.kind === 'start') return [enter('start'), hint('tab', 'next field', true), ...editing, keep];
   if (purpose.kind !== 'prompt') return [enter(row?.canPrompt ? 'send' : 'save'), ...editing, cancel];
   const isBusy = !row?.canPrompt;
   const [chosen, other] = purpose.isNow ? ['send now', 'queue'] : ['queue', 'send now'];
@@ -45,28 +62,17 @@ function boxHints(state: State, {purpose}: Box): Offer[] {
 }
 
 function viewerHints(state: State, viewer: Viewer): Offer[] {
-  const prompt = takesPrompt(rowByKey(state, viewer.key)) && hint(hintKeyFor(state, 'prompt'), 'prompt');
-  if (viewer.kind === 'conversation')
-    return [
-      hint(hintKeyFor(state, 'filter'), 'search'),
-      viewer.search !== '' && hint('n/N', 'earlier/later match'),
-      prompt,
-      !!rowByKey(state, viewer.key)?.repository && hint(hintKeyFor(state, 'diff'), "this turn's diff"),
-      back,
-    ];
-  const entry = diffEntries(currentDiff(state, viewer))[viewer.cursor];
-  return [
-    hint('tab', 'scope'),
-    entry && (entry.kind === 'listed' ? hint('enter', 'open') : prompt && hint('c', 'comment')),
-    prompt,
-    viewer.scope === 'turn' && hint('</>', 'turns'),
-    viewer.scope === 'unreviewed' && (entry ? hint('m/M', 'viewed/all') : hint('u', 'unmark')),
-    entry && (viewer.scope === 'turn' ? hint(hintKeyFor(state, 'revert'), 'revert') : hint('w', 'why')),
-    entry && hint(keysFor(state, 'prompt').some(key => 'np'.includes(key)) ? ']/[' : 'n/p', 'next/previous file'),
-    entry && hint('f', 'files'),
-    entry && hint(hintKeyFor(state, 'editor'), 'editor'),
+  const actions = viewerActions(state, viewer);
+  const own = actions.map(action => {
+    const key = action.keys.find(each => findViewerAction(actions, each) === action);
+    return action.hint !== '' && key !== undefined && hint(spellKey(key), action.hint);
+  });
+  const general = [
+    hint(hintKeyFor(state, 'actions'), 'actions', hasRoomForMenu(state)),
+    hint(hintKeyFor(state, 'help'), 'help', true),
     back,
   ];
+  return [...own, ...general.map(each => ({...each, isGeneral: true}))];
 }
 
 function menuHints(state: State, form?: Questionnaire): Offer[] {
@@ -105,12 +111,16 @@ function offersFor(state: State): Offer[] {
     case 'conversation':
       return viewerHints(state, mode);
     case 'actions':
-      return offeredActions(state).map(({action, label}) => ({key: '', label, isChosen: action === mode.action}));
+      return [enter('do it'), hint('up/down', 'move'), cancel];
     case 'browse':
     case 'filter':
       return offeredActions(state)
         .filter(({action}) => bindings[action].rank !== 'minor' && keysFor(state, action).length > 0)
-        .map(({action, label}) => hint(hintKeyFor(state, action), label, bindings[action].rank === 'essential'));
+        .map(({action, label}) => {
+          const {rank, isGeneral = false} = bindings[action];
+          const mustStay = rank === 'essential' || (action === 'actions' && hasRoomForMenu(state));
+          return {...hint(hintKeyFor(state, action), label, mustStay), isGeneral};
+        });
   }
 }
 

@@ -1,12 +1,12 @@
 // The model's inputs: keys, the mouse, the daemon's data, and the results of effects.
-import type {Diff} from '../../core/changes';
+import type {Diff, FileDiff} from '../../core/changes';
 import type {PastEvent} from '../../core/event';
 import type {Mail} from '../../core/mail';
 import type {JumpOutcome} from '../../core/rows';
 import type {ConversationPage} from '../../protocol/data/conversation';
 import type {Brief} from '../../protocol/data/landing';
 import type {Racer} from '../../protocol/data/races';
-import type {BaseOffer, Detail, Snapshot} from '../../protocol/data/snapshot';
+import type {BaseOffer, Detail, Snapshot, StartFolder} from '../../protocol/data/snapshot';
 import type {RevertPlan, TurnSummary} from '../../protocol/data/turns';
 import type {Effect} from './effect';
 import type {Plans} from './landing';
@@ -50,7 +50,10 @@ export type News =
   /** The detail of a marked request, or of the next to mark. */
   | {kind: 'other-detail'; of: string; detail: Detail}
   | {kind: 'screen' | 'said-before'; of: string; text: string}
-  | {kind: 'diff'; of: string; diff: Diff}
+  | {kind: 'diff' | 'unviewed'; of: string; diff: Diff}
+  /** The file with all of its lines, or why there is none. */
+  | {kind: 'context'; asked: Extract<Effect, {kind: 'context'}>; whole: FileDiff | string}
+  | {kind: 'completions'; of: string; folders: StartFolder[]}
   /** `from` is the requested `before`; empty for the newest page. */
   | {kind: 'conversation'; of: string; from: string; page: ConversationPage}
   | {kind: 'prompted'; key: string; text: string; notice: string}

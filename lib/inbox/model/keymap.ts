@@ -1,46 +1,26 @@
 // Every action of the list. Most are declared with their topic. Names and default keys are in config/inbox-keys.ts.
-import {type Action, spellKey} from '../../config/inbox-keys';
+import type {Action} from '../../config/inbox-keys';
 import {rawEventLines} from '../view/detail';
 import {answerBindings} from './answering';
 import {type Binding, bind, hintOf} from './binding';
 import {openConversation} from './conversation';
-import {openDiff} from './diff';
 import {forkAgent} from './forking';
-import {actionOf, commandOf, keysFor} from './keys';
+import {actionOf, commandOf} from './keys';
 import {finishAgent} from './landing';
-import {continueAfterLimit, restoreAgents} from './lifecycle';
+import {continueAfterLimit} from './lifecycle';
 import {jumpToPane, moveBindings, viewBindings} from './navigation';
 import {compareRace} from './racing';
+import {restoreAgents} from './restoring';
 import {revertTurn} from './reverting';
+import {openDiff} from './review/open';
 import {currentDetail, selectedEvent, selectedRow, selectedThread, shownRequest} from './selection';
 import {runCheck, tellAgent} from './setbacks';
 import {startAgent} from './starting';
-import {createMenu, type State, type Step, show, showPage, step} from './state';
+import {createMenu, type State, show, showPage, step} from './state';
 import {steeringBindings} from './steering';
 import {bindCommand, openEditor, openShell} from './step-out';
 import {writeMail} from './threads';
 import {dismiss, snooze, triageBindings} from './triage';
-
-const typingAdvice = 'A line that is typed or pasted into the list does nothing. A key that is held down counts once.';
-const otherKeys = [
-  ['mouse', 'Click a row to select it, again to jump; wheel scrolls'],
-  [
-    'In a box',
-    "readline's keys; ctrl-j, shift-enter or alt-enter for a new line; ctrl-g for $EDITOR; up for earlier prompts",
-  ],
-];
-
-function showHelp(state: State): Step {
-  const own = actions.map(action => [
-    keysFor(state, action).map(spellKey).join(', ') || '(no key)',
-    `${bindings[action].help} (${action})`,
-  ]);
-  for (const command of state.snapshot?.commands ?? []) own.push([spellKey(command.key), bindCommand(command).help]);
-  const width = Math.max(...[...own, ...otherKeys].map(([keys = '']) => keys.length));
-  const lines = [...own, ...otherKeys].map(([keys = '', help]) => `${keys.padEnd(width)}  ${help}`);
-  const advice = [typingAdvice, 'The names in brackets are for [inbox.keys] in config.toml.'];
-  return showPage(state, 'Help', [...lines, '', ...advice]);
-}
 
 function needsConnecting(state: State): boolean {
   const row = selectedRow(state);
@@ -61,7 +41,7 @@ function findCopy(state: State): {text: string; what: string} | string {
   return candidates.find(({text}) => text) ?? 'There is no reply or request here to copy.';
 }
 
-/** In the order of the help page and the help bar, which drops the last first. */
+/** In the order of the action menu and the help bar, which drops the last first. */
 export const bindings: Record<Action, Binding> = {
   jump: jumpToPane,
   ...answerBindings,
@@ -76,7 +56,7 @@ export const bindings: Record<Action, Binding> = {
   conversation: openConversation,
   mail: writeMail,
   connect: {
-    help: 'Connect the agents on this machine',
+    help: "Connect this machine's agents",
     hint: state => needsConnecting(state) && 'connect',
     run(state) {
       const label = 'Add our hooks to the settings of every agent found';
@@ -85,7 +65,12 @@ export const bindings: Record<Action, Binding> = {
   },
   dismiss,
   new: startAgent,
-  filter: {help: 'Filter by name, branch, agent or text', hint: 'filter', run: state => show(state, {kind: 'filter'})},
+  filter: {
+    help: 'Filter by name or text',
+    hint: 'filter',
+    isGeneral: true,
+    run: state => show(state, {kind: 'filter'}),
+  },
   snooze,
   shell: openShell,
   editor: openEditor,
@@ -96,7 +81,7 @@ export const bindings: Record<Action, Binding> = {
     run: (state, event) => showPage(state, 'Event', rawEventLines(state, event)),
   }),
   copy: bind({
-    help: "Copy the reply or request to tmux's buffer and the clipboard",
+    help: 'Copy the reply or request',
     find: findCopy,
     hint: 'copy',
     rank: 'minor',
@@ -106,14 +91,18 @@ export const bindings: Record<Action, Binding> = {
   fork: forkAgent,
   ...triageBindings,
   ...viewBindings,
-  actions: {
-    help: 'Pick an action with the arrows and Enter',
-    kind: 'view',
-    run: state => show(state, {kind: 'actions', action: offeredActions(state)[0]?.action ?? 'help'}),
-  },
   ...moveBindings,
-  help: {help: 'This help', hint: 'help', rank: 'essential', run: showHelp},
-  quit: {help: 'Close', kind: 'view', hint: 'quit', rank: 'essential', run: state => step(state, {kind: 'quit'})},
+  // These two list the others, so focus.ts runs them.
+  actions: {help: 'Search the actions', kind: 'view', hint: 'actions', isGeneral: true, run: state => step(state)},
+  help: {help: 'Help for this view', hint: 'help', isGeneral: true, rank: 'essential', run: state => step(state)},
+  quit: {
+    help: 'Close',
+    kind: 'view',
+    hint: 'quit',
+    isGeneral: true,
+    rank: 'essential',
+    run: state => step(state, {kind: 'quit'}),
+  },
 };
 
 const actions = Object.keys(bindings) as Action[];

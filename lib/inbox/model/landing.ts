@@ -47,7 +47,7 @@ function hasWorkToLand({landing: {standing, pullRequest}, changes, worktree}: Ro
 }
 
 export const finishAgent = bind({
-  help: "Merge the agent's work, open a pull request, or finish it; it asks first",
+  help: 'Merge, pull request or finish',
   find: findFinishable,
   hint: (_, row) =>
     (row.isStandIn || (row.state !== 'working' && row.state !== 'blocked')) &&

@@ -1,6 +1,5 @@
-// The actions that bring agents back, and continue them after a usage limit.
+// Whether the user still waits for a reply, undoing a finish, and continuing an agent after a usage limit.
 
-import {plural} from '../../basics/text';
 import type {Action} from '../../config/inbox-keys';
 import {findLimitReset} from '../../core/limits';
 import type {Row} from '../../core/rows';
@@ -8,7 +7,6 @@ import {bind} from './binding';
 import {sendRequest} from './effect';
 import {actionOf, keyFor} from './keys';
 import type {Choice} from './mode';
-import {nameOf} from './names';
 import {selectedRow} from './selection';
 import {createMenu, type State, type Step, show, step} from './state';
 
@@ -32,41 +30,6 @@ export function confirmUnfinish(state: State, label: string, archiveId: string):
   return show(state, createMenu(`Undo "${label}"?`, choices, 'Undo'));
 }
 
-function lostRows({snapshot}: State): Row[] {
-  return snapshot?.rows.filter(({isLost}) => isLost) ?? [];
-}
-
-export function restoreOffer(state: State): string {
-  const count = lostRows(state).length;
-  return count === 0
-    ? ''
-    : `${keyFor(state, 'restore')} brings back ${plural(count, 'agent')} that went down with tmux.`;
-}
-
-function askToRestore(state: State, lost: Row[]): Step {
-  const flags = [...new Set(lost.map(({bypassFlags}) => bypassFlags.join(' ')).filter(Boolean))].join(', ');
-  const dropped = lost
-    .filter(({omittedFlags}) => omittedFlags.length > 0)
-    .map(row => `${nameOf(state, row)} comes back without ${row.omittedFlags.join(', ')}, which may have limited it.`);
-  const effect = {kind: 'restore', bypass: false, ...(dropped.length > 0 && {dropFlags: true})} as const;
-  const choices: Choice[] = [
-    {label: `Resume each in its folder${flags && `, without ${flags}`}`, effect},
-    {label: 'Stop offering this', effect: sendRequest({name: 'forget-lost', params: {who: {}}})},
-    // Last, so that the other choices keep their digits.
-    ...(flags ? [{label: `Resume them with ${flags} again`, effect: {...effect, bypass: true}}] : []),
-  ];
-  const question = `Bring back ${lost.map(row => nameOf(state, row)).join(', ')}?`;
-  return show(state, createMenu([question, ...dropped].join('\n'), choices, 'Restore'));
-}
-
-export const restoreAgents = bind({
-  help: 'Bring back the agents that went down with tmux; it asks first',
-  find: state =>
-    lostRows(state).length > 0 ? lostRows(state) : 'No agent went down with tmux, so there is none to bring back.',
-  hint: 'restore',
-  run: askToRestore,
-});
-
 /** When the row's usage limit resets; null if a continuation is queued or impossible. */
 export function findContinuation(row: Row | undefined, now: number): number | null {
   const isTold = row?.queued.some(({isContinuation, isHeld}) => isContinuation && !isHeld);
@@ -74,7 +37,7 @@ export function findContinuation(row: Row | undefined, now: number): number | nu
 }
 
 export const continueAfterLimit = bind({
-  help: 'Continue an agent when its usage limit resets',
+  help: 'Continue after a usage limit',
   find(state) {
     const row = selectedRow(state);
     if (row && findContinuation(row, state.now)) return row;

@@ -1,5 +1,4 @@
 // What has the focus: the list, a box, a menu, a viewer or a page.
-import type {Action} from '../../config/inbox-keys';
 import type {DiffScope} from '../../core/changes';
 import type {Question} from '../../core/signal';
 import type {LandingPlan, MergeOptions, PushOptions} from '../../protocol/data/landing';
@@ -22,8 +21,19 @@ export type Questionnaire = {
   answers: Record<string, string[]>;
 };
 
-/** A new agent's options. `machine` names a linked host, and `agent` several for a race. `base` is empty until it is known. */
-export type StartOrder = {machine?: string; cwd: string; agent: string; hasWorktree: boolean; base: string};
+export type StartField = 'prompt' | 'machine' | 'project' | 'agents' | 'place' | 'base' | 'branch' | 'model' | 'mode';
+
+/** The form for a new agent. Its prompt is a draft. An empty value stands for the default. */
+export type StartForm = {
+  values: Record<Exclude<StartField, 'prompt'>, string>;
+  focus: StartField;
+  /** What the user typed into that field. It narrows the suggestions, also while the arrows go through those. */
+  typed: string;
+  /** That field has not been edited since it got the focus. */
+  isFresh: boolean;
+  /** The user has been told that there is no prompt. */
+  wasWarned?: boolean;
+};
 
 /** A `turn` of 0 is now. */
 export type ForkOrder = {key: string; turn: number; agent: string; dropFlags: boolean};
@@ -37,10 +47,8 @@ export type Purpose =
   | {kind: 'comment'; place: string; code: string}
   | {kind: 'rename'; key: string}
   | {kind: 'snooze'; ids: string[]}
-  | {kind: 'start-folder'; machine?: string}
-  | {kind: 'start-base' | 'start-prompt' | 'start-racers'; order: StartOrder}
+  | {kind: 'start'; form: StartForm}
   | {kind: 'fork-prompt'; fork: ForkOrder}
-  | {kind: 'start-branch'; order: StartOrder; prompt: string}
   | {kind: 'merge-message'; key: string; plan: LandingPlan; options: MergeOptions}
   | {kind: 'pull-request-title'; key: string; plan: LandingPlan; options: PushOptions}
   | {kind: 'mail'; to: string; replyTo: string}
@@ -59,27 +67,38 @@ export type Box = Field & {
   recall: {back: number; typed: string} | null;
 };
 
-/** `cursor` and `top` count the entries of view/diff.ts. `openedAt` tells one opening from the next. */
-export type DiffViewer = {
-  kind: 'diff';
+type OpenViewer = {
   key: string;
+  /** It tells one opening from the next. */
   openedAt: number;
+  /** The id of the reply that reading here marks as read; empty if there is none. */
+  unread: string;
+  search: string;
+  /** Keys go to the search. */
+  isTyping: boolean;
+};
+
+/** `cursor` and `top` count the entries of view/review/entries.ts. */
+export type DiffViewer = OpenViewer & {
+  kind: 'diff';
   scope: DiffScope;
   /** The turn's number or, with 0, the time `at` which its prompt came. If that is 0 too, it is the latest. */
   turn: number;
   at: number;
   cursor: number;
   top: number;
+  /** Null leaves the number of columns to the window's width. */
+  isSplit: boolean | null;
 };
 
-/** `below` counts the lines under the window. `isTyping`: keys go to the search. */
-export type ConversationViewer = {
+export type ConversationViewer = OpenViewer & {
   kind: 'conversation';
-  key: string;
-  openedAt: number;
-  search: string;
-  isTyping: boolean;
+  /** The number of lines under the window. */
   below: number;
+  /** The time whose turn is being looked for; 0 once that is in view. */
+  seek: number;
+  /** The tool call that the user has moved to, counted in messages from the end. */
+  chosen: number | null;
 };
 
 export type Viewer = DiffViewer | ConversationViewer;
@@ -99,15 +118,40 @@ export type Menu = {
   backTo?: () => Mode;
 };
 
+/** `name` is the action's name in [inbox.keys], and `words` is its hint, which a search finds too. */
+export type MenuItem = {name: string; key: string; help: string; words: string; isAvailable: boolean};
+
+/** `selected` is the row for which it was opened. */
+export type ActionMenu = {
+  kind: 'actions';
+  items: MenuItem[];
+  search: string;
+  cursor: number;
+  selected: string;
+  over: Viewer | null;
+};
+
+export type HelpLine = {keys: string; help: string; name: string};
+export type HelpSection = {title: string; lines: HelpLine[]};
+
+/** Full-screen text: a report, a command's output, or the help, whose `sections` come first. */
+export type TextPage = {
+  kind: 'page';
+  title: string;
+  lines: string[];
+  sections?: HelpSection[];
+  isOutput?: boolean;
+  scroll: number;
+  backTo?: () => Mode;
+};
+
 export type Mode =
   | {kind: 'browse'}
   | {kind: 'filter'}
-  /** Full-screen text: the help, or a report. */
-  | {kind: 'page'; title: string; lines: string[]; scroll: number; backTo?: () => Mode}
+  | TextPage
   | Box
   | Viewer
   | WiderMenu
-  /** The help bar as a menu, for those whose keyboard gives no Latin letters. */
-  | {kind: 'actions'; action: Action}
+  | ActionMenu
   | Menu
   | {kind: 'question'; form: Questionnaire};

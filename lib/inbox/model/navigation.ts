@@ -61,7 +61,7 @@ export function jump(state: State): Step {
 }
 
 export const jumpToPane: Binding = {
-  help: "Jump to the agent's pane; in Mail, mark read",
+  help: 'Jump to the pane; read mail',
   hint: state =>
     state.tab !== 'mail' && shownKeys(state).length > 0 && (isHeldMail(selectedRow(state)) ? 'read' : 'jump'),
   run: jump,
@@ -80,9 +80,17 @@ function cycleAgent(state: State): Step {
 }
 
 export const viewBindings = {
-  next_agent: {help: 'Show one kind of agent at a time', kind: 'view', run: cycleAgent},
+  group: bind({
+    help: 'Group by project, or by state',
+    kind: 'view',
+    find: state => state.tab === 'agents' || 'Only the Agents view has groups.',
+    hint: state => shownKeys(state).length > 1 && (state.isByProject ? 'by state' : 'by project'),
+    isGeneral: true,
+    run: state => step({...state, isByProject: !state.isByProject}),
+  }),
+  next_agent: {help: 'Show one kind of agent', kind: 'view', run: cycleAgent},
   show_all: bind({
-    help: 'History: show every event',
+    help: 'Show every event in History',
     find: state =>
       state.tab === 'history' || `That key is for the History view; ${keyFor(state, 'next_view')} goes there.`,
     hint: 'all',
@@ -92,6 +100,7 @@ export const viewBindings = {
     help: 'Next view',
     kind: 'view',
     hint: 'view',
+    isGeneral: true,
     run: state => showTab(state, tabs[(tabs.indexOf(state.tab) + 1) % tabs.length] ?? 'agents'),
   },
 } satisfies Bindings;
@@ -101,20 +110,20 @@ function bindMove(help: string, run = move): Binding {
 }
 
 export const moveBindings = {
-  down: bindMove('Next row'),
-  up: bindMove('Previous row'),
-  first: bindMove('First row'),
-  last: bindMove('Last row'),
+  down: bindMove('Down'),
+  up: bindMove('Up'),
+  first: bindMove('To the top'),
+  last: bindMove('To the end'),
   page_down: bindMove('A page down'),
   page_up: bindMove('A page up'),
-  scroll_down: bindMove('Scroll the detail down', scroll),
-  scroll_up: bindMove('Scroll the detail up', scroll),
+  scroll_down: bindMove('Scroll the text down', scroll),
+  scroll_up: bindMove('Scroll the text up', scroll),
   expand: {
-    help: 'Expand the detail to the whole window, and back',
+    help: 'Expand the detail, and back',
     kind: 'view',
     hint: state => shownKeys(state).length > 0 && 'expand',
     rank: 'minor',
     run: state => step({...state, isExpanded: !state.isExpanded, scroll: 0}),
   },
-  back: {help: 'Leave the detail, clear the filter, or close', kind: 'view', run: stepBack},
+  back: {help: 'Step back, or close', kind: 'view', run: stepBack},
 } satisfies Bindings;

@@ -2,17 +2,17 @@
 import {type Racer, racerCells, racerHeadings} from '../../protocol/data/races';
 import {widthOf} from '../view/width';
 import {bind} from './binding';
-import {createDiffViewer} from './diff';
 import {keyFor} from './keys';
 import {isStillWaiting} from './lifecycle';
 import type {Choice, Mode} from './mode';
+import {createDiffViewer} from './review/open';
 import {isRacing, selectedRow} from './selection';
 import {createMenu, type State, type Step, show, step} from './state';
 
 const heading = 'Race';
 
 export const compareRace = bind({
-  help: 'Compare the agents of a race, and keep one',
+  help: 'Compare a race, and keep one',
   find(state) {
     const row = selectedRow(state);
     return row && isRacing(state, row) ? row : `This agent is in no race; ${keyFor(state, 'new')} starts one.`;

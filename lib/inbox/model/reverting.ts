@@ -24,7 +24,7 @@ export function planRevert(state: State, key: string, turn = 0, paths: string[] 
 }
 
 export const revertTurn = bind({
-  help: 'Take back the last turn that changed files, or undo that; it asks first',
+  help: 'Revert the last turn',
   find: state => findOwnSession(state, 'take back its turn'),
   hint: (_, row) => row.repository !== null && row.state !== 'working' && row.state !== 'blocked' && 'revert',
   rank: 'minor',

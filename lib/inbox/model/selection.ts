@@ -1,5 +1,6 @@
 import {createCache} from '../../basics/cache';
 import type {PastEvent} from '../../core/event';
+import {openItem} from '../../core/items';
 import {pullRequestNote} from '../../core/landing';
 import {describeDistance, groupOf, groups, type Row, titleOf} from '../../core/rows';
 import type {Detail} from '../../protocol/data/snapshot';
@@ -30,13 +31,21 @@ function matcherFor(filter: string): (names: string[], texts: string[]) => boole
   };
 }
 
-const headings = [...groups.slice(0, 2), 'pinned', ...groups.slice(2)] as const;
-export type Heading = (typeof headings)[number];
+export const statuses = ['needs you', 'failed', ...groups.slice(1)] as const;
+export type Status = (typeof statuses)[number];
+const headings = [...statuses.slice(0, 3), 'pinned', ...statuses.slice(3)] as const;
+
+export function statusOf(row: Row): Status {
+  return openItem(row)?.kind === 'failed' ? 'failed' : groupOf(row);
+}
 
 /** A pinned row that wants the user keeps its group. Other pinned rows come after those groups. */
-export function headingOf(row: Row): Heading {
-  const group = groupOf(row);
-  return row.isPinned && group !== 'needs you' && group !== 'done' ? 'pinned' : group;
+export function headingOf(row: Row): (typeof headings)[number] {
+  return row.isPinned && !openItem(row) ? 'pinned' : statusOf(row);
+}
+
+export function projectOf({kind, repository, project}: Row): string {
+  return kind === 'mail' ? 'mail' : (repository ?? project);
 }
 
 /** Tags a pinned row that is listed under another heading. */
@@ -74,15 +83,22 @@ function keepRacesTogether(rows: Row[]): Row[] {
 
 const cachedRows = createCache<Row[]>();
 
-export function shownRows({snapshot, filter, agent}: State): Row[] {
+/** The project with the most urgent row comes first. */
+function groupByProject(rows: Row[]): Row[] {
+  const projects = [...new Set(rows.map(projectOf))];
+  return rows.toSorted((a, b) => projects.indexOf(projectOf(a)) - projects.indexOf(projectOf(b)));
+}
+
+export function shownRows({snapshot, filter, agent, isByProject}: State): Row[] {
   const rows = snapshot?.rows ?? [];
-  return cachedRows(rows, [agent, filter], () =>
-    keepRacesTogether(
+  return cachedRows(rows, [agent, filter, isByProject], () => {
+    const sorted = keepRacesTogether(
       filterRows(rows, filter)
         .filter(row => agent === '' || row.agent === agent)
         .sort((a, b) => rankOf(a) - rankOf(b)),
-    ),
-  );
+    );
+    return isByProject ? groupByProject(sorted) : sorted;
+  });
 }
 
 export function rowByKey({snapshot}: State, key: string): Row | undefined {

@@ -14,7 +14,7 @@ import {createMenu, menuOrOnly, type State, type Step, say, show, step} from './
 import {takesPrompt} from './steering';
 
 export const runCheck = bind({
-  help: "Run the project's check, or stop it",
+  help: 'Run the check, or stop it',
   find(state) {
     const row = findAgentRow(state, 'check');
     return typeof row === 'string' || row.repository !== null ? row : 'This agent is not in a git repository.';
@@ -39,7 +39,7 @@ function findTellable(state: State): Row | string {
 }
 
 export const tellAgent = bind({
-  help: 'Tell the agent of its conflict, failed check or review; it shows the text first',
+  help: 'Tell of a conflict or failure',
   find: findTellable,
   hint: 'tell agent',
   run: (state, {key}) => step(state, {kind: 'plan-tell', key}),

@@ -1,145 +1,144 @@
-// The steps of starting an agent: machine, repository, agent, worktree and base, prompt, branch.
-import {suggestName} from '../../basics/names';
-import type {BaseOffer, HostOffers, StartFolder} from '../../protocol/data/snapshot';
-import {shortenPath} from '../view/paths';
+// The keys of the form that starts an agent. The form is a box, whose text is that of the field with the focus.
 import {bind} from './binding';
 import {afterPrompt, startDraftKey} from './drafts';
 import type {Effect} from './effect';
-import {replaceText} from './field';
+import {editField, replaceText} from './field';
 import {keyFor} from './keys';
-import type {Box, Mode, StartOrder} from './mode';
-import {createBox, createMenu, menuOrOnly, type State, type Step, say, show, step} from './state';
+import type {Box, StartField, StartForm} from './mode';
+import {selectedRow} from './selection';
+import {
+  agentsOf,
+  choiceFields,
+  fieldsOf,
+  folderOf,
+  hasWorktree,
+  optionsOf,
+  type Site,
+  shorten,
+  siteOf,
+  sitesOf,
+  suggestBranch,
+  usualBase,
+} from './start-form';
+import {createBox, type Key, type State, type Step, say, show, step} from './state';
 
-const heading = 'New agent';
+export const startingNotice = 'Starting the agent.';
 
-/** This machine (no `machine`), or a linked host. */
-type Site = Omit<HostOffers, 'machine'> & {machine?: string};
-
-function sitesOf({snapshot, settings}: State): Site[] {
-  const {folders = [], installed = [], hosts = []} = snapshot ?? {};
-  return [{folders, installed, userHome: settings.userHome}, ...hosts].filter(site => site.installed.length > 0);
+/** The project is that of the selected row, or else the one that was used last. The agent is the one that was used last. */
+function defaultsFor(state: State, site: Site): StartForm['values'] {
+  const row = selectedRow(state);
+  const here = row && (row.isRemote ? row.machine : '') === site.machine ? row : undefined;
+  const {folders, machine, installed} = site;
+  const namesakes = folders.filter(({path}) => path.split('/').at(-1) === here?.repository);
+  const folder =
+    folders.find(({path}) => path === here?.cwd && !here.worktree) ?? (namesakes.length === 1 ? namesakes : folders)[0];
+  const project = folder ? shorten(folder.path, site) : '';
+  return {machine, project, agents: installed[0] ?? '', place: '', base: '', branch: '', model: '', mode: ''};
 }
 
-function describeFolder(path: string, {machine, userHome}: Site): string {
-  return `${machine ? `${machine}:` : ''}${shortenPath(path, {settings: {userHome}})}`;
-}
-
-function fromBase({base}: StartOrder): string {
-  return base && ` from ${base}`;
-}
-
-function promptLabel(order: StartOrder): string {
-  const folder = `${order.cwd.split('/').at(-1)}${order.machine ? ` on ${order.machine}` : ''}`;
-  return `First prompt for ${order.agent}, in ${order.hasWorktree ? 'a new worktree of ' : ''}${folder}${fromBase(order)}`;
-}
-
-export function promptBox(state: State, order: StartOrder): Box {
-  return createBox(promptLabel(order), {kind: 'start-prompt', order}, state.drafts.unsent[startDraftKey]);
-}
-
-function chooseWorktree(state: State, site: Site, {path: cwd, isRepository, base}: StartFolder, agent: string): Mode {
-  const order = {cwd, agent, ...(site.machine && {machine: site.machine})};
-  const inPlace = promptBox(state, {...order, hasWorktree: false, base: ''});
-  if (!isRepository) return inPlace;
-  const inWorktree = {...order, hasWorktree: true, base};
-  const fromOther = createBox('Base (down lists branches)', {kind: 'start-base', order: inWorktree});
-  const choices = [
-    {label: `In a new worktree, on a new branch${fromBase(inWorktree)}`, opens: promptBox(state, inWorktree)},
-    {label: `In ${describeFolder(cwd, site)} itself`, opens: inPlace},
-    {label: 'In a new worktree, from another base', opens: fromOther},
-  ];
-  return createMenu(`Where should ${agent} work?`, choices, heading);
-}
-
-export function openOrder({mode}: State): StartOrder | null {
-  return mode.kind === 'compose' && 'order' in mode.purpose ? mode.purpose.order : null;
-}
-
-export function placeOfOrder({machine = '', cwd}: StartOrder): string {
-  return `${machine}:${cwd}`;
-}
-
-/** A typed folder's base is unknown until its branches arrive. */
-export function takeBases(given: State, of: string, offer: BaseOffer): Step {
-  const state = {...given, bases: {...offer, of}};
-  const {mode} = state;
-  if (mode.kind !== 'compose' || mode.purpose.kind !== 'start-prompt') return step(state);
-  const {order} = mode.purpose;
-  if (order.base !== '' || !order.hasWorktree || placeOfOrder(order) !== of) return step(state);
-  const known = {...order, base: offer.base};
-  return show(state, {...mode, label: promptLabel(known), purpose: {kind: 'start-prompt', order: known}});
-}
-
-export function stepThroughBases(state: State, box: Box, order: StartOrder, distance: number): Step {
-  const branches = state.bases?.of === placeOfOrder(order) ? state.bases.branches : [];
-  const position = branches.indexOf(box.text);
-  const next = branches.at(position === -1 ? Math.min(distance, 0) : (position + distance) % branches.length);
-  return next === undefined ? step(state) : show(state, replaceText(box, next));
-}
-
-function chooseAgent(state: State, site: Site, folder: StartFolder): Mode {
-  const choices = site.installed.map(agent => ({label: agent, opens: chooseWorktree(state, site, folder, agent)}));
-  const order = {
-    cwd: folder.path,
-    agent: '',
-    hasWorktree: true,
-    base: folder.base,
-    ...(site.machine && {machine: site.machine}),
-  };
-  const racers = createBox('Agents to race', {kind: 'start-racers', order}, site.installed.slice(0, 2).join(', '));
-  if (choices.length > 1 && folder.isRepository)
-    choices.push({label: 'Race several, each in a worktree', opens: racers});
-  return menuOrOnly('Which agent?', choices, heading);
-}
-
-function chooseFolder(state: State, site: Site): Mode {
-  const {machine, folders} = site;
-  const typed = createBox(
-    machine ? `Folder on ${machine}` : 'Folder',
-    {kind: 'start-folder', ...(machine && {machine})},
-    '~/',
-  );
-  const choices = folders.map(folder => ({
-    label: describeFolder(folder.path, site),
-    opens: chooseAgent(state, site, folder),
-  }));
-  return choices.length > 0
-    ? createMenu('In which repository?', [...choices, {label: 'Another folder', opens: typed}], heading)
-    : typed;
+function focusOn({drafts}: State, {values}: Pick<StartForm, 'values'>, focus: StartField): Box {
+  const text = focus === 'prompt' ? (drafts.unsent[startDraftKey] ?? '') : values[focus];
+  return createBox('New agent', {kind: 'start', form: {values, focus, typed: '', isFresh: true}}, text);
 }
 
 export const startAgent = bind({
-  help: 'Start an agent, in a new worktree or without one',
-  find: state =>
-    sitesOf(state).length > 0 ? sitesOf(state) : `No agent is connected yet; ${keyFor(state, 'connect')} does that.`,
+  help: 'Start an agent, or a race',
+  find: state => sitesOf(state)[0] ?? `No agent is connected yet; ${keyFor(state, 'connect')} does that.`,
   hint: state => state.tab === 'agents' && !!state.snapshot?.installed.length && 'new',
-  run(state, sites) {
-    const choices = sites.map(site => ({label: site.machine ?? 'This machine', opens: chooseFolder(state, site)}));
-    return show(state, menuOrOnly('On which machine?', choices, heading));
-  },
+  isGeneral: true,
+  run: (state, site) => show(state, focusOn(state, {values: defaultsFor(state, site)}, 'prompt')),
 });
 
-export function submitFolder(state: State, text: string, machine: string | undefined): Step {
-  const site = sitesOf(state).find(each => each.machine === machine);
-  if (!site) return say(state, machine ? `${machine} is offline.` : 'No agent is connected.');
-  const path = text.replace(/^~(?=\/|$)/, () => site.userHome).replace(/(?<=.)\/+$/, '');
-  if (!path.startsWith('/')) return say(state, 'Give the whole path, from / or ~.');
-  // Assume a repository: the daemon checks before it creates anything.
-  return show(state, chooseAgent(state, site, {path, isRepository: true, base: ''}));
+export function openForm({mode}: State): StartForm | null {
+  return mode.kind === 'compose' && mode.purpose.kind === 'start' ? mode.purpose.form : null;
 }
 
-export function submitRacers(state: State, order: StartOrder, text: string): Step {
-  const agents = text.split(/[\s,]+/).filter(Boolean);
-  if (agents.length < 2) return say(state, 'Name two or more. One may be named twice.');
-  return show(state, promptBox(state, {...order, agent: agents.join(', ')}));
+function withValue(state: State, box: Box, form: StartForm, changes: Partial<StartForm> = {}): Step {
+  const site = form.focus === 'machine' && sitesOf(state).find(({machine}) => machine === box.text);
+  const values = site ? defaultsFor(state, site) : {...form.values, [form.focus]: box.text};
+  return show(state, {...box, purpose: {kind: 'start', form: {...form, values, ...changes}}});
 }
 
-export function branchBox(order: StartOrder, prompt: string): Box {
-  return createBox(`New branch${fromBase(order)}`, {kind: 'start-branch', order, prompt}, suggestName(prompt));
+function stepThroughOptions(state: State, box: Box, form: StartForm, distance: number): Step {
+  const values = optionsOf(state, form).map(({value}) => value);
+  const position = values.indexOf(box.text);
+  const next = values.at(position === -1 ? Math.min(distance, 0) : (position + distance) % values.length);
+  return next === undefined ? step(state) : withValue(state, replaceText(box, next), form);
 }
 
-export function startEffect({hasWorktree: _, ...place}: StartOrder, prompt: string, branch: string): Effect {
-  return {kind: 'start', ...place, prompt, branch};
+/** The option that what was typed stands for. A model or a base may be any name, so only Tab completes those. */
+function findCompletion(state: State, box: Box, form: StartForm): string | undefined {
+  const values = optionsOf(state, form).map(({value}) => value);
+  const isTyped = form.typed !== '' && form.typed === box.text;
+  return isTyped && !values.includes(box.text.replace(/(?<=.)\/$/, '')) ? values[0] : undefined;
+}
+
+function moveFocus(state: State, form: StartForm, distance: number): Step {
+  const fields = fieldsOf(state, form);
+  return show(
+    state,
+    focusOn(state, form, fields.at((fields.indexOf(form.focus) + distance) % fields.length) ?? 'prompt'),
+  );
+}
+
+/** Typing replaces a value that the user has not touched since the field got the focus. */
+function typeInField(state: State, box: Box, form: StartForm, key: Key): Step {
+  const goesOn =
+    (form.focus === 'agents' && /^[\s,]/.test(key.name)) ||
+    (form.focus === 'project' && key.name === '/' && form.typed !== '');
+  const edited = editField(form.isFresh && key.isText && !goesOn ? replaceText(box, '') : box, key);
+  const typed = edited.text === box.text ? form.typed : edited.text;
+  return withValue(state, edited, form, {typed, isFresh: false});
+}
+
+/** Null for a key that the prompt takes as any box does. Enter starts the agent only from the prompt. */
+export function pressInForm(state: State, box: Box, form: StartForm, key: Key): Step | null {
+  const name = key.isText ? '' : key.name;
+  const completion = findCompletion(state, box, form);
+  if (name === 'TAB' && completion) return withValue(state, replaceText(box, completion), form);
+  if (name === 'TAB' || name === 'SHIFT_TAB') return moveFocus(state, form, name === 'TAB' ? 1 : -1);
+  if (form.focus === 'prompt' || name === 'ESCAPE') return null;
+  if (name === 'ENTER') {
+    const isAbbreviated = form.focus === 'agents' || (form.focus === 'project' && !/^[/~]/.test(box.text));
+    const values = completion && isAbbreviated ? {...form.values, [form.focus]: completion} : form.values;
+    return show(state, focusOn(state, {values}, 'prompt'));
+  }
+  const isChoice = choiceFields.includes(form.focus);
+  const distance = {DOWN: 1, CTRL_N: 1, UP: -1, CTRL_P: -1, ...(isChoice && {RIGHT: 1, ' ': 1, LEFT: -1})}[key.name];
+  if (typeof distance === 'number') return stepThroughOptions(state, box, form, distance);
+  return isChoice
+    ? say(state, 'The arrows choose here, and Enter goes back to the prompt.')
+    : typeInField(state, box, form, key);
+}
+
+/** The start, or the step that shows what the form lacks. */
+export function readForm(state: State, form: StartForm, prompt: string): Effect | Step {
+  const {machine, base, branch, model, mode} = form.values;
+  const [site, cwd, agents] = [siteOf(state, form), folderOf(state, form), agentsOf(form)];
+  const refuse = (field: StartField, text: string): Step => say({...state, mode: focusOn(state, form, field)}, text);
+  if (!site) return refuse('machine', machine ? `${machine} is offline.` : 'No agent is connected.');
+  if (!cwd.startsWith('/')) return refuse('project', "Give the project's folder, from / or ~.");
+  if (agents.length === 0) return refuse('agents', `Name an agent: ${site.installed.toSorted().join(', ')}.`);
+  if (prompt === '' && !form.wasWarned) {
+    const warned = createBox('New agent', {kind: 'start', form: {...form, wasWarned: true}});
+    return say({...state, mode: warned}, 'Type the first prompt. Or press Enter again, to start it with none.');
+  }
+  const order = {
+    kind: 'start',
+    ...(machine && {machine}),
+    cwd,
+    agent: agents.join(', '),
+    prompt,
+    model: model.trim(),
+    mode,
+  } as const;
+  if (!hasWorktree(state, form)) return {...order, branch: '', base: '', isBranchSuggested: false};
+  return {
+    ...order,
+    base: base.trim() || usualBase(state, form),
+    branch: branch.trim() || suggestBranch(form, prompt),
+    isBranchSuggested: branch.trim() === '',
+  };
 }
 
 export function afterStart(state: State, prompt: string, row: {key: string; name: string}, notes: string[] = []): Step {
@@ -150,5 +149,3 @@ export function afterStart(state: State, prompt: string, row: {key: string; name
   const shown: State = {...started, tab: 'agents', selected: {...state.selected, agents: selected}};
   return say(isWaiting ? shown : started, [`Started ${row.name}.`, ...notes].join(' '));
 }
-
-export const startingNotice = 'Starting the agent.';

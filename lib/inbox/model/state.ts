@@ -2,7 +2,7 @@ import type {Diff} from '../../core/changes';
 import type {PastEvent} from '../../core/event';
 import type {Mail} from '../../core/mail';
 import type {ConversationPage} from '../../protocol/data/conversation';
-import type {BaseOffer, Detail, Snapshot} from '../../protocol/data/snapshot';
+import type {BaseOffer, Detail, Snapshot, StartFolder} from '../../protocol/data/snapshot';
 import type {Piece} from '../view/cells';
 import type {Effect} from './effect';
 import type {Box, Choice, Menu, Mode, Purpose, Viewer} from './mode';
@@ -27,7 +27,7 @@ export type Key = {name: string; isText: boolean};
 /** What a key can change on screen without an effect. */
 export type ViewState = Pick<
   State,
-  'tab' | 'selected' | 'agent' | 'showsAll' | 'isExpanded' | 'scroll' | 'mode' | 'marked'
+  'tab' | 'selected' | 'agent' | 'showsAll' | 'isByProject' | 'isExpanded' | 'scroll' | 'mode' | 'marked'
 >;
 
 export type Role =
@@ -99,14 +99,20 @@ class InitialState {
   filter = '';
   agent = '';
   showsAll = false;
+  isByProject = false;
   detail: Fetched<Detail> = null;
   /** Prefetched for the next request to mark, so that it shows at once, even from another machine. */
   nextDetail: Fetched<Detail> = null;
   screen: Fetched<{text: string}> = null;
   saidBefore: Fetched<{text: string}> = null;
-  diff: Fetched<Diff> = null;
+  /** `context` has the number of unchanged lines around each change, for a file where the user asked for more. */
+  diff: Fetched<Diff & {context?: Record<string, number>}> = null;
+  /** What of the open diff's checkout has not been marked as viewed. */
+  unviewed: Fetched<Diff> = null;
   conversation: Fetched<ConversationPage> = null;
   bases: Fetched<BaseOffer> = null;
+  /** The folders that continue the path in the form for a new agent. */
+  completions: Fetched<{folders: StartFolder[]}> = null;
   drafts: Drafts = {unsent: {}, sent: []};
   scroll = 0;
   isExpanded = false;
@@ -175,9 +181,9 @@ export function showPage(state: State, title: string, lines: string[]): Step {
   return show(state, {kind: 'page', title, lines, scroll: 0});
 }
 
-/** The diff or the conversation that is on screen, even behind a box. */
+/** The diff or the conversation that is on screen, even behind a box or the action menu. */
 export function viewerOf({mode}: State): Viewer | null {
-  if (mode.kind === 'compose') return mode.over;
+  if (mode.kind === 'compose' || mode.kind === 'actions') return mode.over;
   return mode.kind === 'diff' || mode.kind === 'conversation' ? mode : null;
 }
 

@@ -21,7 +21,7 @@ export function waitingPrompts(row: Row | undefined): QueuedPrompt[] {
 
 export const steeringBindings = {
   prompt: bind({
-    help: 'Write a prompt; for a busy agent it is queued',
+    help: 'Write or queue a prompt',
     find(state) {
       const viewer = viewerOf(state);
       const row = viewer ? rowByKey(state, viewer.key) : selectedRow(state);
@@ -39,7 +39,7 @@ export const steeringBindings = {
     },
   }),
   edit_queued: bind({
-    help: 'Edit or remove a queued prompt',
+    help: 'Edit a queued prompt',
     find: state => findRow(state, row => waitingPrompts(row).length > 0) ?? 'No prompt is queued here.',
     hint: 'queued',
     run(state, row) {
@@ -51,7 +51,7 @@ export const steeringBindings = {
     },
   }),
   interrupt: bind({
-    help: 'Interrupt the turn; it asks first',
+    help: 'Interrupt the turn',
     find(state) {
       const row = selectedRow(state);
       if (row?.state !== 'working' && row?.state !== 'blocked') return 'No turn is running here.';

@@ -21,9 +21,9 @@ function bindJob(help: string, hint: string, job: Job): Binding {
   });
 }
 
-export const openShell = bindJob("Open a shell in the agent's folder", 'shell', {kind: 'shell'});
+export const openShell = bindJob('Open a shell there', 'shell', {kind: 'shell'});
 
-export const openEditor = bindJob("Open your editor in the agent's folder; in the diff, at the line", 'editor', {
+export const openEditor = bindJob('Open your editor there', 'editor', {
   kind: 'editor',
   file: '',
   line: 0,

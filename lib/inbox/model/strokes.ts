@@ -19,15 +19,16 @@ export function isTyped({name, isText}: Key): boolean {
   return isText || editingKeys.includes(name);
 }
 
-function viewStateOf({tab, selected, agent, showsAll, isExpanded, scroll, mode, marked}: State): ViewState {
-  return {tab, selected, agent, showsAll, isExpanded, scroll, mode, marked};
+function viewStateOf(state: State): ViewState {
+  const {tab, selected, agent, showsAll, isByProject, isExpanded, scroll, mode, marked} = state;
+  return {tab, selected, agent, showsAll, isByProject, isExpanded, scroll, mode, marked};
 }
 
 /** Letters are commands in a `list`, which includes the viewers, and text in a `box`. */
 export function focusOf({mode}: Pick<State, 'mode'>): 'list' | 'box' | 'menu' {
-  if (mode.kind === 'conversation') return mode.isTyping ? 'box' : 'list';
-  if (mode.kind === 'browse' || mode.kind === 'diff') return 'list';
-  return mode.kind === 'filter' || mode.kind === 'compose' ? 'box' : 'menu';
+  if (mode.kind === 'conversation' || mode.kind === 'diff') return mode.isTyping ? 'box' : 'list';
+  if (mode.kind === 'browse') return 'list';
+  return mode.kind === 'filter' || mode.kind === 'compose' || mode.kind === 'actions' ? 'box' : 'menu';
 }
 
 /** `state` is as it was before the key. */

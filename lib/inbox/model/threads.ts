@@ -72,7 +72,7 @@ function findRecipient(state: State): {to: string; replyTo: string} | string {
 }
 
 export const writeMail = bind({
-  help: 'Mail the agent, or answer the thread',
+  help: 'Send or answer mail',
   find: findRecipient,
   hint: state => selectedThread(state) && 'mail',
   run: (state, mail) => show(state, createBox(`Mail to ${nameOfAddress(state, mail.to)}`, {kind: 'mail', ...mail})),

@@ -46,7 +46,7 @@ export function snoozeItems(state: State, ids: string[], until: number): Step {
 }
 
 export const snooze = bind({
-  help: 'Snooze the item for 30 minutes',
+  help: 'Snooze for 30 minutes',
   find: state => findOpenItem(state, 'snooze'),
   hint: 'snooze',
   run: (state, {ids}) => snoozeItems(state, ids, state.now + defaultSnoozeMs),
@@ -54,14 +54,14 @@ export const snooze = bind({
 
 export const triageBindings = {
   rename: bind({
-    help: 'Name the agent',
+    help: 'Rename the agent',
     find: state => findOwnSession(state, 'name'),
     hint: 'rename',
     rank: 'minor',
     run: (state, {key, label}) => show(state, createBox('Name (empty for none)', {kind: 'rename', key}, label)),
   }),
   pin: bind({
-    help: 'Pin the agent near the top, or unpin it',
+    help: 'Pin near the top, or unpin',
     find: state => findOwnSession(state, 'pin'),
     hint: (_, row) => (row.isPinned ? 'unpin' : 'pin'),
     rank: 'minor',
@@ -71,7 +71,7 @@ export const triageBindings = {
     },
   }),
   dismiss_all: bind({
-    help: 'Dismiss all items shown; it asks first',
+    help: 'Dismiss all that is shown',
     find(state) {
       const items = state.tab === 'agents' ? shownRows(state).flatMap(row => openItem(row) ?? []) : [];
       return items.length > 0 ? items : 'No open item is shown.';
@@ -87,7 +87,7 @@ export const triageBindings = {
     },
   }),
   snooze_until: bind({
-    help: 'Snooze the item until a time',
+    help: 'Snooze until a time',
     find: state => findOpenItem(state, 'snooze'),
     run: (state, {ids}) => show(state, createBox('Snooze until (2h, 14:00)', {kind: 'snooze', ids})),
   }),
@@ -101,7 +101,7 @@ export const triageBindings = {
     },
   }),
   mute: bind({
-    help: "Mute or unmute the session's alerts",
+    help: 'Mute or unmute its alerts',
     find: state => findRow(state, row => row.isConnected) ?? 'There is no connected session here to mute.',
     hint: (_, row) => (row.isMuted ? 'unmute' : 'mute'),
     rank: 'minor',
@@ -112,7 +112,7 @@ export const triageBindings = {
     },
   }),
   undo: {
-    help: 'Undo a dismiss, snooze, mark, mute or finish',
+    help: 'Undo tidying, or a finish',
     hint: 'undo',
     rank: 'minor',
     run: state => step(state, {kind: 'undo'}),

@@ -6,7 +6,7 @@ import {type Effect, hasActs, isFinal, isHeavy, waitsForPause, weightOf} from '.
 import {insert} from './field';
 import {keepsMarks, type Meaning, meaningOf, press} from './focus';
 import type {FollowedBy} from './input';
-import {isLeaving, keyFor} from './keys';
+import {isLeaving, keyFor, keysFor} from './keys';
 import {clearMarks} from './marked';
 import {ignoreRepeat, mayBeRepeat, refuseRepeat} from './repeats';
 import {type Key, type Role, type State, type Step, type Stroke, say, step} from './state';
@@ -30,7 +30,7 @@ const glanceMs = 200;
 function describeUnknown(state: State, key: Key): string {
   const isOtherScript = /[^\p{ASCII}\p{Script=Latin}]/u.test(key.name);
   const advice = isOtherScript
-    ? `The ${keyFor(state, 'actions')} key lists the actions, which then need no letters`
+    ? `The ${spellKey(keysFor(state, 'actions').at(-1) ?? '')} key lists the actions, which then need no letters`
     : `${keyFor(state, 'help')} lists the keys`;
   const cleared = state.marked.length > 0 && isTyped(key) ? ', and clears the marks' : '';
   const name = key.name === 'UNKNOWN' ? 'That' : spellKey(key.name);

@@ -5,7 +5,6 @@ import {shortenPath} from '../view/paths';
 import {followQueue} from './box';
 import {closeAfterJump, closeIfDue} from './closing';
 import {takePage} from './conversation';
-import {takeDiff} from './diff';
 import {afterPrompt, keepDraft, rescueDrafts, spareNewerDraft} from './drafts';
 import {withAnswered} from './drawn';
 import {replaceText} from './field';
@@ -20,18 +19,23 @@ import {clearMarks, findNextToMark, followMarkedDetail, followMarkedRows, noteRe
 import type {Choice} from './mode';
 import {jump, moveBy, scrollBy, showTab} from './navigation';
 import {showRace} from './racing';
+import {noteReplyRead} from './replies';
 import {showRevertPlans} from './reverting';
+import {takeContext} from './review/context';
+import {clickInDiff, takeDiff} from './review/cursor';
 import {keepSelection, selectAt, selectedIndex, shownRequest} from './selection';
 import {showBriefs} from './setbacks';
-import {afterStart, takeBases} from './starting';
+import {afterStart} from './starting';
 import {createMenu, type Key, type State, type Step, say, show, showPage, step, tabs, viewerOf} from './state';
 import {afterJob} from './step-out';
 import {groupThreads} from './threads';
 import {afterUndo} from './triage';
 import {takeKey, takePaste} from './typing';
+import {moveInViewer} from './viewers';
 import {followRequest} from './wider';
 
 function click(state: State, column: number, row: number): Step {
+  if (state.mode.kind === 'diff') return clickInDiff(state, state.mode, column, row);
   if (state.mode.kind !== 'browse') return step(state);
   if (row === 0) {
     let end = 0;
@@ -56,6 +60,7 @@ function turnWheel(state: State, row: number, direction: 1 | -1): Step {
     if (!mode.over) return scrollBy(state, direction * 2);
     return show(state, {...mode, over: viewerOf(turnWheel({...state, mode: mode.over}, row, direction).state)});
   }
+  if (mode.kind === 'diff' || mode.kind === 'conversation') return moveInViewer(state, mode, direction * 3, true);
   if (mode.kind !== 'browse') return press(state, {name: direction > 0 ? 'DOWN' : 'UP', isText: false});
   return row >= layOut(state).detailTop ? scrollBy(state, direction * 2) : moveBy(state, direction);
 }
@@ -125,7 +130,9 @@ function route(state: State, input: Input): Step {
     case 'finished':
       return say(state, `${input.text} ${keyFor(state, 'undo')} brings it back.`);
     case 'bases':
-      return takeBases(state, input.of, input.offer);
+      return step({...state, bases: {...input.offer, of: input.of}});
+    case 'completions':
+      return step({...state, completions: {of: input.of, folders: input.folders}});
     case 'click':
       return click({...state, notice: ''}, input.column, input.row);
     case 'wheel':
@@ -151,7 +158,11 @@ function route(state: State, input: Input): Step {
     case 'said-before':
       return step({...state, saidBefore: {of: input.of, text: input.text}});
     case 'diff':
-      return takeDiff(state, input.of, input.diff);
+      return takeDiff(state, {...input.diff, of: input.of});
+    case 'unviewed':
+      return step({...state, unviewed: {...input.diff, of: input.of}});
+    case 'context':
+      return takeContext(state, input.asked, input.whole);
     case 'conversation':
       return takePage(state, input.of, input.from, input.page);
     case 'prompted':
@@ -200,5 +211,7 @@ export function update(state: State, input: Input): Step {
   const next = rescueDrafts(keepDraft(spareNewerDraft(followed, state.mode)));
   const request = shownRequest(next);
   const isNewRequest = !!request && request.id !== shownRequest(state)?.id;
-  return {state: isNewRequest ? {...next, scroll: 0} : next, effects};
+  const shown = isNewRequest ? {...next, scroll: 0} : next;
+  const read = input.kind === 'tick' ? noteReplyRead(shown) : step(shown);
+  return step(read.state, ...effects, ...read.effects);
 }

@@ -101,6 +101,10 @@ export async function perform(
       return {kind: 'notice', text: (await client.request('keep-racer', effect, slowRequestMs)).text};
     case 'plan-revert':
       return planRevert(effect, client);
+    case 'context': {
+      const {files, problem} = await client.request('diff', effect);
+      return {kind: 'context', asked: effect, whole: problem || files[0] || 'That file no longer differs.'};
+    }
     case 'explain-lines':
       return request({name: 'explain-lines', params: effect}, client);
     case 'unmark-viewed':
@@ -124,6 +128,7 @@ export async function perform(
       const results = await client.request('restore', {
         who: {},
         caller,
+        keys: effect.keys,
         bypass: effect.bypass,
         dropFlags: effect.dropFlags,
       });

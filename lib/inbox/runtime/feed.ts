@@ -4,12 +4,13 @@ import type {DaemonClient} from '../../protocol/client';
 import {wantedOlder} from '../model/conversation';
 import type {News} from '../model/input';
 import {findNextToMark} from '../model/marked';
-import type {ConversationViewer, DiffViewer} from '../model/mode';
+import type {ConversationViewer, DiffViewer, StartForm} from '../model/mode';
 import {rowByKey, selectedRow} from '../model/selection';
-import {openOrder, placeOfOrder} from '../model/starting';
+import {folderOf, hasWorktree, placeOf, typedPathOf} from '../model/start-form';
+import {openForm} from '../model/starting';
 import {type State, viewerOf} from '../model/state';
-import {conversationName} from '../view/conversation';
-import {diffName} from '../view/diff';
+import {conversationName} from '../view/conversation-lines';
+import {currentDiff, diffName} from '../view/review/entries';
 
 /** A want is fetched again when its `signature` changes. One that `isDeferred` first waits `afterFrameMs`. */
 type Want = {signature: unknown; isDeferred?: boolean; fetch: (client: DaemonClient) => Promise<News | News[]>};
@@ -22,16 +23,51 @@ const transcriptEveryMs = 2000;
 const afterFrameMs = 20;
 
 /** A diff is fetched again only after the user has acted, so that the line under the cursor never changes by itself. */
-function wantDiff(viewer: DiffViewer, revision: number): Want {
-  const {key, scope, turn, at} = viewer;
+function wantDiff(viewer: DiffViewer, revision: number, kind: 'diff' | 'unviewed'): Want {
+  const {key, turn, at} = viewer;
+  const scope = kind === 'diff' ? viewer.scope : 'unreviewed';
   const of = diffName(viewer);
   return {
     signature: [of, revision],
+    isDeferred: kind === 'unviewed',
     async fetch(client) {
       const diff = await client
         .request('diff', {key, scope, turn, at})
         .catch(error => ({scope, against: '', folder: '', files: [], problem: explain(error)}));
-      return {kind: 'diff', of, diff};
+      return {kind, of, diff};
+    },
+  };
+}
+
+/** The viewed marks come after the first page. A turn's files may since have changed, so that scope has none. */
+function reviewWants(state: State, viewer: DiffViewer): Record<string, Want | false> {
+  const hasMarks =
+    (viewer.scope === 'uncommitted' || viewer.scope === 'branch') && !!currentDiff(state, viewer)?.files.length;
+  return {
+    diff: wantDiff(viewer, state.diffRevision, 'diff'),
+    unviewed: hasMarks && wantDiff(viewer, state.diffRevision, 'unviewed'),
+  };
+}
+
+function formWants(state: State, form: StartForm): Record<string, Want | false> {
+  const site = form.values.machine ? {machine: form.values.machine} : {};
+  const [cwd, place, path] = [folderOf(state, form), placeOf(state, form), typedPathOf(form)];
+  const isTypingPath = form.focus === 'project' && /^[/~]/.test(form.typed);
+  return {
+    bases: cwd.startsWith('/') &&
+      form.focus !== 'project' &&
+      hasWorktree(state, form) && {
+        // A start or a finish changes which names are taken.
+        signature: [place, state.snapshot?.rows.length, Math.floor(state.now / basesEveryMs)],
+        fetch: async client => ({kind: 'bases', of: place, offer: await client.request('bases', {...site, cwd})}),
+      },
+    completions: isTypingPath && {
+      signature: path,
+      fetch: async client => ({
+        kind: 'completions',
+        of: path,
+        folders: await client.request('complete-folder', {...site, text: form.typed}),
+      }),
     },
   };
 }
@@ -77,10 +113,9 @@ function wantsOf(state: State): Record<string, Want | false> {
   const of = state.selected[state.tab];
   const query = {text: state.filter, agent: state.agent, all: state.showsAll, limit: state.historyLimit};
   const viewer = viewerOf(state);
-  if (viewer)
-    return viewer.kind === 'diff' ? {diff: wantDiff(viewer, state.diffRevision)} : conversationWants(state, viewer);
+  if (viewer) return viewer.kind === 'diff' ? reviewWants(state, viewer) : conversationWants(state, viewer);
   const every = (periodMs: number): number => Math.floor(state.now / periodMs);
-  const order = openOrder(state);
+  const form = openForm(state);
   const markedKeys = state.marked.map(({key}) => key);
   const waitId = row?.hasConversation && row.wait?.id;
   const next = row?.canAnswer ? findNextToMark(state) : undefined;
@@ -88,10 +123,7 @@ function wantsOf(state: State): Record<string, Want | false> {
     next: wantOthers(next ? [next.key] : [], [of, next?.wait?.id]),
     // A request changes with the file that it would write, and no event says so.
     marked: wantOthers(markedKeys, every(markedEveryMs)),
-    bases: !!order?.hasWorktree && {
-      signature: [placeOfOrder(order), every(basesEveryMs)],
-      fetch: async client => ({kind: 'bases', of: placeOfOrder(order), offer: await client.request('bases', order)}),
-    },
+    ...(form && formWants(state, form)),
     mail: state.tab === 'mail' && {
       signature: state.snapshot?.revision,
       fetch: async client => ({kind: 'mail', mails: await client.request('mail-log', {limit: 500})}),

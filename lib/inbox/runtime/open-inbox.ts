@@ -11,11 +11,13 @@ import {createState, type State} from '../model/state';
 import {update} from '../model/update';
 import {openScreen, type Screen, type TerminalStreams} from '../terminal/screen';
 import {view} from '../view/view';
+import {Colours} from './colours';
 import {readDrafts, readDraftsVersion, saveClosedBox, saveDrafts} from './draft-file';
 import {type Handover, runEditor} from './editor';
 import {type Caller, perform} from './effects';
 import {createFeed} from './feed';
 import {type Outing, runOuting} from './job';
+import {readIsByProject, saveIsByProject} from './preferences';
 import {UndoableActs} from './undoable';
 
 type InboxOptions = {
@@ -52,6 +54,7 @@ export class OpenInbox {
   #state: State;
   #daemon: {client: DaemonClient; feed: (state: State) => void} | null = null;
   readonly #undoable = new UndoableActs();
+  readonly #colours = new Colours(() => this.#drawSoon());
   #closingTimer: NodeJS.Timeout | undefined;
   #typedAhead: Input[] = [];
   #draftsVersion = readDraftsVersion();
@@ -71,6 +74,7 @@ export class OpenInbox {
     this.#state = {
       ...createState(settings, this.#screen.size(), Date.now()),
       drafts: readDrafts(),
+      isByProject: readIsByProject(),
       layout: layoutOfLocale(process.env.LANG ?? ''),
       ...options.handover?.view,
     };
@@ -87,6 +91,7 @@ export class OpenInbox {
     this.#isClosed = true;
     clearInterval(this.#ticker);
     clearTimeout(this.#closingTimer);
+    this.#colours.close();
     this.#daemon?.client.close();
     try {
       this.#screen.close();
@@ -128,6 +133,7 @@ export class OpenInbox {
       if (input.kind === 'key') this.#lastKey = canonicalName(input.name);
       this.#followDrafts();
       const {state, effects} = update(this.#state, input);
+      if (state.isByProject !== this.#state.isByProject) saveIsByProject(state.isByProject);
       this.#state = this.#withDraftsSaved(state);
       for (const effect of effects) {
         const done = this.#perform(effect, input.kind === 'key' || input.kind === 'quiet' ? this.#lastKey : '');
@@ -202,7 +208,7 @@ export class OpenInbox {
       try {
         if (this.#isClosed) return;
         const frame = view(this.#state);
-        this.#screen.draw(frame, this.#state.snapshot?.theme);
+        this.#screen.draw(this.#options.hasColour ? this.#colours.paint(frame) : frame, this.#state.snapshot?.theme);
         this.#state = notePainted(this.#state, frame, Date.now());
       } catch (error) {
         this.close(error);

@@ -29,7 +29,7 @@ export class UndoableActs {
     }
     const news = await request(effect.kind === 'mark' ? {name: 'mark', params: {...effect, actId}} : effect, client);
     this.#ids.set(effect, actId);
-    return effect.kind === 'mark' ? {kind: 'marked', label: effect.undoLabel} : news;
+    return effect.kind === 'mark' && !effect.isQuiet ? {kind: 'marked', label: effect.undoLabel} : news;
   }
 
   async #takeBack(act: Effect, reason: string, client: DaemonClient): Promise<News | null> {

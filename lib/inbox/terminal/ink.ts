@@ -18,7 +18,7 @@ function parse(style: string): Style {
     else if (/^(4[0-7]$|10[0-7]$|48;)/.test(part)) parsed.background = part;
     else parsed.parts.add(part);
   }
-  return parsed;
+  return parsed.parts.has('match') ? parse('badge;33') : parsed;
 }
 
 function attributesOf({parts}: Style, without: string[] = []): string[] {
@@ -81,14 +81,23 @@ function paperOf(palette: Palette, style: Style): number {
   return hasAny(style, 'removedWord', 'removedLine') ? mix(palette.red, paper, share) : paper;
 }
 
+/** The paper's colour, unless that is as bright as the fill, as a light theme's yellow is. */
+function inkOnFill({paper}: Palette, fill: number): number {
+  const brightnessOf = (colour: number): number =>
+    channelsOf(colour).reduce((sum, channel, index) => sum + channel * ([0.3, 0.59, 0.11][index] ?? 0), 0);
+  return Math.min(brightnessOf(paper), brightnessOf(fill)) > 125 ? 0x11111b : paper;
+}
+
 function inPalette(palette: Palette, style: Style): string[] {
   const sgr = (layer: number, colour: number): string => `${layer};2;${channelsOf(colour).join(';')}`;
   const plain = hasAny(style, 'border') ? palette.border : hasAny(style, '2') ? palette.muted : palette.text;
-  const isWord = hasAny(style, 'addedWord', 'removedWord');
+  // On its stronger tint, only a line's bold sign keeps its colour.
+  const isWord = hasAny(style, 'addedWord', 'removedWord') && !hasAny(style, '1');
   const named = hasAny(style, 'accent') ? palette.accent : style.colour ? findInPalette(palette, style.colour) : plain;
   const colour = isWord ? palette.text : named;
   const kept = attributesOf(style, ['2']);
-  if (hasAny(style, 'badge')) return [...kept, sgr(38, palette.paper), sgr(48, colour ?? palette.text)];
+  if (hasAny(style, 'badge'))
+    return [...kept, sgr(38, inkOnFill(palette, colour ?? palette.text)), sgr(48, colour ?? palette.text)];
   const paper = style.background ? findInPalette(palette, style.background) : paperOf(palette, style);
   return [
     ...kept,

@@ -7,8 +7,18 @@ export {widthOf};
 /** The part of a request that a span shows; see drawn.ts. Offsets compare only within one `layout`. */
 export type Piece = {name: string; from: number; to: number; total: number; layout: number};
 
+export type Source = {language: string; text: string};
+
 /** `style` holds SGR parameters and roles, such as `1;badge;33`. terminal/ink.ts gives each the theme's colour. */
-export type Span = {text: string; style: string; piece?: Piece; isCursor?: boolean; isPadding?: boolean};
+export type Span = {
+  text: string;
+  style: string;
+  piece?: Piece;
+  /** Where in some code the text starts; see code.ts. */
+  code?: {source: Source; at: number};
+  isCursor?: boolean;
+  isPadding?: boolean;
+};
 export type Line = Span[];
 
 export const styles = {
@@ -29,6 +39,8 @@ export const styles = {
   /** A block in the span's colour, with the text on it. */
   badge: 'badge',
   selected: 'selected',
+  /** What a search has found. */
+  match: 'match',
   /** Backgrounds that only a theme draws. */
   bar: 'bar',
   raised: 'raised',
@@ -44,7 +56,9 @@ export function badge(colour: string): string {
 
 /** Adds a style to every span of a line, its padding too. */
 export function withStyle(line: Line, style: string): Line {
-  return line.map(part => ({...part, style: part.style === '' ? style : `${part.style};${style}`}));
+  return style === ''
+    ? line
+    : line.map(part => ({...part, style: part.style === '' ? style : `${part.style};${style}`}));
 }
 
 export function bold(style: string): string {
@@ -161,11 +175,23 @@ export function textOf(line: Line): string {
 /** The part of a line between two places in its text. */
 export function sliceLine(line: Line, from: number, to = Number.POSITIVE_INFINITY): Line {
   let end = 0;
-  return line.flatMap(({text, style}) => {
+  return line.flatMap(({text, style, code}) => {
     const start = end;
     end += text.length;
-    return start < to && end > from ? {text: text.slice(Math.max(0, from - start), to - start), style} : [];
+    if (start >= to || end <= from) return [];
+    const skipped = Math.max(0, from - start);
+    return {text: text.slice(skipped, to - start), style, ...(code && {code: {...code, at: code.at + skipped}})};
   });
+}
+
+/** Adds a style between each pair of places in a line's text. The pairs are in order. */
+export function markRanges(line: Line, ranges: [from: number, to: number][], style: string): Line {
+  if (ranges.length === 0) return line;
+  const marked = ranges.flatMap(([from, to], index) => [
+    ...sliceLine(line, ranges[index - 1]?.[1] ?? 0, from),
+    ...withStyle(sliceLine(line, from, to), style),
+  ]);
+  return [...marked, ...sliceLine(line, ranges.at(-1)?.[1] ?? 0)];
 }
 
 /** As `wrap`, for text in several styles. */

@@ -11,6 +11,7 @@ import {findContinuation} from '../model/lifecycle';
 import {
   currentDetail,
   findAgentRow,
+  isHeldMail,
   selectedEvent,
   selectedRow,
   selectedThread,
@@ -25,6 +26,7 @@ import {landingSentences} from './landing';
 import {renderMarkdown} from './markdown';
 import {shortenPath} from './paths';
 import {requestLines} from './request';
+import {riskLines} from './risks';
 
 /** `essential` counts the lines of the request or reply. `important` adds what the agent said before it. */
 export type DetailText = {lines: Line[]; essential: number; important: number};
@@ -45,7 +47,10 @@ function wantedLines(state: State, row: Row | undefined, detail: Detail | null, 
   if (pending) {
     const way = `${keyFor(state, 'jump')} goes ${pending.request.kind === 'stall' ? 'to its pane' : 'there'}`;
     const obstacle = pending.obstacle ? wrap(`${pending.obstacle}; ${way}.`, width, styles.cyan) : [];
-    return [...requestLines(pending, width, glyphsOf(state)), ...obstacle];
+    const glyphs = glyphsOf(state);
+    const lines = [...riskLines(row, width - 2, glyphs), ...requestLines(pending, width - 2, glyphs)];
+    const stripe = span(`${glyphs.stripe} `, row?.wait?.risks?.length ? styles.red : styles.yellow);
+    return [...indent(lines, stripe), ...obstacle];
   }
   const text = detail?.text || row?.summary || selectedEvent(state)?.summary || '';
   // While it works, a session's summary is what started its turn, which has a line of its own.
@@ -88,6 +93,9 @@ function contextOf(state: State, row: Row): string[] {
     row.cause || (row.prompt && `You asked: ${row.prompt}`),
     describeFacts(row, state.now).join(` ${glyphsOf(state).dot} `),
     facts.title !== chosenName(row) && facts.title && `Title: ${facts.title}`,
+    row.cwd &&
+      !isHeldMail(row) &&
+      `In ${row.isRemote ? row.cwd : shortenPath(row.cwd, state)}${row.name && `, as ${row.name}`}`,
   ].filter((text): text is string => !!text);
 }
 
@@ -121,6 +129,7 @@ export function detailText(state: State, width: number): DetailText {
     if (isWhole) return wrap(text.slice(0, 4000), width, styles.dim);
     return [fitTo([span(excerpt(text, width), styles.dim)], width, glyphsOf(state).more)];
   });
+  if (state.size.rows >= 30 && main.lines.length > 0 && context.length > 0) context.unshift([]);
   const agent = row && findAgentRow(state, '');
   const about = typeof agent === 'object' ? agent : row;
   const landing = (about ? landingSentences(state, about) : []).flatMap(({text, style}) => wrap(text, width, style));

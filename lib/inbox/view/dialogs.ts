@@ -4,13 +4,13 @@ import {createCache} from '../../basics/cache';
 import {excerpt} from '../../basics/text';
 import {labelLines} from '../model/drawn';
 import {keyFor} from '../model/keys';
-import type {Menu, Questionnaire, WiderMenu} from '../model/mode';
+import type {Menu, Questionnaire, TextPage, WiderMenu} from '../model/mode';
 import {shownRequest} from '../model/selection';
 import type {State} from '../model/state';
 import {bold, fitTo, indent, type Line, span, styles, wrap} from './cells';
-
-/** `focus` is the line to keep in view. */
-export type Dialog = {lines: Line[]; focus: number; top?: number | null};
+import type {Dialog} from './frame';
+import {helpLines} from './help';
+import {startFormDialog} from './start-form';
 
 /** The names that drawn.ts gives the current question and its options. */
 export function questionNames({name, questions, index}: Questionnaire): {question: string; options: string[]} {
@@ -24,10 +24,16 @@ function menu(heading: Line[], options: string[], cursor: number, width: number,
   for (const [index, option] of options.entries()) {
     const plain = option
       .split('\n')
-      .map((part, row) => wrap(part, width - 5, index === cursor && row === 0 ? styles.reverse : ''));
+      .map((part, row) =>
+        wrap(
+          part,
+          width - 5,
+          index === cursor && row === 0 ? bold(styles.selected) : row > 0 && names.length === 0 ? styles.dim : '',
+        ),
+      );
     const wrapped = names[index] ? labelLines(names[index], plain) : plain.flat();
     const number = `${index === cursor ? '>' : ' '} ${index < 9 ? `${index + 1}.` : '  '} `;
-    lines.push(...indent(wrapped, span(number), span('     ')));
+    lines.push(...indent(wrapped, span(number, index === cursor ? bold(styles.accent) : styles.dim), span('     ')));
     if (index === cursor) focus = lines.length - 1;
   }
   return {lines, focus};
@@ -50,7 +56,7 @@ export function widerName({name}: WiderMenu, option: number): string {
 export function widerDialog(state: State, mode: WiderMenu): Dialog {
   const width = state.size.columns - 2;
   const {summary = '', widerAllows = []} = shownRequest(state)?.request ?? {};
-  const heading = wrap(excerpt(summary, 2 * width), width, bold(styles.yellow));
+  const heading = wrap(excerpt(summary, 2 * width), width, styles.bold);
   const options = widerAllows.map(({label, effects}) => [label, ...effects].join('\n'));
   const names = options.map((_, option) => widerName(mode, option));
   return {...menu(heading, options, mode.cursor, width, names), top: mode.top};
@@ -114,14 +120,20 @@ function wrapColumns(line: string, width: number): Line[] {
 const cachedPages = createCache<Line[]>();
 
 /** Cached, since a payload can run to thousands of lines. */
-export function pageLines(lines: string[], width: number): Line[] {
+function pageLines(lines: string[], width: number): Line[] {
   return cachedPages(lines, [width], () => lines.flatMap(line => wrapColumns(line, width)));
+}
+
+export function linesOfPage({lines, sections, isOutput}: TextPage, width: number): Line[] {
+  if (sections) return [...helpLines(sections, width), ...lines.flatMap(line => wrap(line, width, styles.dim))];
+  return isOutput ? cachedPages(lines, [width], () => wrap(lines.join('\n'), width)) : pageLines(lines, width);
 }
 
 export function dialogOf(state: State, isEmpty: boolean): Dialog | null {
   const {mode} = state;
   const width = state.size.columns - 2;
-  if (mode.kind === 'page') return {lines: pageLines(mode.lines, width), focus: 0, top: mode.scroll};
+  if (mode.kind === 'page') return {lines: linesOfPage(mode, width), focus: 0, top: mode.scroll};
+  if (mode.kind === 'compose' && mode.purpose.kind === 'start') return startFormDialog(state, mode, mode.purpose.form);
   if (mode.kind === 'choose')
     return menu(
       menuHeading(mode, width),

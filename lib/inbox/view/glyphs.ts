@@ -1,7 +1,7 @@
 import {openItem} from '../../core/items';
 import type {Row} from '../../core/rows';
 import type {State} from '../model/state';
-import {bold, type Span, span, styles} from './cells';
+import {badge, bold, type Span, span, styles} from './cells';
 
 const unicode = {
   done: '✓',
@@ -18,6 +18,8 @@ const unicode = {
   bullet: '•',
   warning: '▲',
   stripe: '▌',
+  topJoint: '┬',
+  bottomJoint: '┴',
 };
 const ascii: typeof unicode = {
   done: '+',
@@ -34,6 +36,8 @@ const ascii: typeof unicode = {
   bullet: '-',
   warning: '^',
   stripe: '|',
+  topJoint: '+',
+  bottomJoint: '+',
 };
 
 export type Glyphs = typeof unicode;
@@ -50,9 +54,9 @@ export function markOf(row: Row, glyphs: Glyphs): Span {
   const kind = item?.kind ?? row.state;
   switch (kind) {
     case 'blocked':
-      return span(row.wait?.kind === 'question' ? '?' : '!', style(styles.yellow));
+      return span(row.wait?.kind === 'question' ? '?' : '!', item ? badge(styles.yellow) : styles.dim);
     case 'failed':
-      return span(glyphs.failed, style(styles.red));
+      return span(glyphs.failed, item ? badge(styles.red) : styles.dim);
     case 'done':
       return span(glyphs.done, style(styles.green));
     case 'note':

@@ -1,20 +1,23 @@
+import {createCache} from '../../basics/cache';
 import {openItem} from '../../core/items';
-import type {Row} from '../../core/rows';
-import {restoreOffer} from '../model/lifecycle';
-import {type Heading, headingOf, selectedIndex, selectedRow, shownKeys, shownRows} from '../model/selection';
+import {restoreOffer} from '../model/restoring';
+import {headingOf, projectOf, selectedIndex, selectedRow, shownKeys, shownRows} from '../model/selection';
 import type {State, Tab} from '../model/state';
+import {actionMenuLines} from './action-menu';
 import {tallBoxLines} from './box';
-import {bold, type Line, span, styles, wrap} from './cells';
+import {badge, bold, type Line, span, styles, textOf, wrap} from './cells';
 import {type DetailText, detailText, isBeside} from './detail';
+import {firstInView} from './frame';
+import {parseScreen} from './preview';
 
-/** A line of the list: a heading, or the position of a row among those shown. */
-export type ListLine = {heading: Heading} | {index: number};
+/** A line of the list: a heading, which is empty between two groups, or the position of a row among those shown. */
+export type ListLine = {heading: string} | {index: number};
 
 export type Layout = {
   banner: Line[];
   /** Takes its lines from the detail, so that it covers nothing. */
   notice: Line[];
-  /** A box with several lines. Its rule takes the place of the lower one. */
+  /** A box with several lines, or the action menu. Its rule takes the place of the lower one. */
   box: Line[];
   listTop: number;
   /** Only those in view. */
@@ -23,20 +26,40 @@ export type Layout = {
   hiddenBelow: number;
   detailTop: number;
   text: DetailText & {width: number; height: number; mostScroll: number};
-  preview: {place: 'beside' | 'below'; width: number; height: number} | null;
+  preview: {place: 'beside' | 'below'; width: number; lines: Line[]} | null;
 };
 
 /** The tabs, two rules and the help bar. */
 const fixedLines = 4;
 
-function groupedEntries(rows: Row[]): ListLine[] {
-  let heading: Heading | undefined;
+/** However long the list is, the detail keeps this share of the window, and a request up to the second. */
+const detailShare = 0.22;
+const requestShare = 0.55;
+
+function listEntries(state: State): ListLine[] {
+  if (state.tab !== 'agents') return shownKeys(state).map((_, index) => ({index}));
+  const rows = shownRows(state);
+  const groupOf = state.isByProject ? projectOf : headingOf;
+  const isAiry = state.size.rows >= 20 + rows.length + 2 * new Set(rows.map(row => groupOf(row))).size;
+  let heading: string | undefined;
   return rows.flatMap((row, index): ListLine[] => {
     const followsRival = row.race !== '' && row.race === rows[index - 1]?.race;
-    if (followsRival || headingOf(row) === heading) return [{index}];
-    heading = headingOf(row);
-    return [{heading}, {index}];
+    if (followsRival || groupOf(row) === heading) return [{index}];
+    heading = groupOf(row);
+    return [...(isAiry && index > 0 ? [{heading: ''}] : []), {heading}, {index}];
   });
+}
+
+/** The part of the list that `height` lines show. */
+export function listInView(state: State, height: number): Pick<Layout, 'entries' | 'hiddenBelow'> {
+  const all = listEntries(state);
+  const selected = selectedIndex(state);
+  const position = all.findIndex(entry => 'index' in entry && entry.index === selected);
+  const first = firstInView(position, height, all.length);
+  const hiddenBelow = height === 0 ? 0 : all.slice(first + height).filter(entry => 'index' in entry).length;
+  const entries = all.slice(first, first + height);
+  // A heading with no row below it would read as an empty group.
+  return {entries: entries.slice(0, entries.findLastIndex(entry => 'index' in entry) + 1), hiddenBelow};
 }
 
 function bannerOf(state: State): Line[] {
@@ -47,25 +70,45 @@ function bannerOf(state: State): Line[] {
   return offer ? [[span(` ${offer}`, bold(styles.cyan))]] : [];
 }
 
-function splitDetail(state: State, height: number): Pick<Layout, 'text' | 'preview'> {
-  const inner = Math.max(4, state.size.columns - 2);
-  const hasPreview = !!selectedRow(state)?.pane && !state.isExpanded;
-  const isSideBySide = hasPreview && isBeside(state);
-  const width = isSideBySide ? Math.floor(inner * 0.42) : inner;
-  const text = detailText(state, width);
-  // The request or reply comes first, then a few lines of the pane, then the rest.
-  const needed = Math.max(text.important, Math.min(text.lines.length, height - 5));
-  const isBelow = hasPreview && !isSideBySide && height - needed >= 3;
-  const textHeight = isBelow ? needed : height;
-  const sized = {...text, width, height: textHeight, mostScroll: Math.max(0, text.lines.length - textHeight)};
-  if (isSideBySide) return {text: sized, preview: {place: 'beside', width: inner - width - 3, height}};
-  return {text: sized, preview: isBelow ? {place: 'below', width: inner, height: height - needed - 1} : null};
+const cachedScreens = createCache<Line[]>();
+
+/** The selected agent's pane. It is empty if that shows nothing which the row does not say already. */
+function liveLines(state: State): Line[] {
+  const {screen, selected, isExpanded} = state;
+  const row = selectedRow(state);
+  if (!row?.pane || isExpanded || screen?.of !== selected.agents) return [];
+  const lines = cachedScreens(screen, [], () => parseScreen(screen.text));
+  const wordsOf = (text: string): string[] => text.match(/[\p{L}\p{N}]+/gu) ?? [];
+  const known = new Set(wordsOf(`${row.summary} ${row.prompt}`));
+  return lines.some(line => wordsOf(textOf(line)).some(word => !known.has(word))) ? lines : [];
 }
 
-function surroundings(state: State): Pick<Layout, 'banner' | 'notice' | 'box'> {
-  const style = `${styles.reverse};${styles.cyan}`;
+/** It does not depend on what the pane shows, so that no text is wrapped anew while the user reads it. */
+function detailWidth(state: State): number {
+  const inner = Math.max(4, state.size.columns - 2);
+  return selectedRow(state)?.pane && !state.isExpanded && isBeside(state) ? Math.floor(inner / 2) : inner;
+}
+
+/** The live pane gets only the room that the text leaves. */
+function splitDetail(state: State, text: DetailText, height: number): Pick<Layout, 'text' | 'preview'> {
+  const [inner, width] = [Math.max(4, state.size.columns - 2), detailWidth(state)];
+  const live = liveLines(state);
+  const left = height - text.lines.length - 1;
+  const isBelow = live.length > 0 && width === inner && left >= 2;
+  const textHeight = isBelow ? text.lines.length : height;
+  const sized = {...text, width, height: textHeight, mostScroll: Math.max(0, text.lines.length - textHeight)};
+  if (isBelow) return {text: sized, preview: {place: 'below', width, lines: live.slice(-left)}};
+  const isBesideText = live.length > 0 && width < inner && height > 0;
+  return {
+    text: sized,
+    preview: isBesideText ? {place: 'beside', width: inner - width - 3, lines: live.slice(-height)} : null,
+  };
+}
+
+export function surroundings(state: State): Pick<Layout, 'banner' | 'notice' | 'box'> {
+  const style = badge(styles.accent);
   const notice = state.notice ? wrap(state.notice, state.size.columns - 2, style).slice(0, 3) : [];
-  return {banner: bannerOf(state), notice, box: tallBoxLines(state)};
+  return {banner: bannerOf(state), notice, box: [...tallBoxLines(state), ...actionMenuLines(state)]};
 }
 
 /** The height of a dialog or a viewer, between its two rules. */
@@ -79,25 +122,21 @@ export function layOut(state: State): Layout {
   const {banner, notice, box} = surroundings(state);
   const listTop = 1 + banner.length;
   const room = Math.max(2, pageHeight(state) + notice.length);
-  const all = state.tab === 'agents' ? groupedEntries(shownRows(state)) : shownKeys(state).map((_, index) => ({index}));
-  // With little room, reading comes before the length of the list.
-  const listShare = box.length > 0 ? 0.3 : room < 22 ? 0.42 : 0.58;
-  const wanted = Math.min(Math.max(all.length, 3), Math.ceil(room * listShare), room - 1);
-  const listHeight = state.isExpanded ? 0 : wanted;
-  const selected = selectedIndex(state);
-  const position = all.findIndex(entry => 'index' in entry && entry.index === selected);
-  const first = Math.max(0, Math.min(position - listHeight + 2, position, all.length - listHeight));
-  const detailHeight = Math.max(0, room - listHeight - notice.length);
+  const text = detailText(state, detailWidth(state));
+  // Rows get the room first. Only a request, which must be read before it is allowed, can take more from them.
+  const toRead = selectedRow(state)?.wait || box.length > 0 ? text.essential + notice.length : 0;
+  const least = Math.ceil(room * (state.tab === 'agents' ? detailShare : 2 * detailShare));
+  const kept = Math.max(least, 1 + notice.length, Math.min(toRead, Math.ceil(room * requestShare)));
+  const listHeight = state.isExpanded ? 0 : Math.max(1, Math.min(Math.max(listEntries(state).length, 3), room - kept));
   return {
     banner,
     notice,
     box,
     listTop,
-    entries: all.slice(first, first + listHeight),
+    ...listInView(state, listHeight),
     listHeight,
-    hiddenBelow: listHeight === 0 ? 0 : all.slice(first + listHeight).filter(entry => 'index' in entry).length,
     detailTop: listTop + listHeight + 1,
-    ...splitDetail(state, detailHeight),
+    ...splitDetail(state, text, Math.max(0, room - listHeight - notice.length)),
   };
 }
 

@@ -5,24 +5,26 @@ import {openItem} from '../../core/items';
 import type {Row} from '../../core/rows';
 import {findMark} from '../model/marked';
 import {nameOf, nameOfAddress, nameOfEvent} from '../model/names';
-import {isRacing, orderTag, selectedIndex, shownRows, shownThreads} from '../model/selection';
+import {isRacing, orderTag, projectOf, selectedIndex, shownRows, shownThreads} from '../model/selection';
 import type {State, Thread} from '../model/state';
 import {waitingPrompts} from '../model/steering';
 import {unreadByUser} from '../model/threads';
-import {bold, fitTo, type Line, lineWidth, span, styles, widthOf} from './cells';
+import {badge, bold, fitTo, type Line, lineWidth, span, styles, widthOf, withStyle} from './cells';
 import {countChanges, countLines, formatMoment} from './facts';
 import {glyphsOf, markOf} from './glyphs';
+import {headingLine} from './headings';
 import {landingTags} from './landing';
 import type {ListLine} from './layout';
 import {keepDifference} from './paths';
+import {riskTag} from './risks';
 
 /** `changes` goes at the end of the text. */
 type Cells = {mark: Line; columns: string[]; text: Line; changes?: Line; at: number; isStrong: boolean};
 
 /** Below this width, a list has only its columns of names. */
 const narrow = 70;
-/** Below this width, a pane is named only by its window's name. */
-const roomy = 90;
+/** From this width on, a row has its model and how full its context is. */
+const roomy = 150;
 
 function tagsOf(row: Row, state: State): string {
   const {now, drafts} = state;
@@ -50,10 +52,26 @@ function tagsOf(row: Row, state: State): string {
   return tags.length > 0 ? `[${tags.join(', ')}] ` : '';
 }
 
-function placeOf(row: Row, name: string, width: number): string {
+function placeOf(row: Row, name: string): string {
   if (row.isRemote) return `@${row.machine}`;
-  const {label = '-', windowName = ''} = row.pane ?? {};
-  return [width >= roomy && label, !name.includes(windowName) && windowName].filter(Boolean).join(' ');
+  const {windowName = ''} = row.pane ?? {};
+  return name.includes(windowName) ? '' : windowName;
+}
+
+function modelOf({facts: {model, contextPercent}}: Row): string {
+  return [model, contextPercent !== null && `${Math.round(contextPercent)}%`].filter(Boolean).join(' ');
+}
+
+/** Under its project's heading, a name does not repeat the project. */
+function listedName(state: State, row: Row): string {
+  const name = nameOf(state, row);
+  const prefix = `${projectOf(row)}/`;
+  const short = state.isByProject && name.startsWith(prefix) ? name.slice(prefix.length) : name;
+  return row.isRemote && state.size.columns >= narrow ? short.replace(`@${row.machine}`, '') : short;
+}
+
+function kindOf(row: Row): string {
+  return row.kind === 'session' ? row.agent : row.kind;
 }
 
 function changesOf({changes}: Row, isShort: boolean): Line {
@@ -75,9 +93,7 @@ function workOf(row: Row, state: State): Line {
 
 function rowCells(row: Row, state: State): Cells {
   const item = openItem(row);
-  const agent = row.kind === 'session' ? row.agent : row.kind;
   const width = state.size.columns;
-  const name = nameOf(state, row);
   const isMarked = !!findMark(state, row);
   const activity = item ? null : row.activity;
   const summary = span(
@@ -85,16 +101,13 @@ function rowCells(row: Row, state: State): Cells {
     item || (row.state === 'working' && !activity) ? '' : styles.dim,
   );
   return {
-    mark: [isMarked ? span('y', bold(styles.green)) : markOf(row, glyphsOf(state))],
-    columns: [
-      row.isRemote && width >= narrow ? name.replace(`@${row.machine}`, '') : name,
-      agent,
-      placeOf(row, name, width),
-    ],
+    mark: [isMarked ? span('y', badge(styles.green)) : markOf(row, glyphsOf(state))],
+    columns: [listedName(state, row), kindOf(row), placeOf(row, nameOf(state, row)), modelOf(row)],
     text: [
       span(isMarked ? '[marked] ' : '', bold(styles.green)),
+      ...riskTag(row, glyphsOf(state), width < 100),
       span(tagsOf(row, state), styles.dim),
-      span(activity ? `${excerpt(activity.text, 60)} (${formatAge(state.now - activity.since)})  ` : ''),
+      span(activity ? `${excerpt(activity.text, 60)} (${formatAge(state.now - activity.since)})  ` : '', styles.cyan),
       summary,
     ],
     // A request's text comes first, unless the window is wide.
@@ -107,7 +120,7 @@ function rowCells(row: Row, state: State): Cells {
 function eventCells(event: PastEvent, state: State): Cells {
   return {
     mark: [span(event.dismissed ? 'd' : event.read ? ' ' : '*', styles.dim)],
-    columns: [nameOfEvent(state, event), event.agent, event.raw_event],
+    columns: [nameOfEvent(state, event), event.agent, event.what ?? ''],
     text: [span(event.summary, event.telemetry ? styles.dim : '')],
     at: event.ts,
     isStrong: !event.read && !event.dismissed,
@@ -138,24 +151,30 @@ function cellsAt(state: State, index: number): Cells | undefined {
   return row ? rowCells(row, state) : event ? eventCells(event, state) : undefined;
 }
 
-export function listLines(state: State, entries: ListLine[]): Line[] {
-  // On a very wide screen the age would be far from its row.
-  const width = Math.min(state.size.columns, 170);
+/** The most that each column may take of the width. A column that would say the same in every row gets nothing. */
+function sharesOf(state: State): number[] {
+  const width = state.size.columns;
+  // A narrow window keeps its room for names and what is wanted.
+  if (state.tab === 'mail') return width < narrow ? [0.22, 0.22] : [0.24, 0.24, 0.12];
+  if (width < narrow) return [0.3];
+  if (state.tab === 'history') return [0.24, 0.12, 0.12];
+  const kinds = new Set(state.snapshot?.rows.map(kindOf));
+  return [0.24, kinds.size > 1 ? 0.12 : 0, 0.15, width >= roomy ? 0.12 : 0];
+}
+
+/** Behind a menu, the list has no focus, and so no bar on its selected row. */
+export function listLines(state: State, entries: ListLine[], hasFocus = true): Line[] {
+  const width = state.size.columns;
   const {more} = glyphsOf(state);
   const cells = entries.map(entry => ('index' in entry ? cellsAt(state, entry.index) : undefined));
-  // A narrow window keeps its room for names and what is wanted.
-  const shares = {
-    agents: width < narrow ? [0.3] : [0.24, 0.12, 0.15],
-    mail: width < narrow ? [0.22, 0.22] : [0.24, 0.24, 0.12],
-    history: width < narrow ? [0.3] : [0.24, 0.12, 0.2],
-  }[state.tab];
-  const widths = shares.map((share, column) =>
+  const widths = sharesOf(state).map((share, column) =>
     Math.min(
       Math.floor(width * share),
       Math.max(0, ...cells.map(cell => widthOf(span(cell?.columns[column] ?? '').text))),
     ),
   );
-  const textWidth = width - widths.reduce((sum, each) => sum + each + 1, 0) - 11;
+  const gap = width >= 100 ? '  ' : ' ';
+  const textWidth = width - widths.reduce((sum, each) => sum + (each && each + gap.length), 0) - 10;
   const selected = selectedIndex(state);
   const names = [
     ...(state.snapshot?.rows.map(row => nameOf(state, row)) ?? []),
@@ -163,28 +182,21 @@ export function listLines(state: State, entries: ListLine[]): Line[] {
   ];
   return entries.map((entry, position): Line => {
     const cell = cells[position];
-    if ('heading' in entry || !cell)
-      return [span(` ${'heading' in entry ? entry.heading.toUpperCase() : ''}`, bold(styles.dim))];
-    const columns = cell.columns.slice(0, widths.length).flatMap((text, column) => {
-      const room = widths[column] ?? 0;
+    if ('heading' in entry) return headingLine(state, entry.heading);
+    if (!cell) return [];
+    const columns = widths.flatMap((room, column) => {
+      const text = cell.columns[column] ?? '';
       const style = column > 0 ? styles.dim : cell.isStrong ? styles.bold : '';
       const isName = column === 0 || (column === 1 && state.tab === 'mail');
       const shown = isName ? keepDifference(span(text).text, names, room, more) : text;
-      return [...fitTo([span(shown, style)], room, more), span(' ')];
+      return room === 0 ? [] : [...fitTo([span(shown, style)], room, more), span(gap)];
     });
     const {changes = []} = cell;
     const age = span(` ${formatAge(state.now - cell.at).padStart(4)} `, styles.dim);
     const isSelected = entry.index === selected;
-    const line = [
-      span(isSelected ? '> ' : '  ', styles.bold),
-      ...cell.mark,
-      span(' '),
-      ...columns,
-      span(' '),
-      ...fitTo(cell.text, textWidth - lineWidth(changes), more),
-      ...changes,
-      age,
-    ];
-    return isSelected ? line.map((part, index) => (index < 3 ? part : {...part, style: styles.reverse})) : line;
+    const margin = [span(isSelected && hasFocus ? '> ' : '  ', bold(styles.accent)), ...cell.mark, span(' ')];
+    const line = [...columns, ...fitTo(cell.text, textWidth - lineWidth(changes), more), ...changes, age];
+    if (!isSelected) return [...margin, ...line];
+    return [...withStyle(margin, styles.raised), ...withStyle(line, hasFocus ? styles.selected : styles.raised)];
   });
 }

@@ -3,6 +3,7 @@
 import type {MarkedToken, Token, Tokens} from 'marked';
 import {isEmphasis} from '../../basics/reply-lines';
 import {bold, indent, type Line, lineWidth, padding, span, styles, textOf, widthOf, wrap, wrapStyled} from './cells';
+import {createSource, linesOf, wrapCode} from './code';
 import type {Glyphs} from './glyphs';
 import {parseMarkdown} from './markdown-parser';
 
@@ -112,7 +113,9 @@ function block(token: MarkedToken, width: number, glyphs: Glyphs): Line[] {
       return wrapStyled(inline(token.tokens ?? [token]), width);
     case 'code': {
       const language = token.lang ? wrap(token.lang, width - 2, styles.dim) : [];
-      return indent([...language, ...wrap(token.text, width - 2, styles.cyan)], span('  '));
+      const source = createSource(token.lang?.split(/\s/)[0] ?? '', [token.text]);
+      const code = linesOf(source).flatMap(line => wrapCode(line, width - 2, token.lang ? '' : styles.cyan));
+      return indent([...language, ...code], span('  '));
     }
     case 'blockquote':
       return indent(blocks(token.tokens, width - 2, glyphs, true), span(`${glyphs.bar} `, styles.dim));

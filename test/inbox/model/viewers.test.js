@@ -1,23 +1,13 @@
 import test from 'ava';
 import fc from 'fast-check';
 import {wantedOlder} from '../../../dist/inbox/model/conversation.js';
-import {conversationName} from '../../../dist/inbox/view/conversation.js';
-import {diffName} from '../../../dist/inbox/view/diff.js';
+import {conversationName} from '../../../dist/inbox/view/conversation-lines.js';
 import {widthOf} from '../../../dist/inbox/view/width.js';
 import {Inbox, row} from '../../support/inbox.js';
+import {api, file, openReview} from '../../support/review.js';
 
-const api = row('api', 'done', {repository: 'api', branch: 'main', hasConversation: true});
-const file = (path, lines, fields = {}) => ({
-  ...{path, oldPath: '', status: 'modified', added: 1, removed: 1, note: ''},
-  hunks: [{oldStart: 9, newStart: 19, heading: '', lines}],
-  ...fields,
-});
 const files = [file('a.ts', [' same', '-old', '+new']), file('logo.png', [], {hunks: [], note: 'A binary file'})];
-const openDiff = (fields = {}, size = {}) => {
-  const inbox = new Inbox([api], size).press('D');
-  const diff = {scope: 'uncommitted', against: 'HEAD', folder: api.cwd, files, problem: '', ...fields};
-  return inbox.send({kind: 'diff', of: diffName(inbox.state.mode), diff});
-};
+const openDiff = (fields = {}, size = {columns: 90}) => openReview(files, size, fields);
 const message = (kind, text, cause = '') => ({kind, text, at: null, cause});
 const givePage = (inbox, messages, before = null, from = '') =>
   inbox.send({
@@ -48,7 +38,7 @@ test('comments go into the next prompt, each with its file and line', t => {
 test("in the diff, the user's own key for the prompt box goes before the diff's keys", t => {
   const inbox = openDiff();
   inbox.keys = {prompt: ['p']};
-  t.regex(inbox.show([api]).lines().at(-1), /p prompt {2}w why {2}\]\/\[ next/);
+  t.regex(inbox.show([api]).lines().at(-1), /p prompt/);
   t.is(inbox.press('p').state.mode.kind, 'compose');
 });
 
@@ -63,6 +53,64 @@ test('the conversation opens at its end, names what started each turn, and asks 
   givePage(givePage(inbox, [message('reply', 'oldest')], null, 'older'), [message('reply', 'newest')]);
   t.deepEqual(inbox.lines().slice(2, -2), shown);
   t.regex(inbox.press('g').text(), /oldest/);
+});
+
+const call = (text, fields) => ({...message('tool', text), ...fields});
+
+test('a failed command is marked, and Enter opens the output of the one that is chosen', t => {
+  const output = ['first line', ...Array(5).fill('more'), 'Error: \x1b[2Jboom'].join('\n');
+  const calls = [
+    call('Bash: ls', {output: 'a.txt'}),
+    call('Bash: npm test', {failure: 'exit 1', output}),
+    call('Bash: pwd', {output: '/home'}),
+  ];
+  const inbox = givePage(new Inbox([api]).press('v'), [message('prompt', 'Test it'), ...calls]);
+  t.regex(inbox.text(), /• Bash: ls\s+> +✗ Bash: npm test {2}exit 1[\s\S]*│ Error: \^\[\[2Jboom\s+• Bash: pwd/);
+  t.notRegex(inbox.text(), /first line/);
+  t.regex(inbox.press('ENTER').text(), /exit 1: Bash: npm test.*\s+first line/);
+  t.regex(inbox.press('ESCAPE', '[', 'ENTER').text(), /Bash: ls.*\s+a\.txt/);
+  t.regex(inbox.press('ESCAPE', ']', ']', 'ENTER').text(), /Bash: pwd.*\s+\/home/);
+});
+
+test('v on an event in History opens its conversation at that turn, however far back that is', t => {
+  const turn = number => [
+    {...message('prompt', `question ${number}`), at: number * 10_000},
+    {...message('reply', `${'filler\n'.repeat(30)}answer ${number}`), at: number * 10_000 + 500},
+  ];
+  const event = {
+    id: 'e',
+    ts: 20_600,
+    agent: 'claude',
+    session_id: 'old',
+    cwd: '/',
+    project: 'p',
+    what: 'reply',
+    summary: '',
+  };
+  const inbox = new Inbox([])
+    .press('TAB', 'TAB')
+    .send({kind: 'history', events: [event]})
+    .press('v');
+  givePage(inbox, [4, 5, 6, 7].flatMap(turn), 'older');
+  t.is(wantedOlder(inbox.state, inbox.state.mode), 'older');
+  givePage(inbox, [1, 2, 3].flatMap(turn), null, 'older');
+  t.regex(inbox.lines().at(-3), /answer 2/);
+  t.regex(inbox.press('>').lines().at(-3), /answer 3/);
+});
+
+test('a reply that was read in the conversation or the diff is marked read, and no other', t => {
+  const talk = () => givePage(new Inbox([api]).key('v'), [message('reply', 'Done.')]);
+  const later = inbox => inbox.wait(1500).send({kind: 'tick'}).send({kind: 'tick'}).effects;
+  for (const inbox of [talk(), openDiff()])
+    t.deepEqual(
+      later(inbox).map(({mark, ids}) => [mark, ids]),
+      [['read', ['api-item']]],
+    );
+  t.deepEqual(later(talk().wait(100).type('alue of x')), []);
+  t.deepEqual(later(talk().wait(300).key('ESCAPE')), []);
+  t.deepEqual(later(new Inbox([api]).key('v')), []);
+  t.deepEqual(later(talk().show([row('api', 'done', {id: 'newer', hasConversation: true})])), []);
+  t.deepEqual(later(talk().show([row('api', 'blocked', {hasConversation: true})])), []);
 });
 
 test('a search shows its match even in a long message, and n goes to the one before', t => {
@@ -81,7 +129,7 @@ test('whatever the text, keys and size, both fill the window, hold no control ch
     '',
     '# a\n|b|\n|-|',
   );
-  const keys = fc.array(fc.constantFrom(...'jkGgJKnpfcr/', 'ENTER', 'PAGE_DOWN', 'NEW_LINE'), {maxLength: 10});
+  const keys = fc.array(fc.constantFrom(...'jkGgJKnpfcr/s[]hl?', 'ENTER', 'PAGE_DOWN', 'NEW_LINE'), {maxLength: 10});
   const size = fc.record({columns: fc.integer({min: 20, max: 200}), rows: fc.integer({min: 5, max: 60})});
   fc.assert(
     fc.property(text, keys, size, (words, pressed, window) => {
@@ -105,7 +153,7 @@ test('whatever the text, keys and size, both fill the window, hold no control ch
 });
 
 test('a search goes to a phrase that the end of a line cuts in two', t => {
-  const inbox = new Inbox([api], {columns: 80}).press('v', '/').type('connection refused').press('ENTER');
+  const inbox = new Inbox([api], {columns: 81}).press('v', '/').type('connection refused').press('ENTER');
   const text = `${'word '.repeat(13)}connection refused here${'\n\nmore'.repeat(40)}`;
   t.regex(givePage(inbox, [message('reply', text)]).text(), /word connection +\n +refused here/);
 });

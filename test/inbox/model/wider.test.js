@@ -68,10 +68,15 @@ test('a plan is drawn as markdown, and what was seen of it at another width does
 });
 
 test('the arrows and Enter alone reach allow, and the same rules hold there', t => {
-  t.regex(asking().press('好').text(), /The Right key lists the actions/);
-  t.like(asking().type(['RIGHT', 'RIGHT', 'ENTER']).effects, [{decision: {kind: 'allow'}}]);
-  t.deepEqual(asking().press('RIGHT', 'RIGHT').type('да\n').wait(2000).effects, []);
-  t.deepEqual(asking('x\n'.repeat(80)).press('RIGHT', 'RIGHT', 'ENTER').effects, []);
+  t.regex(asking().press('好').text(), /The right key lists the actions/);
+  const marked = asking().press('RIGHT', 'DOWN', 'ENTER');
+  t.deepEqual(marked.effects, []);
+  t.like(marked.press('ENTER').effects, [{decision: {kind: 'allow'}}]);
+  t.deepEqual(asking().press('RIGHT', 'DOWN').type('да\n').wait(2000).effects, []);
+  t.deepEqual(asking('x\n'.repeat(80)).press('RIGHT', 'DOWN', 'ENTER', 'ENTER').effects, []);
+  const paged = asking('x\n'.repeat(80)).press('RIGHT', 'DOWN');
+  for (let page = 0; page < 20 && paged.state.marked.length === 0; page++) paged.press('ENTER');
+  t.like(paged.press('ENTER').effects, [{decision: {kind: 'allow'}}]);
   t.like(asking().press('ｙ', 'ENTER').effects, [{decision: {kind: 'allow'}}]);
 });
 

@@ -120,9 +120,9 @@ test.serial("a box that a refusal brings back moves another inbox's draft to the
   t.deepEqual(inbox.state.drafts, {unsent: {api: 'a'}, sent: ['theirs']});
 });
 
-test.serial('a first prompt that another inbox wrote while the menu was open is in the box', t => {
+test.serial('a first prompt that another inbox wrote while another field had the focus is in the box', t => {
   const inbox = new Inbox([]);
   inbox.offers = {installed: ['claude'], folders: [{path: '/home/dev/shop', isRepository: false, base: ''}]};
-  withStored(inbox.show([]).press('N'), {[startDraftKey]: 'theirs'}).press('ENTER');
+  withStored(inbox.show([]).press('N', 'TAB'), {[startDraftKey]: 'theirs'}).press('ENTER');
   t.like(inbox.state, {mode: {text: 'theirs'}, drafts: {unsent: {[startDraftKey]: 'theirs'}}});
 });

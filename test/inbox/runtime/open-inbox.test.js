@@ -181,7 +181,7 @@ test('y and n reach a waiting hook; nothing else does, and a paste is not a key'
   await allowRequest(screen);
   t.deepEqual(JSON.parse((await second).stdout).hookSpecificOutput.decision, {behavior: 'allow'});
   screen.press('Tab', 'Tab');
-  await screen.until(/PermissionRequest +Allowed Bash: make two/);
+  await screen.until(/request +Allowed Bash: make two/);
   screen.press('Tab');
   const third = ask('make three');
   await screen.until(/make three[\s\S]*y allow/);

@@ -133,7 +133,7 @@ test("a pending edit's lines are numbered, and a request shows what was said bef
     isDiff: true,
   });
   inbox.send({kind: 'said-before', of: 'api-item', text: 'I will **fix** it.'});
-  t.regex(inbox.text(), /19 {2}one\s+10 -two\s+20 \+2\s+21 {2}three\s+It said just before:\s+│ I will fix it\./);
+  t.regex(inbox.text(), /19 {2}one\s+▌ 10 -two\s+▌ 20 \+2\s+▌ 21 {2}three\s+It said just before:\s+│ I will fix it\./);
 });
 
 test('on a narrow screen, y, n and the count of hidden lines stay', t => {
@@ -156,5 +156,48 @@ test("the user's own keys act, and the help bar, the help and the advice follow 
     inbox.press('d', 'ENTER', 'e').deeds.map(({kind}) => kind),
     ['answer', 'mark'],
   );
-  t.regex(inbox.press('?').text(), /\n e +Dismiss the item \(dismiss\)/);
+  t.regex(inbox.press('?').text(), / e +Dismiss the item/);
+});
+
+const pane = {id: '%1', label: 'work:1', socket: '/s', path: '/', windowName: ''};
+const fifteen = ['blocked', 'failed', 'done', 'working', 'idle'].flatMap(state =>
+  ['api', 'web', 'etl'].map(repository => row(`${repository}-${state}`, state, {repository, branch: state, pane})),
+);
+
+test('fifteen agents all fit the popup of a 120x35 terminal, before any of the live pane', t => {
+  const inbox = new Inbox(fifteen, {columns: 118, rows: 32}).pending('api-blocked', 'ls');
+  inbox.send({kind: 'screen', of: 'api-blocked', text: 'some output\n'.repeat(40)});
+  t.is(inbox.lines().filter(line => /^. [!✗✓●○] /.test(line)).length, 15);
+  t.regex(inbox.text(), /─ live ─+\n some output/);
+});
+
+test('the live pane is left out while it is blank, or says only what the row says', t => {
+  for (const text of ['\n\n', '> api-done is done\n$ '])
+    for (const columns of [100, 200])
+      t.notRegex(new Inbox([fifteen[6]], {columns}).send({kind: 'screen', of: 'api-done', text}).text(), /live/);
+});
+
+test('w groups by project, the most urgent first, and typed text that starts with w does not', t => {
+  const rows = [fifteen[1], fifteen[6], fifteen[13]];
+  const inbox = new Inbox(rows).press('w');
+  t.regex(inbox.text(), /web ─+ 1 needs you · 1 idle\s+> ! blocked.*\n {2}○ idle.*\s+api ─+ 1 done\s+✓ done/);
+  t.regex(inbox.press('w').text(), /NEEDS YOU/);
+  t.false(new Inbox(rows).type('while true').state.isByProject);
+});
+
+test('a risky request is marked in its row and above its text, and no other is called safe', t => {
+  const [risky, other] = [row('a', 'blocked'), row('b', 'blocked')];
+  risky.wait.risks = ['deletes', 'sudo'];
+  const inbox = new Inbox([risky, other]).pending('a', 'sudo rm x');
+  t.regex(
+    inbox.text(),
+    /! a +▲ deletes, sudo +a is blocked.*\n {2}! b +b is blocked[\s\S]*▲ This deletes, and runs as another user\./,
+  );
+  t.notRegex(inbox.press('j').pending('b', 'ls').text(), /safe|▲ This/i);
+  t.regex(new Inbox([risky], {columns: 48}).text(), /! a +▲ +a is/);
+});
+
+test('the column of agents is there only if they differ', t => {
+  t.notRegex(new Inbox([row('a'), row('b')]).lines()[2], /claude/);
+  t.regex(new Inbox([row('a'), row('b', 'idle', {agent: 'codex'})]).lines()[2], /claude/);
 });

@@ -2,6 +2,7 @@ import test from 'ava';
 import fc from 'fast-check';
 import {defaultKeys} from '../../../dist/config/inbox-keys.js';
 import {bindings} from '../../../dist/inbox/model/keymap.js';
+import {inkOf} from '../../../dist/inbox/terminal/ink.js';
 import {encodeLine} from '../../../dist/inbox/terminal/paint.js';
 import {graphemes, widthOf} from '../../../dist/inbox/view/cells.js';
 import {parseScreen} from '../../../dist/inbox/view/preview.js';
@@ -67,7 +68,10 @@ test('rows are grouped, and each state has a glyph of its own', t => {
     crowd.filter(({key}) => key.endsWith('1')),
     {rows: 40},
   ).text();
-  t.regex(text, /NEEDS YOU\s+> ! [\s\S]*DONE\s+✗ [\s\S]*✓ [\s\S]*WORKING\s+● [\s\S]*IDLE\s+○ [\s\S]*GONE\s+– /);
+  t.regex(
+    text,
+    /NEEDS YOU[\s─]+> ! .*\s+FAILED[\s─]+✗ .*\s+DONE[\s─]+✓ .*\s+WORKING[\s─]+● .*\s+IDLE[\s─]+○ .*\s+GONE[\s─]+– /,
+  );
   t.regex(text, /1 needs you · 1 failed · 1 done · 1 working · 1 idle/);
 });
 
@@ -75,8 +79,10 @@ test('ASCII mode draws only ASCII', t => {
   t.regex(new Inbox(crowd, {isAscii: true, columns: 60}).pending('blocked1', 'x\n'.repeat(50)).text(), /^[ -~\n]+$/);
 });
 
-test('the help lists every key', t => {
-  const text = new Inbox([], {rows: 60}).press('?').text();
+test('the help lists every key, and fits the popup of a 120x35 terminal', t => {
+  const pages = [[], ['TAB', 'TAB']].map(keys => new Inbox([], {columns: 118, rows: 32}).press(...keys, '?').text());
+  const text = pages.join('\n');
+  t.notRegex(text, /↓ more/);
   t.deepEqual(
     Object.values(bindings).filter(({help}) => !text.includes(help)),
     [],
@@ -102,7 +108,7 @@ test('the preview keeps colours and nothing else, and NO_COLOR drops those too',
     {text: 'b', style: '38;5;31;44'},
     {text: 'c^[[2J', style: ''},
   ]);
-  t.is(encodeLine(line.slice(0, 2), false), '\x1b[0;1ma\x1b[0mb\x1b[0m');
+  t.is(encodeLine(line.slice(0, 2), inkOf(null)), '\x1b[0;1ma\x1b[0mb\x1b[0m');
 });
 
 test('a row says how many requests wait, and its detail lists the others', t => {
