@@ -2,6 +2,7 @@ import {createHash} from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import {build} from '../system/build';
+import {paths} from '../system/paths';
 import {escapeFormat} from '../tmux/run';
 import {createWorktree} from './checkout';
 import {backdate, createPast} from './past';
@@ -21,6 +22,19 @@ function linkShellAsClaude(folder: string): string[] {
   if (path.basename(fs.realpathSync('/bin/sh')) === 'busybox') return ['/bin/sh'];
   fs.symlinkSync('/bin/sh', path.join(folder, 'claude'));
   return ['AINB_DEMO_AS_CLAUDE=1', path.join(folder, 'claude')];
+}
+
+/** Has `N` start a scripted agent, and never a real one. Returns the lines for config.toml. */
+export function describeNewAgent(sandbox: Sandbox): string {
+  const folder = path.join(sandbox.folder, 'agents', 'new');
+  fs.mkdirSync(folder, {recursive: true});
+  const agent = {agent: 'claude', repository: '', branch: '', session: '', minutesAgo: 0};
+  const {files} = writeScript(agent, {session_id: 'SESSION', cwd: 'FOLDER', transcript_path: ''});
+  for (const [name, content] of Object.entries(files)) fs.writeFileSync(path.join(folder, name), `present\n${content}`);
+  // Only an agent that counts as connected is offered.
+  fs.writeFileSync(path.join(sandbox.ainbHome, path.basename(paths.installRecord)), '{"footprints": {"claude": {}}}\n');
+  const script = [path.join(build.root, 'tmux/demo/new-agent.sh'), folder, path.join(build.root, 'hooks')];
+  return `[agents.claude]\nstart = ${JSON.stringify(['env', 'AINB_AGENT=claude', ...linkShellAsClaude(folder), ...script])}\n`;
 }
 
 /** Returns once the agent's past is in the daemon's spool. */

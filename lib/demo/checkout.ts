@@ -15,32 +15,34 @@ function writeFiles(worktree: string, files: Record<string, string>, without: '+
   }
 }
 
-/** With one date, each worktree of a repository makes the same commit. With no reflog, that is not the agent's work. */
-async function commitStart(sandbox: Sandbox, worktree: string): Promise<void> {
-  const date = '2026-01-01T09:00:00Z';
-  const dated = {...sandbox, env: {...sandbox.env, GIT_AUTHOR_DATE: date, GIT_COMMITTER_DATE: date}};
-  const git = (...args: string[]): Promise<string> => runIn(dated, 'git', '-C', worktree, ...args);
-  await git('add', '.');
-  await git('-c', 'core.logAllRefUpdates=false', 'commit', '-qm', 'Start');
-  await git('update-ref', 'refs/heads/master', 'HEAD');
+/** With no reflog, the first commit is not taken for an agent's work. */
+async function commitStart(sandbox: Sandbox, main: string): Promise<void> {
+  await runIn(sandbox, 'git', '-C', main, 'add', '.');
+  await runIn(sandbox, 'git', '-C', main, '-c', 'core.logAllRefUpdates=false', 'commit', '-qm', 'Start');
 }
 
 /** A repository's agents each get a worktree. Git's own files are written here, so the demo runs without git too. */
 export async function createWorktree(sandbox: Sandbox, {repository, branch}: ScriptedAgent): Promise<string> {
   const worktree = path.join(sandbox.home, 'src', `${repository}-${branch}`);
-  const common = path.join(sandbox.home, 'src', repository, '.git');
+  const main = path.join(sandbox.home, 'src', repository);
+  const common = path.join(main, '.git');
   const gitFolder = path.join(common, 'worktrees', branch);
-  for (const folder of [worktree, gitFolder, path.join(common, 'objects'), path.join(common, 'refs')])
+  const isFirst = !fs.existsSync(main);
+  for (const folder of [worktree, gitFolder, path.join(common, 'objects'), path.join(common, 'refs/heads')])
     fs.mkdirSync(folder, {recursive: true});
+  fs.writeFileSync(path.join(common, 'HEAD'), 'ref: refs/heads/master\n');
   fs.writeFileSync(path.join(worktree, '.git'), `gitdir: ${gitFolder}\n`);
   fs.writeFileSync(path.join(gitFolder, 'HEAD'), `ref: refs/heads/${branch}\n`);
   fs.writeFileSync(path.join(gitFolder, 'commondir'), '../..\n');
+  fs.writeFileSync(path.join(gitFolder, 'gitdir'), `${worktree}/.git\n`);
 
-  const files = filesByBranch[branch];
-  if (!files) return worktree;
-  for (const other of scenario.filter(agent => agent.repository === repository))
-    writeFiles(worktree, filesByBranch[other.branch] ?? {}, '+');
-  if (findProgram('git')) await commitStart(sandbox, worktree);
-  writeFiles(worktree, files, '-');
+  const branches = scenario.filter(agent => agent.repository === repository).map(agent => filesByBranch[agent.branch]);
+  const committed = Object.assign({'README.md': ` # ${repository}`}, ...branches);
+  if (isFirst) writeFiles(main, committed, '+');
+  writeFiles(worktree, committed, '+');
+  writeFiles(worktree, filesByBranch[branch] ?? {}, '-');
+  if (!findProgram('git')) return worktree;
+  if (isFirst) await commitStart(sandbox, main);
+  await runIn(sandbox, 'git', '-C', worktree, '-c', 'core.logAllRefUpdates=false', 'reset', '-q', 'master');
   return worktree;
 }

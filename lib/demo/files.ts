@@ -36,14 +36,66 @@ export const filesByBranch: Record<string, Record<string, string>> = {
 +    return true;
 +  }
 +}`,
-    'src/server.ts': `
+    'src/limits/index.ts': `
++import type {Handler} from '../app';
++import {Bucket} from './bucket';
++
++/** Each API key has a bucket of its own. */
++export function limitByKey(): Handler {
++  const buckets = new Map<string, Bucket>();
++  return (request, response, next) => {
++    const key = request.header('x-api-key') ?? request.ip;
++    if (!buckets.has(key)) buckets.set(key, new Bucket());
++    if (buckets.get(key)?.take()) return next();
++    response.status(429).set('Retry-After', '1').end();
++  };
++}`,
+    'src/app/server.ts': `
+ import {createServer} from 'node:http';
  import {app} from './app';
-+import {limitByKey} from './limits';
- import {publicRoutes} from './routes';
++import {limitByKey} from '../limits';
+ import {log} from './log';
+ import {adminRoutes, publicRoutes} from './routes';
+ 
+ const port = Number(process.env.PORT ?? 8080);
+ 
+ /** The load balancer asks this every second. */
+ app.get('/health', (_, response) => {
+   response.json({status: 'ok', uptime: process.uptime()});
+ });
+ 
+ app.use((request, _, next) => {
+   log.info({method: request.method, path: request.path});
+   next();
+ });
  
 -app.use('/v1', publicRoutes);
 +app.use('/v1', limitByKey(), publicRoutes);
- app.listen(8080);`,
+ app.use('/admin', adminRoutes);
+ 
+ // Anything that a route throws ends here.
+ app.use((error: Error, request, response, _) => {
+-  log.warn({error});
+-  response.status(500).send('Something went wrong');
++  log.error({error, key: request.header('x-api-key')});
++  response.status(500).json({error: 'Something went wrong'});
+ });
+ 
+ const server = createServer(app);
+-server.keepAliveTimeout = 5_000;
++server.keepAliveTimeout = 30_000;
+ server.listen(port, () => log.info('listening'));`,
+    'test/limits.test.ts': `
+ import {expect, test} from 'vitest';
+ import {get} from './client';
+ 
+-test('a client may call as often as it likes', async () => {
+-  for (let call = 0; call < 500; call++) await get('/v1/orders');
+-  expect((await get('/v1/orders')).status).toBe(200);
++test('a client may call 100 times a minute', async () => {
++  for (let call = 0; call < 100; call++) await get('/v1/orders');
++  expect((await get('/v1/orders')).status).toBe(429);
+ });`,
   },
   'db-upgrade': {
     'terraform/rds.tf': `

@@ -1,10 +1,11 @@
 import {spawn, spawnSync} from 'node:child_process';
 import {once} from 'node:events';
+import fs from 'node:fs';
 import path from 'node:path';
 import {Problem} from '../basics/errors';
 import {build} from '../system/build';
 import {readProcess} from '../system/processes';
-import {startAgent} from './agent';
+import {describeNewAgent, startAgent} from './agent';
 import {createSandbox, runAinb, runIn, runTmuxIn, type Sandbox} from './sandbox';
 import {scenario} from './scenario';
 import {removeSandbox} from './teardown';
@@ -29,13 +30,25 @@ async function startServer(sandbox: Sandbox): Promise<void> {
   const pid = Number(await runTmuxIn(sandbox, '-f', path.join(scripts, 'tmux.conf'), ...session, ...guide));
   sandbox.server = readProcess(pid);
   sandbox.env.TMUX = `${sandbox.socket},${pid},0`;
-  // Twelve agents need more than the usual room. A small screen is filled anyway.
-  if (process.stdout.columns >= 100 && process.stdout.rows >= 30)
-    for (const side of ['width', 'height']) await runTmuxIn(sandbox, 'set-option', '-g', `@ainb-popup-${side}`, '90%');
+}
+
+function writeConfig(sandbox: Sandbox, theme: string): void {
+  // The scripted agents must not raise alerts on the user's desktop.
+  const sections = ['[alerts]\ndesktop = false\n', `[inbox]\ntheme = "${theme}"\n`, describeNewAgent(sandbox)];
+  fs.writeFileSync(path.join(sandbox.ainbHome, 'config.toml'), sections.join('\n'));
+}
+
+/** Has the first client that attaches run the command of the inbox's key. */
+async function openInboxOnAttach(sandbox: Sandbox): Promise<void> {
+  const keys = await runTmuxIn(sandbox, 'list-keys', '-T', 'prefix');
+  const command = /if-shell .*tmux\/popup\.sh.*/.exec(keys)?.[0] ?? '';
+  await runTmuxIn(sandbox, 'set-hook', '-g', 'client-attached[90]', `set-hook -gu client-attached[90] ; ${command}`);
 }
 
 async function attach({socket, env, home}: Sandbox, ended: AbortSignal): Promise<void> {
-  const client = spawn('tmux', ['-S', socket, 'attach-session', '-t', '=demo'], {
+  // Unless it is told, tmux may round a theme to 256 colours.
+  const colours = /^(truecolor|24bit)$/.test(env.COLORTERM ?? '') ? ['-T', 'RGB'] : [];
+  const client = spawn('tmux', [...colours, '-S', socket, 'attach-session', '-t', '=demo'], {
     cwd: home,
     env: {...env, TMUX: undefined},
     stdio: 'inherit',
@@ -46,17 +59,19 @@ async function attach({socket, env, home}: Sandbox, ended: AbortSignal): Promise
 }
 
 /** Returns false if a signal ended it, and true if the user left. */
-export async function runDemo(): Promise<boolean> {
+export async function runDemo(theme: string): Promise<boolean> {
   checkRequirements();
   // A signal only asks for the end. The step in progress finishes, so that whatever it starts can be found and ended.
   const ending = new AbortController();
   for (const signal of ['SIGHUP', 'SIGINT', 'SIGQUIT', 'SIGTERM']) process.on(signal, () => ending.abort());
   const sandbox = createSandbox();
   const steps = [
+    () => writeConfig(sandbox, theme),
     () => startServer(sandbox),
     () => runAinb(sandbox, 'daemon', 'start'),
     ...scenario.map(agent => () => startAgent(sandbox, agent)),
     () => runIn(sandbox, path.join(build.root, 'ainb.tmux')),
+    () => openInboxOnAttach(sandbox),
     () => attach(sandbox, ending.signal),
   ];
   try {

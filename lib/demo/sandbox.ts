@@ -30,8 +30,6 @@ export function createSandbox(): Sandbox {
   const home = path.join(folder, 'home');
   const ainbHome = path.join(home, '.agents-in-a-box');
   fs.mkdirSync(ainbHome, {recursive: true, mode: 0o700});
-  // The scripted agents must not raise alerts on the user's desktop.
-  fs.writeFileSync(path.join(ainbHome, 'config.toml'), '[alerts]\ndesktop = false\n');
   fs.writeFileSync(path.join(home, '.gitconfig'), '[user]\nname = demo\nemail = demo@example.com\n');
   const isNested = !!process.env.TMUX || /^(tmux|screen)/.test(process.env.TERM ?? '');
   const env = {

@@ -1,4 +1,4 @@
-// The demo's twelve agents. Those that ask are of a kind whose waiting hook needs no real agent behind it.
+// The demo's fifteen agents. Those that ask are of a kind whose waiting hook needs no real agent behind it.
 import {bold, cyan, dim, green, red} from './ink';
 import type {Ending, ScriptedAgent} from './script';
 
@@ -62,14 +62,23 @@ export const scenario: ScriptedAgent[] = [
     },
   },
   {
-    agent: 'codex',
+    agent: 'claude',
     repository: 'api',
     branch: 'rate-limits',
     session: 'work',
     minutesAgo: 6,
     turn: {
       prompt: 'Rate-limit the public endpoints by API key',
-      work: [edit('src/limits/bucket.ts', 13, 0), edit('src/server.ts', 2, 1), tool('Bash', 'npm test', '42 passed')],
+      work: [
+        edit('src/limits/bucket.ts', 13, 0),
+        edit('src/limits/index.ts', 13, 0),
+        edit('src/app/server.ts', 5, 4),
+        tool('Bash', 'npm test', '1 failed, 41 passed'),
+        output('FAIL test/limits.test.ts > a client may call as often as it likes'),
+        output('AssertionError: expected 429 to be 200'),
+        edit('test/limits.test.ts', 3, 3),
+        tool('Bash', 'npm test', '42 passed'),
+      ],
       ending: done(
         [
           'Added a token bucket; 42 tests pass.',
@@ -81,6 +90,10 @@ export const scenario: ScriptedAgent[] = [
           '',
           '- A client over the limit gets **429**, with `Retry-After`.',
           '- Buckets are in memory, so each server counts by itself.',
+          '',
+          '```ts',
+          "app.use('/v1', limitByKey(), publicRoutes);",
+          '```',
         ].join('\n'),
       ),
     },
@@ -214,7 +227,7 @@ export const scenario: ScriptedAgent[] = [
     },
   },
   {
-    agent: 'claude',
+    agent: 'codex',
     repository: 'docs',
     branch: 'v2',
     session: 'docs',
@@ -231,5 +244,42 @@ export const scenario: ScriptedAgent[] = [
     branch: 'main',
     session: 'docs',
     minutesAgo: 125,
+  },
+  {
+    agent: 'claude',
+    repository: 'cli',
+    branch: 'squash-history',
+    session: 'ops',
+    minutesAgo: 5,
+    turn: {
+      prompt: 'Take the large test fixtures out of the history',
+      work: [tool('Bash', 'git count-objects -vH', '412 MiB')],
+      said: 'The history is rewritten here. Everyone with a clone will have to **clone again**.',
+      ending: askToRun(
+        'rm -rf test/fixtures && git push --force origin main',
+        [output('+ 4f1c2a9...b07e311 main -> main (forced update)')],
+        'The repository is down to 9 MiB',
+      ),
+    },
+  },
+  {
+    agent: 'codex',
+    repository: 'api',
+    branch: 'webhooks',
+    session: 'work',
+    minutesAgo: 14,
+    turn: {
+      prompt: 'Retry failed webhooks, with a growing delay',
+      work: [tool('Read', 'src/webhooks/send.ts', '72 lines')],
+      live: {seconds: 300, work: [tool('Bash', 'npm test -- webhooks'), edit('src/webhooks/send.ts', 31, 6)]},
+      ending: done('Webhooks are retried five times. Two tests now take 20 s each. Should I give them a fake clock?'),
+    },
+  },
+  {
+    agent: 'claude',
+    repository: 'search',
+    branch: 'main',
+    session: 'data',
+    minutesAgo: 58,
   },
 ];

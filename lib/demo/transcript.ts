@@ -1,11 +1,11 @@
 // A scripted agent's conversation so far, in the form in which the real agent keeps it.
-import {readToolLine} from './ink';
+import {type Call, readCalls} from './ink';
 import type {ScriptedAgent} from './script';
 
 type Format = {
   prompt: (text: string) => object;
   reply: (text: string) => object;
-  tool: (name: string, input: object) => object;
+  tool: (call: Call, id: string) => object[];
 };
 
 const fromClaude = (block: object): object => ({type: 'assistant', message: {model: 'scripted', content: [block]}});
@@ -13,16 +13,27 @@ const fromClaude = (block: object): object => ({type: 'assistant', message: {mod
 const claude: Format = {
   prompt: text => ({type: 'user', message: {content: text}}),
   reply: text => fromClaude({type: 'text', text}),
-  tool: (name, input) => fromClaude({type: 'tool_use', name, input}),
+  tool({name, input, outcome}, id) {
+    const hasFailed = / failed/.test(outcome);
+    const result = {
+      tool_use_id: id,
+      type: 'tool_result',
+      content: `${hasFailed ? 'Exit code 1\n' : ''}${outcome}`,
+      is_error: hasFailed,
+    };
+    return [
+      fromClaude({type: 'tool_use', id, name, input}),
+      {type: 'user', message: {role: 'user', content: [result]}},
+    ];
+  },
 };
 
 const codex: Format = {
   prompt: message => ({type: 'event_msg', payload: {type: 'user_message', message}}),
   reply: message => ({type: 'event_msg', payload: {type: 'agent_message', message}}),
-  tool: (name, input) => ({
-    type: 'response_item',
-    payload: {type: 'function_call', name, arguments: JSON.stringify(input)},
-  }),
+  tool: ({name, input}) => [
+    {type: 'response_item', payload: {type: 'function_call', name, arguments: JSON.stringify(input)}},
+  ],
 };
 
 export function writeTranscript({agent, turn, minutesAgo}: ScriptedAgent, now: number): string {
@@ -32,7 +43,7 @@ export function writeTranscript({agent, turn, minutesAgo}: ScriptedAgent, now: n
   const said = ending.kind === 'ask' ? turn.said : ending.message;
   const entries = [
     format.prompt(prompt),
-    ...work.flatMap(line => readToolLine(line) ?? []).map(({name, input}) => format.tool(name, input)),
+    ...readCalls(work).flatMap((call, index) => format.tool(call, `call-${index}`)),
     ...(said && !live ? [format.reply(said)] : []),
   ];
   const timestamp = new Date(now - minutesAgo * 60_000).toISOString();

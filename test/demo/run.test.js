@@ -14,6 +14,7 @@ const startDemo = async t => {
   const desk = await startDesk(t);
   const screen = openScreen(desk, ainb, ['demo']);
   await screen.until(badge);
+  await screen.until('[Agents]');
   return {desk, screen};
 };
 
@@ -24,13 +25,13 @@ const leftovers = desk => ({
 });
 const nothing = {processes: [], files: []};
 
-test('the demo lists a dozen agents, y lets one go on, and detaching leaves nothing', async t => {
+test('the demo opens on its fifteen agents, y lets one go on, and detaching leaves nothing', async t => {
   const {desk, screen} = await startDemo(t);
-  await screen.until('Ctrl-b I');
-  await openInbox(screen, 'y allow');
+  await screen.until('y allow');
   const text = await screen.until('docs/main');
-  t.is(screen.lines().filter(line => / (work|ops|data|docs):\d /.test(line)).length, 12, text);
-  t.regex(text, /api\/fix-auth +claude work:1 +Allow Bash: npm run migrate.* 12m/);
+  t.is(screen.lines().filter(line => /^│. [!?✗✓●○] \w+\//.test(line)).length, 15, text);
+  t.regex(text, /api\/fix-auth +claude +Allow Bash: npm run migrate.* 12m/);
+  t.regex(text, /squash-history +claude +▲ deletes, force push +Allow Bash: rm/);
   t.notRegex(text, /answer in pane/);
 
   await allowRequest(screen, 'Allowed Bash');
@@ -47,7 +48,7 @@ test('the demo lists a dozen agents, y lets one go on, and detaching leaves noth
 
 test('a comment on the diff is queued as a draft that outlives the popup, and reaches the agent after its turn', async t => {
   const {screen} = await startDemo(t);
-  await openInbox(screen, /2 files \+15 -1[\s\S]*r prompt/);
+  await screen.until(/4 files \+34 -7[\s\S]*r prompt/);
   await screen.pressAlone('v');
   await screen.until(/You.*\n.*Move sessions[\s\S]*Bash: npm test/);
   await screen.pressAlone('q', 'D');
@@ -67,20 +68,50 @@ test('a comment on the diff is queued as a draft that outlives the popup, and re
 
 test("an agent's work is merged, and its neighbour is then behind", async t => {
   const {screen} = await startDemo(t);
-  await openInbox(screen, /2 files \+15 -1/);
+  await screen.until('4 files +34 -7');
   t.notRegex(screen.text(), /merged/);
   await screen.pressAlone('/', 'rate-limits', 'Enter');
   await screen.until('F merge');
   await pressOnce(screen, 'F', '1. Merge it into master');
-  await pressOnce(screen, 'Enter', 'Commit 2 files');
+  await pressOnce(screen, 'Enter', 'Commit 4 files');
   await confirmChoice(screen, /Merged rate-limits into master[\s\S]*Finished api\/rate-limits[\s\S]*Press Enter/);
   await pressOnce(screen, 'Enter', '[Agents]');
   await pressOnce(screen, 'Escape', '1 behind master');
 });
 
+test('the form completes a project and starts an agent there, twice with one prompt', async t => {
+  const {screen} = await startDemo(t);
+  await screen.until('y allow');
+  for (const branch of ['say-hi', 'say-hi-2']) {
+    await pressOnce(screen, 'N', 'New agent');
+    await screen.pressAlone('Say "hi"', 'Tab', '~/SRC/se');
+    await screen.until('~/src/search-main');
+    await pressOnce(screen, 'Tab', /Project +~\/src\/search /);
+    await pressOnce(screen, 'Enter', new RegExp(`Base +master.*\\n.*Branch +${branch} `));
+    await confirmChoice(screen, `Started ${branch}.`);
+    await screen.until(new RegExp(`✓ search/${branch} .*I am scripted`));
+  }
+  t.regex(await screen.until('You asked'), /You asked: Say "hi"/);
+});
+
+test('a review shows a failed command and coloured code, unfolds context, and takes the reply out of the count', async t => {
+  const {screen} = await startDemo(t);
+  await screen.pressAlone('/', 'rate-limits', 'Enter');
+  await screen.until('1 done');
+  await pressOnce(screen, 'v', /✗ Bash: npm test +exit 1/);
+  await pressOnce(screen, 'Enter', /exit 1: Bash: npm test[\s\S]*AssertionError/);
+  await screen.pressAlone('q', 'q', 'D');
+  await screen.until('9 unchanged lines');
+  const row = screen.lines().findIndex(line => line.includes('import {createServer}'));
+  await eventually(t, () => screen.cell(screen.lines()[row].indexOf('import'), row).getFgColor(), 5);
+  await pressOnce(screen, '+', 'The load balancer asks');
+  await pressOnce(screen, 'm', /server\.ts +✓/);
+  await pressOnce(screen, 'q', '1 idle');
+});
+
 test('a denial reaches the pane with its reason', async t => {
   const {screen} = await startDemo(t);
-  await openInbox(screen, 'n deny');
+  await screen.until('n deny');
   await pressUntil(screen, 'n', 'reason (optional)');
   await screen.pressAlone('not before the backup', 'Enter');
   await screen.until('Denied Bash');
@@ -91,7 +122,6 @@ test('a denial reaches the pane with its reason', async t => {
 for (const name of ['SIGHUP', 'SIGINT', 'SIGTERM']) {
   test.serial(`${name} with the inbox open leaves nothing`, async t => {
     const {desk, screen} = await startDemo(t);
-    await openInbox(screen);
     signal(screen.pid, name);
     await screen.exited;
     await eventually(t, () => leftovers(desk), nothing);
@@ -115,6 +145,8 @@ test.serial("inside the user's tmux it has its own prefix, and closing its termi
   const daemon = await until(() => desk.daemonPid());
   const pane = await tmux.newPane({command: [ainb, 'demo']});
   await tmux.run('select-window', '-t', pane);
+  await screen.until('api/fix-auth');
+  screen.press('q');
   await screen.until('Ctrl-g I');
   screen.press('C-g', 'I');
   await screen.until('api/fix-auth');

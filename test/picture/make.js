@@ -1,31 +1,49 @@
-// `npm run picture`: opens the inbox in `ainb demo`, and writes what the terminal shows to docs/inbox.svg.
+// `npm run picture` writes the README's animation to docs/inbox.svg.
+// `npm run picture -- FOLDER [THEME [SIZE...]]` writes every screen to FOLDER instead, on a dark and a light terminal.
 import fs from 'node:fs';
 import path from 'node:path';
-import {repo, startDesk} from '../support/desk.js';
-import {openInbox} from '../support/scenes.js';
-import {openScreen} from '../support/screen.js';
-import {drawScreen} from './svg.js';
+import {repo} from '../support/desk.js';
+import {until} from '../support/poll.js';
+import {captureScreen, drawAnimation, drawPicture, schemes} from './svg.js';
+import {tour} from './tour.js';
 
-const file = path.join(repo, 'docs/inbox.svg');
-const desk = await startDesk({teardown() {}});
-try {
-  const screen = openScreen(desk, path.join(repo, 'bin/ainb'), ['demo'], {cols: 120, rows: 36});
-  await screen.until('📥 7 [I]');
-  // The guide would show in scraps around the popup.
-  screen.press('clear', 'Enter');
-  await screen.untilGone('open the inbox');
-  await openInbox(screen, 'answer it from the inbox');
-  // These come after the first frame.
-  for (const part of [
-    'It said just before',
-    /docs\/v2.*files? \+\d/,
-    /rate-limits.*files? \+\d/,
-    /a11y.*files? \+\d/,
-    'q quit',
-  ])
-    await screen.until(part);
-  fs.writeFileSync(file, drawScreen(screen, 'The inbox in a tmux popup: twelve agents, the ones that need you first'));
+const animated = ['list', 'marked request', 'by project', 'conversation', 'diff', 'comment', 'form', 'sidebar'];
+
+/** Colours and a row's counts come after the text. */
+const untilStill = async screen => {
+  let last = {raw: '', at: 0};
+  await until(() => {
+    if (screen.raw() !== last.raw) last = {raw: screen.raw(), at: Date.now()};
+    return Date.now() - last.at > 400;
+  });
+};
+
+const writeAnimation = async () => {
+  const file = path.join(repo, 'docs/inbox.svg');
+  const frames = [];
+  await tour({cols: 120, rows: 35, theme: 'catppuccin'}, async (name, screen) => {
+    if (!animated.includes(name)) return;
+    await untilStill(screen);
+    frames.push({...captureScreen(screen), seconds: name === 'list' ? 4 : 2.5});
+  });
+  fs.writeFileSync(file, drawAnimation(frames, 'The inbox with fifteen agents, a review, a new agent and the sidebar'));
   console.log(`Wrote ${path.relative(process.cwd(), file)}`);
-} finally {
-  await desk.close();
-}
+};
+
+const writeScreens = async (folder, theme, size) => {
+  const [cols, rows] = size.split('x').map(Number);
+  fs.mkdirSync(folder, {recursive: true});
+  await tour({cols, rows, theme}, async (name, screen) => {
+    await untilStill(screen);
+    for (const [shade, scheme] of Object.entries(schemes)) {
+      const file = `${theme}-${size}-${shade}-${name.replaceAll(' ', '-')}.svg`;
+      fs.writeFileSync(path.join(folder, file), drawPicture(captureScreen(screen, scheme), name));
+    }
+  });
+};
+
+const [folder, theme = 'terminal', ...sizes] = process.argv.slice(2);
+if (!folder) await writeAnimation();
+else
+  for (const size of sizes.length > 0 ? sizes : ['200x50', '120x35', '80x24', '50x30'])
+    await writeScreens(folder, theme, size);

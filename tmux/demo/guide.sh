@@ -1,14 +1,14 @@
 #!/bin/sh
-# The first screen of `ainb demo`, with a shell below it. It fits 60 columns by 15 rows.
+# What `ainb demo` shows under its inbox, with a shell below it. It fits 60 columns by 15 rows.
 
 key() {
   printf '  \033[1;36m%-9s\033[0m %s\n' "$1" "$2"
 }
 
-printf '\033[1mainb demo\033[0m: twelve scripted agents in a private tmux\n\n'
+printf '\033[1mainb demo\033[0m: fifteen scripted agents in a private tmux\n\n'
 key "$AINB_DEMO_PREFIX I" 'open the inbox: y and Enter allow, n denies,'
-key '' 'D shows the diff, v the conversation,'
-key '' 'Enter goes to the pane, ? lists the keys'
+key '' 'D reviews, N starts an agent, ? lists the keys'
+key "$AINB_DEMO_PREFIX b" 'show or hide the sidebar'
 key "$AINB_DEMO_PREFIX a" 'go to the most urgent agent'
 key "$AINB_DEMO_PREFIX A" 'come back'
 key "$AINB_DEMO_PREFIX d" 'leave; nothing is left behind'
