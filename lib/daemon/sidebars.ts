@@ -28,12 +28,12 @@ type Used = {
 const stopMs = 3000;
 
 function listSurroundings({settings: {isAscii, inboxKey}, windows}: SidebarState): Record<string, Surroundings> {
-  const entries = windows.flatMap(({panes}) =>
+  const entries = windows.flatMap(({panes, isViewed}) =>
     panes
       .filter(pane => pane.isSidebar)
       .map(({id, columns, rows, isActive}): [string, Surroundings] => [
         id,
-        {columns, rows, isFocused: isActive, neighbours: panes.map(pane => pane.id), isAscii, inboxKey},
+        {columns, rows, isFocused: isActive, isViewed, neighbours: panes.map(pane => pane.id), isAscii, inboxKey},
       ]),
   );
   return Object.fromEntries(entries);

@@ -49,15 +49,11 @@ function open({reply, socket, pane, terminal, hasColour}: Extract<ToSidebar, {pu
   }
 }
 
-function showAll(): void {
-  if (snapshot) for (const pane of panes.values()) pane.show(snapshot);
-}
-
 function take(message: ToSidebar): void {
   if (message.push === 'pane') open(message);
   else if (message.push === 'snapshot') {
     snapshot = message.snapshot;
-    showAll();
+    for (const pane of panes.values()) pane.show(snapshot);
   } else
     for (const [id, surroundings] of Object.entries(message.byPane))
       if (snapshot) panes.get(`${message.socket} ${id}`)?.place(surroundings, snapshot);
@@ -65,7 +61,9 @@ function take(message: ToSidebar): void {
 
 process.title = 'ainb-sidebar';
 process.on('uncaughtExceptionMonitor', error => log(`the sidebar failed: ${error.stack}`));
-setInterval(showAll, agesEveryMs);
+setInterval(() => {
+  for (const pane of panes.values()) pane.updateAges();
+}, agesEveryMs);
 const lines = splitLines(Number.POSITIVE_INFINITY, {
   onLine(line) {
     take(JSON.parse(line.toString()));

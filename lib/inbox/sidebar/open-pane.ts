@@ -49,6 +49,11 @@ export class OpenPane {
     if (this.#sidebar) this.#draw({...this.#sidebar, snapshot, now: Date.now()});
   }
 
+  /** A pane that is out of sight catches up in `place`, once a client shows it. */
+  updateAges(): void {
+    if (this.#sidebar?.isViewed) this.show(this.#sidebar.snapshot);
+  }
+
   #draw(sidebar: Sidebar): void {
     this.#sidebar = sidebar;
     this.#screen.draw(view(sidebar), sidebar.snapshot.theme);

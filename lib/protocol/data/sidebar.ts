@@ -8,6 +8,8 @@ export type Surroundings = {
   columns: number;
   rows: number;
   isFocused: boolean;
+  /** A client shows its window. */
+  isViewed: boolean;
   neighbours: string[];
   isAscii: boolean;
   inboxKey: string;
