@@ -38,17 +38,21 @@ function writeConfig(sandbox: Sandbox, theme: string): void {
   fs.writeFileSync(path.join(sandbox.ainbHome, 'config.toml'), sections.join('\n'));
 }
 
-/** Has the first client that attaches run the command of the inbox's key. */
-async function openInboxOnAttach(sandbox: Sandbox): Promise<void> {
+/** Returns the name of a file with the command of the inbox's key. In a hook, an open popup would hold up every other hook. */
+async function writeOpening(sandbox: Sandbox): Promise<string> {
+  const file = path.join(sandbox.home, '.open-inbox.conf');
   const keys = await runTmuxIn(sandbox, 'list-keys', '-T', 'prefix');
-  const command = /if-shell .*tmux\/popup\.sh.*/.exec(keys)?.[0] ?? '';
-  await runTmuxIn(sandbox, 'set-hook', '-g', 'client-attached[90]', `set-hook -gu client-attached[90] ; ${command}`);
+  fs.writeFileSync(file, `${/if-shell .*tmux\/popup\.sh.*/.exec(keys)?.[0] ?? ''}\n`);
+  return path.basename(file);
 }
 
-async function attach({socket, env, home}: Sandbox, ended: AbortSignal): Promise<void> {
+async function attach(sandbox: Sandbox, ended: AbortSignal): Promise<void> {
+  const {socket, env, home} = sandbox;
+  const commands = ['attach-session', '-t', '=demo', ';', 'source-file', await writeOpening(sandbox)];
+  if (ended.aborted) return;
   // Unless it is told, tmux may round a theme to 256 colours.
   const colours = /^(truecolor|24bit)$/.test(env.COLORTERM ?? '') ? ['-T', 'RGB'] : [];
-  const client = spawn('tmux', [...colours, '-S', socket, 'attach-session', '-t', '=demo'], {
+  const client = spawn('tmux', [...colours, '-S', socket, ...commands], {
     cwd: home,
     env: {...env, TMUX: undefined},
     stdio: 'inherit',
@@ -71,7 +75,6 @@ export async function runDemo(theme: string): Promise<boolean> {
     () => runAinb(sandbox, 'daemon', 'start'),
     ...scenario.map(agent => () => startAgent(sandbox, agent)),
     () => runIn(sandbox, path.join(build.root, 'ainb.tmux')),
-    () => openInboxOnAttach(sandbox),
     () => attach(sandbox, ending.signal),
   ];
   try {
