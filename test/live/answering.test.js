@@ -79,11 +79,11 @@ test.serial(
     ];
     await codex.perform({tools: [call('one'), call('two')]});
     await openInbox(screen, /1 of 2[\s\S]*Also asked/);
-    const [, first] = /^.*│ Allow Bash in \.\/(one|two):/m.exec(await screen.until(/│ Allow Bash in/));
+    const [, first] = /^.*▌ Allow Bash in \.\/(one|two):/m.exec(await screen.until(/▌ Allow Bash in/));
     const second = first === 'one' ? 'two' : 'one';
     await pressUntil(screen, 'n', 'reason (optional)');
     await screen.pressAlone('Enter');
-    await answerIn(screen, new RegExp(`│ Allow Bash in \\./${second}:`), 'y', 'Allowed');
+    await answerIn(screen, new RegExp(`▌ Allow Bash in \\./${second}:`), 'y', 'Allowed');
     await codex.untilIdle();
     t.deepEqual([exists(codex, `${first}/here`), exists(codex, `${second}/here`)], [false, true]);
   },

@@ -47,13 +47,13 @@ test('a line with a stall in it, and a pasted y and Enter, decide nothing', asyn
 test('y marks several, Enter allows them, and a held Ctrl-Y allows one', async t => {
   const {screen, asked, answers} = await startAsking(t, 5);
   for (const count of [1, 2]) {
-    await screen.until(new RegExp(`Allow Bash: *│\\n│ make part-${count - 1}`));
+    await screen.until(new RegExp(`Allow Bash: *│\\n│ ▌ make part-${count - 1}`));
     await screen.pressAlone('y');
     await screen.until(`enter confirm (allows ${count})`);
   }
   await screen.pressAlone('Enter');
   await screen.until('Allowed 2 requests');
-  await screen.until(/Allow Bash: *│\n│ make part-2/);
+  await screen.until(/Allow Bash: *│\n│ ▌ make part-2/);
   await screen.pressAlone('C-u');
   await screen.hold('C-y', 1200);
   await asked[2];

@@ -75,7 +75,7 @@ test('a request that wraps loses no letter', async t => {
   const inbox = await openInbox();
   askFor(desk, `${parts.map(part => part.replace(/(?<!\u200d) /g, '_')).join('')}%`);
   const {lines} = await cat(parts);
-  const request = async () => squeeze(/^ latin.*%/ms.exec(await read(inbox))?.[0] ?? '').replaceAll('_', '');
+  const request = async () => squeeze(/^ ▌ latin.*%/ms.exec(await read(inbox))?.[0] ?? '').replace(/[_▌]/g, '');
   for (const columns of [120, 61, 44]) {
     await tmux.run('resize-window', '-t', inbox, '-x', columns);
     await tmux.untilPane(inbox, new RegExp(`^─{${columns}}$`, 'm'));

@@ -26,7 +26,8 @@ const review = async (t, screen, shop) => {
   await confirmChoice(screen, /\[Uncommitted].* 2 files[\s\S]*Undid the revert of turn 1/);
   t.is(read('cart.js'), numbered({3: 'total'}));
 
-  await pressOnce(screen, 'm', /\[Unreviewed][\s\S]*M cart\.js/);
+  await screen.pressAlone('Tab');
+  await pressOnce(screen, 'Tab', /\[Unreviewed][\s\S]*> M cart\.js/);
   await pressOnce(screen, 'w', 'Turn 1: Add a total');
   await pressOnce(screen, 'm', 'Marked as viewed: cart.js');
   await screen.untilGone('M cart.js');

@@ -104,7 +104,9 @@ export function pressInForm(state: State, box: Box, form: StartForm, key: Key): 
     return show(state, focusOn(state, {values}, 'prompt'));
   }
   const isChoice = choiceFields.includes(form.focus);
-  const distance = {DOWN: 1, CTRL_N: 1, UP: -1, CTRL_P: -1, ...(isChoice && {RIGHT: 1, ' ': 1, LEFT: -1})}[key.name];
+  const distance = {DOWN: 1, CTRL_N: 1, UP: -1, CTRL_P: -1, ...(isChoice && {RIGHT: 1, ' ': 1, LEFT: -1})}[
+    key.name === ' ' ? ' ' : name
+  ];
   if (typeof distance === 'number') return stepThroughOptions(state, box, form, distance);
   return isChoice
     ? say(state, 'The arrows choose here, and Enter goes back to the prompt.')

@@ -106,7 +106,7 @@ class InitialState {
   screen: Fetched<{text: string}> = null;
   saidBefore: Fetched<{text: string}> = null;
   /** `context` has the number of unchanged lines around each change, for a file where the user asked for more. */
-  diff: Fetched<Diff & {context?: Record<string, number>}> = null;
+  diff: Fetched<Diff & {fetchedAt: number; context?: Record<string, number>}> = null;
   /** What of the open diff's checkout has not been marked as viewed. */
   unviewed: Fetched<Diff> = null;
   conversation: Fetched<ConversationPage> = null;

@@ -158,7 +158,7 @@ function route(state: State, input: Input): Step {
     case 'said-before':
       return step({...state, saidBefore: {of: input.of, text: input.text}});
     case 'diff':
-      return takeDiff(state, {...input.diff, of: input.of});
+      return takeDiff(state, {...input.diff, of: input.of, fetchedAt: state.now});
     case 'unviewed':
       return step({...state, unviewed: {...input.diff, of: input.of}});
     case 'context':

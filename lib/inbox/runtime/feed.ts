@@ -11,6 +11,7 @@ import {openForm} from '../model/starting';
 import {type State, viewerOf} from '../model/state';
 import {conversationName} from '../view/conversation-lines';
 import {currentDiff, diffName} from '../view/review/entries';
+import {hasViewedMarks} from '../view/review/files';
 
 /** A want is fetched again when its `signature` changes. One that `isDeferred` first waits `afterFrameMs`. */
 type Want = {signature: unknown; isDeferred?: boolean; fetch: (client: DaemonClient) => Promise<News | News[]>};
@@ -39,13 +40,12 @@ function wantDiff(viewer: DiffViewer, revision: number, kind: 'diff' | 'unviewed
   };
 }
 
-/** The viewed marks come after the first page. A turn's files may since have changed, so that scope has none. */
+/** The viewed marks come after the first page. */
 function reviewWants(state: State, viewer: DiffViewer): Record<string, Want | false> {
-  const hasMarks =
-    (viewer.scope === 'uncommitted' || viewer.scope === 'branch') && !!currentDiff(state, viewer)?.files.length;
+  const diff = currentDiff(state, viewer);
   return {
     diff: wantDiff(viewer, state.diffRevision, 'diff'),
-    unviewed: hasMarks && wantDiff(viewer, state.diffRevision, 'unviewed'),
+    unviewed: !!diff?.files.length && hasViewedMarks(viewer) && wantDiff(viewer, diff.fetchedAt, 'unviewed'),
   };
 }
 

@@ -16,7 +16,7 @@ test.beforeEach(clear);
 
 /** One inbox's open box. Like a real one, it reads the file only as it opens and once it has closed. */
 const openBox = key => {
-  const purpose = key === startDraftKey ? {kind: 'start-prompt'} : {kind: 'prompt', key};
+  const purpose = key === startDraftKey ? {kind: 'start', form: {focus: 'prompt'}} : {kind: 'prompt', key};
   let drafts = readDrafts();
   let text = drafts.unsent[key] ?? '';
   const save = state => {

@@ -67,9 +67,7 @@ test('the keys that move, filter, change view and show help', async t => {
   screen.press('q', 'a');
   await screen.until('[History] all');
   screen.press('?');
-  await screen.until('(jump)');
-  screen.press('G');
-  await screen.until('(quit)');
+  await screen.until('Help: history');
   screen.press('x');
   await closeInbox(screen);
   await openInbox(screen);

@@ -1,5 +1,5 @@
 // Moving through a diff: by line, change, file and match, with keys or the mouse.
-import {type Diff, diffScopes} from '../../../core/changes';
+import {diffScopes} from '../../../core/changes';
 import {widthOf} from '../../view/cells';
 import {pageHeight, surroundings} from '../../view/layout';
 import {currentDiff, type DiffEntry, diffEntries} from '../../view/review/entries';
@@ -133,12 +133,13 @@ function findAgain(entries: DiffEntry[], former: DiffEntry | undefined, index: n
 }
 
 /** When a diff is fetched again or gains context, the cursor stays on its line. */
-export function takeDiff(given: State, diff: Diff & {of: string}): Step {
-  const state = {...given, diff};
+export function takeDiff(given: State, diff: NonNullable<State['diff']>): Step {
+  const state = {...given, diff, unviewed: given.diff?.of === diff.of ? given.unviewed : null};
   const viewer = viewerOf(state);
   if (viewer?.kind !== 'diff' || !currentDiff(state, viewer)) return step(state);
   const [before, after] = [diffEntries(currentDiff(given, viewer)), diffEntries(diff)];
   const cursor = findAgain(after, before[viewer.cursor], viewer.cursor);
-  const moved = {...viewer, cursor, top: Math.max(0, viewer.top + cursor - viewer.cursor)};
+  const shift = after[cursor]?.kind === 'listed' ? 0 : cursor - viewer.cursor;
+  const moved = {...viewer, cursor, top: Math.max(0, viewer.top + shift)};
   return show(state, 'over' in state.mode ? {...state.mode, over: moved} : moved);
 }

@@ -1,7 +1,7 @@
 // What a review does with its history: stepping through turns, marking files as viewed, and asking why.
 import type {FileDiff} from '../../../core/changes';
 import {changedLines, type DiffEntry, diffEntries} from '../../view/review/entries';
-import {findUnviewed} from '../../view/review/files';
+import {findUnviewed, hasViewedMarks} from '../../view/review/files';
 import {type Effect, sendRequest} from '../effect';
 import type {DiffViewer} from '../mode';
 import {type State, type Step, say, show, step} from '../state';
@@ -42,10 +42,15 @@ function markInUnreviewed(state: State, viewer: DiffViewer, files: FileDiff[], e
   return step({...state, diff: shown, mode}, markEffect(viewer.key, files));
 }
 
-/** Whether `shown` has every change of `unviewed`. For a file that is listed without lines, nothing can tell. */
+/** Whether `shown` has every change of `unviewed`, in order. For a file that is listed without lines, nothing can tell. */
 function covers(shown: FileDiff | undefined, unviewed: FileDiff): boolean {
-  const lines = new Set(shown && changedLines(shown));
-  return unviewed.hunks.length > 0 && changedLines(unviewed).every(line => lines.has(line));
+  const lines = shown ? changedLines(shown) : [];
+  let next = 0;
+  const isNext = (line: string): boolean => {
+    next = lines.indexOf(line, next) + 1;
+    return next > 0;
+  };
+  return unviewed.hunks.length > 0 && changedLines(unviewed).every(isNext);
 }
 
 /** Another scope can mark a file only if it shows all that is unreviewed in that file. */
@@ -53,6 +58,8 @@ export function markViewed(state: State, {viewer, diff, entry}: Review, isAll: b
   if (!diff || !entry) return say(state, 'There is no file here.');
   const shown = new Map((isAll ? diff.files : [entry.file]).map(file => [file.path, file]));
   if (viewer.scope === 'unreviewed') return markInUnreviewed(state, viewer, [...shown.values()], entry);
+  if (hasViewedMarks(viewer) && state.unviewed?.of !== diff.of)
+    return say(state, 'The viewed marks are still being read. Press it again.');
   const files = findUnviewed(state, viewer)?.filter(({path}) => shown.has(path));
   if (files?.length === 0) return say(state, 'That is marked as viewed already.');
   if (files?.every(file => covers(shown.get(file.path), file))) return step(state, markEffect(viewer.key, files));

@@ -19,6 +19,11 @@ const statusMarks = {
   renamed: span('R', bold(styles.cyan)),
 };
 
+/** A turn's files may have changed since, and Unreviewed lists no file that is viewed. */
+export function hasViewedMarks({scope}: DiffViewer): boolean {
+  return scope === 'uncommitted' || scope === 'branch';
+}
+
 /** The unreviewed files, if they are known in full. */
 export function findUnviewed({unviewed}: State, viewer: DiffViewer): FileDiff[] | undefined {
   return unviewed?.of === diffName(viewer) && unviewed.problem === '' ? unviewed.files : undefined;
