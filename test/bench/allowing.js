@@ -35,7 +35,7 @@ const countKeysInRow = async t => {
     await openInbox(screen);
     let keys = 0;
     for (const file of files) {
-      const isAsking = () => new RegExp(`│ touch ${file}[\\s\\S]*(y allow|enter confirm)`).test(screen.text());
+      const isAsking = () => new RegExp(`▌ touch ${file}[\\s\\S]*(y allow|enter confirm)`).test(screen.text());
       await until(isAsking);
       while (isAsking() && !screen.text().includes(`Allowed Bash: touch ${file}`)) {
         if (screen.text().includes('y allow')) await delay(keyGapMs);

@@ -9,6 +9,8 @@ const suites = [
   'keys',
   'allowing',
   'review',
+  'screens',
+  'sidebar',
   'landing',
   'scripts',
   'resources',

@@ -24,7 +24,7 @@ const timeBarePopup = async screen => {
 export async function measure(t) {
   const {desk, tmux, screen, addAgent} = await startScene(t);
   const script = 'echo BARE-1; read -r _; echo BARE-2; read -r _';
-  await tmux.run('bind-key', 'B', 'display-popup', '-E', '-w', '85%', '-h', '75%', script);
+  await tmux.run('bind-key', 'B', 'display-popup', '-E', '-w', '100%', '-h', '35', script);
   for (let index = 0; index < 20; index++)
     await (await addAgent(`project${index}`, {command: `echo PANE-${index}-; sh`})).ask();
   const floor = () => nodeStart(desk);

@@ -4,7 +4,7 @@ import {payload} from '../support/recordings.js';
 import {openInbox, startScene, untilSelected} from '../support/scenes.js';
 import {interleave, nodeStart, timeToScreen} from './tools.js';
 
-const filesOf = word =>
+export const filesOf = word =>
   Object.fromEntries(
     Array.from({length: 50}, (_, file) => [
       `src/file${file}.ts`,

@@ -36,13 +36,13 @@ export const timeRunToScreen = async (screen, pattern, ...command) => {
   return took - ((await running).startedAt - askedAt);
 };
 
-/** From `act` until the terminal shows `pattern`. It is checked as bytes arrive, since polling would be too coarse. */
+/** From `act` until the terminal shows `pattern`, which may be a test. It is checked as bytes arrive, since polling would be too coarse. */
 export const timeToScreen = (screen, pattern, act) =>
   new Promise((resolve, reject) => {
     const start = performance.now();
     const deadline = setTimeout(() => reject(new Error(`${pattern} never showed:\n${screen.text()}`)), 20_000);
     const parsed = screen.terminal.onWriteParsed(() => {
-      if (!matches(screen.text(), pattern)) return;
+      if (!(typeof pattern === 'function' ? pattern() : matches(screen.text(), pattern))) return;
       clearTimeout(deadline);
       parsed.dispose();
       resolve(performance.now() - start);
