@@ -24,7 +24,8 @@ export const tour = async ({cols, rows, theme}, look) => {
     await stop('actions', ['q', 'Right', 'rev'], 'Review the diff');
     await stop('', ['Escape'], 'q quit');
     await stop('reply', ['/', 'rate-lim', 'Enter'], 'token bucket');
-    await stop('conversation', ['v'], 'exit 1');
+    await stop('', ['v'], 'enter output');
+    await stop('conversation', screen.text().includes('exit 1') ? [] : ['[', '['], 'exit 1');
     await stop('output', ['Enter'], 'exit 1: Bash');
     await stop('diff', ['q', 'q', 'D'], 'file 1 of 4');
     await stop('', ['Enter', ']', ']'], 'c comment');
@@ -34,16 +35,18 @@ export const tour = async ({cols, rows, theme}, look) => {
     await stop('', ['q', 'q'], '[Agents]');
     await pressOnce(screen, 'F', 'Merge it into');
     await look('merge', screen);
-    await stop('', ['Escape', 'Escape'], 'NEEDS YOU');
+    await stop('', ['Escape', 'Escape', 'g'], 'NEEDS YOU');
     await stop('form', ['N', 'Add a retry budget to the client'], 'add-retry-budget');
     await stop('form completion', ['Tab', '~/src/api'], 'api-fix-auth');
     await stop('', ['Enter'], 'enter start');
     await confirmChoice(screen, 'Started');
-    await stop('history', ['Tab', 'Tab'], 'request');
+    await stop('history', ['Tab', 'Tab'], /\[History][\s\S]*v chat/);
     await screen.pressAlone('Tab', 'g', 'Enter');
     await untilClosed(screen);
+    // A narrower window has no room for the sidebar.
+    if (cols < 80) return;
     screen.prefix('b');
-    await screen.until(cols >= 80 ? 'NEEDS YOU' : 'scripted');
+    await screen.until('NEEDS YOU');
     await look('sidebar', screen);
   } finally {
     await desk.close();

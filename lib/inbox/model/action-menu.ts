@@ -41,7 +41,11 @@ function entriesOf(state: State): Entry[] {
   const own = viewer
     ? viewerActions(state, viewer).map(
         ({keys: [key = ''], help, hint, isOn, run}): Entry => ({
-          ...{name: '', key: spellKey(key), help, words: hint, isAvailable: isOn},
+          name: '',
+          key: spellKey(key),
+          help,
+          words: hint,
+          isAvailable: isOn,
           run: isOn ? run : () => say(state, 'That does not apply here just now.'),
         }),
       )

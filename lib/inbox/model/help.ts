@@ -18,19 +18,16 @@ const groupsByTab: Record<Tab, Record<string, Action[]>> = {
     'Start and land': ['new', 'fork', 'race', 'check', 'tell', 'finish', 'restore', 'connect'],
     Tidy: ['dismiss', 'dismiss_all', 'snooze', 'snooze_until', 'unread', 'mute', 'pin', 'rename', 'undo'],
     Find: ['filter', 'group', 'next_agent', 'next_view', 'expand'],
-    Always: always,
     Move: moves,
   },
   mail: {
     Mail: ['mail', 'jump', 'dismiss', 'copy', 'undo', 'new'],
     Find: ['filter', 'next_view', 'expand'],
-    Always: always,
     Move: moves,
   },
   history: {
     History: ['conversation', 'jump', 'raw_event', 'copy', 'show_all', 'new'],
     Find: ['filter', 'next_agent', 'next_view', 'expand'],
-    Always: always,
     Move: moves,
   },
 };
@@ -50,7 +47,7 @@ function listSections(state: State): HelpSection[] {
     help: bindCommand(each).help,
     name: '',
   }));
-  const groups = Object.entries(groupsByTab[state.tab]);
+  const groups = Object.entries({Always: always, ...groupsByTab[state.tab]});
   return [
     ...groups.map(([title, actions]) => ({title, lines: actions.map(action => describe(state, action))})),
     ...(state.tab === 'agents' && own.length > 0 ? [{title: 'Your commands', lines: own}] : []),
@@ -70,9 +67,9 @@ function viewerSections(state: State, viewer: Viewer): HelpSection[] {
     describe(state, 'back', 'Clear the search; back'),
   ];
   return [
+    {title: 'Always', lines: general},
     ...titles.map(title => ({title, lines: linesOf(title)})),
     {title: 'Scroll', lines: moves.map(action => describe(state, action))},
-    {title: 'Always', lines: general},
   ];
 }
 

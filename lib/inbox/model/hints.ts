@@ -34,7 +34,7 @@ function settingHints(state: State, form: StartForm): Offer[] {
   const isChoice = choiceFields.includes(form.focus);
   return [
     enter('done'),
-    hint('tab', form.typed === '' ? 'next field' : 'complete, or next field', true),
+    hint('tab', form.typed === '' ? 'next field' : 'complete', true),
     optionsOf(state, form).length > 0 && hint(isChoice ? 'left/right' : 'up/down', 'choose'),
     hint('esc', 'close', true),
   ];

@@ -1,11 +1,13 @@
 // The keys of the diff and the conversation. The help page, the help bar and the action menu all follow from them.
 import {pageHeight} from '../view/layout';
 import type {ViewerKey} from './binding';
-import {conversationKeys, pressInSearch, scrollConversation} from './conversation';
+import {pressInSearch, scrollConversation} from './conversation';
+import {conversationKeys} from './conversation-keys';
 import {actionOf, distanceOf, isLeaving, keysFor} from './keys';
 import type {Viewer} from './mode';
+import {pressInDiffSearch} from './review/actions';
 import {moveBy, reviewOf} from './review/cursor';
-import {pressInDiffSearch, reviewKeys} from './review/keys';
+import {reviewKeys} from './review/keys';
 import {browse, type Key, type State, type Step, show, step} from './state';
 
 /** A viewer's action as it stands now. `isOn` is false while it waits for something, such as a search. */
@@ -25,7 +27,10 @@ function resolve<Target>(state: State, declared: ViewerKey<Target>[], target: Ta
   const isFree = (key: string): boolean =>
     !shared.includes(actionOf(state, key) ?? '') && distanceOf(state, key, 2) === undefined;
   return declared.map(({group, help, keys, kind, when, hint, run}) => ({
-    ...{group, help, kind: kind ?? 'command', isOn: when?.(state, target) ?? true},
+    group,
+    help,
+    kind: kind ?? 'command',
+    isOn: when?.(state, target) ?? true,
     keys: typeof keys === 'string' ? keysFor(state, keys) : keys.filter(isFree),
     hint: hint?.(state, target) || '',
     run: () => run(state, target),

@@ -39,7 +39,11 @@ export function actionMenuLines(state: State): Line[] {
   const lines = items.slice(first, first + height).map(({key, help, name, isAvailable}, offset): Line => {
     const line = [
       ...fitTo([span(key, isAvailable ? bold(styles.accent) : styles.dim)], keyWidth),
-      ...fitTo([span(isAvailable ? help : `${help} (not now)`, isAvailable ? '' : styles.dim)], 42, more),
+      ...fitTo(
+        [span(isAvailable ? help : `${help} (not now)`, isAvailable ? '' : styles.dim)],
+        Math.min(42, size.columns - keyWidth - 3),
+        more,
+      ),
       span(size.columns >= 72 ? name : '', styles.dim),
     ];
     if (first + offset !== menu.cursor) return [span('  '), ...line];

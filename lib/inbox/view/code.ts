@@ -5,8 +5,20 @@ import {type Line, type Source, textOf, wrap} from './cells';
 
 /** highlight.js takes most extensions as the names of their languages. These are the others. */
 const languageOf: Record<string, string> = {
-  ...{vue: 'xml', svelte: 'xml', tf: 'ini', tfvars: 'ini', conf: 'ini', env: 'ini', pyi: 'python', gradle: 'java'},
-  ...{shell: 'bash', fish: 'bash', gemfile: 'ruby', rakefile: 'ruby', dockerfile: 'bash', jsonl: 'json'},
+  vue: 'xml',
+  svelte: 'xml',
+  tf: 'ini',
+  tfvars: 'ini',
+  conf: 'ini',
+  env: 'ini',
+  pyi: 'python',
+  gradle: 'java',
+  shell: 'bash',
+  fish: 'bash',
+  gemfile: 'ruby',
+  rakefile: 'ruby',
+  dockerfile: 'bash',
+  jsonl: 'json',
 };
 
 /** `name` is a file's path, or the word after a code fence. */

@@ -32,8 +32,9 @@ export type Layout = {
 /** The tabs, two rules and the help bar. */
 const fixedLines = 4;
 
-/** However long the list is, the detail keeps this share of the window, and a request up to the second. */
-const detailShare = 0.22;
+/** However long the list is, the detail keeps this share of the window. */
+const detailShares: Record<Tab, number> = {agents: 0.22, history: 0.3, mail: 0.45};
+/** The most that a request takes from the list. */
 const requestShare = 0.55;
 
 function listEntries(state: State): ListLine[] {
@@ -125,7 +126,7 @@ export function layOut(state: State): Layout {
   const text = detailText(state, detailWidth(state));
   // Rows get the room first. Only a request, which must be read before it is allowed, can take more from them.
   const toRead = selectedRow(state)?.wait || box.length > 0 ? text.essential + notice.length : 0;
-  const least = Math.ceil(room * (state.tab === 'agents' ? detailShare : 2 * detailShare));
+  const least = Math.ceil(room * detailShares[state.tab]);
   const kept = Math.max(least, 1 + notice.length, Math.min(toRead, Math.ceil(room * requestShare)));
   const listHeight = state.isExpanded ? 0 : Math.max(1, Math.min(Math.max(listEntries(state).length, 3), room - kept));
   return {

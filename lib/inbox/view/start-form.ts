@@ -11,8 +11,14 @@ import {glyphsOf} from './glyphs';
 type Setting = Exclude<StartField, 'prompt'>;
 
 const labels: Record<Setting, string> = {
-  ...{machine: 'Machine', project: 'Project', agents: 'Agents', place: 'Works in'},
-  ...{base: 'Base', branch: 'Branch', model: 'Model', mode: 'Mode'},
+  machine: 'Machine',
+  project: 'Project',
+  agents: 'Agents',
+  place: 'Works in',
+  base: 'Base',
+  branch: 'Branch',
+  model: 'Model',
+  mode: 'Mode',
 };
 const marginWidth = 12;
 const mostSuggestions = 5;

@@ -1,72 +1,16 @@
-// The keys of the review screen.
-import {diffScopes} from '../../../core/changes';
-import {subjectOf} from '../../view/review/comments';
 import {type DiffEntry, isChange} from '../../view/review/entries';
-import {entryAt, isInPanel} from '../../view/review/sheet';
 import {runBinding, type ViewerKey} from '../binding';
-import {editAtEnd} from '../field';
-import type {DiffViewer} from '../mode';
 import {planRevert} from '../reverting';
 import {rowByKey} from '../selection';
-import {browse, createBox, type Key, type State, type Step, say, show, step} from '../state';
+import {browse, type State, type Step, say, show, step} from '../state';
 import {steeringBindings, takesPrompt} from '../steering';
+import {editAt, goToChange, goToFiles, goToSide, startComment, stepThroughFiles, stepThroughScopes} from './actions';
 import {changeContext} from './context';
-import {goTo, goToFile, goToMatch, jumpTo, matcherOf, type Review, reviewOf, seek} from './cursor';
+import {goToFile, goToMatch, type Review} from './cursor';
 import {findChangedLines, markViewed, stepThroughTurns} from './history';
 
 function withEntry(run: (state: State, review: Review, entry: DiffEntry) => Step): ViewerKey<Review>['run'] {
   return (state, review) => (review.entry ? run(state, review, review.entry) : say(state, 'There is no file here.'));
-}
-
-function startComment(state: State, {viewer}: Review, entry: DiffEntry): Step {
-  if (!takesPrompt(rowByKey(state, viewer.key)))
-    return say(state, 'A comment goes into a prompt, which this session cannot take from here just now.');
-  const subject = subjectOf(state, viewer, entry);
-  return show(state, createBox(`Comment on ${subject.place}`, {kind: 'comment', ...subject}, '', viewer));
-}
-
-/** A removed line, or a heading, stands for the next line that the file still has. */
-function editAt(state: State, {viewer, diff, sheet: {entries}}: Review): Step {
-  const {file} = entries[viewer.cursor] ?? {};
-  if (file?.status === 'deleted') return say(state, 'That file was deleted.');
-  const numberOf = (entry: DiffEntry): number[] =>
-    entry.file === file && entry.kind === 'line' && entry.newNumber !== null ? [entry.newNumber] : [];
-  const line = entries.slice(viewer.cursor).flatMap(numberOf)[0] ?? entries.flatMap(numberOf).at(-1) ?? 0;
-  const path = file ? `${diff?.folder}/${file.path}` : '';
-  return step(state, {kind: 'job', key: viewer.key, job: {kind: 'editor', file: path, line}});
-}
-
-function stepThroughScopes(state: State, {viewer}: Review, distance: number): Step {
-  const scope = diffScopes.at((diffScopes.indexOf(viewer.scope) + distance) % diffScopes.length) ?? viewer.scope;
-  return show(state, {...viewer, scope, cursor: 0, top: 0});
-}
-
-function goToChange(state: State, review: Review, direction: 1 | -1): Step {
-  const isStart = (entry: DiffEntry, index: number): boolean =>
-    isChange(entry) && !isChange(review.sheet.entries[index - 1]);
-  return seek(state, review, direction, isStart, `There is no ${direction > 0 ? 'later' : 'earlier'} change.`);
-}
-
-function stepThroughFiles(state: State, review: Review, direction: 1 | -1): Step {
-  return seek(
-    state,
-    review,
-    direction,
-    ({kind}) => kind === 'file',
-    `This is the ${direction > 0 ? 'last' : 'first'} file.`,
-  );
-}
-
-function goToFiles(state: State, review: Review, entry: DiffEntry): Step {
-  const {sheet, viewer} = review;
-  if (entry.kind === 'listed') return goToFile(state, review, viewer.cursor);
-  const listed = sheet.entries.findIndex(({file}) => file === entry.file);
-  return goTo(state, review, listed, 0);
-}
-
-function goToSide(state: State, {sheet, viewer}: Review, isLeft: boolean): Step {
-  if (isInPanel(sheet, viewer.cursor)) return step(state);
-  return show(state, {...viewer, cursor: entryAt(sheet, sheet.rowOf[viewer.cursor] ?? 0, isLeft)});
 }
 
 const hasSearch = (_: State, {viewer}: Review): boolean => viewer.search !== '';
@@ -76,23 +20,41 @@ const isInCode = ({entry}: Review): boolean => !!entry && entry.kind !== 'listed
 /** In the order of the help bar, which drops the last first. Of two that share a key, the first wins. */
 export const reviewKeys: ViewerKey<Review>[] = [
   {
-    ...{group: 'Search', keys: ['n'], help: 'Next match', kind: 'view', when: hasSearch, hint: () => 'next match'},
+    group: 'Search',
+    keys: ['n'],
+    help: 'Next match',
+    kind: 'view',
+    when: hasSearch,
+    hint: () => 'next match',
     run: (state, review) => goToMatch(state, review, 1),
   },
   {
-    ...{group: 'Search', keys: ['N'], help: 'Previous match', kind: 'view', when: hasSearch},
+    group: 'Search',
+    keys: ['N'],
+    help: 'Previous match',
+    kind: 'view',
+    when: hasSearch,
     run: (state, review) => goToMatch(state, review, -1),
   },
   {
-    ...{group: 'What to compare', keys: ['TAB'], help: 'Next scope', kind: 'view', hint: () => 'scope'},
+    group: 'What to compare',
+    keys: ['TAB'],
+    help: 'Next scope',
+    kind: 'view',
+    hint: () => 'scope',
     run: (state, review) => stepThroughScopes(state, review, 1),
   },
   {
-    ...{group: 'What to compare', keys: ['SHIFT_TAB'], help: 'Previous scope', kind: 'view'},
+    group: 'What to compare',
+    keys: ['SHIFT_TAB'],
+    help: 'Previous scope',
+    kind: 'view',
     run: (state, review) => stepThroughScopes(state, review, -1),
   },
   {
-    ...{group: 'Review', keys: ['ENTER'], help: 'Open, unfold or comment'},
+    group: 'Review',
+    keys: ['ENTER'],
+    help: 'Open, unfold or comment',
     hint: (_, {entry}) => (entry?.kind === 'listed' ? 'open' : entry?.kind === 'gap' && 'unfold'),
     run: withEntry((state, review, entry) => {
       if (entry.kind === 'listed') return goToFile(state, review, review.viewer.cursor);
@@ -100,118 +62,164 @@ export const reviewKeys: ViewerKey<Review>[] = [
     }),
   },
   {
-    ...{group: 'Review', keys: ['c'], help: 'Comment on the line'},
+    group: 'Review',
+    keys: ['c'],
+    help: 'Comment on the line',
     hint: (state, review) => isInCode(review) && canPrompt(state, review) && 'comment',
     run: withEntry(startComment),
   },
   {
-    ...{group: 'Review', keys: 'prompt', help: 'Send comments as a prompt'},
+    group: 'Review',
+    keys: 'prompt',
+    help: 'Send comments as a prompt',
     hint: (state, review) => canPrompt(state, review) && 'prompt',
     run: state => runBinding(state, steeringBindings.prompt),
   },
   {
-    ...{group: 'Review', keys: ['m'], help: 'Mark the file as viewed'},
+    group: 'Review',
+    keys: ['m'],
+    help: 'Mark the file as viewed',
     hint: (_, {entry, viewer}) => entry && viewer.scope !== 'turn' && 'viewed',
     run: (state, review) => markViewed(state, review, false),
   },
   {group: 'Review', keys: ['M'], help: 'Mark all as viewed', run: (state, review) => markViewed(state, review, true)},
   {
-    ...{group: 'Review', keys: ['u'], help: 'Unmark the last viewed'},
+    group: 'Review',
+    keys: ['u'],
+    help: 'Unmark the last viewed',
     hint: (_, {entry, viewer}) => !entry && viewer.scope === 'unreviewed' && 'unmark',
     run: (state, {viewer}) => step(state, {kind: 'unmark-viewed', key: viewer.key}),
   },
   {
-    ...{group: 'What to compare', keys: ['<'], help: 'Earlier turn', kind: 'view'},
+    group: 'What to compare',
+    keys: ['<'],
+    help: 'Earlier turn',
+    kind: 'view',
     hint: (_, {viewer}) => viewer.scope === 'turn' && 'earlier turn',
     run: (state, {viewer}) => stepThroughTurns(state, viewer, -1),
   },
   {
-    ...{group: 'What to compare', keys: ['>'], help: 'Later turn', kind: 'view'},
+    group: 'What to compare',
+    keys: ['>'],
+    help: 'Later turn',
+    kind: 'view',
     hint: (_, {diff}) => diff?.turn && diff.turn.number < diff.turn.last && 'later',
     run: (state, {viewer}) => stepThroughTurns(state, viewer, 1),
   },
   {
-    ...{group: 'Files', keys: 'revert', help: 'Revert the file or the turn'},
+    group: 'Files',
+    keys: 'revert',
+    help: 'Revert the file or the turn',
     hint: (_, {entry, viewer}) => entry && viewer.scope === 'turn' && 'revert',
     run: withEntry((state, {viewer, diff}, {file}) =>
       step(state, planRevert(state, viewer.key, diff?.turn?.number, [file.path])),
     ),
   },
   {
-    ...{group: 'Move', keys: [']'], help: 'Next change', kind: 'view', hint: (_, {entry}) => entry && 'next change'},
+    group: 'Move',
+    keys: [']'],
+    help: 'Next change',
+    kind: 'view',
+    hint: (_, {entry}) => entry && 'next change',
     run: (state, review) => goToChange(state, review, 1),
   },
   {
-    ...{group: 'Move', keys: ['['], help: 'Previous change', kind: 'view'},
+    group: 'Move',
+    keys: ['['],
+    help: 'Previous change',
+    kind: 'view',
     run: (state, review) => goToChange(state, review, -1),
   },
   {
-    ...{group: 'Move', keys: ['n', '}'], help: 'Next file', kind: 'view'},
+    group: 'Move',
+    keys: ['n', '}'],
+    help: 'Next file',
+    kind: 'view',
     hint: (_, {diff}) => (diff?.files.length ?? 0) > 1 && 'next file',
     run: (state, review) => stepThroughFiles(state, review, 1),
   },
   {
-    ...{group: 'Move', keys: ['p', '{'], help: 'Previous file', kind: 'view'},
+    group: 'Move',
+    keys: ['p', '{'],
+    help: 'Previous file',
+    kind: 'view',
     run: (state, review) => stepThroughFiles(state, review, -1),
   },
   {
-    ...{group: 'Move', keys: ['f', 'LEFT'], help: 'To the files, and back', kind: 'view'},
+    group: 'Move',
+    keys: ['f', 'LEFT'],
+    help: 'To the files, and back',
+    kind: 'view',
     hint: (_, review) => isInCode(review) && 'files',
     run: withEntry(goToFiles),
   },
   {
-    ...{group: 'Search', keys: 'filter', help: 'Search the diff', hint: (_, {entry}) => entry && 'search'},
+    group: 'Search',
+    keys: 'filter',
+    help: 'Search the diff',
+    hint: (_, {entry}) => entry && 'search',
     run: (state, {viewer}) => show(state, {...viewer, search: '', isTyping: true}),
   },
   {
-    ...{group: 'Show', keys: ['+', '='], help: 'More context', kind: 'view'},
+    group: 'Show',
+    keys: ['+', '='],
+    help: 'More context',
+    kind: 'view',
     hint: (_, review) => isInCode(review) && 'context',
     run: (state, review) => changeContext(state, review, 1),
   },
   {
-    ...{group: 'Show', keys: ['-'], help: 'Less context', kind: 'view'},
+    group: 'Show',
+    keys: ['-'],
+    help: 'Less context',
+    kind: 'view',
     run: (state, review) => changeContext(state, review, -1),
   },
   {
-    ...{group: 'Show', keys: ['s'], help: 'Side by side, or one column', kind: 'view'},
+    group: 'Show',
+    keys: ['s'],
+    help: 'Side by side, or one column',
+    kind: 'view',
     hint: (_, {sheet, entry}) => entry && sheet.width >= 80 && (sheet.isSplit ? 'one column' : 'side by side'),
     run: (state, {viewer, sheet}) => show(state, {...viewer, isSplit: !sheet.isSplit}),
   },
   {
-    ...{group: 'Move', keys: ['h'], help: 'To the old line', kind: 'view', when: (_, {sheet}) => sheet.isSplit},
+    group: 'Move',
+    keys: ['h'],
+    help: 'To the old line',
+    kind: 'view',
+    when: (_, {sheet}) => sheet.isSplit,
     run: (state, review) => goToSide(state, review, true),
   },
   {
-    ...{group: 'Move', keys: ['l'], help: 'To the new line', kind: 'view', when: (_, {sheet}) => sheet.isSplit},
+    group: 'Move',
+    keys: ['l'],
+    help: 'To the new line',
+    kind: 'view',
+    when: (_, {sheet}) => sheet.isSplit,
     run: (state, review) => goToSide(state, review, false),
   },
   {
-    ...{group: 'Review', keys: ['w'], help: 'Why: the prompt behind a line'},
+    group: 'Review',
+    keys: ['w'],
+    help: 'Why: the prompt behind a line',
     hint: (_, {entry}) => isChange(entry) && 'why',
     run: withEntry((state, {viewer: {key}}, entry) =>
       step(state, {kind: 'explain-lines', key, path: entry.file.path, lines: findChangedLines(entry)}),
     ),
   },
   {
-    ...{group: 'Files', keys: 'editor', help: 'Open your editor at the line'},
+    group: 'Files',
+    keys: 'editor',
+    help: 'Open your editor at the line',
     hint: (_, review) => isInCode(review) && 'editor',
     run: editAt,
   },
   {
-    ...{group: 'Files', keys: 'shell', help: 'Open a shell'},
+    group: 'Files',
+    keys: 'shell',
+    help: 'Open a shell',
     run: (state, {viewer}) => step(state, {kind: 'job', key: viewer.key, job: {kind: 'shell'}}),
   },
   {group: 'Show', keys: 'diff', help: 'Back to the list', run: state => step(browse(state))},
 ];
-
-/** The cursor follows the search as it is typed. */
-export function pressInDiffSearch(state: State, given: DiffViewer, key: Key): Step {
-  const name = key.isText ? '' : key.name;
-  const search = name === 'ESCAPE' ? '' : editAtEnd(given.search, key);
-  const viewer = {...given, search, isTyping: name !== 'ESCAPE' && name !== 'ENTER'};
-  const typed = show(state, viewer);
-  if (search === '') return typed;
-  const review = reviewOf(typed.state, viewer);
-  if (review.entry && matcherOf(search)(review.entry)) return jumpTo(typed.state, review, viewer.cursor);
-  return goToMatch(typed.state, review, 1);
-}

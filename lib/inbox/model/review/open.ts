@@ -8,8 +8,18 @@ import {type State, show} from '../state';
 
 export function createDiffViewer({now}: State, key: string, scope: DiffScope, at = 0): DiffViewer {
   return {
-    ...{kind: 'diff', key, openedAt: now, unread: '', search: '', isTyping: false},
-    ...{scope, turn: 0, at, cursor: 0, top: 0, isSplit: null},
+    kind: 'diff',
+    key,
+    openedAt: now,
+    unread: '',
+    search: '',
+    isTyping: false,
+    scope,
+    turn: 0,
+    at,
+    cursor: 0,
+    top: 0,
+    isSplit: null,
   };
 }
 

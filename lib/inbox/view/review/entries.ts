@@ -39,7 +39,12 @@ function listLines(file: FileDiff, hunk: Hunk): LineEntry[] {
   let [before, after] = [hunk.oldStart, hunk.newStart];
   const lines = hunk.lines.map(
     (text, index): LineEntry => ({
-      ...{kind: 'line', file, hunk, index, text, toPartner: 0},
+      kind: 'line',
+      file,
+      hunk,
+      index,
+      text,
+      toPartner: 0,
       oldNumber: text[0] === '+' ? null : before++,
       newNumber: text[0] === '-' ? null : after++,
     }),
