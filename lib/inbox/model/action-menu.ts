@@ -16,12 +16,27 @@ type Entry = MenuItem & {run: () => Step};
 /** Enter in the menu must not allow by itself, so the menu has `allow`, which marks, and not `allow_now`. */
 const leftOut: Action[] = ['allow_now', 'actions', 'back', 'help'];
 
+/** What else a user may call an action. */
+const otherWords: Partial<Record<string, string>> = {
+  allow: 'approve accept yes',
+  deny: 'reject refuse no',
+  interrupt: 'stop kill cancel abort',
+  finish: 'land push pr close discard archive delete kill',
+  diff: 'changes',
+  conversation: 'chat transcript output',
+  prompt: 'reply send',
+  new: 'launch create worktree',
+  revert: 'undo rollback',
+  check: 'tests',
+  filter: 'search find',
+} satisfies Partial<Record<Action, string>>;
+
 function listEntries(state: State): Entry[] {
   const entryOf = (name: string, [key]: string[], binding: Binding): Entry => ({
     name,
     key: key === undefined ? '' : spellKey(key),
     help: binding.help,
-    words: hintOf(state, binding) || '',
+    words: `${hintOf(state, binding) || ''} ${otherWords[name] ?? ''}`,
     isAvailable: typeof binding.find?.(state) !== 'string',
     run: () => runBinding(state, binding, 'ENTER'),
   });
@@ -33,7 +48,7 @@ function listEntries(state: State): Entry[] {
     ...(state.snapshot?.commands ?? []).map(command => entryOf(command.name, [command.key], bindCommand(command))),
   ];
   // What the help bar offers for this row comes first.
-  return entries.toSorted((a, b) => Number(b.words !== '') - Number(a.words !== ''));
+  return entries.toSorted((a, b) => Number(a.words.startsWith(' ')) - Number(b.words.startsWith(' ')));
 }
 
 function entriesOf(state: State): Entry[] {

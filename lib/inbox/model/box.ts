@@ -4,7 +4,8 @@ import {longestPrompt} from '../../core/steering';
 import {boxWidth, isTall} from '../view/box';
 import {describeComment} from '../view/review/comments';
 import {decide} from './answering';
-import {draftKeyOf, withDraft} from './drafts';
+import {findOpener, findRunIntoBox} from './confirming';
+import {draftKeyOf, withDraft, withSent} from './drafts';
 import {type Effect, sendRequest} from './effect';
 import {editField, insert, moveRow, replaceText} from './field';
 import {keyFor} from './keys';
@@ -19,6 +20,23 @@ import {snoozeItems} from './triage';
 
 function close(state: State, {over}: Box): State {
   return over ? {...state, mode: over} : browse(state);
+}
+
+/** Text that was typed into a box by mistake does not stay in a draft that the user had written before. */
+function cancel(state: State, box: Box): Step {
+  const {purpose, over, text} = box;
+  const closed = close(state, box);
+  const isMistake = state.strokes.at(-1)?.role === 'asked' && findRunIntoBox(state) !== null;
+  if (purpose.kind === 'comment' && over?.kind === 'diff' && text.trim() !== '' && !isMistake)
+    return say(
+      {...state, mode: {...over, leftOff: {place: purpose.place, text}}},
+      'Not added. c on that line brings it back.',
+    );
+  const key = draftKeyOf(purpose);
+  const opened = state.strokes.slice(findOpener(state) + 1)[0]?.before.mode;
+  if (!isMistake || !key || opened?.kind !== 'compose' || opened.text === '') return step(closed);
+  const drafts = withDraft(withSent(state.drafts, text), key, opened.text);
+  return say({...closed, drafts}, 'The draft is as it was. In the prompt box, Up has what was typed.');
 }
 
 function send(state: State, box: Box, effect: Effect): Step {
@@ -105,7 +123,7 @@ export function pressInBox(state: State, box: Box, key: Key): Step {
       if (box.purpose.kind === 'pull-request-title') return show(state, pushMenu(box.purpose));
       return box.purpose.kind === 'own-answer'
         ? show(state, {kind: 'question', form: box.purpose.form})
-        : step(close(state, box));
+        : cancel(state, box);
     case 'NEW_LINE':
       return isTall(box) ? show(state, insert(box, '\n')) : say(state, 'This box has one line; Enter ends it.');
     case 'CTRL_G':

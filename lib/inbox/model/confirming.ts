@@ -8,7 +8,7 @@ const again = 'Enter again confirms; Esc cancels.';
 const steadyRatio = 1.5;
 
 /** The index of the stroke that began the command: the first mark, or the key that opened the box or menu. */
-function findOpener({strokes, marked}: State): number {
+export function findOpener({strokes, marked}: State): number {
   if (marked.length === 0) return strokes.findLastIndex(({before}) => focusOf(before) === 'list');
   return strokes.findLastIndex(({before}) => before.marked.length === 0);
 }

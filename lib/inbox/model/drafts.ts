@@ -24,7 +24,7 @@ export function withDraft(drafts: Drafts, key: string, text: string): Drafts {
   };
 }
 
-function withSent(drafts: Drafts, text: string): Drafts {
+export function withSent(drafts: Drafts, text: string): Drafts {
   return {...drafts, sent: [...drafts.sent.filter(other => other !== text), text].slice(-promptsKept)};
 }
 

@@ -13,11 +13,11 @@ const always: Action[] = ['actions', 'help', 'back', 'quit'];
 const groupsByTab: Record<Tab, Record<string, Action[]>> = {
   agents: {
     Answer: ['allow', 'allow_now', 'allow_more', 'deny', 'jump'],
+    Find: ['filter', 'group', 'next_agent', 'next_view', 'expand'],
     Steer: ['prompt', 'edit_queued', 'interrupt', 'mail', 'continue'],
     Review: ['diff', 'conversation', 'revert', 'copy', 'raw_event', 'shell', 'editor'],
     'Start and land': ['new', 'fork', 'race', 'check', 'tell', 'finish', 'restore', 'connect'],
     Tidy: ['dismiss', 'dismiss_all', 'snooze', 'snooze_until', 'unread', 'mute', 'pin', 'rename', 'undo'],
-    Find: ['filter', 'group', 'next_agent', 'next_view', 'expand'],
     Move: moves,
   },
   mail: {

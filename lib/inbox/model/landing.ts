@@ -131,10 +131,17 @@ function offerFinish(state: State, key: string, {steps, obstacles}: FinishPlan):
   };
 }
 
+function noteDraft(state: State, key: string): string {
+  const hasDraft = !!state.drafts.unsent[key]?.trim();
+  return hasDraft
+    ? `\nYour draft for it, with any comments, has not been sent; ${keyFor(state, 'prompt')} in the list opens it.`
+    : '';
+}
+
 function finishMenu(state: State, key: string, plan: FinishPlan, opening = ''): Mode {
   const {title, obstacles} = plan;
   const finish = offerFinish(state, key, plan);
-  if (obstacles.length === 0) return createMenu(`${opening}Finish ${title}?`, [finish]);
+  if (obstacles.length === 0) return createMenu(`${opening}Finish ${title}?${noteDraft(state, key)}`, [finish]);
   // Enter usually finishes, so the default here must not discard.
   return createMenu(withSteps(`${opening}Finish ${title}? Its worktree has:`, obstacles), [leave, finish]);
 }
@@ -151,7 +158,10 @@ function landingMenu(state: State, row: Row, plan: LandingPlan, finish: Plans['f
           opens: finishMenu(state, key, finish),
         };
   const choices = [offerMerge(key, plan), offerPush(row, plan), giveUp, ...offerFollowing(key, plan)];
-  return createMenu(`${title} has ${work.filter(Boolean).join(' and ') || 'work'} to land.`, choices);
+  return createMenu(
+    `${title} has ${work.filter(Boolean).join(' and ') || 'work'} to land.${noteDraft(state, key)}`,
+    choices,
+  );
 }
 
 export function showPlans(state: State, key: string, {finish, landing}: Plans): Step {

@@ -1,6 +1,6 @@
 // Marks. Each is bound to one request as it was drawn, and Enter allows them all.
 
-import {plural} from '../../basics/text';
+import {excerpt, plural} from '../../basics/text';
 import {openItem} from '../../core/items';
 import type {Row} from '../../core/rows';
 import type {Detail} from '../../protocol/data/snapshot';
@@ -11,7 +11,8 @@ import {nameOf} from './names';
 import {isHeldMail, rowByKey, select, selectedIndex, selectedRow, shownRequest, shownRows} from './selection';
 import {type Marked, type State, type Step, say, step} from './state';
 
-export const daemonAway = 'The daemon is out of reach, so answer in the pane.';
+export const outOfReach = 'The daemon is out of reach';
+export const daemonAway = `${outOfReach}, so answer in the pane.`;
 
 export function findMark({marked}: State, row: Row | undefined): Marked | undefined {
   return marked.find(({key}) => key === row?.key);
@@ -99,7 +100,12 @@ export function followMarkedDetail(state: State, of: string, {pending}: Detail):
 export function describeMarks(state: State): string {
   const mails = state.marked.filter(({key}) => isHeldMail(rowByKey(state, key))).length;
   const requests = state.marked.length - mails;
-  return [requests > 0 && `allows ${requests}`, mails > 0 && `passes on ${mails}`].filter(Boolean).join(', ');
+  const what = [requests > 0 && `allows ${requests}`, mails > 0 && `passes on ${mails}`].filter(Boolean).join(', ');
+  // The selection has moved on, so the detail shows another request than the one that is marked.
+  const only = state.marked.length === 1 && rowByKey(state, state.marked[0]?.key ?? '');
+  return only && only !== selectedRow(state) && state.size.columns >= 70
+    ? `${what}: ${excerpt(nameOf(state, only), 24)}`
+    : what;
 }
 
 export function clearMarks(state: State): State {

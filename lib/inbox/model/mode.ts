@@ -89,6 +89,8 @@ export type DiffViewer = OpenViewer & {
   top: number;
   /** Null leaves the number of columns to the window's width. */
   isSplit: boolean | null;
+  /** A comment whose box was closed with Esc. It comes back at the same place. */
+  leftOff?: {place: string; text: string};
 };
 
 export type ConversationViewer = OpenViewer & {
@@ -112,13 +114,15 @@ export type Menu = {
   heading: string;
   title: string;
   preview?: string[];
+  /** Its first line has the headings. */
+  table?: string[];
   choices: Choice[];
   cursor: number;
   /** Where Esc, or a choice with an effect, leads. Without this, it is the list. */
   backTo?: () => Mode;
 };
 
-/** `name` is the action's name in [inbox.keys], and `words` is its hint, which a search finds too. */
+/** `name` is the action's name in [inbox.keys], and a search finds its `words` too. */
 export type MenuItem = {name: string; key: string; help: string; words: string; isAvailable: boolean};
 
 /** `selected` is the row for which it was opened. */

@@ -46,7 +46,7 @@ function racerMenu(state: State, racers: Racer[], {name}: Racer): Mode {
 
 function raceMenu(state: State, racers: Racer[]): Mode {
   const choices = racers.map(racer => ({label: racer.name, opens: () => racerMenu(state, racers, racer)}));
-  return {...createMenu('Choose one, to look at it or to keep it.', choices, heading), preview: tabulate(racers)};
+  return {...createMenu('Choose one, to look at it or to keep it.', choices, heading), table: tabulate(racers)};
 }
 
 export function showRace(state: State, askedAt: number, racers: Racer[]): Step {

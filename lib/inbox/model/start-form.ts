@@ -1,5 +1,5 @@
 // What the form for a new agent holds: its fields, their values, and what each could be changed to.
-import {numberIfTaken, suggestName} from '../../basics/names';
+import {numberIfTaken, slug, suggestName} from '../../basics/names';
 import type {BaseOffer, HostOffers, LaunchOffer} from '../../protocol/data/snapshot';
 import {shortenPath} from '../view/paths';
 import type {StartField, StartForm} from './mode';
@@ -153,6 +153,8 @@ export function optionsOf(state: State, form: StartForm, field = form.focus): Op
   }
 }
 
+/** Empty if the agent's name for the mode is only its id again. */
 export function describeMode(state: State, form: StartForm): string {
-  return launchOfferOf(state, form).modes.find(({id}) => id === form.values.mode)?.label ?? '';
+  const {id, label = ''} = launchOfferOf(state, form).modes.find(({id}) => id === form.values.mode) ?? {};
+  return slug(label) === id ? '' : label;
 }

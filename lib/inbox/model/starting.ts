@@ -104,9 +104,7 @@ export function pressInForm(state: State, box: Box, form: StartForm, key: Key): 
     return show(state, focusOn(state, {values}, 'prompt'));
   }
   const isChoice = choiceFields.includes(form.focus);
-  const distance = {DOWN: 1, CTRL_N: 1, UP: -1, CTRL_P: -1, ...(isChoice && {RIGHT: 1, ' ': 1, LEFT: -1})}[
-    key.name === ' ' ? ' ' : name
-  ];
+  const distance = {DOWN: 1, CTRL_N: 1, UP: -1, CTRL_P: -1, ...(isChoice && {RIGHT: 1, LEFT: -1})}[name];
   if (typeof distance === 'number') return stepThroughOptions(state, box, form, distance);
   return isChoice
     ? say(state, 'The arrows choose here, and Enter goes back to the prompt.')
@@ -120,7 +118,8 @@ export function readForm(state: State, form: StartForm, prompt: string): Effect 
   const refuse = (field: StartField, text: string): Step => say({...state, mode: focusOn(state, form, field)}, text);
   if (!site) return refuse('machine', machine ? `${machine} is offline.` : 'No agent is connected.');
   if (!cwd.startsWith('/')) return refuse('project', "Give the project's folder, from / or ~.");
-  if (agents.length === 0) return refuse('agents', `Name an agent: ${site.installed.toSorted().join(', ')}.`);
+  if (agents.length === 0 || agents.some(agent => !site.installed.includes(agent)))
+    return refuse('agents', `Name an agent that is connected: ${site.installed.toSorted().join(', ')}.`);
   if (prompt === '' && !form.wasWarned) {
     const warned = createBox('New agent', {kind: 'start', form: {...form, wasWarned: true}});
     return say({...state, mode: warned}, 'Type the first prompt. Or press Enter again, to start it with none.');

@@ -2,7 +2,7 @@
 
 import type {Effect} from './effect';
 import {select} from './selection';
-import {type State, type Step, type Stroke, step, type ViewState} from './state';
+import {type State, type Step, type Stroke, step, type ViewState, viewerOf} from './state';
 import {isStray, lastRun, pauseMs, twiceThePace, typingGapMs} from './strokes';
 
 /** The longest likely run of command letters in a word. */
@@ -42,8 +42,10 @@ export function takeBackText(state: State): Step {
   const startWithin = (limitMs: number): Stroke[] =>
     findWordStart(lastRun(strokes, limitMs).filter(stroke => strokes.indexOf(stroke) < firstStray));
   const start = startWithin(isSure ? Math.max(stallMs, twiceThePace(strokes.slice(firstStray))) : pauseMs);
-  // View changes are reversed more sparingly, or one wrong key would close a diff just opened.
-  const first =
-    start.find(({acts}) => acts.length > 0) ?? (!isSure && startWithin(typingGapMs).find(({role}) => role !== 'move'));
+  // View changes are reversed more sparingly, or one wrong key would close a diff just opened. Moves are
+  // reversed only in a viewer, where they lose the user's place.
+  const isTakenBack = ({role, before}: Stroke): boolean =>
+    role !== 'move' || (before.mode.kind === state.mode.kind && viewerOf(state) !== null);
+  const first = start.find(({acts}) => acts.length > 0) ?? (!isSure && startWithin(typingGapMs).find(isTakenBack));
   return takeBackActs({...(first ? returnTo(state, first.before) : state), marked: []}, start, 'text');
 }

@@ -9,7 +9,7 @@ import type {FollowedBy} from './input';
 import {isLeaving, keyFor, keysFor} from './keys';
 import {clearMarks} from './marked';
 import {ignoreRepeat, mayBeRepeat, refuseRepeat} from './repeats';
-import {type Key, type Role, type State, type Step, type Stroke, say, step} from './state';
+import {type Key, type Role, type State, type Step, type Stroke, say, step, viewerOf} from './state';
 import {
   addStroke,
   burstGapMs,
@@ -75,10 +75,13 @@ function breakLine(state: State, key: Key, effects: Effect[], isFollowed: boolea
 
 /** Null if the key may have these effects. `said` is the previous notice. */
 function refuseAct(state: State, key: Key, effects: Effect[], isFollowed: boolean, said: string): Step | null {
-  if (!(key.name === 'ENTER' ? hasActs(effects) : effects.some(isHeavy))) return null;
+  // A comment has no effect yet, but goes to the agent with the next prompt.
+  const isComment = key.name === 'ENTER' && state.mode.kind === 'compose' && state.mode.purpose.kind === 'comment';
+  if (!(key.name === 'ENTER' ? isComment || hasActs(effects) : effects.some(isHeavy))) return null;
   if (isFollowed) return refuseAsText(state, key);
   if (mayBeRepeat(state, key)) return refuseRepeat({...state, notice: said}, key);
-  const question = key.name === 'ENTER' && effects.some(isFinal) && findQuestion(addStroke(state, key, 'enter'));
+  const isWeighty = isComment || (key.name === 'ENTER' && effects.some(isFinal));
+  const question = isWeighty && findQuestion(addStroke(state, key, 'enter'));
   return question ? say({...addStroke(state, key, 'asked'), warning: ''}, question) : null;
 }
 
@@ -133,7 +136,8 @@ export function takeKey(given: State, key: Key, followedBy: FollowedBy): Step {
   const state = {...given, notice: ''};
   const meaning = meaningOf(state, key);
   if (focusOf(state) !== 'box') {
-    const isHarmless = meaning === 'move' || (!isTyped(key) && meaning === 'view');
+    // In a viewer, a letter that moves would lose the user's place.
+    const isHarmless = isTyped(key) ? meaning === 'move' && !viewerOf(state) : meaning === 'move' || meaning === 'view';
     if (isInText(state, key) && !isHarmless) return refuseAsText(state, key);
     if (meaning === null && isTyped(key)) return refuseAsText(state, key, true);
     if (meaning === null) return say(addStroke(state, key, 'view'), describeUnknown(state, key));

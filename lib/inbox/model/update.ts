@@ -1,5 +1,5 @@
 import type {JumpOutcome} from '../../core/rows';
-import type {Detail} from '../../protocol/data/snapshot';
+import type {Detail, Snapshot} from '../../protocol/data/snapshot';
 import {layOut, tabLabel} from '../view/layout';
 import {shortenPath} from '../view/paths';
 import {followQueue} from './box';
@@ -15,7 +15,7 @@ import {readKey} from './key-names';
 import {keyFor} from './keys';
 import {showPlans} from './landing';
 import {confirmUnfinish} from './lifecycle';
-import {clearMarks, findNextToMark, followMarkedDetail, followMarkedRows, noteRead} from './marked';
+import {clearMarks, findNextToMark, followMarkedDetail, followMarkedRows, noteRead, outOfReach} from './marked';
 import type {Choice} from './mode';
 import {jump, moveBy, scrollBy, showTab} from './navigation';
 import {showRace} from './racing';
@@ -113,6 +113,12 @@ function takeOtherDetail(given: State, of: string, detail: Detail): State {
   return of === findNextToMark(state)?.key ? {...state, nextDetail: {...detail, of}} : state;
 }
 
+function takeSnapshot(state: State, snapshot: Snapshot): Step {
+  const isOutdated = state.offline !== '' && state.notice.startsWith(outOfReach);
+  const notice = isOutdated ? 'The daemon is back, so try that again.' : state.notice;
+  return step(keepSelection(state, {...state, snapshot, offline: '', notice}));
+}
+
 function route(state: State, input: Input): Step {
   switch (input.kind) {
     case 'key':
@@ -142,7 +148,7 @@ function route(state: State, input: Input): Step {
     case 'tick':
       return step(state);
     case 'snapshot':
-      return step(keepSelection(state, {...state, snapshot: input.snapshot, offline: ''}));
+      return takeSnapshot(state, input.snapshot);
     case 'offline':
       return step({...state, offline: input.reason});
     case 'mail':

@@ -7,6 +7,7 @@ import {type Effect, isUndoable} from '../model/effect';
 import type {Input, News} from '../model/input';
 import {canonicalName} from '../model/key-names';
 import {layoutOfLocale} from '../model/layouts';
+import {outOfReach} from '../model/marked';
 import {createState, type State} from '../model/state';
 import {update} from '../model/update';
 import {openScreen, type Screen, type TerminalStreams} from '../terminal/screen';
@@ -230,8 +231,7 @@ export class OpenInbox {
     if (effect.kind === 'quit') return this.#quit(caller);
     try {
       if (effect.kind === 'editor') return this.#edit();
-      if (!this.#daemon)
-        throw new Problem('The daemon is out of reach, so nothing was done.', 'Run `ainb daemon start`.');
+      if (!this.#daemon) throw new Problem(`${outOfReach}, so nothing was done.`, 'Run `ainb daemon start`.');
       const {client} = this.#daemon;
       if (effect.kind === 'job') {
         const {command} = await client.request('job-command', {...effect, hasTerminal: true});

@@ -31,10 +31,11 @@ function ageOf(row: Row, now: number): string {
 function nameLine({columns, glyphs, names, now}: Scene, row: Row): Line {
   const item = openItem(row);
   const age = span(` ${ageOf(row, now).padStart(3)}`, styles.dim);
-  const room = Math.max(0, columns - 4 - lineWidth([age]));
+  const risk = row.wait?.risks?.length ? [span(` ${glyphs.warning}`, bold(styles.red))] : [];
+  const room = Math.max(0, columns - 4 - lineWidth([...risk, age]));
   const name = keepDifference(names.get(row.key) ?? '', [...names.values()], room, glyphs.more);
   const style = row.isOffline ? styles.dim : item && !item.isRead ? styles.bold : '';
-  return [markOf(row, glyphs), span(' '), ...fitTo([span(name, style)], room, glyphs.more), age];
+  return [markOf(row, glyphs), span(' '), ...fitTo([span(name, style)], room, glyphs.more), ...risk, age];
 }
 
 function detailLine({columns, glyphs}: Scene, row: Row): Line {

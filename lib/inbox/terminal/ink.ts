@@ -76,7 +76,7 @@ function paperOf(palette: Palette, style: Style): number {
     : hasAny(style, 'bar')
       ? palette.bar
       : palette.paper;
-  const share = hasAny(style, 'addedWord', 'removedWord') ? 0.3 : 0.11;
+  const share = hasAny(style, 'addedWord', 'removedWord') ? 0.3 : 0.14;
   if (hasAny(style, 'addedWord', 'addedLine')) return mix(palette.green, paper, share);
   return hasAny(style, 'removedWord', 'removedLine') ? mix(palette.red, paper, share) : paper;
 }

@@ -5,11 +5,13 @@ import {excerpt} from '../../basics/text';
 import {labelLines} from '../model/drawn';
 import {keyFor} from '../model/keys';
 import type {Menu, Questionnaire, TextPage, WiderMenu} from '../model/mode';
-import {shownRequest} from '../model/selection';
+import {selectedRow, shownRequest} from '../model/selection';
 import type {State} from '../model/state';
 import {bold, fitTo, indent, type Line, span, styles, wrap} from './cells';
 import type {Dialog} from './frame';
+import {glyphsOf} from './glyphs';
 import {helpLines} from './help';
+import {riskLines} from './risks';
 import {startFormDialog} from './start-form';
 
 /** The names that drawn.ts gives the current question and its options. */
@@ -40,13 +42,14 @@ function menu(heading: Line[], options: string[], cursor: number, width: number,
 }
 
 /** Each line of the preview has a bar, so that none can pass for a choice. */
-function menuHeading({title, preview = []}: Menu, width: number): Line[] {
+function menuHeading({title, preview = [], table = []}: Menu, width: number): Line[] {
   const [question = '', ...rest] = title.split('\n');
   const below = rest.flatMap(line =>
     line.startsWith('- ') ? indent(wrap(line.slice(2), width - 2), span('- '), span('  ')) : wrap(line, width),
   );
   const quoted = preview.map(line => fitTo([span('| ', styles.dim), span(line)], width, '...'));
-  return [...wrap(question, width, styles.bold), ...below, ...quoted];
+  const rows = table.map((line, row) => fitTo([span(`  ${line}`, row === 0 ? styles.dim : '')], width, '...'));
+  return [...wrap(question, width, styles.bold), ...below, ...quoted, ...(rows.length > 0 ? [[], ...rows] : [])];
 }
 
 export function widerName({name}: WiderMenu, option: number): string {
@@ -56,7 +59,8 @@ export function widerName({name}: WiderMenu, option: number): string {
 export function widerDialog(state: State, mode: WiderMenu): Dialog {
   const width = state.size.columns - 2;
   const {summary = '', widerAllows = []} = shownRequest(state)?.request ?? {};
-  const heading = wrap(excerpt(summary, 2 * width), width, styles.bold);
+  const risks = riskLines(selectedRow(state), width, glyphsOf(state));
+  const heading = [...risks, ...wrap(excerpt(summary, 2 * width), width, styles.bold)];
   const options = widerAllows.map(({label, effects}) => [label, ...effects].join('\n'));
   const names = options.map((_, option) => widerName(mode, option));
   return {...menu(heading, options, mode.cursor, width, names), top: mode.top};

@@ -34,7 +34,7 @@ const ascii: typeof unicode = {
   down: 'v',
   up: '^',
   bullet: '-',
-  warning: '^',
+  warning: '!!',
   stripe: '|',
   topJoint: '+',
   bottomJoint: '+',

@@ -23,7 +23,8 @@ export type Layout = {
   /** Only those in view. */
   entries: ListLine[];
   listHeight: number;
-  hiddenBelow: number;
+  /** How many rows are out of view. */
+  hidden: {above: number; below: number};
   detailTop: number;
   text: DetailText & {width: number; height: number; mostScroll: number};
   preview: {place: 'beside' | 'below'; width: number; lines: Line[]} | null;
@@ -52,15 +53,16 @@ function listEntries(state: State): ListLine[] {
 }
 
 /** The part of the list that `height` lines show. */
-export function listInView(state: State, height: number): Pick<Layout, 'entries' | 'hiddenBelow'> {
+export function listInView(state: State, height: number): Pick<Layout, 'entries' | 'hidden'> {
   const all = listEntries(state);
   const selected = selectedIndex(state);
   const position = all.findIndex(entry => 'index' in entry && entry.index === selected);
   const first = firstInView(position, height, all.length);
-  const hiddenBelow = height === 0 ? 0 : all.slice(first + height).filter(entry => 'index' in entry).length;
+  const count = (some: ListLine[]): number => (height === 0 ? 0 : some.filter(entry => 'index' in entry).length);
+  const hidden = {above: count(all.slice(0, first)), below: count(all.slice(first + height))};
   const entries = all.slice(first, first + height);
   // A heading with no row below it would read as an empty group.
-  return {entries: entries.slice(0, entries.findLastIndex(entry => 'index' in entry) + 1), hiddenBelow};
+  return {entries: entries.slice(0, entries.findLastIndex(entry => 'index' in entry) + 1), hidden};
 }
 
 function bannerOf(state: State): Line[] {

@@ -22,6 +22,18 @@ function sharedLength(a: string, b: string): number {
   return length;
 }
 
+/** As `keepEnd`, but it also keeps the folder in which the path differs from another that ends in the same way. */
+export function keepPathApart(path: string, others: string[], width: number, more: string): string {
+  const end = keepEnd(path, width, more);
+  const twins = end === path ? [] : others.filter(other => other !== path && other.endsWith(end.slice(more.length)));
+  if (twins.length === 0) return end;
+  const fork = Math.max(...twins.map(twin => sharedLength(path, twin)));
+  const start = path.lastIndexOf('/', fork - 1) + 1;
+  const [folder = '', rest = ''] = path.slice(start).split(/(?=\/)(.*)/s);
+  const kept = keepEnd(folder, Math.floor(width * 0.6), more);
+  return kept + keepEnd(rest, width - widthOf(kept), more);
+}
+
 const separator = /[/\-_ .]/;
 /** How many letters of its word are kept on each side of a difference, before any of the name's start. */
 const context = 8;

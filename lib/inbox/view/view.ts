@@ -46,14 +46,17 @@ function detailTitle(state: State): Line {
 }
 
 function browser(state: State, layout: Layout): Body {
-  const {down} = glyphsOf(state);
-  const {text, preview, hiddenBelow} = layout;
+  const {up, down} = glyphsOf(state);
+  const {text, preview, hidden} = layout;
   const scroll = Math.min(state.scroll, text.mostScroll);
   const shown = indent(padTo(text.lines.slice(scroll, scroll + text.height), text.height), span(' '));
   const unseen = text.lines.length - scroll - text.height;
   const advice =
     state.size.columns < 45 ? '' : `: ${keyFor(state, 'scroll_down')} scrolls, ${keyFor(state, 'expand')} expands`;
-  const moreRows = hiddenBelow > 0 ? `${down} ${hiddenBelow} more` : '';
+  const outOfView = [hidden.above > 0 && `${up} ${hidden.above}`, hidden.below > 0 && `${down} ${hidden.below}`];
+  const moreRows = outOfView.some(Boolean)
+    ? `${outOfView.filter(Boolean).join(' ')} more${state.size.columns < 70 ? '' : ' in the list'}`
+    : '';
   const moreLines = unseen > 0 ? `${down} ${plural(unseen, 'more line')}${advice}` : '';
   const list = padTo(listLines(state, layout.entries), layout.listHeight);
   const live = preview?.lines.map(line => [span(' '), ...fitTo(line, preview.width)]) ?? [];

@@ -12,6 +12,7 @@ test('an action is found by any of its words, shows its key, and runs with Enter
     t.regex(inbox.text(), /> s +Snooze for 30 minutes +snooze/);
     t.like(inbox.press('ENTER').effects, [{mark: 'snooze'}]);
   }
+  t.regex(search(asking(), 'approve').text(), /> y +Mark to allow/);
   t.regex(search(asking(), 'zebra').press('ENTER').text(), /No action matches/);
 });
 

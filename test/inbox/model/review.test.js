@@ -60,10 +60,12 @@ test('a search marks its matches, goes round, and takes its text as it is', t =>
   t.is(inbox.press('ESCAPE').state.mode.kind, 'diff');
 });
 
-test('a comment is shown on its line until it is sent, and never on other code with that number', t => {
+test('a comment is shown on its line until it is sent, and follows that line when it moves', t => {
   const inbox = openReview(files, {columns: 118}).press(']', 'j', 'c').type('Why 20?').wait(400).press('ENTER');
   t.regex(inbox.text(), /M a\.ts +•[\s\S]*limit = 20; +\n.*Your comment +\n.*▌ Why 20\?/);
-  t.notRegex(giveDiff(inbox, [file('src/a.ts', [' same', '+other'])]).text(), /Your comment/);
+  const moved = giveDiff(inbox, [file('src/a.ts', [' same', '+other', '+const limit = 20;'])]).text();
+  t.regex(moved, /\+other +\n.*limit = 20; +\n.*Your comment/);
+  t.regex(giveDiff(inbox, [file('src/a.ts', [' same', '+other'])]).text(), /not here +\n.*Why 20\?[\s\S]*same/);
   giveDiff(inbox, files).press('r', 'ENTER');
   inbox.send({kind: 'prompted', key: 'api', text: inbox.effects.at(-1).text, notice: ''});
   t.notRegex(inbox.text(), /Your comment|•/);
@@ -131,4 +133,41 @@ test('whatever the keys and size, the cursor is on screen', t => {
     t.truthy(cursorLine(inbox.send({kind: 'resize', size: second})), inbox.text());
   });
   fc.assert(property, {seed: 32, numRuns: 60});
+});
+
+test('a comment that is closed with Esc comes back on its line', t => {
+  const inbox = openReview(files).press(']', 'c').type('half a').wait(400).press('ESCAPE');
+  t.is(inbox.press('j', 'c').state.mode.text, '');
+  t.is(inbox.press('ESCAPE', 'k', 'c').state.mode.text, 'half a');
+});
+
+test('a command that is typed into the diff by mistake leaves the cursor and the draft as they were', t => {
+  for (const command of ['cd ..', 'rm -rf node_modules', 'git status', 'find .', 'ls -la', 'npm test']) {
+    const inbox = openReview(files).press(']', 'j', 'c').type('Why?').wait(400).press('ENTER').wait(3000);
+    const before = inbox.state;
+    inbox.type(`${command}\n`, [110]).wait(2000);
+    if (inbox.state.mode.kind === 'compose') inbox.press('ESCAPE');
+    t.deepEqual(
+      [inbox.state.drafts.unsent, inbox.state.mode.cursor],
+      [before.drafts.unsent, before.mode.cursor],
+      command,
+    );
+    t.deepEqual(inbox.deeds, [], command);
+  }
+});
+
+test('a long line is cut around its change or its match, and a change of blanks is marked', t => {
+  const long = `${'alpha '.repeat(150)}NEEDLE ${'omega '.repeat(150)}`;
+  const inbox = openReview([file('a', [`-${long}OLD`, `+${long}NEW`])], {columns: 80, rows: 40});
+  t.regex(inbox.text(), /OLD[\s\S]*cut; [\s\S]*NEW/);
+  t.regex(inbox.press('/').type('needle').text(), /NEEDLE[\s\S]*1 of 2 matching lines/);
+  t.deepEqual(textsIn(openReview([file('a', ['-\treturn', '+    return'])]), 'addedWord'), ['+', '    ']);
+});
+
+test('files whose long paths end in the same way can be told apart', t => {
+  const many = [1, 2, 3].map(n =>
+    file(`packages/service-${n}/src/main/java/com/example/handlers/AuthenticationRequestHandler.java`, ['+x']),
+  );
+  t.regex(openReview(many, {columns: 78}).text(), /service-1….*Handler\.java.*\n.*service-2…/);
+  t.regex(openReview(many, {columns: 118}).text(), /^ {2}service-2….*handlers\/ │/m);
 });

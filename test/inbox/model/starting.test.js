@@ -145,3 +145,8 @@ test('a plan to finish that comes after the user has moved on opens no menu', t 
     ['plan-finish', 'jump'],
   );
 });
+
+test('text that is typed on a choice changes nothing', t => {
+  const inbox = write(open([], {installed: ['claude']}).press('N'), 'Go on').press('SHIFT_TAB');
+  t.like(write(inbox, 'and add some tests').press('ENTER', 'ENTER').effects, [{mode: ''}]);
+});

@@ -2,19 +2,22 @@
 import {diffScopes} from '../../../core/changes';
 import {subjectOf} from '../../view/review/comments';
 import {type DiffEntry, isChange} from '../../view/review/entries';
+import {matcherOf} from '../../view/review/search';
 import {entryAt, isInPanel} from '../../view/review/sheet';
 import {editAtEnd} from '../field';
 import type {DiffViewer} from '../mode';
 import {rowByKey} from '../selection';
 import {createBox, type Key, type State, type Step, say, show, step} from '../state';
 import {takesPrompt} from '../steering';
-import {goTo, goToFile, goToMatch, jumpTo, matcherOf, type Review, reviewOf, seek} from './cursor';
+import {goTo, goToFile, goToMatch, jumpTo, type Review, reviewOf, seek} from './cursor';
 
 export function startComment(state: State, {viewer}: Review, entry: DiffEntry): Step {
   if (!takesPrompt(rowByKey(state, viewer.key)))
     return say(state, 'A comment goes into a prompt, which this session cannot take from here just now.');
   const subject = subjectOf(state, viewer, entry);
-  return show(state, createBox(`Comment on ${subject.place}`, {kind: 'comment', ...subject}, '', viewer));
+  const {leftOff, ...without} = viewer;
+  const [text, over] = leftOff?.place === subject.place ? [leftOff.text, without] : ['', viewer];
+  return show(state, createBox(`Comment on ${subject.place}`, {kind: 'comment', ...subject}, text, over));
 }
 
 /** A removed line, or a heading, stands for the next line that the file still has. */

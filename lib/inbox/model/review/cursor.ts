@@ -4,8 +4,9 @@ import {widthOf} from '../../view/cells';
 import {pageHeight, surroundings} from '../../view/layout';
 import {currentDiff, type DiffEntry, diffEntries} from '../../view/review/entries';
 import {panelLines} from '../../view/review/files';
-import {columnWidth, searchPattern} from '../../view/review/lines';
+import {columnWidth} from '../../view/review/lines';
 import {diffHeight, linesInView, scopeTabs, topRow} from '../../view/review/page';
+import {matcherOf} from '../../view/review/search';
 import {entryAt, isInPanel, type Sheet, sheetOf} from '../../view/review/sheet';
 import type {DiffViewer} from '../mode';
 import {clamp, type State, type Step, say, show, step, viewerOf} from '../state';
@@ -76,14 +77,6 @@ export function seek(
     if (each && test(each, index)) return jumpTo(state, review, index);
   }
   return say(state, otherwise);
-}
-
-export function matcherOf(search: string): (entry: DiffEntry) => boolean {
-  const pattern = searchPattern(search);
-  return entry =>
-    entry.kind === 'line'
-      ? entry.text.slice(1).search(pattern) >= 0
-      : entry.kind === 'file' && entry.file.path.search(pattern) >= 0;
 }
 
 /** A search goes on from the other end. */

@@ -1,15 +1,15 @@
 // A diff's files: the line that names one, and the panel that lists them by folder.
 import {createCache} from '../../../basics/cache';
-import type {FileDiff} from '../../../core/changes';
+import type {Diff, FileDiff} from '../../../core/changes';
 import type {DiffViewer} from '../../model/mode';
 import type {State} from '../../model/state';
 import {bold, fitTo, type Line, lineWidth, span, styles, withStyle} from '../cells';
 import {countLines} from '../facts';
 import {firstInView, type Panel} from '../frame';
 import {glyphsOf} from '../glyphs';
-import {keepEnd} from '../paths';
+import {keepDifference, keepPathApart} from '../paths';
 import {hasComments} from './comments';
-import {type DiffEntry, diffName} from './entries';
+import {currentDiff, type DiffEntry, diffName} from './entries';
 import {isInPanel, type Sheet} from './sheet';
 
 const statusMarks = {
@@ -44,12 +44,23 @@ function marksOf(state: State, viewer: DiffViewer, entry: DiffEntry): Line {
   ];
 }
 
+const cachedNames = createCache<string[]>();
+
+export function pathsOf(diff: Diff | null): string[] {
+  return diff ? cachedNames(diff.files, [], () => diff.files.map(({path}) => span(path).text)) : [];
+}
+
 export function fileLine(state: State, viewer: DiffViewer, entry: DiffEntry, width: number, style = ''): Line {
   const {file} = entry;
   const counts = file.added + file.removed > 0 ? [span('  '), ...countLines(file)] : [];
   const tail = [...counts, ...marksOf(state, viewer, entry)];
   const name = span(file.oldPath ? `${file.oldPath} -> ${file.path}` : file.path).text;
-  const shown = keepEnd(name, width - 2 - lineWidth(tail), glyphsOf(state).more);
+  const shown = keepPathApart(
+    name,
+    pathsOf(currentDiff(state, viewer)),
+    width - 2 - lineWidth(tail),
+    glyphsOf(state).more,
+  );
   return [statusMarks[file.status], span(' '), span(shown, style), ...tail];
 }
 
@@ -58,8 +69,12 @@ type PanelLine = string | number;
 
 const cachedLines = createCache<PanelLine[]>();
 
+function folderOf(path: string): string {
+  return path.slice(0, path.lastIndexOf('/') + 1);
+}
+
 function listByFolder(entries: DiffEntry[]): PanelLine[] {
-  const folders = entries.filter(({kind}) => kind === 'listed').map(({file}) => file.path.replace(/[^/]*$/, ''));
+  const folders = entries.filter(({kind}) => kind === 'listed').map(({file}) => folderOf(file.path));
   return folders.flatMap((folder, index) => (folder === '' || folder === folders[index - 1] ? index : [folder, index]));
 }
 
@@ -78,18 +93,33 @@ export function filePanel(state: State, viewer: DiffViewer, sheet: Sheet, height
   const {panelWidth: width, entries} = sheet;
   const {more} = glyphsOf(state);
   const [current, hasFocus] = [currentFile(sheet, viewer), isInPanel(sheet, viewer.cursor)];
+  const diff = currentDiff(state, viewer);
+  const folders = pathsOf(diff).map(folderOf);
   const lines = panelLines(sheet, viewer, height).map((each): Line => {
     const entry = typeof each === 'number' && entries[each];
-    if (!entry) return [span(`  ${keepEnd(span(`${each}`).text, width - 3, more)}`, styles.dim)];
+    if (!entry) return [span(`  ${keepPathApart(span(`${each}`).text, folders, width - 3, more)}`, styles.dim)];
     const {file} = entry;
     const inset = file.path.includes('/') ? ' ' : '';
-    const tail = [...marksOf(state, viewer, entry), span(' '), ...countLines(file), span(' ')];
+    const tail = [
+      ...marksOf(state, viewer, entry),
+      span(' '),
+      ...(file.added + file.removed > 0 ? countLines(file) : []),
+      span(' '),
+    ];
     const style = each === current ? styles.bold : isViewed(state, viewer, file) ? styles.dim : '';
-    const name = [span(inset), statusMarks[file.status], span(` ${file.path.replace(/^.*\//s, '')}`, style)];
+    const [path, room] = [span(file.path).text, width - 4 - inset.length - lineWidth(tail)];
+    const folder = folderOf(path);
+    const siblings = pathsOf(diff).flatMap((other, index) =>
+      folders[index] === folder ? other.slice(folder.length) : [],
+    );
+    const shown = keepDifference(path.slice(folder.length), siblings, room, more);
+    const name = [span(inset), statusMarks[file.status], span(` ${shown}`, style)];
     const line = [...fitTo(name, width - 2 - lineWidth(tail), more), ...tail];
     if (each !== current) return [span('  '), ...line];
     const margin = span(hasFocus ? '> ' : `${glyphsOf(state).stripe} `, `${bold(styles.accent)};${styles.raised}`);
     return [margin, ...withStyle(line, hasFocus ? styles.selected : styles.raised)];
   });
-  return {title: [span('Files', hasFocus ? bold(styles.accent) : styles.dim)], width, lines};
+  const viewed = diff?.files.filter(file => isViewed(state, viewer, file)).length;
+  const progress = span(viewed ? `: ${viewed} of ${folders.length} viewed` : '', styles.dim);
+  return {title: [span('Files', hasFocus ? bold(styles.accent) : styles.dim), progress], width, lines};
 }

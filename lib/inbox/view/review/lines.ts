@@ -1,15 +1,29 @@
 // The rows of a diff as lines of cells. Only what is in view is laid out.
 import {createCache} from '../../../basics/cache';
-import {plural, visible} from '../../../basics/text';
+import {plural} from '../../../basics/text';
 import type {DiffViewer} from '../../model/mode';
 import type {State} from '../../model/state';
-import {badge, bold, fitTo, indent, type Line, markRanges, span, styles, textOf, withStyle, wrap} from '../cells';
+import {
+  badge,
+  bold,
+  fitTo,
+  indent,
+  type Line,
+  markRanges,
+  sliceLine,
+  span,
+  styles,
+  textOf,
+  withStyle,
+  wrap,
+} from '../cells';
 import {createSource, linesOf, wrapCode} from '../code';
 import {sideBySide, spread} from '../frame';
 import {glyphsOf} from '../glyphs';
 import {findComments} from './comments';
 import type {DiffEntry, LineEntry} from './entries';
 import {fileLine} from './files';
+import {findMatches} from './search';
 import type {Sheet, SheetRow} from './sheet';
 import {changedWords, type Ranges} from './words';
 
@@ -40,15 +54,6 @@ function sourceLine({file, hunk, index, text}: LineEntry): Line {
   return lines[index - start] ?? [];
 }
 
-export function searchPattern(search: string): RegExp {
-  return new RegExp(search.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'), 'giu');
-}
-
-function findMatches(text: string, search: string): Ranges {
-  if (search === '') return [];
-  return [...text.matchAll(searchPattern(visible(search)))].map(({index, 0: found}) => [index, index + found.length]);
-}
-
 function findWords({entries}: Sheet, at: number, entry: LineEntry): Ranges {
   const partner = entries[at + entry.toPartner];
   if (entry.toPartner === 0 || partner?.kind !== 'line') return [];
@@ -56,9 +61,9 @@ function findWords({entries}: Sheet, at: number, entry: LineEntry): Ranges {
   return changedWords(old, textOf(sourceLine(old)), textOf(sourceLine(replacement)))[old === entry ? 0 : 1];
 }
 
-/** `ranges` are places in the text of all the rows together. */
-function markAcross(rows: Line[], ranges: Ranges, style: string): Line[] {
-  let end = 0;
+/** `ranges` are places in a text, of which the rows hold the part that begins at `first`. */
+function markAcross(rows: Line[], first: number, ranges: Ranges, style: string): Line[] {
+  let end = first;
   return rows.map(row => {
     const start = end;
     end += textOf(row).length;
@@ -82,6 +87,14 @@ function marginOf({file, oldNumber, newNumber}: LineEntry, {width, side}: Place)
   return numbers.map(number => `${`${number ?? ''}`.padStart(digits)} `).join('');
 }
 
+/** Of a line that is too long, this is the part with the place `wanted`: its first match, or else its first change. */
+function partToShow(code: string, wanted: number, room: number): [from: number, to: number] {
+  const most = room * mostRowsOfLine;
+  const from = code.length <= most || wanted < most - room ? 0 : wanted - room;
+  const whole = (at: number): number => at + Number(/[\udc00-\udfff]/.test(code.charAt(at)));
+  return [whole(from), whole(Math.min(code.length, from + most))];
+}
+
 function codeLines(entry: LineEntry, place: Place, isChosen: boolean): Line[] {
   const {sheet, viewer, at, width} = place;
   const [sign = ' '] = entry.text;
@@ -90,11 +103,12 @@ function codeLines(entry: LineEntry, place: Place, isChosen: boolean): Line[] {
   const room = Math.max(2, width - margin.length - 1);
   const whole = sourceLine(entry);
   const code = textOf(whole);
-  const shown = whole.map(part => ({...part, text: part.text.slice(0, room * mostRowsOfLine)}));
-  const withWords = markAcross(wrapCode(shown, room), findWords(sheet, at, entry), word);
-  const rows = markAcross(withWords, findMatches(code, viewer.search), styles.match);
-  if (code.length > room * mostRowsOfLine)
-    rows.push(...wrap(`(cut; the line has ${code.length} characters)`, room, styles.dim));
+  const [words, matches] = [findWords(sheet, at, entry), findMatches(code, viewer.search)];
+  const [from, to] = partToShow(code, (matches[0] ?? words[0])?.[0] ?? 0, room);
+  const mark = (rows: Line[], ranges: Ranges, style: string): Line[] => markAcross(rows, from, ranges, style);
+  const rows = mark(mark(wrapCode(sliceLine(whole, from, to), room), words, word), matches, styles.match);
+  if (to - from < code.length)
+    rows.push(...wrap(`(cut; these are characters ${from + 1} to ${to} of ${code.length})`, room, styles.dim));
   const signed = indent(rows, span(sign, word && `${bold(number)};${word}`), span(' ', word));
   const numbered = indent(signed, span(margin, isChosen ? styles.selected : number), span(' '.repeat(margin.length)));
   return numbered.map(row => withStyle(fitTo(row, width), line));
@@ -124,9 +138,13 @@ function entryLines(state: State, entry: DiffEntry, place: Place, isChosen: bool
 
 function commentLines(state: State, entry: DiffEntry, {viewer, width}: Place): Line[] {
   const stripe = span(`  ${glyphsOf(state).stripe} `, styles.magenta);
-  return findComments(state, viewer, entry).flatMap(comment =>
-    indent([[span(' Your comment ', badge(styles.magenta))], ...wrap(comment, Math.max(2, width - 4))], stripe),
-  );
+  return findComments(state, viewer, entry).flatMap(({text, isStranded}) => {
+    const label = span(
+      isStranded ? ' Your comment, on a line that is not here ' : ' Your comment ',
+      badge(styles.magenta),
+    );
+    return indent([[label], ...wrap(text, Math.max(2, width - 4))], stripe);
+  });
 }
 
 /** With the margin that shows the cursor. An unchanged line has the cursor and its comments on its new side. */

@@ -1,4 +1,6 @@
 // The review screen: its scopes, its list of files and the rows that are in view.
+import {createCache} from '../../../basics/cache';
+import {plural} from '../../../basics/text';
 import {countFiles, type Diff, type DiffScope, diffScopes} from '../../../core/changes';
 import type {DiffViewer} from '../../model/mode';
 import type {State} from '../../model/state';
@@ -6,10 +8,11 @@ import {bold, type Line, type Span, span, styles} from '../cells';
 import {countChanges} from '../facts';
 import {emptyPage, type Page, tabSpan} from '../frame';
 import {glyphsOf} from '../glyphs';
-import {keepEnd} from '../paths';
+import {keepPathApart} from '../paths';
 import {currentDiff} from './entries';
-import {filePanel} from './files';
+import {filePanel, pathsOf} from './files';
 import {rowLines} from './lines';
+import {matcherOf} from './search';
 import {isInPanel, type Sheet, sheetOf} from './sheet';
 
 const scopeNames: Record<DiffScope, string> = {
@@ -81,6 +84,17 @@ function positionOf({entries}: Sheet, {cursor}: DiffViewer, {files}: Diff): stri
   return `file ${file} of ${files.length}, ${Math.floor(100 * share)}%`;
 }
 
+const cachedMatches = createCache<number[]>();
+
+function describeMatches({entries}: Sheet, {search, cursor}: DiffViewer): string {
+  const isMatch = matcherOf(search);
+  const matches = cachedMatches(entries, [search], () =>
+    entries.flatMap((entry, index) => (isMatch(entry) ? index : [])),
+  );
+  const position = matches.includes(cursor) ? `${matches.indexOf(cursor) + 1} of ` : '';
+  return matches.length === 0 ? 'no match' : `${position}${plural(matches.length, 'matching line')}`;
+}
+
 export function reviewPage(state: State, viewer: DiffViewer, pageHeight: number, name: string): Page {
   const diff = currentDiff(state, viewer);
   const sheet = sheetOf(state, viewer);
@@ -96,10 +110,13 @@ export function reviewPage(state: State, viewer: DiffViewer, pageHeight: number,
   return {
     header,
     summary: countChanges(countFiles(diff.files)),
-    title: [...title, span(` ${dot} ${keepEnd(place, Math.max(20, sheet.width - name.length - 8), more)}`)],
+    title: [
+      ...title,
+      span(` ${dot} ${keepPathApart(place, pathsOf(diff), Math.max(20, sheet.width - name.length - 8), more)}`),
+    ],
     lines: [...above, ...lines],
     panel: sheet.panelWidth > 0 ? filePanel(state, viewer, sheet, pageHeight) : null,
     warning: diff.problem,
-    corner: positionOf(sheet, viewer, diff),
+    corner: viewer.search === '' ? positionOf(sheet, viewer, diff) : describeMatches(sheet, viewer),
   };
 }

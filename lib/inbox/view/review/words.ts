@@ -9,9 +9,27 @@ const mostEdits = 24;
 /** Lines that share less than this are different lines, and marks all over them would say nothing. */
 const leastShared = 0.35;
 
+function findBlanks(text: string): Ranges {
+  return [...text.matchAll(/ {4,}/g)].map(({index, 0: blanks}) => [index, index + blanks.length]);
+}
+
+/** All that lies between the start and the end that the lines share. */
+function compareEnds(old: string, replacement: string): [Ranges, Ranges] {
+  const most = Math.min(old.length, replacement.length);
+  let [start, end] = [0, 0];
+  while (start < most && old[start] === replacement[start]) start++;
+  while (start + end < most && old.at(-1 - end) === replacement.at(-1 - end)) end++;
+  // No range may begin or end inside a surrogate pair.
+  if (/[\ud800-\udbff]/.test(old.charAt(start - 1))) start--;
+  if (end > 0 && /[\udc00-\udfff]/.test(old.charAt(old.length - end))) end--;
+  return [[[start, old.length - end]], [[start, replacement.length - end]]];
+}
+
 function compare(old: string, replacement: string): [Ranges, Ranges] {
   const none: [Ranges, Ranges] = [[], []];
-  if (Math.max(old.length, replacement.length) > longestLine) return none;
+  // A tab is drawn as blanks, so two lines that look the same differ in those.
+  if (old === replacement) return [findBlanks(old), findBlanks(old)];
+  if (Math.max(old.length, replacement.length) > longestLine) return compareEnds(old, replacement);
   const {diffArrays} = require('diff') as typeof import('diff');
   const wordsOf = (text: string): string[] => text.match(/[\p{L}\p{N}\p{M}_]+|\s+|./gsu) ?? [];
   const parts = diffArrays(wordsOf(old), wordsOf(replacement), {maxEditLength: mostEdits}) ?? [];
