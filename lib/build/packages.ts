@@ -2,6 +2,7 @@
 // deleted once it is made, and an update that changes them cannot break it.
 import fs from 'node:fs';
 import path from 'node:path';
+import {gzipSync} from 'node:zlib';
 import type {Plugin} from 'esbuild';
 import type {Job} from './job';
 import {precompileBundle} from './precompile';
@@ -13,6 +14,19 @@ const trimZod: Plugin = {
   name: 'trim-zod',
   setup: build => build.onLoad({filter: /\/zod\/v4\/locales\/index\./}, () => ({contents: ''})),
 };
+
+/** These are large, and no key or hook waits for them. Unpacking one takes a few milliseconds. */
+const storedPacked = ['@modelcontextprotocol/server', '@redis/client', 'highlight.js'];
+
+const unpacker = `const packed = require('node:fs').readFileSync(\`\${__filename}.gz\`);
+const source = require('node:zlib').gunzipSync(packed).toString();
+require('node:vm').compileFunction(source, ['exports', 'require', '__filename'], {filename: __filename})(exports, require, __filename);
+`;
+
+function packBundle(file: string): void {
+  fs.writeFileSync(`${file}.gz`, gzipSync(fs.readFileSync(file)));
+  fs.writeFileSync(file, unpacker);
+}
 
 function packageOf(specifier: string): string {
   return specifier.split('/', specifier.startsWith('@') ? 2 : 1).join('/');
@@ -42,6 +56,7 @@ async function bundlePackage(job: Job, name: string, specifiers: string[]): Prom
   });
   // The cold popup's first key waits for it.
   if (name === 'terminal-kit') precompileBundle(path.join(modules, name, 'bundle.js'));
+  if (storedPacked.includes(name)) packBundle(path.join(modules, name, 'bundle.js'));
   for (const specifier of specifiers) {
     fs.mkdirSync(path.join(modules, specifier), {recursive: true});
     const text = `module.exports = require(${quoted(`${name}/bundle.js`)})[${quoted(specifier)}]();\n`;
