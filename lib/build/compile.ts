@@ -5,10 +5,13 @@ import {isBuiltin} from 'node:module';
 import path from 'node:path';
 import type {Build} from '../system/build';
 import {compact, type Job} from './job';
-import {bundlePopup} from './popup';
+import {bundlePopup, popupProgram} from './popup';
 
 /** Each is built as one file, since finding and loading its modules one by one would take most of its start. */
 const residents = ['lib/daemon/main.ts', 'lib/inbox/runtime/warm.ts', 'lib/inbox/sidebar/main.ts'];
+
+/** The bundles load the first of these, and the build itself the second. */
+const loadedByPath = ['lib/install/connect.ts', 'lib/inbox/terminal/kit.ts'];
 
 const linked = {bundle: true, packages: 'external'} as const;
 
@@ -63,10 +66,10 @@ async function link(
 
 /** Leaves out what only the residents use, which their bundles hold. Where the tests are installed, they need it too. */
 async function listModules(job: Job, sources: string[]): Promise<string[]> {
-  const modules = sources.filter(name => !residents.includes(name));
+  const modules = sources.filter(name => !residents.includes(name) && name !== popupProgram);
   if (job.packagesFrom === job.root) return modules;
   const {files: bundled} = await link(job, residents);
-  const used = [...modules.filter(name => !bundled.includes(name)), 'lib/install/connect.ts'];
+  const used = [...modules.filter(name => !bundled.includes(name)), ...loadedByPath];
   const {files: needed} = await link(job, used, ['*/daemon/main']);
   return modules.filter(name => needed.includes(name));
 }

@@ -139,7 +139,10 @@ export const drawAnimation = (frames, title) => {
   const shareBefore = index =>
     round((100 * frames.slice(0, index).reduce((sum, {seconds}) => sum + seconds, 0)) / total);
   const styles = frames.map((_, index) => {
-    const steps = `0%{opacity:0}${shareBefore(index)}%{opacity:1}${shareBefore(index + 1)}%,100%{opacity:0}`;
+    const opacities = {0: 0, 100: 0, [shareBefore(index)]: 1, [shareBefore(index + 1)]: 0};
+    const steps = Object.entries(opacities)
+      .map(([share, opacity]) => `${share}%{opacity:${opacity}}`)
+      .join('');
     return `@keyframes f${index}{${steps}}#f${index}{animation:f${index} ${round(total)}s step-end infinite}`;
   });
   const groups = frames.map(({lines}, index) => {

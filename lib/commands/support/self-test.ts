@@ -2,10 +2,11 @@
 import '../../daemon/main';
 import '../../install/installer';
 import {openTables} from '../../store/tables';
-import '../../inbox/runtime/open-inbox';
 import {loadCommands} from '..';
+import {loadInbox} from './cold-popup';
 import './parser';
 
 for (const name of process.argv.slice(2)) require(name);
 openTables(':memory:').close();
+loadInbox();
 void loadCommands();
