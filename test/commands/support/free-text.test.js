@@ -62,7 +62,7 @@ test('a command that takes any number of words takes a list, or says what they a
     .filter(({usage}) => usage.includes('…'));
   t.deepEqual(
     open.filter(({endsIn}) => !endsIn).map(({usage}) => usage),
-    ['wait <name…>', 'revert <name> [path…]', 'read [id…]', 'dismiss [id…]'],
+    ['wait <name…>', 'revert <name> [path…]', 'restore [name…]', 'read [id…]', 'dismiss [id…]'],
   );
 });
 
