@@ -28,11 +28,12 @@ export async function measure(t) {
   for (let index = 0; index < 20; index++)
     await (await addAgent(`project${index}`, {command: `echo PANE-${index}-; sh`})).ask();
   const floor = () => nodeStart(desk);
+  const warmFrames = [];
   const warm = await interleave(
     40,
     {
       floor,
-      popup: () => timePopup(screen),
+      popup: () => timePopup(screen, warmFrames),
       bare: () => timeBarePopup(screen),
       count: () => timeRun(desk, path.join(repo, 'bin/ainb'), ['count']),
       next: async () => {
@@ -48,6 +49,7 @@ export async function measure(t) {
   const firstFrames = [];
   const cold = await interleave(40, {floor, popup: () => timePopup(screen, firstFrames)}, 60);
   return [
+    {name: 'prefix+I to the first frame, warm', ours: warmFrames.slice(-40), floor: warm.floor},
     {name: 'prefix+I to a list that answers keys, warm', ours: warm.popup, floor: warm.floor},
     {name: 'prefix+I to the first frame, cold', ours: firstFrames.slice(-40), floor: cold.floor},
     {name: 'prefix+I to a list that answers keys, cold', ours: cold.popup, floor: cold.floor},

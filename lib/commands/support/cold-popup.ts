@@ -7,7 +7,7 @@ import vm from 'node:vm';
 export function loadInbox(): typeof import('./popup-program') {
   const filename = path.join(__dirname, 'popup-program.bundle.js');
   const cachedData = fs.readFileSync(`${filename}.cache`);
-  const script = new vm.Script(fs.readFileSync(filename, 'utf8'), {filename, cachedData});
+  const script = new vm.Script(fs.readFileSync(filename, 'latin1'), {filename, cachedData});
   return script.runInThisContext()(require, __dirname, {});
 }
 

@@ -1,11 +1,29 @@
-import {type Action, defaultKeys, type OwnCommand, spellKey} from '../../config/inbox-keys';
+import {createCache} from '../../basics/cache';
+import {type Action, defaultKeys, type OwnCommand, type OwnKeys, spellKey} from '../../config/inbox-keys';
 import type {State} from './state';
 
+type Keymap = {keys: Map<Action, string[]>; actions: Map<string, Action>};
+
 /** An action loses a default key that the user has given to another, or to a command of their own. */
-export function keysFor({snapshot}: State, action: Action): string[] {
-  const own = snapshot?.keys ?? {};
-  const taken = [...Object.values(own).flat(), ...(snapshot?.commands ?? []).map(({key}) => key)];
-  return own[action] ?? defaultKeys[action].filter(key => !taken.includes(key));
+function createKeymap(own: OwnKeys = {}, commands: OwnCommand[] = []): Keymap {
+  const taken = [...Object.values(own).flat(), ...commands.map(({key}) => key)];
+  const keymap: Keymap = {keys: new Map(), actions: new Map()};
+  for (const action of Object.keys(defaultKeys) as Action[]) {
+    const keys = own[action] ?? defaultKeys[action].filter(key => !taken.includes(key));
+    keymap.keys.set(action, keys);
+    for (const key of keys) keymap.actions.set(key, action);
+  }
+  return keymap;
+}
+
+const cachedKeymaps = createCache<Keymap>();
+
+function keymapOf({snapshot}: State): Keymap {
+  return cachedKeymaps(snapshot ?? defaultKeys, [], () => createKeymap(snapshot?.keys, snapshot?.commands));
+}
+
+export function keysFor(state: State, action: Action): string[] {
+  return keymapOf(state).keys.get(action) ?? [];
 }
 
 /** The action's first key, or its name if it has none. */
@@ -20,7 +38,7 @@ export function keyFor(state: State, action: Action): string {
 }
 
 export function actionOf(state: State, name: string): Action | undefined {
-  return (Object.keys(defaultKeys) as Action[]).find(action => keysFor(state, action).includes(name));
+  return keymapOf(state).actions.get(name);
 }
 
 export function commandOf({snapshot}: State, name: string): OwnCommand | undefined {

@@ -8,6 +8,8 @@ import type {Runs} from './colour-worker';
 
 /** A text that takes longer than this stays plain. */
 const timeLimitMs = 5000;
+/** Starting the thread takes CPU, so it waits until the first frame and any keys that were typed ahead are done. */
+const startDelayMs = 60;
 const sourcesKept = 300;
 const plain: Runs = {ends: [], styles: []};
 
@@ -66,8 +68,8 @@ export class Colours {
   #ask(source: Source): void {
     if (this.#busy) return;
     this.#busy = {source, timer: setTimeout(() => this.#giveUp(), timeLimitMs)};
-    // The frame goes out first.
-    setImmediate(() => this.#busy && this.#start().postMessage(source));
+    const busy = this.#busy;
+    setTimeout(() => this.#busy === busy && this.#start().postMessage(source), this.#worker ? 0 : startDelayMs);
   }
 
   #start(): Worker {

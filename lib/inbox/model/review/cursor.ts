@@ -115,14 +115,16 @@ export function clickInDiff(state: State, viewer: DiffViewer, column: number, ro
 
 /** The index in `entries` of what `former` showed; else that of its file, or of the file in its place. */
 function findAgain(entries: DiffEntry[], former: DiffEntry | undefined, index: number): number {
+  const nearest = clamp(index, 0, entries.length - 1);
+  if (!former) return nearest;
   const numbersOf = (entry: DiffEntry): string => {
     if (entry.kind === 'gap') return `${entry.hunk.oldStart} ${entry.hunk.newStart}`;
     return entry.kind === 'line' ? `${entry.oldNumber} ${entry.newNumber}` : entry.kind;
   };
-  const isInFile = ({file}: DiffEntry): boolean => file.path === former?.file.path;
-  const same = former ? entries.findLastIndex(each => isInFile(each) && numbersOf(each) === numbersOf(former)) : -1;
+  const isInFile = ({file}: DiffEntry): boolean => file.path === former.file.path;
+  const same = entries.findLastIndex(each => isInFile(each) && numbersOf(each) === numbersOf(former));
   const heading = entries.findIndex(each => each.kind === 'file' && isInFile(each));
-  return [same, heading].find(found => found !== -1) ?? clamp(index, 0, entries.length - 1);
+  return [same, heading].find(found => found !== -1) ?? nearest;
 }
 
 /** When a diff is fetched again or gains context, the cursor stays on its line. */

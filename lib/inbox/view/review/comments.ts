@@ -82,9 +82,9 @@ function commentsOfFile(state: State, viewer: DiffViewer, {file}: DiffEntry): Ma
 }
 
 export function findComments(state: State, viewer: DiffViewer, entry: DiffEntry): Comment[] {
-  return commentsOfFile(state, viewer, entry).get(entry) ?? [];
+  return (state.drafts.unsent[viewer.key] && commentsOfFile(state, viewer, entry).get(entry)) || [];
 }
 
 export function hasComments(state: State, viewer: DiffViewer, entry: DiffEntry): boolean {
-  return commentsOfFile(state, viewer, entry).size > 0;
+  return !!state.drafts.unsent[viewer.key] && commentsOfFile(state, viewer, entry).size > 0;
 }

@@ -3,7 +3,7 @@ import {createCache} from '../../../basics/cache';
 import type {Diff, FileDiff} from '../../../core/changes';
 import type {DiffViewer} from '../../model/mode';
 import type {State} from '../../model/state';
-import {bold, fitTo, type Line, lineWidth, span, styles, withStyle} from '../cells';
+import {bold, fitTo, type Line, lineWidth, span, styles, widthOf, withStyle} from '../cells';
 import {countLines} from '../facts';
 import {firstInView, type Panel} from '../frame';
 import {glyphsOf} from '../glyphs';
@@ -94,7 +94,7 @@ export function filePanel(state: State, viewer: DiffViewer, sheet: Sheet, height
   const {more} = glyphsOf(state);
   const [current, hasFocus] = [currentFile(sheet, viewer), isInPanel(sheet, viewer.cursor)];
   const diff = currentDiff(state, viewer);
-  const folders = pathsOf(diff).map(folderOf);
+  const folders = cachedNames(pathsOf(diff), [], () => pathsOf(diff).map(folderOf));
   const lines = panelLines(sheet, viewer, height).map((each): Line => {
     const entry = typeof each === 'number' && entries[each];
     if (!entry) return [span(`  ${keepPathApart(span(`${each}`).text, folders, width - 3, more)}`, styles.dim)];
@@ -109,10 +109,10 @@ export function filePanel(state: State, viewer: DiffViewer, sheet: Sheet, height
     const style = each === current ? styles.bold : isViewed(state, viewer, file) ? styles.dim : '';
     const [path, room] = [span(file.path).text, width - 4 - inset.length - lineWidth(tail)];
     const folder = folderOf(path);
-    const siblings = pathsOf(diff).flatMap((other, index) =>
-      folders[index] === folder ? other.slice(folder.length) : [],
-    );
-    const shown = keepDifference(path.slice(folder.length), siblings, room, more);
+    const siblings = (): string[] =>
+      pathsOf(diff).flatMap((other, index) => (folders[index] === folder ? other.slice(folder.length) : []));
+    const own = path.slice(folder.length);
+    const shown = widthOf(own) <= room ? own : keepDifference(own, siblings(), room, more);
     const name = [span(inset), statusMarks[file.status], span(` ${shown}`, style)];
     const line = [...fitTo(name, width - 2 - lineWidth(tail), more), ...tail];
     if (each !== current) return [span('  '), ...line];

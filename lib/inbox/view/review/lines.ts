@@ -30,7 +30,7 @@ import {changedWords, type Ranges} from './words';
 /** A longer line, such as a minified file's, is cut. */
 const mostRowsOfLine = 8;
 /** A long hunk is coloured in parts, so that its first page need not wait for the rest. */
-const linesInPart = 400;
+const linesInPart = 200;
 
 const looks: Record<string, {line: string; word: string; number: string} | undefined> = {
   '+': {line: styles.addedLine, word: styles.addedWord, number: styles.green},
@@ -63,6 +63,7 @@ function findWords({entries}: Sheet, at: number, entry: LineEntry): Ranges {
 
 /** `ranges` are places in a text, of which the rows hold the part that begins at `first`. */
 function markAcross(rows: Line[], first: number, ranges: Ranges, style: string): Line[] {
+  if (ranges.length === 0) return rows;
   let end = first;
   return rows.map(row => {
     const start = end;
@@ -165,10 +166,19 @@ export function columnWidth({width}: Sheet): number {
   return Math.floor((width - 1) / 2);
 }
 
-export function rowLines(state: State, viewer: DiffViewer, sheet: Sheet, [first, second]: SheetRow): Line[] {
+function layOutRow(state: State, viewer: DiffViewer, sheet: Sheet, [first, second]: SheetRow): Line[] {
   if (second === undefined) return cellLines(state, {sheet, viewer, at: first, width: sheet.width});
   const width = columnWidth(sheet);
   const left = cellLines(state, {sheet, viewer, at: first, width, side: 'old'});
   const right = cellLines(state, {sheet, viewer, at: second, width: sheet.width - width - 1, side: 'new'});
   return sideBySide(state, left, width, right, Math.max(left.length, right.length));
+}
+
+const cachedRows = createCache<Line[]>();
+
+/** Cached, so that a key lays out only the rows that it changes or brings into view. */
+export function rowLines(state: State, viewer: DiffViewer, sheet: Sheet, row: SheetRow): Line[] {
+  const cursor = row.includes(viewer.cursor) && viewer.cursor;
+  const inputs = [cursor, viewer.search, state.drafts.unsent[viewer.key], state.unviewed];
+  return cachedRows(row, inputs, () => layOutRow(state, viewer, sheet, row));
 }

@@ -40,11 +40,13 @@ export function topRow(state: State, viewer: DiffViewer, height: number): number
 export function linesInView(state: State, viewer: DiffViewer, height: number): {row: number; line: Line}[] {
   const sheet = sheetOf(state, viewer);
   const top = topRow(state, viewer, height);
-  return sheet.rows
-    .slice(top, top + height)
-    .flatMap((row, offset) => rowLines(state, viewer, sheet, row).map(line => ({row: top + offset, line})))
-    .filter(({line}, index) => index > 0 || line.length > 1)
-    .slice(0, height);
+  const lines: {row: number; line: Line}[] = [];
+  for (const [offset, row] of sheet.rows.slice(top, top + height).entries()) {
+    if (lines.length > height) break;
+    lines.push(...rowLines(state, viewer, sheet, row).map(line => ({row: top + offset, line})));
+  }
+  // The empty line above a file's heading is not needed at the top of the window.
+  return lines.filter(({line}, index) => index > 0 || line.length > 1).slice(0, height);
 }
 
 /** A turn's prompt and reply stay above its changes, where the window has room. */
