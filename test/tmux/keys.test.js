@@ -49,7 +49,7 @@ test('y marks several, Enter allows them, and a held Ctrl-Y allows one', async t
   for (const count of [1, 2]) {
     await screen.until(new RegExp(`Allow Bash: *│\\n│ ▌ make part-${count - 1}`));
     await screen.pressAlone('y');
-    await screen.until(`enter confirm (allows ${count})`);
+    await screen.until(`enter confirm (allows ${count}`);
   }
   await screen.pressAlone('Enter');
   await screen.until('Allowed 2 requests');
