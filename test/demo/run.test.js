@@ -105,7 +105,8 @@ test('a review shows a failed command and coloured code, unfolds context, and ta
   const row = screen.lines().findIndex(line => line.includes('import {createServer}'));
   await eventually(t, () => screen.cell(screen.lines()[row].indexOf('import'), row).getFgColor(), 5);
   await pressOnce(screen, '+', 'The load balancer asks');
-  await pressOnce(screen, 'm', /server\.ts +✓/);
+  // Until the viewed marks have been read, m asks to be pressed again.
+  await pressUntil(screen, 'm', /server\.ts +✓/);
   await pressOnce(screen, 'q', '1 idle');
 });
 
