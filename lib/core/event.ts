@@ -43,7 +43,7 @@ export type PastEvent = {
   dismissed: boolean;
   telemetry: boolean;
   truncated: boolean;
-  /** What happened, in one or two of the user's words, such as `prompt` or `reply`. Only the inbox gets it. */
+  /** What happened, in one or two of the user's words, such as `prompt` or `reply`. */
   what?: string;
 };
 

@@ -1,10 +1,10 @@
 // Which row is on which line of the sidebar.
-import {openItem} from '../../core/items';
-import {groupOf, type Row} from '../../core/rows';
+import type {Row} from '../../core/rows';
+import {statusOf} from '../model/selection';
 import type {Sidebar} from './state';
 
 const groups = ['needs you', 'failed', 'done', 'working', 'put off', 'idle', 'offline'] as const;
-export type Group = (typeof groups)[number];
+type Group = (typeof groups)[number];
 
 export type ListLine =
   {kind: 'gap'} | {kind: 'heading'; group: Group; count: number} | {kind: 'name' | 'detail'; row: Row};
@@ -12,7 +12,7 @@ export type ListLine =
 /** A host that is offline may have moved on, so its rows are kept apart from those that are known to be true. */
 function findGroup(row: Row): string {
   if (row.isOffline) return row.state === 'gone' ? 'gone' : 'offline';
-  return openItem(row)?.kind === 'failed' ? 'failed' : groupOf(row);
+  return statusOf(row);
 }
 
 function listLines(rows: Row[], hasDetail: (group: Group) => boolean): ListLine[] {

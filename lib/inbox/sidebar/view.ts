@@ -3,24 +3,15 @@ import {openItem} from '../../core/items';
 import type {Row} from '../../core/rows';
 import {nameOf} from '../model/names';
 import {createState} from '../model/state';
-import {badge, bold, fitTo, type Line, lineWidth, padTo, span, styles, withStyle} from '../view/cells';
+import {bold, fitTo, keyHint, type Line, lineWidth, padTo, span, styles, withStyle} from '../view/cells';
 import {type Glyphs, glyphsOf, markOf} from '../view/glyphs';
+import {headingStyle} from '../view/headings';
 import {keepDifference} from '../view/paths';
-import {type Group, isInWindow, type ListLine, layOut, listHeight, visibleLines} from './list';
+import {isInWindow, type ListLine, layOut, listHeight, visibleLines} from './list';
 import type {Sidebar} from './state';
 
 /** `names` has each row's name by its key. */
 type Scene = Sidebar & {glyphs: Glyphs; names: Map<string, string>};
-
-const headingStyles: Record<Group, string> = {
-  'needs you': badge(styles.yellow),
-  failed: badge(styles.red),
-  done: bold(styles.green),
-  working: bold(styles.cyan),
-  'put off': bold(styles.dim),
-  idle: bold(styles.dim),
-  offline: bold(styles.dim),
-};
 
 /** Seconds would need a frame every second. */
 function ageOf(row: Row, now: number): string {
@@ -45,16 +36,12 @@ function detailLine({columns, glyphs}: Scene, row: Row): Line {
 
 function drawLine(scene: Scene, line: ListLine): Line {
   if (line.kind === 'gap') return [];
-  if (line.kind === 'heading') return [span(` ${line.group.toUpperCase()} ${line.count} `, headingStyles[line.group])];
+  if (line.kind === 'heading') return [span(` ${line.group.toUpperCase()} ${line.count} `, headingStyle(line.group))];
   const {row} = line;
   const body = [...(line.kind === 'name' ? nameLine(scene, row) : detailLine(scene, row)), span(' ')];
   const isSelected = scene.isFocused && row.key === scene.selected;
   const stripe = isInWindow(scene, row) ? span(scene.glyphs.stripe, styles.accent) : span(' ');
   return [stripe, ...(isSelected ? withStyle(body, styles.selected) : body)];
-}
-
-function hint(key: string, text: string): Line {
-  return [span(` ${key}`, bold(styles.accent)), span(` ${text} `, styles.dim)];
 }
 
 /** How many rows are out of sight, above and below. */
@@ -72,7 +59,7 @@ function noticeLine({typed, isFocused, snapshot, glyphs}: Scene): Line {
   const warn = (text: string): Line => [span(` ${glyphs.warning} `, styles.yellow), span(text)];
   if (typed === 'text') return warn('Not typed; esc leaves');
   if (typed === 'ended') return warn('Enter again jumps');
-  if (isFocused) return [...hint('enter', 'jump'), ...hint('esc', 'back')];
+  if (isFocused) return [...keyHint('enter', 'jump'), ...keyHint('esc', 'back')];
   return snapshot.problems.length > 0 ? warn('Problem: see the inbox') : [];
 }
 
@@ -84,7 +71,7 @@ export function view(sidebar: Sidebar): Line[] {
   const scene = {...sidebar, glyphs: glyphsOf(inbox), names};
   const list = visibleLines(scene).map(line => drawLine(scene, line));
   const hidden = countHidden(scene);
-  const keys = fitTo(hint(`prefix+${sidebar.inboxKey}`, 'inbox'), Math.max(0, columns - lineWidth(hidden) - 1));
+  const keys = fitTo(keyHint(`prefix+${sidebar.inboxKey}`, 'inbox'), Math.max(0, columns - lineWidth(hidden) - 1));
   const lines = [
     ...padTo(list.length > 0 ? list : [[span(' No agents yet.', styles.dim)]], listHeight(scene)),
     noticeLine(scene),

@@ -220,3 +220,8 @@ export function indent(lines: Line[], first: Span, rest = first): Line[] {
 export function padTo(lines: Line[], height: number): Line[] {
   return Array.from({length: Math.max(0, height)}, (_, index) => lines[index] ?? []);
 }
+
+/** A key and what it does, as a footer shows them. */
+export function keyHint(key: string, label: string): Line {
+  return [span(` ${key}`, bold(styles.accent)), span(` ${label} `, styles.dim)];
+}

@@ -1,10 +1,10 @@
 import {type Hint, hintsFor} from '../model/hints';
 import type {State} from '../model/state';
 import {inputLine, isTall} from './box';
-import {bold, type Line, lineWidth, span, styles} from './cells';
+import {keyHint, type Line, lineWidth, span, styles} from './cells';
 
 function drawHint({key, label}: Hint): Line {
-  return [span(` ${key}`, bold(styles.accent)), span(` ${label} `, styles.dim)];
+  return keyHint(key, label);
 }
 
 /** What can be done with the selection is on the left, and what can always be done on the right. */

@@ -14,6 +14,10 @@ const headingStyles: Record<string, string> = {
   working: bold(styles.cyan),
 };
 
+export function headingStyle(heading: string): string {
+  return headingStyles[heading] ?? bold(styles.dim);
+}
+
 function countOf(status: Status, count: number): string {
   return `${count} ${status === 'needs you' && count > 1 ? 'need you' : status}`;
 }
@@ -36,7 +40,7 @@ export function headingLine(state: State, heading: string): Line {
   const {rule} = glyphsOf(state);
   if (heading === '') return [];
   if (!state.isByProject) {
-    const style = headingStyles[heading] ?? bold(styles.dim);
+    const style = headingStyle(heading);
     return spread(state, [span(' '), span(` ${heading.toUpperCase()} `, style), span(' ')], [span(' ')], rule);
   }
   const rows = shownRows(state).filter(row => projectOf(row) === heading);
