@@ -1,10 +1,6 @@
 // The thread that runs highlight.js. It answers each source with its runs of colour.
-import os from 'node:os';
 import {parentPort} from 'node:worker_threads';
 import type {Source} from '../view/cells';
-
-// On Linux this lowers only this thread's priority, and elsewhere it would lower the inbox's.
-if (process.platform === 'linux') os.setPriority(os.constants.priority.PRIORITY_LOW);
 
 // The package's own types would bring in those of a browser.
 const highlighter: {

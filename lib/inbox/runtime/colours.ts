@@ -6,12 +6,18 @@ import {build} from '../../system/build';
 import type {Line, Source, Span} from '../view/cells';
 import type {Runs} from './colour-worker';
 
-/** A text that takes longer than this stays plain. */
-const timeLimitMs = 5000;
+/** A text that takes more CPU time than this stays plain. Waiting for a core on a busy machine does not count. */
+const cpuLimitMs = 5000;
+const checkEveryMs = 500;
 /** Starting the thread takes CPU, so it waits until the first frame and any keys that were typed ahead are done. */
 const startDelayMs = 60;
 const sourcesKept = 300;
 const plain: Runs = {ends: [], styles: []};
+
+function readCpuMs(): number {
+  const {user, system} = process.cpuUsage();
+  return (user + system) / 1000;
+}
 
 function findRunAt(ends: number[], at: number): number {
   let [low, high] = [0, ends.length];
@@ -59,7 +65,7 @@ export class Colours {
   }
 
   close(): void {
-    clearTimeout(this.#busy?.timer);
+    clearInterval(this.#busy?.timer);
     this.#busy = undefined;
     void this.#worker?.removeAllListeners('message').terminate();
     this.#worker = undefined;
@@ -67,8 +73,9 @@ export class Colours {
 
   #ask(source: Source): void {
     if (this.#busy) return;
-    this.#busy = {source, timer: setTimeout(() => this.#giveUp(), timeLimitMs)};
-    const busy = this.#busy;
+    const giveUpAt = readCpuMs() + cpuLimitMs;
+    const busy = {source, timer: setInterval(() => readCpuMs() > giveUpAt && this.#giveUp(), checkEveryMs)};
+    this.#busy = busy;
     setTimeout(() => this.#busy === busy && this.#start().postMessage(source), this.#worker ? 0 : startDelayMs);
   }
 
@@ -87,7 +94,7 @@ export class Colours {
   }
 
   #take(source: Source | undefined, runs: Runs): void {
-    clearTimeout(this.#busy?.timer);
+    clearInterval(this.#busy?.timer);
     this.#busy = undefined;
     if (!source) return;
     for (const oldest of [...this.#known.keys()].slice(0, -sourcesKept)) this.#known.delete(oldest);
