@@ -6,7 +6,7 @@ import {type Effect, hasActs, isFinal, isHeavy, waitsForPause, weightOf} from '.
 import {insert} from './field';
 import {keepsMarks, type Meaning, meaningOf, press} from './focus';
 import type {FollowedBy} from './input';
-import {isLeaving, keyFor, keysFor} from './keys';
+import {actionOf, isLeaving, keyFor, keysFor} from './keys';
 import {clearMarks} from './marked';
 import {ignoreRepeat, mayBeRepeat, refuseRepeat} from './repeats';
 import {type Key, type Role, type State, type Step, type Stroke, say, step, viewerOf} from './state';
@@ -95,6 +95,9 @@ function roleOf(state: State, key: Key, meaning: Meaning, pressed: Step): Role {
   if (focusOf(state) === 'box') return 'written';
   if (isInText(state, key) && isTyped(key)) return 'stray';
   if (isSteppingOut(state, key)) return 'move';
+  // Any letter closes a page, so one that is not meant for that may be the start of a word.
+  const isClosingPage = state.mode.kind === 'page' && meaning === 'view' && actionOf(state, key.name) !== 'help';
+  if (isClosingPage && isTyped(key)) return 'idle';
   const isIdle = pressed.effects.length === 0 && pressed.state.mode === state.mode && pressed.state.notice !== '';
   return meaning === 'command' && isIdle ? 'idle' : (meaning ?? 'view');
 }

@@ -16,6 +16,22 @@ test('no typed line allows, sends or starts anything, nor do several', t => {
   t.is(finalDeeds(scenes.request().type('y\n')).length, 1);
 });
 
+test('nor does a line whose first letter closes the help page', t => {
+  const inHelp = name => scenes[name]().press('?').wait(5000);
+  const startsWord = text => !/^[q?jkgGJK ]/.test(text);
+  check(100, scene, line.filter(startsWord), gapsWithin(0, 370), (name, typed, gaps) => {
+    t.deepEqual(finalDeeds(inHelp(name).type(`${typed}\n`, gaps).wait(5000)), []);
+  });
+  for (const word of ['my', 'sky', 'key', 'joy'])
+    for (const gap of [80, 350, 600]) t.deepEqual(finalDeeds(inHelp('request').type(`${word}\n`, [gap])), [], word);
+  for (const keys of ['qy\n', '?y\n']) t.is(finalDeeds(inHelp('request').type(keys, [300])).length, 1, keys);
+  t.is(
+    finalDeeds(inHelp('request').type('my\n', [600]).wait(1000).press('ENTER')).length,
+    1,
+    'a second Enter confirms',
+  );
+});
+
 test('nor does a sentence at any slower speed', t => {
   check(
     100,
