@@ -2,7 +2,7 @@ import {messageOf} from '../../basics/errors';
 import {parseWhen} from '../../basics/time';
 import {longestPrompt} from '../../core/steering';
 import {boxWidth, isTall} from '../view/box';
-import {describeComment} from '../view/review/comments';
+import {describeComment, type Subject} from '../view/review/comments';
 import {decide} from './answering';
 import {findOpener, findRunIntoBox} from './confirming';
 import {draftKeyOf, withDraft, withSent} from './drafts';
@@ -10,7 +10,7 @@ import {type Effect, sendRequest} from './effect';
 import {editField, insert, moveRow, replaceText} from './field';
 import {keyFor} from './keys';
 import {mergeMenu, pushMenu} from './landing';
-import type {Box} from './mode';
+import type {Box, DiffViewer} from './mode';
 import {submitAnswer, tickedLabels} from './questions';
 import {rowByKey} from './selection';
 import {pressInForm, readForm, startingNotice} from './starting';
@@ -22,16 +22,20 @@ function close(state: State, {over}: Box): State {
   return over ? {...state, mode: over} : browse(state);
 }
 
+/** The history keeps the comment once the diff is closed, or another comment is set aside. */
+function setAside(state: State, viewer: DiffViewer, subject: Subject, text: string): Step {
+  const drafts = withSent(state.drafts, describeComment(subject, text.trim()));
+  const mode = {...viewer, leftOff: {place: subject.place, text}};
+  return say({...state, drafts, mode}, 'Not added. c on that line brings it back, as does Up in the prompt box.');
+}
+
 /** Text that was typed into a box by mistake does not stay in a draft that the user had written before. */
 function cancel(state: State, box: Box): Step {
   const {purpose, over, text} = box;
   const closed = close(state, box);
   const isMistake = state.strokes.at(-1)?.role === 'asked' && findRunIntoBox(state) !== null;
   if (purpose.kind === 'comment' && over?.kind === 'diff' && text.trim() !== '' && !isMistake)
-    return say(
-      {...state, mode: {...over, leftOff: {place: purpose.place, text}}},
-      'Not added. c on that line brings it back.',
-    );
+    return setAside(state, over, purpose, text);
   const key = draftKeyOf(purpose);
   const opened = state.strokes.slice(findOpener(state) + 1)[0]?.before.mode;
   if (!isMistake || !key || opened?.kind !== 'compose' || opened.text === '') return step(closed);

@@ -71,11 +71,24 @@ test('a comment is shown on its line until it is sent, and follows that line whe
   t.notRegex(inbox.text(), /Your comment|•/);
 });
 
+const numbered = (from, to) => Array.from({length: to - from}, (_, index) => ` line ${from + index}`);
+const hunk = (start, lines) => ({hunks: [{oldStart: start, newStart: start, heading: '', lines}]});
+const whole = change => file('a', [], hunk(1, [...numbered(1, 40), '-old', change, ...numbered(41, 80)]));
+const folded = file('a', [], hunk(37, [...numbered(37, 40), '-old', '+new', ...numbered(41, 44)]));
+
+test('the cursor stays on a gap while Enter unfolds it, and goes to the gap that hides its line', t => {
+  const inbox = openReview([folded], wide).press('f', 'j');
+  const lineAfter = key => {
+    const asked = inbox.press(key).effects.at(-1);
+    return cursorLine(inbox.send({kind: 'context', asked, whole: whole('+new')}));
+  };
+  t.regex(lineAfter('ENTER'), /24 unchanged lines/);
+  t.regex(lineAfter('ENTER'), /line 1\b/);
+  t.regex(lineAfter('-'), /24 unchanged lines/);
+});
+
 test('more context keeps the cursor on its line, and is refused if the changes are no longer the same', t => {
-  const numbered = (from, to) => Array.from({length: to - from}, (_, index) => ` line ${from + index}`);
-  const hunk = (start, lines) => ({hunks: [{oldStart: start, newStart: start, heading: '', lines}]});
-  const whole = change => file('a', [], hunk(1, [...numbered(1, 40), '-old', change, ...numbered(41, 80)]));
-  const inbox = openReview([file('a', [], hunk(37, [...numbered(37, 40), '-old', '+new', ...numbered(41, 44)]))], wide);
+  const inbox = openReview([folded], wide);
   t.regex(inbox.text(), /36 unchanged lines/);
   const [asked] = inbox.press(']', '+').effects;
   t.regex(inbox.send({kind: 'context', asked, whole: whole('+newer')}).text(), /has changed since/);
@@ -139,6 +152,12 @@ test('a comment that is closed with Esc comes back on its line', t => {
   const inbox = openReview(files).press(']', 'c').type('half a').wait(400).press('ESCAPE');
   t.is(inbox.press('j', 'c').state.mode.text, '');
   t.is(inbox.press('ESCAPE', 'k', 'c').state.mode.text, 'half a');
+});
+
+test('a comment that is closed with Esc outlasts the diff, and is not sent by itself', t => {
+  const inbox = openReview(files).press(']', 'c').type('half a').wait(400).press('ESCAPE', 'q', 'r');
+  t.is(inbox.state.mode.text, '');
+  t.is(inbox.press('UP').state.mode.text, 'src/a.ts, removed line 10: half a\n> const limit = 10;');
 });
 
 test('a command that is typed into the diff by mistake leaves the cursor and the draft as they were', t => {

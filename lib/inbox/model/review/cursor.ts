@@ -113,18 +113,34 @@ export function clickInDiff(state: State, viewer: DiffViewer, column: number, ro
   return goTo(state, review, cursor, topRow(state, viewer, height));
 }
 
-/** The index in `entries` of what `former` showed; else that of its file, or of the file in its place. */
+/** The first and last of the old file's lines that an entry stands for; empty if there are none. */
+function oldLinesOf(entry: DiffEntry): number[] {
+  if (entry.kind === 'gap') return [entry.hunk.oldStart - entry.length, entry.hunk.oldStart - 1];
+  return entry.kind === 'line' && entry.oldNumber !== null ? [entry.oldNumber, entry.oldNumber] : [];
+}
+
+function overlaps(one: DiffEntry, other: DiffEntry): boolean {
+  const [[start = 1, end = 0], [otherStart = 1, otherEnd = 0]] = [oldLinesOf(one), oldLinesOf(other)];
+  return Math.max(start, otherStart) <= Math.min(end, otherEnd);
+}
+
+/**
+ * The index in `entries` of what `former` showed; else of a gap or a line that has taken its place; else of its file,
+ * or of the file in its place.
+ */
 function findAgain(entries: DiffEntry[], former: DiffEntry | undefined, index: number): number {
   const nearest = clamp(index, 0, entries.length - 1);
   if (!former) return nearest;
-  const numbersOf = (entry: DiffEntry): string => {
-    if (entry.kind === 'gap') return `${entry.hunk.oldStart} ${entry.hunk.newStart}`;
-    return entry.kind === 'line' ? `${entry.oldNumber} ${entry.newNumber}` : entry.kind;
-  };
-  const isInFile = ({file}: DiffEntry): boolean => file.path === former.file.path;
-  const same = entries.findLastIndex(each => isInFile(each) && numbersOf(each) === numbersOf(former));
-  const heading = entries.findIndex(each => each.kind === 'file' && isInFile(each));
-  return [same, heading].find(found => found !== -1) ?? nearest;
+  const numbersOf = (entry: DiffEntry): string =>
+    entry.kind === 'line' ? `${entry.oldNumber} ${entry.newNumber}` : entry.kind;
+  const find = (test: (entry: DiffEntry) => boolean): number =>
+    entries.findIndex(each => each.file.path === former.file.path && test(each));
+  const candidates = [
+    find(each => numbersOf(each) === numbersOf(former) && (each.kind !== 'gap' || overlaps(each, former))),
+    find(each => overlaps(each, former)),
+    find(each => each.kind === 'file'),
+  ];
+  return candidates.find(found => found !== -1) ?? nearest;
 }
 
 /** When a diff is fetched again or gains context, the cursor stays on its line. */
