@@ -141,9 +141,11 @@ function noteDraft(state: State, key: string): string {
 function finishMenu(state: State, key: string, plan: FinishPlan, opening = ''): Mode {
   const {title, obstacles} = plan;
   const finish = offerFinish(state, key, plan);
-  if (obstacles.length === 0) return createMenu(`${opening}Finish ${title}?${noteDraft(state, key)}`, [finish]);
+  const question = `${opening}Finish ${title}?`;
+  const draftNote = noteDraft(state, key);
+  if (obstacles.length === 0) return createMenu(question + draftNote, [finish]);
   // Enter usually finishes, so the default here must not discard.
-  return createMenu(withSteps(`${opening}Finish ${title}? Its worktree has:`, obstacles), [leave, finish]);
+  return createMenu(withSteps(`${question} Its worktree has:`, obstacles) + draftNote, [leave, finish]);
 }
 
 function landingMenu(state: State, row: Row, plan: LandingPlan, finish: Plans['finish']): Mode {

@@ -61,6 +61,20 @@ test('a merge shows its steps first, and runs with the way and the message that 
   t.deepEqual(inbox.press('ENTER').deeds, [{kind: 'job', key: 'a', job}]);
 });
 
+test('every menu that finishes an agent says that its draft has not been sent', t => {
+  const kinds = [{}, {landing: 'Nothing to land.'}, {landing: 'Nothing to land.', finish: {...finish, obstacles: []}}];
+  for (const plans of kinds) {
+    const inbox = new Inbox([agent()], size)
+      .press('r')
+      .wait(1000)
+      .type('one more thing')
+      .wait(1000)
+      .press('ESCAPE', 'F');
+    t.regex(inbox.send({kind: 'plans', key: 'a', finish, landing: plan, ...plans}).text(), /has not been sent/);
+    t.notRegex(openMenu(plans).text(), /has not been sent/);
+  }
+});
+
 test('a held Enter stops at the steps of a merge, and a digit alone pushes nothing', t => {
   t.deepEqual(openMenu().hold('ENTER').deeds, []);
   t.deepEqual(openMenu().press('2', '1').deeds, []);
