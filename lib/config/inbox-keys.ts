@@ -102,7 +102,7 @@ function parseKey(given: unknown): string | undefined {
 function findProblem(name: string, keys: (string | undefined)[], earlier: OwnKeys): string | undefined {
   if (!Object.hasOwn(defaultKeys, name)) {
     const [near] = nearMatches(name, Object.keys(defaultKeys));
-    return `[inbox.keys] has no action ${name}; ${near ? `did you mean ${near}?` : "the inbox's action menu lists them"}`;
+    return `[inbox.keys] has no action ${name}; ${near ? `did you mean ${near}?` : 'docs/inbox.md lists them, under Keys'}`;
   }
   if (keys.includes(undefined))
     return `inbox.keys.${name} must be one character, or a key such as "enter", "f2", "ctrl-e" or "alt-e", or a list of those; not ctrl-c, -h, -i, -j or -m`;
