@@ -9,6 +9,7 @@ export type CallResult = {failure: string; output: string};
 export const failures = {failed: 'failed', denied: 'denied', cancelled: 'cancelled'};
 
 const keptAtEachEnd = 3950;
+/** Node's stripVTControlCharacters leaves parts of some, such as colours that are written with colons. */
 // biome-ignore lint/suspicious/noControlCharactersInRegex: terminal codes are made of them.
 const terminalCode = /\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]*(?:\x07|\x1b\\)|[ -/]*[0-~])/g;
 

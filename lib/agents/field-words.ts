@@ -1,4 +1,5 @@
 // The well-known fields of the agents' built-in tools, in the user's words. Any other field or value is shown as it is.
+import {plural} from '../basics/text';
 
 /** Returns a sentence, or nothing (`''`) for a value that changes nothing, or null for a value that it does not expect. */
 type Wording = (value: unknown) => string | null;
@@ -28,8 +29,7 @@ function numbered(sentence: (count: number) => string): Wording {
 function timeLimit(unit: TimeUnit): Wording {
   return numbered(count => {
     const seconds = unit === 'seconds' ? count : count / 1000;
-    const [amount, name] = seconds % 60 === 0 ? [seconds / 60, 'minute'] : [seconds, 'second'];
-    return `Has a time limit of ${amount} ${name}${amount === 1 ? '' : 's'}.`;
+    return `Has a time limit of ${seconds % 60 === 0 ? plural(seconds / 60, 'minute') : plural(seconds, 'second')}.`;
   });
 }
 

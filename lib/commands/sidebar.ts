@@ -6,13 +6,13 @@ import {connect} from './support/connect';
 import {print} from './support/output';
 
 async function omitFrom(file: string, socket: string): Promise<void> {
+  const {default: writeFileAtomic} = await import('write-file-atomic');
   const {readSidebar} = await import('../tmux/sidebar/read');
   const {omitSidebars} = await import('../tmux/sidebar/resurrect');
   const {windows} = await readSidebar({socket, program: 'tmux'});
   // As latin1, bytes that are not UTF-8 are kept too.
   const text = omitSidebars(fs.readFileSync(file, 'latin1'), windows);
-  fs.writeFileSync(`${file}.new`, text, {encoding: 'latin1', mode: fs.statSync(file).mode});
-  fs.renameSync(`${file}.new`, file);
+  writeFileAtomic.sync(file, text, 'latin1');
 }
 
 export const sidebar = defineCommand({

@@ -2,8 +2,8 @@
 import fs from 'node:fs/promises';
 import os from 'node:os';
 import path from 'node:path';
-import {setTimeout as delay} from 'node:timers/promises';
 import type {StartFolder} from '../protocol/data/snapshot';
+import {settleWithin} from '../system/coalesce';
 import {limitTo} from '../system/limit';
 
 const mostOffered = 30;
@@ -72,10 +72,8 @@ export async function completeFolder(text: string): Promise<StartFolder[]> {
   const typed = text.replace(/^~(\/|$)/, () => `${os.homedir()}/`);
   if (!typed.startsWith('/')) return [];
   const search: Search = {found: [], isOver: false};
-  await Promise.race([
-    inTurn(async () => (search.isOver ? undefined : fill(search, typed))),
-    delay(answersWithinMs, undefined, {ref: false}),
-  ]);
+  const filling = inTurn(async () => (search.isOver ? undefined : fill(search, typed)));
+  await settleWithin(answersWithinMs, filling);
   search.isOver = true;
   return [...search.found];
 }
