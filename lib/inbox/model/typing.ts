@@ -95,7 +95,7 @@ function roleOf(state: State, key: Key, meaning: Meaning, pressed: Step): Role {
   if (focusOf(state) === 'box') return 'written';
   if (isInText(state, key) && isTyped(key)) return 'stray';
   if (isSteppingOut(state, key)) return 'move';
-  // Any letter closes a page, so one that is not meant for that may be the start of a word.
+  // Most letters close a page, so one that is not meant for that may be the start of a word.
   const isClosingPage = state.mode.kind === 'page' && meaning === 'view' && actionOf(state, key.name) !== 'help';
   if (isClosingPage && isTyped(key)) return 'idle';
   const isIdle = pressed.effects.length === 0 && pressed.state.mode === state.mode && pressed.state.notice !== '';
