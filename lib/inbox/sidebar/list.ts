@@ -1,6 +1,7 @@
 // Which row is on which line of the sidebar.
 import type {Row} from '../../core/rows';
 import {statusOf} from '../model/selection';
+import {clamp} from '../model/state';
 import type {Sidebar} from './state';
 
 const groups = ['needs you', 'failed', 'done', 'working', 'put off', 'idle', 'offline'] as const;
@@ -44,7 +45,7 @@ export function layOut(sidebar: Sidebar): {lines: ListLine[]; top: number} {
   const height = listHeight(sidebar);
   const fuller = [listLines(rows, () => true), listLines(rows, group => group === 'needs you' || group === 'failed')];
   const lines = fuller.find(each => each.length <= height) ?? listLines(rows, () => false);
-  return {lines, top: Math.max(0, Math.min(sidebar.top, lines.length - height))};
+  return {lines, top: clamp(sidebar.top, 0, lines.length - height)};
 }
 
 export function visibleLines(sidebar: Sidebar): ListLine[] {

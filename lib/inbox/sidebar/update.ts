@@ -3,6 +3,7 @@ import {firstRepeatMs} from '../../basics/time';
 import type {Leaving, Surroundings} from '../../protocol/data/sidebar';
 import type {Input} from '../model/input';
 import {canonicalName} from '../model/key-names';
+import {clamp} from '../model/state';
 import {isInWindow, layOut, listedRows, listHeight, visibleLines} from './list';
 import {type Sidebar, untouched} from './state';
 
@@ -29,7 +30,7 @@ function select(sidebar: Sidebar, selected: string): Sidebar {
 function move(sidebar: Sidebar, by: number): Sidebar {
   const rows = listedRows(sidebar);
   const index = rows.findIndex(row => row.key === sidebar.selected) + by;
-  return {...select(sidebar, rows[Math.max(0, Math.min(index, rows.length - 1))]?.key ?? ''), typed: 'nothing'};
+  return {...select(sidebar, rows[clamp(index, 0, rows.length - 1)]?.key ?? ''), typed: 'nothing'};
 }
 
 function takeAsText(sidebar: Sidebar): Sidebar {

@@ -1,7 +1,7 @@
 // A conversation's messages as lines. It is laid out from its end, and only as far back as the user has scrolled.
 
 import {createCache} from '../../basics/cache';
-import {excerpt} from '../../basics/text';
+import {escapePattern, excerpt} from '../../basics/text';
 import type {ConversationPage, Message} from '../../protocol/data/conversation';
 import type {ConversationViewer} from '../model/mode';
 import type {State} from '../model/state';
@@ -44,7 +44,7 @@ export function isMatch({style}: Span): boolean {
 
 /** A match may go on in the next line, after its margin. */
 function highlight(lines: Line[], search: string): Line[] {
-  const letters = [...search].map(letter => letter.replace(/[\\^$.*+?()[\]{}|]/, '\\$&'));
+  const letters = [...search].map(escapePattern);
   const pattern = new RegExp(letters.join('(?:\\n[ │|]{0,8})?'), 'gi');
   const matches = [...lines.map(textOf).join('\n').matchAll(pattern)];
   let start = 0;

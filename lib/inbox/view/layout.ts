@@ -53,8 +53,7 @@ function listEntries(state: State): ListLine[] {
 }
 
 /** The part of the list that `height` lines show. */
-export function listInView(state: State, height: number): Pick<Layout, 'entries' | 'hidden'> {
-  const all = listEntries(state);
+export function listInView(state: State, height: number, all = listEntries(state)): Pick<Layout, 'entries' | 'hidden'> {
   const selected = selectedIndex(state);
   const position = all.findIndex(entry => 'index' in entry && entry.index === selected);
   const first = firstInView(position, height, all.length);
@@ -130,13 +129,14 @@ export function layOut(state: State): Layout {
   const toRead = selectedRow(state)?.wait || box.length > 0 ? text.essential + notice.length : 0;
   const least = Math.ceil(room * detailShares[state.tab]);
   const kept = Math.max(least, 1 + notice.length, Math.min(toRead, Math.ceil(room * requestShare)));
-  const listHeight = state.isExpanded ? 0 : Math.max(1, Math.min(Math.max(listEntries(state).length, 3), room - kept));
+  const all = listEntries(state);
+  const listHeight = state.isExpanded ? 0 : Math.max(1, Math.min(Math.max(all.length, 3), room - kept));
   return {
     banner,
     notice,
     box,
     listTop,
-    ...listInView(state, listHeight),
+    ...listInView(state, listHeight, all),
     listHeight,
     detailTop: listTop + listHeight + 1,
     ...splitDetail(state, text, Math.max(0, room - listHeight - notice.length)),

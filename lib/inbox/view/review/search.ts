@@ -1,10 +1,10 @@
 // What a search in the diff finds: its text as typed, in any letter case.
-import {visible} from '../../../basics/text';
+import {escapePattern, visible} from '../../../basics/text';
 import type {DiffEntry} from './entries';
 import type {Ranges} from './words';
 
 function searchPattern(search: string): RegExp {
-  return new RegExp(search.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'), 'giu');
+  return new RegExp(escapePattern(search), 'giu');
 }
 
 export function findMatches(text: string, search: string): Ranges {
