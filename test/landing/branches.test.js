@@ -189,10 +189,14 @@ test("a collision is found at the turn's end with nobody looking, and no git run
   await edit(b, {'cart.js': numbered({3: 'b'})});
   await until(() => count('merge-tree') > 0);
   await eventually(t, collisionsOf(a), [['shop/b', 'cart.js']]);
-  const before = ['merge-tree', 'write-tree', 'merge-base'].map(count);
+  // A survey and the history of turns both run git in the background. Each request waits for one of them.
+  const countAtRest = async () => {
+    for (const {key} of [a, b]) for (const name of ['job-ended', 'turns']) await request(desk, name, {who: {}, key});
+    return ['merge-tree', 'write-tree', 'merge-base'].map(count);
+  };
+  const before = await countAtRest();
   await edit(a, {});
-  await request(desk, 'job-ended', {who: {}, key: a.key});
-  t.deepEqual(['merge-tree', 'write-tree', 'merge-base'].map(count), before);
+  t.deepEqual(await countAtRest(), before);
 });
 
 test('a collision is found after a turn that began and ended between two looks of the daemon', async t => {
