@@ -14,8 +14,11 @@ export type Caller = {client: string; socket: string; pane: string; key?: string
 
 type Origin = {pane: PaneRef; wasZoomed: boolean};
 
-/** Where a client was before it began to visit agents, and the ids of the items that it has visited since. */
-type Trail = {origin: Origin; current: PaneRef; visited: Set<string>};
+/**
+ * Where a client was before it began to visit agents, and the ids of the items that it has visited since. `ends` has
+ * the pane that it is in and, during a move, the one that it is going to.
+ */
+type Trail = {origin: Origin; ends: PaneRef[]; visited: Set<string>};
 
 /** Moves tmux clients to panes, and remembers the way back. The snapshot must be fresh. */
 export class Navigator {
@@ -58,8 +61,11 @@ export class Navigator {
       this.#trailOf(client) ?? this.#beginTrail(client),
       holdKey(this.#servers.get(pane.socket), caller),
     ]);
+    // tmux shows the pane before it replies, and the next key may come in between.
+    const trail = {origin, ends: [client.pane, pane], visited: visited.add(itemId)};
+    this.#trails.set(client.name, trail);
     const outcome = await this.#show(pane, client);
-    this.#trails.set(client.name, {origin, current: pane, visited: visited.add(itemId)});
+    trail.ends = [pane];
     return outcome;
   }
 
@@ -96,13 +102,13 @@ export class Navigator {
   /** It must come before the move, since tmux ends a zoom when another pane of that window is selected. */
   async #beginTrail({socket, pane}: Client): Promise<Trail> {
     const wasZoomed = await isZoomed(this.#servers.get(socket), pane);
-    return {origin: {pane, wasZoomed}, current: pane, visited: new Set()};
+    return {origin: {pane, wasZoomed}, ends: [pane], visited: new Set()};
   }
 
   /** A trail ends when the user moves by other means. */
   #trailOf(client: Client | null): Trail | undefined {
     const trail = this.#trails.get(client?.name ?? '');
-    return isSamePane(trail?.current, client?.pane) ? trail : undefined;
+    return trail?.ends.some(end => isSamePane(end, client?.pane)) ? trail : undefined;
   }
 
   async #show(pane: Pane, client: Client | null): Promise<JumpOutcome> {

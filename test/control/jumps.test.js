@@ -3,6 +3,7 @@ import path from 'node:path';
 import test from 'ava';
 import {scriptAgent, states} from '../support/events.js';
 import {eventually, until} from '../support/poll.js';
+import {findProgramOnPath} from '../support/processes.js';
 import {closeInbox, openInbox, startScene, untilClosed, untilCounts, untilPublished} from '../support/scenes.js';
 
 const pressEnterOnFirst = async screen => {
@@ -139,6 +140,22 @@ test('prefix+a goes to the longest blocked, then failed, then done; prefix+A goe
     await eventually(t, screen.pane, pane);
   }
   await screen.until('📥 2');
+  screen.prefix('A');
+  await eventually(t, screen.pane, '%0');
+});
+
+test('prefix+a that comes before tmux has confirmed the last move keeps the way back', async t => {
+  const tmuxPath = process.env.AINB_TEST_TMUX ?? findProgramOnPath('tmux');
+  const {desk, screen, addAgent} = await startScene(t, {desk: {tmuxPath}});
+  const agents = [await addAgent('a'), await addAgent('b')];
+  for (const agent of agents) await agent.ask();
+  const hold = 'case "$*" in *switch-client*) until [ -e ~/confirm ]; do sleep 0.1; done ;; esac';
+  desk.wrap('tmux', `${tmuxPath} "$@"; code=$?; ${hold}; exit $code`);
+  for (const {pane} of agents) {
+    screen.prefix('a');
+    await eventually(t, screen.pane, pane);
+  }
+  desk.write('confirm', '');
   screen.prefix('A');
   await eventually(t, screen.pane, '%0');
 });
