@@ -28,6 +28,8 @@ async function run({pid, servers, mayRestart}: CrashPlan): Promise<void> {
   let answered = 0;
   const cleared = Promise.allSettled(servers.map(server => clearServer(server).then(() => answered++)));
   await Promise.all([settleWithin(2 * pauseMs, cleared), delay(pauseMs)]);
+  // A tmux that is only slow still wants its count.
+  if (answered === 0) await cleared;
   // As at a logout, tmux may have gone with it.
   const isWanted = mayRestart && answered > 0 && !diedRecently();
   const env = {...process.env, ...(!isWanted && {AINB_AUTOSTART: '0'})};

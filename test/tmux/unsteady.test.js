@@ -5,7 +5,7 @@ import test from 'ava';
 import {runDoctor} from '../support/doctor.js';
 import {noAutostart, scriptAgent, states} from '../support/events.js';
 import {eventually, until} from '../support/poll.js';
-import {isAlive, listDescendants, signal, untilDead} from '../support/processes.js';
+import {findProgramOnPath, isAlive, listDescendants, signal, untilDead} from '../support/processes.js';
 import {openInbox, startScene, untilCounts, untilPublished} from '../support/scenes.js';
 
 const untilOff = tmux => until(async () => (await tmux.option('@ainb_status')).includes('off'));
@@ -43,6 +43,15 @@ test('a daemon that is killed is started again; killed again at once, it says of
   signal(second, 'SIGKILL');
   await untilOff(tmux);
   t.is(await tmux.option('@ainb_unread'), '');
+});
+
+test('a daemon that is killed is started again even if tmux is slow to answer', async t => {
+  const tmuxPath = process.env.AINB_TEST_TMUX ?? findProgramOnPath('tmux');
+  const {desk} = await startScene(t, {desk: {tmuxPath}});
+  const first = desk.daemonPid();
+  desk.wrap('tmux', `sleep 1.2; exec ${tmuxPath} "$@"`);
+  signal(first, 'SIGKILL');
+  t.true(isAlive(await until(() => desk.daemonPid() !== first && desk.daemonPid())));
 });
 
 test('with AINB_AUTOSTART=0 a killed daemon stays off, and a stopped one leaves no keeper', async t => {
