@@ -47,7 +47,7 @@ function pressEnter(given: Sidebar, isAlone: boolean): Step {
 }
 
 function press(sidebar: Sidebar, {name, followedBy}: Extract<Input, {kind: 'key'}>): Step {
-  if (canonicalName(name) === 'ENTER') return pressEnter(sidebar, followedBy === 'nothing');
+  if (canonicalName(name) === 'ENTER') return pressEnter(sidebar, followedBy !== 'others');
   if (name === 'ESCAPE' && followedBy !== 'others') return {sidebar, leaving: {row: '', key: name}};
   if (moves[name]) return {sidebar: {...move(sidebar, moves[name]), beforeLetters: null}};
   if (!letterMoves[name] || sidebar.typed === 'text' || followedBy === 'others') return {sidebar: takeAsText(sidebar)};

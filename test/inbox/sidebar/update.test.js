@@ -37,6 +37,15 @@ test('no line of text jumps or moves the selection, at any pace, even if its Ent
   fc.assert(property, {seed});
 });
 
+test('Enter jumps if it is read together with its own repeat, but not with other keys', t => {
+  const leftAfter = followedBy => {
+    const pane = open(crowd);
+    pane.take({kind: 'key', name: 'ENTER', followedBy});
+    return pane.left;
+  };
+  t.deepEqual(['itself', 'others'].map(leftAfter), [['agent0'], []]);
+});
+
 test('a long list scrolls with the selection and the wheel, and a click takes the row that is shown', t => {
   const pane = open(crowd);
   t.regex(pane.text(), /inbox +↓12 $/);
