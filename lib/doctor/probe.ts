@@ -26,8 +26,9 @@ export async function probe(client: DaemonClient, hasTmux: boolean): Promise<Che
       'Delete it, then run `ainb install --all`.',
     );
   try {
-    const stored = await client.request('history', {text: id, agent: ownAgent, all: true, limit: 1});
-    if (stored.length === 0)
+    const isStored = async (): Promise<boolean> =>
+      (await client.request('history', {text: id, agent: ownAgent, all: true, limit: 1})).length > 0;
+    if (!(await waitFor(isStored, 3000, 20)))
       return fail(
         name,
         'the hook ran, but its event was not stored',
