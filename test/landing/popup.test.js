@@ -47,7 +47,7 @@ test.serial(
     await untilSelected(screen, 'shop/second');
 
     await screen.until(/shop\/second .* 1 file/);
-    await pressUntil(screen, 'D', 'changed');
+    await pressOnce(screen, 'D', 'changed');
     await screen.pressAlone('G', 'k', 'k', 'k', 'e');
     await screen.until(/12 +\+ ?edited/);
     t.is(fs.readFileSync(path.join(desk.home, 'edited'), 'utf8'), `+12 ${agent.top}/cart.js\n`);
@@ -93,7 +93,7 @@ test.serial(
     await screen.until('F merge');
     const confirmMerge = async meanwhile => {
       await pressOnce(screen, 'F', '1. Merge it into main');
-      await pressUntil(screen, 'Enter', 'Commit 1 file');
+      await confirmChoice(screen, 'Commit 1 file');
       meanwhile?.();
       await screen.pressAlone('Enter');
     };

@@ -52,7 +52,7 @@ test('a click jumps, the sidebar is there too and marks that agent, and back lea
   await eventually(t, screen.pane, '%0');
 });
 
-test('Enter jumps to the selected agent, and its repeats do not reach that pane', async t => {
+test.serial('Enter jumps to the selected agent, and its repeats do not reach that pane', async t => {
   const scene = await startScene(t);
   const {tmux, screen, addAgent} = scene;
   const [shop, api] = [await addAgent('shop'), await addAgent('api', {command: 'cat -n'})];

@@ -3,6 +3,7 @@ import {startDaemonWithClock} from './clock.js';
 import {startDesk} from './desk.js';
 import {scriptAgent} from './events.js';
 import {matches, poll, until} from './poll.js';
+import {listDescendants} from './processes.js';
 
 /**
  * A desk with the plugin loaded and a client attached to the session "main". `config` is tmux's, `settings` is ours.
@@ -15,6 +16,8 @@ export const startScene = async (t, {desk: deskOptions, config, settings, hasClo
   const tmux = await desk.startTmux({config});
   const screen = await tmux.attach(attachOptions);
   await untilPublished(tmux);
+  // The daemon publishes before the plugin's start has ended, and that would start another if a test killed this one.
+  await until(() => !listDescendants(tmux.pid).some(({command}) => command.includes('bootstrap.sh')));
   const addAgent = async (project, {session = 'work', command, ...options} = {}) => {
     const pane = await tmux.newPane({session, cwd: desk.folder(project), command});
     return {pane, ...scriptAgent(desk, {id: `${project}-id`, project, pane, ...options})};
@@ -44,14 +47,12 @@ export const untilSelected = (screen, text) =>
   until(() => selectedLine(screen).includes(text), {describe: () => `${text} to be selected:\n${screen.text()}`});
 
 /** The inbox refuses a key for a request that has only just replaced another, so the key is pressed until it is taken. */
-export const pressUntil = (screen, key, outcome) =>
-  until(
-    async () => {
-      await screen.pressAlone(key);
-      return poll(() => matches(screen.text(), outcome), 1500);
-    },
-    {describe: () => `${key} to give ${outcome}:\n${screen.text()}`},
-  );
+export const pressUntil = async (screen, key, outcome) => {
+  await screen.pressAlone(key);
+  // A key that has only been slow must not be pressed again, so the last look comes straight before the next press.
+  const lookOrPress = async () => (await poll(() => matches(screen.text(), outcome), 2500)) || screen.press(key);
+  return until(lookOrPress, {describe: () => `${key} to give ${outcome}:\n${screen.text()}`});
+};
 
 /** For a menu that waits for git, where a second press would be a stray key. */
 export const pressOnce = async (screen, key, outcome) => {

@@ -10,6 +10,7 @@ const PAUSE = 450;
 const REPEAT_DELAY = 800;
 /** How long they look for a key's effect, which it need not have. */
 const LOOK = 3000;
+const LONGEST_HOLD = 30_000;
 
 const isText = name => name.length > 1 && encodeKey(name, {}) === name;
 
@@ -22,6 +23,8 @@ class Screen {
   #raw = '';
   #hasExited = false;
   #last = {name: '', at: 0};
+  /** The most by which a stall of this process has stretched a gap between two keys of `type` or `hold`. */
+  lateMs = 0;
 
   constructor(program, terminal) {
     this.#program = program;
@@ -103,21 +106,25 @@ class Screen {
     }
   }
 
-  /** Types `text` with `gap` milliseconds between two keys. */
-  async type(text, gap) {
-    for (const letter of text) {
-      this.press(letter);
-      await delay(gap);
-    }
+  async #pressAndWait(name, gap) {
+    this.press(name);
+    await delay(gap);
+    this.lateMs = Math.max(this.lateMs, Date.now() - this.#last.at - gap);
   }
 
-  /** Holds a key down for `milliseconds`, as on a keyboard that starts to repeat after 350 ms. */
-  async hold(name, milliseconds) {
+  /** Types `text` with `gap` milliseconds between two keys. */
+  async type(text, gap) {
+    for (const letter of text) await this.#pressAndWait(letter, gap);
+  }
+
+  /**
+   * Holds a key down for `milliseconds`, as on a keyboard that starts to repeat after 350 ms. It holds it longer while
+   * `outcome` is not on the screen.
+   */
+  async hold(name, milliseconds, outcome = '') {
     const end = Date.now() + milliseconds;
-    for (let gap = 350; Date.now() < end; gap = 30) {
-      this.press(name);
-      await delay(gap);
-    }
+    const isHeld = () => Date.now() < end + (this.text().includes(outcome) ? 0 : LONGEST_HOLD);
+    for (let gap = 350; isHeld(); gap = 30) await this.#pressAndWait(name, gap);
   }
 
   prefix(key) {

@@ -32,6 +32,13 @@ const startBlocked = async (t, options) => {
   return {...scene, agent, typed, typedAtLast};
 };
 
+/** A stall of this process between two keys is a key let go, which is other input. So the scene is then played again. */
+const playOnTime = async (t, options, play, triesLeft = 3) => {
+  const scene = await startBlocked(t, options);
+  await play(scene);
+  return scene.screen.lateMs < 200 || triesLeft === 0 ? scene : playOnTime(t, options, play, triesLeft - 1);
+};
+
 const ways = {
   'held for 0.7 s': screen => screen.hold('Enter', 700),
   'held for 2 s': screen => screen.hold('Enter', 2000),
@@ -41,9 +48,10 @@ const ways = {
 
 for (const [way, press] of Object.entries(ways))
   test.serial(`Enter that is ${way} only jumps`, async t => {
-    const {screen, typedAtLast} = await startBlocked(t);
-    await openInbox(screen, 'enter jump');
-    await press(screen);
+    const {screen, typedAtLast} = await playOnTime(t, {}, async ({screen}) => {
+      await openInbox(screen, 'enter jump');
+      await press(screen);
+    });
     await untilClosed(screen);
     t.is(await typedAtLast(), '');
   });
@@ -61,9 +69,11 @@ test.serial('after a jump other keys pass at once, and Enter does once it has be
 
 for (const key of ['a', '#', 'M-a'])
   test.serial(`prefix+${key}, held, types nothing in the pane, and says so`, async t => {
-    const {screen, typedAtLast} = await startBlocked(t, {config: `unbind -q '${key}'; set -g @ainb-next-key '${key}'`});
-    screen.press('C-b');
-    await screen.hold(key, 1200);
+    const config = `unbind -q '${key}'; set -g @ainb-next-key '${key}'`;
+    const {screen, typedAtLast} = await playOnTime(t, {config}, async ({screen}) => {
+      screen.press('C-b');
+      await screen.hold(key, 1200, 'may still be held down');
+    });
     await screen.until('may still be held down');
     t.is(await typedAtLast(), '');
   });
@@ -73,14 +83,12 @@ for (const [key, milliseconds] of [
   ['q', 550],
 ])
   test.serial(`the ${key} that closed the popup does not go on into the pane below`, async t => {
-    const {tmux, screen, agent, typedAtLast} = await startBlocked(t);
-    await tmux.run('switch-client', '-t', agent.pane);
-    await openInbox(screen, 'enter jump');
-    await screen.type([key], milliseconds);
-    await screen.type(
-      Array.from({length: 20}, () => key),
-      30,
-    );
+    const {screen, typedAtLast} = await playOnTime(t, {}, async ({tmux, screen, agent}) => {
+      await tmux.run('switch-client', '-t', agent.pane);
+      await openInbox(screen, 'enter jump');
+      await screen.type([key], milliseconds);
+      await screen.type(Array(20).fill(key), 30);
+    });
     await untilClosed(screen);
     t.is(await typedAtLast(), '');
   });

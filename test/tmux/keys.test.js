@@ -44,7 +44,7 @@ test('a line with a stall in it, and a pasted y and Enter, decide nothing', asyn
   t.deepEqual(await answers(), ['none']);
 });
 
-test('y marks several, Enter allows them, and a held Ctrl-Y allows one', async t => {
+test.serial('y marks several, Enter allows them, and a held Ctrl-Y allows one', async t => {
   const {screen, asked, answers} = await startAsking(t, 5);
   for (const count of [1, 2]) {
     await screen.until(new RegExp(`Allow Bash: *│\\n│ ▌ make part-${count - 1}`));
