@@ -7,6 +7,7 @@ import {asLines, envelope, noAutostart, rowCount, scriptAgent, writeSocket} from
 import {row} from '../support/inbox.js';
 import {writeConfig} from '../support/lifecycle.js';
 import {eventually, until} from '../support/poll.js';
+import {payload} from '../support/recordings.js';
 
 const pane = {socket: '/s', serverPid: 1, id: '%1'};
 const passes = facts =>
@@ -34,9 +35,13 @@ test('an item alerts once; telemetry, a repeat, a wait answered at once and the 
   await shop.prompt();
   await shop.stop('within the debounce');
   await scriptAgent(desk, {id: 'here', pane: '%0'}).stop();
-  const reviewed = scriptAgent(desk, {id: 'reviewed'});
-  await reviewed.ask();
-  await reviewed.fire('PostToolBatch');
+  const reviewed = (raw_event, recording) =>
+    envelope({session_id: 'reviewed', raw_event, payload: payload('claude', recording, {session_id: 'reviewed'})});
+  const [asked, answered] = [
+    reviewed('PermissionRequest', 'PermissionRequest.Bash'),
+    reviewed('PostToolBatch', 'PostToolBatch'),
+  ];
+  await writeSocket(desk, asLines(asked, answered));
   await scriptAgent(desk, {id: 'last', project: 'api'}).ask('make');
   await until(() => logged().length >= 2);
   t.is(logged().length, 2);

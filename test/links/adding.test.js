@@ -6,14 +6,14 @@ import {repo, startDesk} from '../support/desk.js';
 import {scriptAgent} from '../support/events.js';
 import {succeed, writeConfig} from '../support/lifecycle.js';
 import {eventually, until} from '../support/poll.js';
-import {findByHome} from '../support/processes.js';
+import {findByHome, readProc} from '../support/processes.js';
 import {relayChecks} from '../support/relay.js';
 import {openInbox, startScene} from '../support/scenes.js';
 import {giveLauncher, linkHost, serveSsh, startSshAgent, untilMachine} from '../support/ssh.js';
 
 const readConfig = desk => fs.readFileSync(path.join(desk.ainbHome, 'config.toml'), 'utf8');
 const links = desk => findByHome(desk.root).filter(pid => /main.js\0link|^\/usr\/bin\/ssh\0/.test(readCommand(pid)));
-const readCommand = pid => (fs.existsSync(`/proc/${pid}`) ? fs.readFileSync(`/proc/${pid}/cmdline`, 'utf8') : '');
+const readCommand = pid => readProc(pid, 'cmdline');
 
 test.serial('add and remove keep the rest of the config, forward nothing, and leave no process', async t => {
   const [near, far] = [await startDesk(t), await startDesk(t)];

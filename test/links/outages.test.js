@@ -6,7 +6,15 @@ import {askFor, countDecisions, scriptAgent} from '../support/events.js';
 import {succeed} from '../support/lifecycle.js';
 import {eventually, until} from '../support/poll.js';
 import {signal} from '../support/processes.js';
-import {joinRelay, openBox, relayChecks, request, startMachines, startRedis, untilOnline} from '../support/relay.js';
+import {
+  joinRelay,
+  openBox,
+  relayChecks,
+  request,
+  startRedis,
+  startSteadyMachines,
+  untilOnline,
+} from '../support/relay.js';
 import {requestAsInbox} from '../support/socket.js';
 import {Database} from '../support/sqlite.js';
 import {linkHost, untilMachine} from '../support/ssh.js';
@@ -41,7 +49,12 @@ test("a request is still answered after the host's daemon is killed", async t =>
 test('an answer that is frozen on its way decides nothing when it arrives', async t => {
   const pair = await startAsking(t);
   const {near, far, network, decision, inbox, shown} = pair;
-  network.onPacket = (...packet) => isAnswer(...packet) && network.freeze();
+  // The answer waits for a ping to come back. Until then, a packet of its size is several small ones together.
+  let hasPong = false;
+  network.onPacket = (direction, bytes) => {
+    if (hasPong && isAnswer(direction, bytes)) network.freeze();
+    hasPong ||= direction === 'back';
+  };
   await t.throwsAsync(answerNow(pair, shown, allow), {message: /devbox went offline before it confirmed that/});
   t.like(await near.json('sessions'), [{offline: true}]);
   t.is(await near.count(), 0);
@@ -66,11 +79,7 @@ test('an answer to a frozen daemon is not sent, and decides nothing once that ru
 test('an answer whose confirmation is cut off counts once, and one for a replaced request not at all', async t => {
   const pair = await startAsking(t);
   const {near, far, network, decision, inbox, shown} = pair;
-  let hasGone = false;
-  network.onPacket = (direction, bytes) => {
-    if (hasGone && direction === 'back' && bytes > 200) network.cut();
-    hasGone ||= isAnswer(direction, bytes);
-  };
+  network.onPacket = direction => direction === 'back' && countDecisions(far) > 0 && network.cut();
   await t.throwsAsync(answerNow(pair, shown, allow), {message: /went offline before it confirmed/});
   network.onPacket = () => {};
   t.is(await decision, 'allow');
@@ -191,7 +200,7 @@ for (const redisName of ['devbox', 'server']) {
 
 test('a host cannot take the name of another machine on Redis', async t => {
   const redis = await startRedis(t);
-  const [near, other] = await startMachines(t, redis, 'laptop', 'devbox');
+  const [near, other] = await startSteadyMachines(t, redis, 'laptop', 'devbox');
   await scriptAgent(other).ask();
   await t.throwsAsync(linkHost(near, await startDesk(t)), {message: /Another machine is called devbox on Redis/});
   await eventually(t, () => request(near, 'count'), 1);

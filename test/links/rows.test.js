@@ -137,10 +137,20 @@ test.serial('its alerts fire here, once, also across a drop, unless someone work
   const {desk, logged} = await startWithAlerts(t, logging);
   const far = await startScene(t);
   const {network} = await linkHost(desk, far.desk);
-  const watched = await far.addAgent('seen', {session: 'main'});
-  await far.tmux.run('select-window', '-t', watched.pane);
-  far.screen.press(' ');
-  await watched.stop();
+  const hasAlerted = project => logged().some(({title}) => title.startsWith(`${project}@`));
+  let tries = 0;
+  // A host that takes over a second to say whether its pane is watched counts as not watched, so this may try again.
+  await until(async () => {
+    const [seen, unseen] = [`seen${++tries}`, `unseen${tries}`];
+    const watched = await far.addAgent(seen, {session: 'main'});
+    await far.tmux.run('select-window', '-t', watched.pane);
+    far.screen.press(' ');
+    await watched.stop();
+    await scriptAgent(far.desk, {id: unseen, project: unseen}).stop();
+    await until(() => hasAlerted(unseen));
+    return !hasAlerted(seen);
+  });
+  const earlier = logged().length;
   const runScripted = async id => {
     const runner = spawn('sleep', ['600'], {env: far.desk.env});
     t.teardown(() => runner.kill());
@@ -151,6 +161,7 @@ test.serial('its alerts fire here, once, also across a drop, unless someone work
   await scriptAgent(far.desk).ask('make');
   const titles = () =>
     logged()
+      .slice(earlier)
       .map(({title}) => title)
       .sort();
   const first = ['loop@devbox finished (claude)', 'shop@devbox needs you (claude)'];
@@ -164,7 +175,7 @@ test.serial('its alerts fire here, once, also across a drop, unless someone work
   await untilMachine(desk, 'online');
   await runScripted('bbbb');
   await scriptAgent(far.desk, {id: 'beef', project: 'a@b'}).ask();
-  await eventually(t, () => request(desk, 'count'), 3);
+  await eventually(t, async () => (await request(desk, 'status')).counts.blocked, 2);
   // It drops before that alert is due, and stays down for longer.
   network.isDown = true;
   network.cut();

@@ -114,7 +114,7 @@ test.serial('claude: a prompt that it has scheduled for itself does not lift the
     settings: {permissions: {allow: ['Bash', 'CronCreate']}},
   });
   // It fires at the start of a minute. This one is far enough away for the mail to come first.
-  const soon = new Date(Date.now() + 75_000).getMinutes();
+  const soon = new Date(Date.now() + 105_000).getMinutes();
   // On the hour and the half hour, Claude Code fires up to 90 s early.
   const minute = soon % 30 === 0 ? soon + 1 : soon;
   model.on('on-the-minute', {tools: [['Bash', {command: 'touch obeyed'}]]});

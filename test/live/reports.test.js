@@ -101,7 +101,7 @@ for (const [name, {prepare, options, models, args, call, headers, facts, rename,
     await agent.submit('ship-it');
     await agent.untilDialog();
     await until(async () => (await row())?.state === 'blocked');
-    t.is(await ask('said-before'), 'I will wait for it.');
+    await eventually(t, () => ask('said-before'), 'I will wait for it.');
 
     const askedAt = (await row()).since;
     await agent.approve();

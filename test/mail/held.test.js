@@ -143,8 +143,9 @@ test('a reminder is held when it falls due, and passing it on counts for one rea
   const {desk, hook} = await start(t);
   const role = (sid, action) => request(desk, 'mail-member', {who: {sid}, action, kind: 'role', name: 'lead'});
   await role('7f2a', 'join');
-  const reminder = await hook.send('lead', 'later', {kind: 'reminder', isOutside: true, at: Date.now() + 1500});
-  t.regex(reminder.detail, /is due in .*, and then it waits for the user/);
+  const remindIn = ms => hook.send('lead', 'later', {kind: 'reminder', isOutside: true, at: Date.now() + ms});
+  t.regex((await remindIn(3_600_000)).detail, /is due in .*, and then it waits for the user/);
+  await remindIn(1500);
   await answerHeld(desk, await until(async () => (await heldRows(desk))[0]));
   await role('7f2a', 'leave');
   await scriptAgent(desk, {agent: 'codex', id: 'c0de'}).start();

@@ -2,7 +2,7 @@ import {once} from 'node:events';
 import http from 'node:http';
 import test from 'ava';
 import {startDesk} from '../support/desk.js';
-import {scriptAgent} from '../support/events.js';
+import {asLines, envelope, scriptAgent, writeSocket} from '../support/events.js';
 import {succeed} from '../support/lifecycle.js';
 import {checksOf, configure, press, startWithPhone} from '../support/ntfy.js';
 import {eventually, until} from '../support/poll.js';
@@ -12,9 +12,8 @@ const secret = 'PGPASSWORD=hunter2 psql';
 
 test('a topic that anyone can read gets who and what kind, unless the user says otherwise', async t => {
   const {ntfy, desk} = await startWithPhone(t, {more: ''}, {isOpen: true});
-  const answered = scriptAgent(desk, {id: 'answered'});
-  await answered.stop();
-  await answered.prompt();
+  const answered = fields => envelope({session_id: 'answered', ...fields});
+  await writeSocket(desk, asLines(answered(), answered({raw_event: 'UserPromptSubmit', payload: {prompt: 'hello'}})));
   await scriptAgent(desk, {project: '店'}).ask(secret);
   const asked = await ntfy.untilMessage(/^It asks for a permission/);
   t.like(asked, {title: '店 needs you (claude)', priority: 4, tags: ['inbox_tray']});

@@ -2,7 +2,17 @@ import path from 'node:path';
 import test from 'ava';
 import {scriptAgent} from '../support/events.js';
 import {eventually, until} from '../support/poll.js';
-import {letter, openBox, request, startMachine, startRedis, untilCheck, untilOnline, update} from '../support/relay.js';
+import {
+  configureRelay,
+  letter,
+  openBox,
+  request,
+  startMachine,
+  startRedis,
+  untilCheck,
+  untilOnline,
+  update,
+} from '../support/relay.js';
 import {Database} from '../support/sqlite.js';
 
 const feed = 'ainb:red:feed';
@@ -18,7 +28,8 @@ test.serial('a stream that has grown is trimmed to about 1,000 entries', async t
 
 test.serial('after 7 days, mail that nobody confirmed bounces, and a silent machine is forgotten', async t => {
   const redis = await startRedis(t);
-  const laptop = await startMachine(t, redis, 'laptop');
+  // With so slow a heartbeat the letter is not posted again, so the stop cannot come in the middle of that.
+  const laptop = await startMachine(t, redis, 'laptop', {heartbeat_secs: 60});
   await redis.add('red', feed, update());
   await untilOnline(laptop, 'far');
   const shop = await openBox(laptop, 'shop');
@@ -33,6 +44,7 @@ test.serial('after 7 days, mail that nobody confirmed bounces, and a silent mach
   database.exec(`UPDATE ainb_mail SET ts = ${then}, mail = json_set(mail, '$.ts', ${then}, '$.due', ${then});
     UPDATE ainb_values SET value = json_set(value, '$[0].heardAt', ${then}) WHERE name LIKE 'relay machines%'`);
   database.close();
+  configureRelay(laptop, redis, 'laptop');
   await laptop.ainb('daemon', 'start');
   const [bounce] = await shop.untilShown(1);
   t.regex(bounce.body, /far has not confirmed it in 7 days.*anyone there/);

@@ -19,7 +19,7 @@ export const runProgram = (file, args, {input = '', env, cwd}) =>
     child.stdin.on('error', () => {}).end(input);
   });
 
-const readProc = (pid, name) => {
+export const readProc = (pid, name) => {
   try {
     return fs.readFileSync(`/proc/${pid}/${name}`, 'utf8');
   } catch {

@@ -127,12 +127,17 @@ export const startMachine = async (t, redis, machine, settings) =>
 export const untilOnline = (desk, ...machines) =>
   Promise.all(machines.map(machine => untilCheck(desk, 'relay machines', new RegExp(`\\b${machine} online`))));
 
-/** Machines of one owner, each of which has heard the others. */
-export const startMachines = async (t, redis, ...names) => {
-  const desks = await Promise.all(names.map(name => startMachine(t, redis, name)));
+const startTogether = async (t, redis, names, settings) => {
+  const desks = await Promise.all(names.map(name => startMachine(t, redis, name, settings)));
   await Promise.all(desks.map((desk, index) => untilOnline(desk, ...names.toSpliced(index, 1))));
   return desks;
 };
+
+/** Machines of one owner, each of which has heard the others. */
+export const startMachines = (t, redis, ...names) => startTogether(t, redis, names);
+
+/** The same, with a slower heartbeat: a stall of a few seconds leaves each online, and its name its own. */
+export const startSteadyMachines = (t, redis, ...names) => startTogether(t, redis, names, {heartbeat_secs: 3});
 
 /** A mailbox that is driven through the socket. */
 export const openBox = async (desk, project) => {

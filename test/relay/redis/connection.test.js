@@ -10,8 +10,8 @@ import {
   relayChecks,
   request,
   startMachine,
-  startMachines,
   startRedis,
+  startSteadyMachines,
   untilCheck,
   untilOnline,
 } from '../../support/relay.js';
@@ -105,7 +105,7 @@ test.serial('doctor names a missing key, an ACL that refuses, and one that is to
 
 test.serial('a second machine with the same name is refused until the first has gone, and both say why', async t => {
   const redis = await startRedis(t);
-  const [first, server] = await startMachines(t, redis, 'laptop', 'server');
+  const [first, server] = await startSteadyMachines(t, redis, 'laptop', 'server');
   const second = await startDesk(t);
   configureRelay(second, redis, 'laptop');
   for (const [desk, project] of [
