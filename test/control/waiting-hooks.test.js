@@ -6,7 +6,7 @@ import test from 'ava';
 import fc from 'fast-check';
 import {repo, startDesk} from '../support/desk.js';
 import {until} from '../support/poll.js';
-import {isAlive, signal, untilDead} from '../support/processes.js';
+import {isAlive, listDescendants, signal, untilDead} from '../support/processes.js';
 import {payload} from '../support/recordings.js';
 import {request, requestAsInbox} from '../support/socket.js';
 
@@ -66,8 +66,10 @@ test('in any order of requests, kills and reused pids, a hook gets its own answe
     delivered++;
   };
   const kill = async (hook, how) => {
+    // Until the hook has heard from the daemon, a child of its own holds its pipe open.
+    const children = listDescendants(hook.pid);
     if (isAlive(hook.pid)) signal(hook.pid, how);
-    await untilDead(hook.pid);
+    await Promise.all([hook, ...children].map(({pid}) => untilDead(pid)));
   };
 
   await fc.assert(

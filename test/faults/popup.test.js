@@ -51,6 +51,8 @@ test('a popup opens with the warm process frozen, and closes with the daemon dea
   signal(warm, 'SIGSTOP');
   await openInbox(screen, 'NEEDS YOU');
   signal(warm, 'SIGCONT');
+  // A daemon that has died a moment ago too is not restarted, so it stays dead until the next popup.
+  desk.write(path.join(desk.ainbHome, 'notify.last-crash'), '');
   signal(desk.daemonPid(), 'SIGKILL');
   await screen.until('Offline');
   await closeInbox(screen);

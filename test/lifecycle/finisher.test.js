@@ -146,6 +146,7 @@ test("programs in the worktree are named first, and nothing of the user's is end
   const served = await start('served');
   const server = await readPid(desk, 'server');
   const shell = await tmux.newPane({cwd: served.top});
+  await tmux.untilPane(shell, /[$#]/);
   await t.throwsAsync(finish('served'), {
     message: new RegExp(
       `^shop/served was not finished.*\\n- 1 program still running there: bash \\(pid \\d+, pane ${shell}\\)$`,

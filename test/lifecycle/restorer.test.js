@@ -29,7 +29,7 @@ test.serial('after a reboot it takes the idle panes that are back, and opens win
   const panes = [];
   for (const project of ['idle', 'busy', 'elsewhere'])
     panes.push(await tmux.newPane({session: 'work', cwd: desk.folder(project)}));
-  await tmux.untilPane(panes[1], /[$#]/);
+  for (const pane of panes) await tmux.untilPane(pane, /[$#]/);
   await tmux.keys(panes[1], 'sleep 600', 'Enter');
   await eventually(t, () => tmux.format('#{pane_current_command}', panes[1]), 'sleep');
 
@@ -106,12 +106,15 @@ test.serial("only the killed server's agents are offered, and not one that was r
   const other = await desk.startTmux();
   await scriptAgent(desk, {id: 'safe-id', pane: await other.newPane(), tmux: other}).stop();
   const [lost, back] = [await addAgent('lost'), await addAgent('back')];
+  // With two servers, a pass does not wait for the slower one.
+  const panesKnown = async () => (await request(desk, 'rows')).filter(({pane}) => pane).length;
+  await eventually(t, panesKnown, 3);
   // An agent's last hook runs as its server goes down.
   const env = tmux.paneEnv(lost.pane);
   await tmux.kill();
   await scriptAgent(desk, {id: lost.id, cwd: lost.cwd, env}).end();
   const offered = async () => (await desk.json('restore', '--dry-run')).map(({session_id: id}) => id);
-  t.deepEqual(await offered(), ['lost-id', 'back-id']);
+  await eventually(t, offered, ['lost-id', 'back-id']);
   await scriptAgent(desk, {id: back.id, cwd: back.cwd, pane: await other.newPane(), tmux: other}).start();
   t.deepEqual(await offered(), ['lost-id']);
   const fromAgent = await desk.ainb('restore', {env: {CLAUDE_CODE_SESSION_ID: 'safe-id'}});

@@ -99,9 +99,8 @@ test('a copy expires with the retention, unless that is off or the config is bro
 test('a kill during the copy leaves no copy and no migration, and the next start makes both', async t => {
   const desk = await startDesk(t, {env: noAutostart});
   addEvents(createOldDatabase(desk, 4), 40, 1 << 20).close();
-  const daemon = spawn(path.join(repo, 'bin/ainb'), ['daemon', 'run'], {env: desk.env});
-  const watcher = fs.watch(desk.ainbHome, (_, name) => name === 'notifications.db.copying' && daemon.kill('SIGKILL'));
-  t.teardown(() => watcher.close());
+  const NODE_OPTIONS = `--require ${JSON.stringify(path.join(repo, 'test/support/killed-copy.cjs'))}`;
+  const daemon = spawn(path.join(repo, 'bin/ainb'), ['daemon', 'run'], {env: {...desk.env, NODE_OPTIONS}});
   await until(() => daemon.signalCode);
   t.false(copiesIn(desk).some(name => name.includes('format')));
   t.is(read(desk, 'notifications.db').format, 4);

@@ -121,7 +121,7 @@ test('an agent that is known by its screen is still followed, under its name', a
 test("the inbox has the draft and the config's key, and undoes the marks from before the update", async t => {
   const {desk, sessionsIn} = await restore(t);
   const screen = openScreen(desk, path.join(repo, 'bin/ainb'), ['inbox']);
-  t.regex(await screen.until(/cleared .*draft/), /z dismiss/);
+  await screen.until(/cleared .*draft[\s\S]*z dismiss/);
   const isListed = async project => (await desk.json('list')).some(item => item.project === project);
   for (const project of ['dismissed', 'snoozed']) {
     t.false(await isListed(project));

@@ -25,10 +25,8 @@ test('the badge shows before any key, prefix+I lists both events, and Enter land
   await shop.stop('Shipped the cart');
   await api.ask('npm run migrate');
   await screen.until('📥 2 [I]');
-  t.regex(
-    await openInbox(screen, 'must be answered in the pane'),
-    /npm run migrate[\s\S]*Shipped the cart[\s\S]*enter jump/,
-  );
+  await openInbox(screen, 'must be answered in the pane');
+  await screen.until(/npm run migrate[\s\S]*Shipped the cart[\s\S]*enter jump/);
   screen.press('i');
   const text = await screen.until('"session_id"');
   for (const part of [/event +PermissionRequest/, /agent +codex/, /session +api-id/, /cwd +~\/api/])
@@ -150,7 +148,7 @@ test('the cold popup can start the daemon and connect agents too, and gives a fa
   await openInbox(screen, 'Press c to connect');
   await pressOnce(screen, 'c', 'Add our hooks');
   await confirmChoice(screen, 'not valid JSON');
-  t.regex(screen.text(), /Fix/);
+  t.regex(await screen.until('Fix'), /not valid JSON/);
   desk.write(file, '{}');
   await pressOnce(screen, 'c', 'Add our hooks');
   await confirmChoice(screen, 'Connected: Codex');

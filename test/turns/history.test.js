@@ -16,7 +16,15 @@ import {restartDaemon} from '../support/steering.js';
 const listCopies = desk => {
   const folder = path.join(desk.ainbHome, 'changes/history/objects');
   const files = fs.readdirSync(folder, {recursive: true}).filter(name => /^\w\w\/\w+$/.test(name));
-  return files.map(name => `${zlib.inflateSync(fs.readFileSync(path.join(folder, name)))}`.split('\0')[1]).sort();
+  const read = name => {
+    try {
+      return `${zlib.inflateSync(fs.readFileSync(path.join(folder, name)))}`.split('\0')[1];
+    } catch (error) {
+      if (error.code === 'ENOENT') return [];
+      throw error;
+    }
+  };
+  return files.flatMap(read).sort();
 };
 
 test("each turn keeps its prompt, its reply and its own diff, without the user's edits between turns", async t => {

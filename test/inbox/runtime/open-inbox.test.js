@@ -55,7 +55,8 @@ test('the keys that move, filter, change view and show help', async t => {
   screen.press('Escape');
   await screen.until('NEEDS YOU');
   screen.press('p', 'p');
-  t.notRegex(await screen.until('codex only'), /Backfilled/);
+  await screen.until('codex only');
+  await screen.untilGone('Backfilled');
   screen.press('p', 'Tab');
   await screen.until('No mail yet');
   screen.press('Tab');

@@ -34,7 +34,8 @@ const cursorLine = screen => {
 
 test('a reply is drawn as markdown, and b copies it as text', async t => {
   const {tmux, screen} = await startWithReply(t, {config: 'set -g set-clipboard on'});
-  t.regex(await openInbox(screen, /a\.ts │ +12/), /See it \(http:\/\/x\) \^\[\]52/);
+  await openInbox(screen, /a\.ts │ +12/);
+  await screen.until('See it (http://x) ^[]52');
   t.false(screen.raw().includes('\x1b]52'));
   await pressOnce(screen, 'b', 'Enter confirms.');
   await confirmChoice(screen, "Copied the reply (7 lines) to tmux's buffer");
