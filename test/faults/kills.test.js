@@ -5,16 +5,9 @@ import {repo, startDesk} from '../support/desk.js';
 import {noAutostart, rowCount, scriptAgent} from '../support/events.js';
 import {patient, size} from '../support/faults.js';
 import {eventually, until} from '../support/poll.js';
-import {findByHome, isAlive, signal, untilDead} from '../support/processes.js';
+import {findByHome, isAlive, readProc, signal, untilDead} from '../support/processes.js';
 
-const daemonsOf = desk =>
-  findByHome(desk.root).filter(pid => {
-    try {
-      return fs.readFileSync(`/proc/${pid}/comm`, 'utf8') === 'ainb-daemon\n';
-    } catch {
-      return false;
-    }
-  });
+const daemonsOf = desk => findByHome(desk.root).filter(pid => readProc(pid, 'comm') === 'ainb-daemon\n');
 
 const [kills, events, writers] = [size(10, 100), size(1000, 10_000), 20];
 

@@ -7,7 +7,7 @@ import {repo} from '../support/desk.js';
 import {startGitHub} from '../support/github.js';
 import {numbered, startShop, writeHook} from '../support/landing.js';
 import {until} from '../support/poll.js';
-import {findByHome} from '../support/processes.js';
+import {findByHome, readProc} from '../support/processes.js';
 
 /** Shell code that kills the merge and all that it is running, the first time that it reaches this step. */
 const killJob = name => `[ ! -e ~/kill-at-${name} ] || { rm ~/kill-at-${name}; kill -9 -"$(cat ~/job)"; }`;
@@ -31,11 +31,8 @@ for (const step of ['pre-commit', 'post-commit', 'check', 'commit-msg', 'files-w
     const options = {env: desk.env, cwd: desk.home, detached: true, stdio: 'ignore'};
     await once(spawn('/bin/sh', ['-c', script, path.join(repo, 'bin/ainb'), agent.name], options), 'exit');
     t.false(fs.existsSync(trigger));
-    const isMerging = pid => fs.readFileSync(`/proc/${pid}/cmdline`, 'utf8').includes('--ff-only');
-    await until(
-      async () =>
-        !(await Promise.allSettled(findByHome(desk.root).map(async pid => isMerging(pid)))).some(({value}) => value),
-    );
+    const isMerging = pid => readProc(pid, 'cmdline').includes('--ff-only');
+    await until(() => !findByHome(desk.root).some(isMerging));
 
     const hasLanded = ['files-written', 'post-merge', 'daemon'].includes(step);
     t.is(mainTip() !== old, hasLanded);

@@ -12,8 +12,8 @@ import {openInbox, startScene} from '../support/scenes.js';
 import {giveLauncher, linkHost, serveSsh, startSshAgent, untilMachine} from '../support/ssh.js';
 
 const readConfig = desk => fs.readFileSync(path.join(desk.ainbHome, 'config.toml'), 'utf8');
-const links = desk => findByHome(desk.root).filter(pid => /main.js\0link|^\/usr\/bin\/ssh\0/.test(readCommand(pid)));
-const readCommand = pid => readProc(pid, 'cmdline');
+const links = desk =>
+  findByHome(desk.root).filter(pid => /main.js\0link|^\/usr\/bin\/ssh\0/.test(readProc(pid, 'cmdline')));
 
 test.serial('add and remove keep the rest of the config, forward nothing, and leave no process', async t => {
   const [near, far] = [await startDesk(t), await startDesk(t)];

@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import zlib from 'node:zlib';
 import test from 'ava';
+import {readBytes} from '../../dist/system/files.js';
 import {repo} from '../support/desk.js';
 import {noAutostart, scriptAgent} from '../support/events.js';
 import {openCheckout, outline} from '../support/git.js';
@@ -16,15 +17,9 @@ import {restartDaemon} from '../support/steering.js';
 const listCopies = desk => {
   const folder = path.join(desk.ainbHome, 'changes/history/objects');
   const files = fs.readdirSync(folder, {recursive: true}).filter(name => /^\w\w\/\w+$/.test(name));
-  const read = name => {
-    try {
-      return `${zlib.inflateSync(fs.readFileSync(path.join(folder, name)))}`.split('\0')[1];
-    } catch (error) {
-      if (error.code === 'ENOENT') return [];
-      throw error;
-    }
-  };
-  return files.flatMap(read).sort();
+  // The daemon may be deleting one.
+  const copies = files.flatMap(name => readBytes(path.join(folder, name)) ?? []);
+  return copies.map(bytes => `${zlib.inflateSync(bytes)}`.split('\0')[1]).sort();
 };
 
 test("each turn keeps its prompt, its reply and its own diff, without the user's edits between turns", async t => {
