@@ -15,6 +15,7 @@ const suites = [
   'scripts',
   'resources',
   'thinking',
+  'busy',
   'storage',
   'scale',
   'agents',

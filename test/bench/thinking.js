@@ -6,30 +6,20 @@ import {prepareCodex} from '../support/agents/codex.js';
 import {prepareCopilot} from '../support/agents/copilot.js';
 import {prepareOpenCode} from '../support/agents/opencode.js';
 import {scriptAgent} from '../support/events.js';
-import {listDescendants} from '../support/processes.js';
 import {startScene, untilCounts} from '../support/scenes.js';
-import {cpuMs, inScope} from './tools.js';
+import {cpuWithChildrenMs, inScope} from './tools.js';
 
 const settleMs = 45_000;
 /** Each holds two of the slowest checks. */
 const windowMs = 40_000;
 const windows = 3;
-const tickMs = 10;
-
-/** The time of the children that it has waited for. */
-const childrenMs = pid => {
-  const fields = fs.readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ').at(-1).split(' ');
-  return (Number(fields[13]) + Number(fields[14])) * tickMs;
-};
 
 /** As a share of one core. The count must not have changed meanwhile. */
 const sampleCpu = async ({desk, tmux}, counts) => {
   await untilCounts(tmux, counts);
   await delay(settleMs);
   const daemon = desk.daemonPid();
-  const helpers = listDescendants(daemon).filter(({command}) => / keeper |^ainb-inbox/.test(command));
-  const lasting = [daemon, ...helpers.map(({pid}) => pid)];
-  const usedMs = () => lasting.reduce((total, pid) => total + cpuMs(pid), childrenMs(daemon));
+  const usedMs = () => cpuWithChildrenMs(daemon);
   const shares = [];
   for (let index = 0; index < windows; index++) {
     const before = usedMs();

@@ -3,6 +3,7 @@ import {once} from 'node:events';
 import fs from 'node:fs';
 import {setTimeout as delay} from 'node:timers/promises';
 import {matches} from '../support/poll.js';
+import {isAlive, listDescendants} from '../support/processes.js';
 import {payload} from '../support/recordings.js';
 
 export const floorCommand = ['sh', ['-c', 'cat >/dev/null']];
@@ -80,6 +81,25 @@ export const cpuMs = pid =>
     .readdirSync(`/proc/${pid}/task`)
     .map(task => Number.parseInt(fs.readFileSync(`/proc/${pid}/task/${task}/schedstat`, 'utf8'), 10) / 1e6)
     .reduce((total, value) => total + value, 0);
+
+const tickMs = 10;
+
+/** The time of the children that it has waited for. */
+const endedChildrenMs = pid => {
+  const fields = fs.readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ').at(-1).split(' ');
+  return (Number(fields[13]) + Number(fields[14])) * tickMs;
+};
+
+/** With all that it has started, whether that still runs or not. A count during which a process ends is made again. */
+export const cpuWithChildrenMs = pid => {
+  try {
+    const pids = [pid, ...listDescendants(pid).map(each => each.pid)];
+    return pids.reduce((total, each) => total + endedChildrenMs(each) + cpuMs(each), 0);
+  } catch (error) {
+    if (!['ENOENT', 'ESRCH'].includes(error.code) || !isAlive(pid)) throw error;
+    return cpuWithChildrenMs(pid);
+  }
+};
 
 /** Gives `work` what a test's `t` offers, and tears down what it started. */
 export const inScope = async work => {
