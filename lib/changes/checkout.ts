@@ -1,7 +1,8 @@
 // What has changed in a checkout since one of its commits.
 import {type ChangeCount, countFiles, type FileDiff} from '../core/changes';
 import {type Name, namesOf} from '../git/names';
-import {hidesUntracked, readRepository} from '../git/repository';
+import {recallRepository} from '../git/recall';
+import {hidesUntracked} from '../git/repository';
 import {withShadow} from '../git/shadow';
 import type {StatusEntry} from '../git/status';
 import {findBranchPoint, findLastCommit} from './base';
@@ -56,7 +57,7 @@ export async function compareWithCommit(
   scope: 'uncommitted' | 'branch',
   {hasLines = true, path = ''} = {},
 ): Promise<CheckoutComparison> {
-  const repository = await readRepository(top);
+  const repository = await recallRepository(top);
   const untrackedIn = hidesUntracked(repository) ? null : '';
   return withShadow(repository, undefined, async shadow => {
     const {id, against} = scope === 'branch' ? await findBranchPoint(shadow) : findLastCommit(repository);
@@ -73,7 +74,7 @@ export async function compareWithCommit(
 }
 
 export async function writePatchSinceCommit(top: string, scope: 'uncommitted' | 'branch'): Promise<Patch> {
-  const repository = await readRepository(top);
+  const repository = await recallRepository(top);
   return withShadow(repository, undefined, async shadow => {
     const {id} = scope === 'branch' ? await findBranchPoint(shadow) : findLastCommit(repository);
     const working = await listWorkingFiles(shadow, {untrackedIn: hidesUntracked(repository) ? null : ''});

@@ -3,7 +3,9 @@
 import {Problem} from '../basics/errors';
 import {formatBytes, listSome, plural} from '../basics/text';
 import type {FileDiff} from '../core/changes';
+import {mayHaveFilter} from '../git/attributes';
 import {findActiveFilters} from '../git/filters';
+import type {Index} from '../git/index-file';
 import {joinNames, type Name, namesOf, showName} from '../git/names';
 import {isPartialClone} from '../git/repository';
 import type {Shadow} from '../git/shadow';
@@ -86,7 +88,9 @@ export async function writeWorkingPatch(shadow: Shadow, working: WorkingFiles, b
   return {bytes: await readPatch(shadow, [base]), leftOut};
 }
 
-export async function noteFilters(shadow: Shadow, files: Map<Name, FileDiff>): Promise<void> {
+/** `index` is the shadow's. */
+export async function noteFilters(shadow: Shadow, files: Map<Name, FileDiff>, index: Index): Promise<void> {
+  if (!mayHaveFilter(shadow, files.keys(), index)) return;
   for (const [name, filter] of await findActiveFilters(shadow, [...files.keys()])) {
     const file = files.get(name);
     if (file && filter === 'lfs')
@@ -121,7 +125,7 @@ function describeUnsure(unsure: Map<Name, string>): string {
 export async function compare(shadow: Shadow, working: WorkingFiles, options: CompareOptions): Promise<Comparison> {
   await prepareIndex(shadow, working);
   const {files, oldBlobs, problem} = await runDiff(shadow, [options.base], options.hasLines);
-  await noteFilters(shadow, files);
+  await noteFilters(shadow, files, working.status.index);
   for (const {name, isTracked, obstacle} of working.files.filter(each => each.obstacle)) {
     const status = files.get(name)?.status === 'added' || !isTracked ? 'added' : 'modified';
     files.set(name, withoutLines(name, status, obstacle));

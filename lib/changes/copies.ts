@@ -1,4 +1,5 @@
 // Which working files a snapshot may copy, and the stamp that it keeps of the others.
+import type {Index} from '../git/index-file';
 import {joinNames, type Name, namesOf} from '../git/names';
 import type {Shadow} from '../git/shadow';
 import {findPrivateFiles} from './private-files';
@@ -37,12 +38,12 @@ function takeWhatFits(files: WorkingFile[]): WorkingFile[] {
 export async function chooseCopies(
   shadow: Shadow,
   files: WorkingFile[],
-  tracked: Set<Name>,
+  index: Index,
   folder: string,
 ): Promise<WorkingFile[]> {
-  const isInProject = defineProject(shadow.repository, folder, tracked);
+  const isInProject = defineProject(shadow.repository, folder, index);
   const fitting = takeWhatFits(files.filter(({name, obstacle}) => !obstacle && isInProject(name)));
-  const privateFiles = await findPrivateFiles(shadow, fitting, tracked);
+  const privateFiles = await findPrivateFiles(shadow, fitting, index);
   return fitting.filter(({name}) => !privateFiles.has(name));
 }
 

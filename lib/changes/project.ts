@@ -3,6 +3,7 @@
 import os from 'node:os';
 import path from 'node:path';
 import {isWithin} from '../core/panes';
+import type {Index} from '../git/index-file';
 import {type Name, toName} from '../git/names';
 import {hidesUntracked, type Repository} from '../git/repository';
 import {realFolder} from '../system/files';
@@ -28,9 +29,9 @@ export function findUntrackedScope(repository: Repository, folder: string): Name
 }
 
 /** Returns a test of whether a file belongs to the project of the agent that works in `folder`. */
-export function defineProject(repository: Repository, folder: string, tracked: Set<Name>): (name: Name) => boolean {
+export function defineProject(repository: Repository, folder: string, index: Index): (name: Name) => boolean {
   const own = nameFolder(repository, folder);
-  if (holdsOtherFiles(repository)) return name => name.startsWith(own) && tracked.has(name);
-  const isInRepository = [...tracked].some(name => name.startsWith(own));
+  if (holdsOtherFiles(repository)) return name => name.startsWith(own) && index.has(name);
+  const isInRepository = own === '' || [...index.keys()].some(name => name.startsWith(own));
   return name => isInRepository || name.startsWith(own);
 }

@@ -1,9 +1,11 @@
 // Lists the untracked files, and names the folders that have too many of them to look at.
+import fs from 'node:fs';
 import path from 'node:path';
 import {Problem} from '../basics/errors';
 import {isWithin} from '../core/panes';
-import {foldersOf, type Name, showName, splitNames} from '../git/names';
+import {foldersOf, type Name, pathOf, showName, splitNames} from '../git/names';
 import type {Shadow} from '../git/shadow';
+import type {Status} from '../git/status';
 import {realFolder} from '../system/files';
 import {paths} from '../system/paths';
 
@@ -14,11 +16,25 @@ const mostListingBytes = 2 * 1024 * 1024;
 const mostListings = 5;
 const mostExcluded = 100;
 
-/** Our own folder is left out too. It is inside the checkout where the home folder is one. */
+/** As where the home folder is a checkout. */
+export function holdsOurFolder(top: string): boolean {
+  return isWithin(realFolder(paths.home), top);
+}
+
+/** A status names no file in a new folder, and not even the folder if that has taken the place of a tracked file. */
+export function namesAllUntracked(top: string, {untracked, entries}: Status): boolean {
+  const missing = entries.filter(({unstaged}) => 'DTU'.includes(unstaged));
+  return (
+    untracked.length + missing.length <= mostUntracked &&
+    !untracked.some(name => name.endsWith('/')) &&
+    !missing.some(({name}) => fs.existsSync(pathOf(top, `${name}/`)))
+  );
+}
+
+/** Our own folder is left out too. */
 function untrackedFlags(top: string, within: Name, excluded: Name[]): string[] {
-  const home = realFolder(paths.home);
   const folders = excluded.slice(0, mostExcluded).map(showName);
-  if (isWithin(home, top)) folders.push(`${path.relative(top, home)}/`);
+  if (holdsOurFolder(top)) folders.push(`${path.relative(top, realFolder(paths.home))}/`);
   const patterns = folders.map(folder => `/${folder.replace(/[\\*?[]/g, '\\$&') || '*'}`);
   const exclusions = patterns.map(pattern => `--exclude=${pattern}`);
   return ['--others', '--exclude-standard', ...exclusions, '--', showName(within) || '.'];

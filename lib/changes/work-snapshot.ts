@@ -24,7 +24,7 @@ export async function takeWorkSnapshot(shadow: Shadow, working: WorkingFiles, fo
   const {head, top} = shadow.repository;
   const {files, status, crowded, inSubmodules} = working;
   const present = files.filter(({stats}) => stats);
-  const copies = new Set(await chooseCopies(shadow, present, status.tracked, folder));
+  const copies = new Set(await chooseCopies(shadow, present, status.index, folder));
   await stageCopies(shadow, files, [...copies]);
   const isClean = listChanged(working).length === 0;
   const tree = await shadow.ask(isClean ? ['rev-parse', `${head}^{tree}`] : ['write-tree', '--missing-ok']);

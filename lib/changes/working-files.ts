@@ -3,10 +3,11 @@ import type {Stats} from 'node:fs';
 import fs from 'node:fs/promises';
 import path from 'node:path';
 import {type Name, namesOf, pathOf, showName} from '../git/names';
-import {hidesUntracked, readRepository} from '../git/repository';
+import {recallRepository} from '../git/recall';
+import {hidesUntracked} from '../git/repository';
 import {largestFileBytes, type Shadow, withShadow} from '../git/shadow';
-import {readTrackedStatus, type TrackedStatus} from '../git/status';
-import {listUntracked} from './untracked';
+import {readStatus, type Status} from '../git/status';
+import {holdsOurFolder, listUntracked, namesAllUntracked} from './untracked';
 
 export type WorkingFile = {
   name: Name;
@@ -21,7 +22,7 @@ export type WorkingFiles = {
   files: WorkingFile[];
   /** The folders whose untracked files are too many to look at. */
   crowded: Name[];
-  status: TrackedStatus;
+  status: Status;
   /** The changed files inside each submodule that has any, by their names there. */
   inSubmodules: Map<Name, WorkingFile[]>;
 };
@@ -59,7 +60,7 @@ export function listChanged({files, crowded, status, inSubmodules}: WorkingFiles
 }
 
 async function listInSubmodule(top: string, countsUntracked: boolean): Promise<WorkingFile[]> {
-  const repository = await readRepository(top);
+  const repository = await recallRepository(top);
   const untrackedIn = countsUntracked && !hidesUntracked(repository) ? '' : null;
   const working = await withShadow(repository, undefined, shadow => listWorkingFiles(shadow, {untrackedIn}));
   const nested = [...working.inSubmodules].flatMap(([folder, files]) => files.map(({name}) => `${folder}/${name}`));
@@ -68,7 +69,7 @@ async function listInSubmodule(top: string, countsUntracked: boolean): Promise<W
 
 async function listInSubmodules(
   top: string,
-  {submodules, entries}: TrackedStatus,
+  {submodules, entries}: Status,
   listsUntracked: boolean,
 ): Promise<Map<Name, WorkingFile[]>> {
   const found = new Map<Name, WorkingFile[]>();
@@ -84,10 +85,12 @@ async function listInSubmodules(
 
 export async function listWorkingFiles(shadow: Shadow, {untrackedIn, skipped = []}: Listing): Promise<WorkingFiles> {
   const {top} = shadow.repository;
-  const [status, untracked] = await Promise.all([
-    readTrackedStatus(shadow),
-    untrackedIn === null ? {names: [], crowded: []} : listUntracked(shadow, untrackedIn, skipped),
-  ]);
+  const isInStatus = untrackedIn === '' && skipped.length === 0 && !holdsOurFolder(top);
+  const status = await readStatus(shadow, isInStatus);
+  const untracked =
+    untrackedIn === null || (isInStatus && namesAllUntracked(top, status))
+      ? {names: status.untracked, crowded: []}
+      : await listUntracked(shadow, untrackedIn, skipped);
   const named = (letters: string): Name[] => namesOf(status.entries.filter(({unstaged}) => letters.includes(unstaged)));
   // There may still be something at a deleted file's path: a folder, or a file behind a new link.
   const deleted = named('D').map(name => ({name, isTracked: true, stats: null, obstacle: ''}));

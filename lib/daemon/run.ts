@@ -12,6 +12,7 @@ import {openTables, type Tables} from '../store/tables';
 import {build} from '../system/build';
 import {alreadyRunning, daemonTitle} from '../system/daemon-process';
 import {makePrivateFolder, unlessMissing} from '../system/files';
+import {useLaunchers} from '../system/launcher';
 import {type Lock, takeLock} from '../system/lock';
 import {attempt, log} from '../system/log';
 import {paths, shorten} from '../system/paths';
@@ -65,6 +66,7 @@ function enterHome(): Lock {
 /** Resolves once the daemon serves, which it does until a signal. A foreground daemon is not restarted after a crash. */
 export async function runDaemon(mode: 'foreground' | 'background'): Promise<void> {
   const lock = enterHome();
+  useLaunchers();
   const keeper = new Keeper(mode === 'background');
   let isStopping = false;
 

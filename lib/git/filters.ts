@@ -2,6 +2,8 @@
 // file is judged as git judges it before it turns to the filter: by the size and the times that the index has noted.
 import type {BigIntStats} from 'node:fs';
 import fs from 'node:fs/promises';
+import {mayHaveFilter} from './attributes';
+import type {Index} from './index-file';
 import {judgeLfsFiles} from './lfs';
 import {joinNames, type Name, pathOf} from './names';
 import type {Repository} from './repository';
@@ -71,10 +73,10 @@ function judgeByStats(now: BigIntStats, noted: NotedStats, indexWrittenNs: bigin
 export async function judgeFiltered(
   shadow: Shadow,
   entries: Map<Name, {unstaged: string; hasModeChanged: boolean}>,
-  index: Map<Name, {mode: string; id: string}>,
+  index: Index,
 ): Promise<Map<Name, FilterVerdict>> {
   const verdicts = new Map<Name, FilterVerdict>();
-  if (!hasFilters(shadow.repository)) return verdicts;
+  if (!hasFilters(shadow.repository) || !mayHaveFilter(shadow, index.keys(), index)) return verdicts;
   // This lists every file that was touched, even if it has the very bytes that the index has.
   const touched = await shadow.list(['diff-files', '-z', '--name-only', '--ignore-submodules=all']);
   const isUpToFilter = (name: Name): boolean => {

@@ -1,8 +1,9 @@
 // All that git is asked inside the user's own repository: settings and refs. These commands read no working file.
 import {createHash} from 'node:crypto';
+import path from 'node:path';
 import {Problem} from '../basics/errors';
 import {realFolder} from '../system/files';
-import {shorten} from '../system/paths';
+import {expandHome, shorten} from '../system/paths';
 import {findGitFolders} from './checkout';
 import {runGit, userSettings} from './run';
 
@@ -11,6 +12,8 @@ export type Repository = {
   gitFolders: {own: string; common: string};
   /** Git's settings for it, from every file. The names are in lower case. */
   config: Map<string, string>;
+  /** The files that they came from, and those that these include, even if missing. */
+  configFiles: string[];
   /** The id of the commit; empty if there is none yet. */
   head: string;
 };
@@ -35,9 +38,23 @@ export async function readConfig(folder: string): Promise<Map<string, string>> {
   return parseConfig(await ask(folder, ['config', '--list', '-z']));
 }
 
+async function readConfigWithFiles(top: string): Promise<Pick<Repository, 'config' | 'configFiles'>> {
+  const output = await ask(top, ['config', '--list', '-z', '--show-origin']);
+  const config = new Map<string, string>();
+  const files = new Set<string>();
+  for (const [, origin = '', entry = ''] of output.matchAll(/(?:file:)?([^\0]*)\0([^\0]*)\0/g)) {
+    const [name, value] = parseSetting(entry);
+    const file = path.resolve(top, origin);
+    config.set(name, value);
+    files.add(file);
+    if (/^include(if\..*)?\.path$/s.test(name)) files.add(path.resolve(path.dirname(file), expandHome(value)));
+  }
+  return {config, configFiles: [...files]};
+}
+
 export async function readRepository(top: string): Promise<Repository> {
-  const [config, output] = await Promise.all([
-    readConfig(top),
+  const [settings, output] = await Promise.all([
+    readConfigWithFiles(top),
     ask(top, ['rev-parse', '--show-toplevel', '--quiet', '--verify', 'HEAD']),
   ]);
   const [, workTree = '', head = ''] = /^(.*?)\n(?:([\da-f]{40,64})\n)?$/s.exec(output) ?? [];
@@ -45,7 +62,7 @@ export async function readRepository(top: string): Promise<Repository> {
     throw new Problem(
       `git's core.worktree puts the files of ${shorten(top)} in ${shorten(workTree)}, which is not read.`,
     );
-  return {top, gitFolders: findGitFolders(top), config, head};
+  return {top, gitFolders: findGitFolders(top), ...settings, head};
 }
 
 export async function listRefs({top}: Repository, patterns: string[]): Promise<Ref[]> {

@@ -1,8 +1,9 @@
-import {spawn, spawnSync} from 'node:child_process';
+import {spawnSync} from 'node:child_process';
 import os from 'node:os';
 import path from 'node:path';
 import {Problem} from '../basics/errors';
 import {findProgram} from '../system/files';
+import {runProgram} from '../system/launcher';
 
 export type GitOptions = {
   env: NodeJS.ProcessEnv;
@@ -34,6 +35,10 @@ export function userSettings(folder: string): NodeJS.ProcessEnv {
   return {HOME: os.homedir(), XDG_CONFIG_HOME, GIT_CEILING_DIRECTORIES: path.dirname(folder)};
 }
 
+export function userGitFolder(): string {
+  return path.join(process.env.XDG_CONFIG_HOME || path.join(os.homedir(), '.config'), 'git');
+}
+
 /** For a rare and quick question that cannot wait. The answer is empty if git fails. */
 export function runGitNow(top: string, args: string[]): string {
   const program = findProgram('git');
@@ -42,49 +47,32 @@ export function runGitNow(top: string, args: string[]): string {
   return result?.status === 0 ? result.stdout.toString().trim() : '';
 }
 
+export function findGit(): string {
+  const program = findProgram('git');
+  if (!program) throw new Problem("git is not installed, or is not on the daemon's PATH.");
+  return program;
+}
+
 function describeFailure(stderr: string): Problem {
   const reason = /^(?:fatal|error): (.*)/m.exec(stderr)?.[1] ?? stderr.trim().split('\n')[0];
   return new Problem(`git failed: ${reason || 'it gave no reason'}`);
 }
 
 /** Runs git in a folder. Exit code 1 with no message is how git says that it found nothing, and is no failure. */
-export function runGit(
+export async function runGit(
   folder: string,
   args: string[],
-  {env, input, output, mostBytes = 16 * 1024 * 1024, timeoutSecs = 15, umask}: GitOptions,
+  {env, mostBytes = 16 * 1024 * 1024, timeoutSecs = 15, ...options}: GitOptions,
 ): Promise<GitOutput> {
-  const program = findProgram('git');
-  if (!program) return Promise.reject(new Problem("git is not installed, or is not on the daemon's PATH."));
-  return new Promise((resolve, reject) => {
-    const ownUmask = umask === undefined ? undefined : process.umask(umask);
-    const child = spawn(program, ['--no-pager', '-C', folder, ...args], {
-      env: {PATH: process.env.PATH, ...alwaysSet, ...env},
-      stdio: [typeof input === 'number' ? input : 'pipe', output ?? 'pipe', 'pipe'],
-    });
-    if (ownUmask !== undefined) process.umask(ownUmask);
-    const chunks: Buffer[] = [];
-    let size = 0;
-    let stderr = '';
-    const timer = setTimeout(() => {
-      child.kill('SIGKILL');
-      reject(new Problem(`git took more than ${timeoutSecs} s, and was stopped.`));
-    }, timeoutSecs * 1000);
-    child.stdout?.on('data', (chunk: Buffer) => {
-      chunks.push(chunk);
-      size += chunk.length;
-      if (size > mostBytes) child.kill('SIGKILL');
-    });
-    child.stderr?.setEncoding('utf8').on('data', (text: string) => {
-      stderr = (stderr + text).slice(-4096);
-    });
-    // If git stops reading, its exit code says why.
-    child.stdin?.on('error', () => {}).end(input);
-    child.on('error', reject).on('close', code => {
-      clearTimeout(timer);
-      const isCut = size > mostBytes;
-      if (isCut || code === 0 || (code === 1 && stderr === ''))
-        resolve({bytes: Buffer.concat(chunks, Math.min(size, mostBytes)), isCut});
-      else reject(describeFailure(stderr));
-    });
+  const {end, stdout, stderr} = await runProgram({
+    ...options,
+    program: findGit(),
+    args: ['--no-pager', '-C', folder, ...args],
+    env: {PATH: process.env.PATH, ...alwaysSet, ...env},
+    mostBytes,
+    timeoutMs: timeoutSecs * 1000,
   });
+  if (end === 'too slow') throw new Problem(`git took more than ${timeoutSecs} s, and was stopped.`);
+  if (end !== 'too long' && end !== 0 && (end !== 1 || stderr !== '')) throw describeFailure(stderr);
+  return {bytes: stdout, isCut: end === 'too long'};
 }

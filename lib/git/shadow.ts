@@ -1,18 +1,20 @@
-import fs from 'node:fs/promises';
-import os from 'node:os';
+import fs from 'node:fs';
 import path from 'node:path';
 import {codeOf} from '../basics/errors';
 import {createId} from '../system/ids';
 import {expandHome, paths} from '../system/paths';
 import {type Name, quoteName, splitNames, toName} from './names';
 import {hashOf, type Repository} from './repository';
-import {type GitOptions, type GitOutput, runGit} from './run';
+import {type GitOptions, type GitOutput, runGit, userGitFolder} from './run';
 
 /** A larger file is listed, but is neither read nor copied. */
 export const largestFileBytes = 2 * 1024 * 1024;
 
 /** The most that is read of a list of all tracked files. */
 export const mostListingBytes = 256 * 1024 * 1024;
+
+/** Up to this size, handing a file's copying to another thread costs more than doing it. */
+const quickBytes = 256 * 1024;
 
 /** The only settings that are taken over. They say what the working files mean, and none names a program. */
 const carriedSettings = [
@@ -22,30 +24,40 @@ const carriedSettings = [
   .map(name => `core.${name}`)
   .concat('sparse.expectfilesoutsideofpatterns', 'merge.renames', 'merge.directoryrenames');
 
-function settingsFor({config}: Repository): string[] {
-  const userFolder = path.join(process.env.XDG_CONFIG_HOME || path.join(os.homedir(), '.config'), 'git');
-  const userFile = (name: string, usual: string): string =>
-    expandHome(config.get(`core.${name}`) ?? path.join(userFolder, usual));
+/** The user's own file of ignore rules, or of attributes. */
+export function userFileOf({config}: Repository, setting: 'excludesfile' | 'attributesfile'): string {
+  const usual = path.join(userGitFolder(), setting === 'excludesfile' ? 'ignore' : 'attributes');
+  return expandHome(config.get(`core.${setting}`) ?? usual);
+}
+
+function settingsFor(repository: Repository): string[] {
+  const {config} = repository;
   return [
     ...carriedSettings.flatMap(name => (config.has(name) ? `${name}=${config.get(name)}` : [])),
-    `core.excludesfile=${userFile('excludesfile', 'ignore')}`,
-    `core.attributesfile=${userFile('attributesfile', 'attributes')}`,
+    `core.excludesfile=${userFileOf(repository, 'excludesfile')}`,
+    `core.attributesfile=${userFileOf(repository, 'attributesfile')}`,
     `core.bigfilethreshold=${largestFileBytes}`,
     'core.safecrlf=false',
+    'core.untrackedcache=false',
   ].flatMap(setting => ['-c', setting]);
 }
 
-/** Git rereads a file that is as new as the index, since it may have changed unseen. So a copy must not look newer. */
-async function copyIfThere(from: string, to: string): Promise<void> {
+/**
+ * Returns when the file was written; 0 if there is none. Git rereads a file that is as new as the index, since it may
+ * have changed unseen. So a copy must not look newer.
+ */
+async function copyIfThere(from: string, to: string): Promise<bigint> {
   try {
-    const stats = await fs.stat(from);
-    if (!stats.isFile()) return;
-    await fs.copyFile(from, to, fs.constants.COPYFILE_FICLONE);
-    await fs.chmod(to, 0o600);
-    const seconds = Math.floor(stats.mtimeMs / 1000);
-    await fs.utimes(to, seconds, seconds);
+    const stats = fs.statSync(from, {bigint: true, throwIfNoEntry: false});
+    if (!stats?.isFile()) return 0n;
+    if (stats.size <= quickBytes) fs.writeFileSync(to, fs.readFileSync(from), {mode: 0o600});
+    else await fs.promises.copyFile(from, to, fs.constants.COPYFILE_FICLONE).then(() => fs.chmodSync(to, 0o600));
+    const seconds = Number(stats.mtimeMs / 1000n);
+    fs.utimesSync(to, seconds, seconds);
+    return stats.mtimeNs;
   } catch (error) {
     if (!['ENOENT', 'ENOTDIR'].includes(codeOf(error))) throw error;
+    return 0n;
   }
 }
 
@@ -64,21 +76,16 @@ export class Shadow {
   static async create(repository: Repository, folder: string, source = repository.gitFolders.own): Promise<Shadow> {
     const {own, common} = repository.gitFolders;
     const inFolder = (name: string): string => path.join(folder, name);
-    const format =
-      hashOf(repository) === 'sha1' ? '' : 'repositoryformatversion=1\n[extensions]\nobjectformat=sha256\n';
-    await Promise.all(['objects', 'refs', 'info'].map(name => fs.mkdir(inFolder(name), {recursive: true})));
-    const indexes = (await fs.readdir(source)).filter(name => /^(index|sharedindex\.\w+)$/.test(name));
-    const indexStats = await fs.stat(path.join(source, 'index'), {bigint: true}).catch(() => null);
-    await Promise.all([
-      fs.writeFile(inFolder('HEAD'), `${repository.head || 'ref: refs/heads/none'}\n`),
-      copyIfThere(path.join(own, 'info/sparse-checkout'), inFolder('info/sparse-checkout')),
-      fs.writeFile(inFolder('config'), `[core]\n${format}`),
-      ...indexes.map(name => copyIfThere(path.join(source, name), inFolder(name))),
-      ...['info/exclude', 'info/attributes', 'shallow'].map(name =>
-        copyIfThere(path.join(common, name), inFolder(name)),
-      ),
-    ]);
-    return new Shadow(repository, folder, source === own ? [common] : [common, source], indexStats?.mtimeNs ?? 0n);
+    for (const name of ['objects', 'refs', 'info']) fs.mkdirSync(inFolder(name), {recursive: true});
+    fs.writeFileSync(inFolder('HEAD'), `${repository.head || 'ref: refs/heads/none'}\n`);
+    if (hashOf(repository) === 'sha256')
+      fs.writeFileSync(inFolder('config'), '[core]\nrepositoryformatversion=1\n[extensions]\nobjectformat=sha256\n');
+    const copy = (from: string, name: string): Promise<bigint> => copyIfThere(path.join(from, name), inFolder(name));
+    const indexWrittenNs = await copy(source, 'index');
+    for (const name of fs.readdirSync(source)) if (/^sharedindex\.\w+$/.test(name)) await copy(source, name);
+    await copy(own, 'info/sparse-checkout');
+    for (const name of ['info/exclude', 'info/attributes', 'shallow']) await copy(common, name);
+    return new Shadow(repository, folder, source === own ? [common] : [common, source], indexWrittenNs);
   }
 
   /** For reading the index of a shadow that was made earlier. */
@@ -142,7 +149,7 @@ export class Shadow {
 }
 
 export function removeFolder(folder: string): Promise<void> {
-  return fs.rm(folder, {recursive: true, force: true});
+  return fs.promises.rm(folder, {recursive: true, force: true});
 }
 
 /** Lends a shadow that is deleted afterwards. */

@@ -1,5 +1,6 @@
-// The tracked files that `git status` would list in the user's own shell, found without running what the repository names.
+// The files that `git status` would list in the user's own shell, found without running what the repository names.
 import {type FilterVerdict, judgeFiltered} from './filters';
+import {type Index, readIndex} from './index-file';
 import type {Name} from './names';
 import type {Shadow} from './shadow';
 import {listIgnoreRules} from './submodules';
@@ -7,14 +8,15 @@ import {listIgnoreRules} from './submodules';
 /** The letters are those of `git status --short`, with `.` for no change. A conflict has `U` on both sides. */
 export type StatusEntry = {name: Name; staged: string; unstaged: string; hasModeChanged: boolean};
 
-export type TrackedStatus = {
+export type Status = {
   entries: StatusEntry[];
   /** Their bytes differ from the index, yet git calls the working file unchanged, or may do so. */
   masked: Name[];
   /** Files that only their filter can judge, with that filter's name. */
   unsure: Map<Name, string>;
-  /** Every name in the index. */
-  tracked: Set<Name>;
+  index: Index;
+  /** If they were asked for. A folder with no tracked file is one name, which ends in a slash. */
+  untracked: Name[];
   /** The submodules whose own files count, and whether their untracked files do too. */
   submodules: Map<Name, {countsUntracked: boolean}>;
 };
@@ -29,24 +31,15 @@ function parseEntry(line: string): StatusEntry[] {
   return conflicted ? [{name: conflicted, staged: 'U', unstaged: 'U', hasModeChanged: false}] : [];
 }
 
-/** The mode and the object of each name in the index. */
-export async function readIndex(shadow: Shadow): Promise<Map<Name, {mode: string; id: string}>> {
-  return new Map(
-    (await shadow.list(['ls-files', '-z', '--stage'])).map(line => {
-      const tab = line.indexOf('\t');
-      return [line.slice(tab + 1), {mode: line.slice(0, 6), id: line.slice(7, tab - 2)}];
-    }),
-  );
-}
-
-async function readEntries(shadow: Shadow): Promise<StatusEntry[]> {
+function readLines(shadow: Shadow, untracked: 'no' | 'normal'): Promise<string[]> {
   // To see whether a submodule's files have changed, git would run there, with that repository's config.
-  const flags = ['--untracked-files=no', '--no-renames', '--ignore-submodules=dirty'];
-  return (await shadow.list(['status', '--porcelain=v2', '-z', ...flags])).flatMap(parseEntry);
+  const flags = [`--untracked-files=${untracked}`, '--no-renames', '--ignore-submodules=dirty'];
+  return shadow.list(['status', '--porcelain=v2', '-z', ...flags]);
 }
 
-export async function readTrackedStatus(shadow: Shadow): Promise<TrackedStatus> {
-  const [found, index] = await Promise.all([readEntries(shadow), readIndex(shadow)]);
+export async function readStatus(shadow: Shadow, listsUntracked: boolean): Promise<Status> {
+  const [lines, index] = await Promise.all([readLines(shadow, listsUntracked ? 'normal' : 'no'), readIndex(shadow)]);
+  const found = lines.flatMap(parseEntry);
   const entries = new Map(found.map(entry => [entry.name, entry]));
   const gitlinks = [...index].flatMap(([name, {mode}]) => (mode === '160000' ? name : []));
   const [verdicts, rules] = await Promise.all([
@@ -66,7 +59,8 @@ export async function readTrackedStatus(shadow: Shadow): Promise<TrackedStatus> 
     entries: [...entries.values()].filter(({staged, unstaged}) => staged !== '.' || unstaged !== '.'),
     masked,
     unsure: new Map(judged('unsure')),
-    tracked: new Set(index.keys()),
+    index,
+    untracked: lines.flatMap(line => (line.startsWith('? ') ? line.slice(2) : [])),
     submodules: new Map(looked.map(name => [name, {countsUntracked: rules.get(name) !== 'untracked'}])),
   };
 }

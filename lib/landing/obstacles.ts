@@ -80,7 +80,7 @@ export async function findHolderObstacle(folder: string, incoming: Name[]): Prom
   const taken = new Set(incoming.flatMap(name => [name, ...foldersOf(name).map(each => each.slice(0, -1))]));
   // An untracked file counts even if it is ignored, since git would overwrite that without a word.
   const isInTheWay = (name: Name): boolean =>
-    !working.status.tracked.has(name) &&
+    !working.status.index.has(name) &&
     fs.existsSync(pathOf(folder, name)) &&
     !fs.lstatSync(pathOf(folder, name)).isDirectory();
   const clashing = [...listChanged(working).filter(name => taken.has(name)), ...[...taken].filter(isInTheWay)];

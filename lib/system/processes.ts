@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import {codeOf} from '../basics/errors';
-import {procReader} from './proc-reader';
+import {procReader, quietly} from './proc-reader';
 import type {ProcessInfo, ProcessReader} from './process-reader';
 import {psReader} from './ps-reader';
 
@@ -46,4 +46,9 @@ export function signalProcess(pid: number, signal: NodeJS.Signals | 0): boolean 
   } catch (error) {
     return codeOf(error) === 'EPERM';
   }
+}
+
+/** The group may have ended already. */
+export function signalGroup(leader: number, signal: NodeJS.Signals): void {
+  quietly(() => [process.kill(-leader, signal)]);
 }

@@ -1,4 +1,5 @@
-import {execFile} from 'node:child_process';
+import {codeOf} from '../basics/errors';
+import {runProgram} from '../system/launcher';
 
 /** A tmux server, and a program known to speak its protocol. */
 export type Server = {socket: string; program: string};
@@ -38,19 +39,17 @@ export async function copyToBuffer(server: Server, client: string, text: string)
   await runWithInput(server, [['load-buffer', ...toClipboard, '-']], text);
 }
 
-function runWithInput(server: Server, commands: TmuxCommand[], input: string): Promise<string> {
+async function runWithInput(server: Server, commands: TmuxCommand[], input: string): Promise<string> {
   const words = commands.flatMap((command, index) => [...(index > 0 ? [';'] : []), ...command.map(protect)]);
   // Without TMUX_PANE, tmux cannot take some unrelated pane for the current one.
   const env = {PATH: process.env.PATH, HOME: process.env.HOME, LC_ALL: 'C'};
-  const options = {env, timeout: 5000, killSignal: 'SIGKILL', maxBuffer: 1 << 25} as const;
-  return new Promise((resolve, reject) => {
-    const child = execFile(server.program, ['-u', '-S', server.socket, ...words], options, (error, stdout, stderr) => {
-      if (error) reject(new TmuxError(`tmux: ${stderr.trim() || error.code || 'no answer'}`));
-      else resolve(stdout);
-    });
-    // If tmux exits without reading it, its own error says why.
-    if (input !== '') child.stdin?.on('error', () => {}).end(input);
+  const args = ['-u', '-S', server.socket, ...words];
+  const command = {program: server.program, args, env, input: Buffer.from(input), timeoutMs: 5000, mostBytes: 1 << 25};
+  const {end, stdout, stderr} = await runProgram(command).catch(error => {
+    throw new TmuxError(`tmux: ${codeOf(error)}`);
   });
+  if (end !== 0) throw new TmuxError(`tmux: ${stderr.trim() || (typeof end === 'number' ? end : 'no answer')}`);
+  return stdout.toString();
 }
 
 export async function showMessage(server: Server, client: string, text: string): Promise<void> {

@@ -12,12 +12,13 @@ import {
 import {type ChangeCount, countFiles} from '../core/changes';
 import {findActiveFilters} from '../git/filters';
 import {joinNames, namesOf} from '../git/names';
-import {emptyTreeOf, readRepository} from '../git/repository';
+import {recallRepository} from '../git/recall';
 import {type Shadow, withShadow} from '../git/shadow';
+import {storeTree} from '../git/trees';
 import {paths} from '../system/paths';
 import type {FileChange} from './changes';
 import {makeStore} from './files';
-import type {Version} from './snapshot';
+import {idOf, type Version} from './snapshot';
 
 /** Lends a shadow with an empty index, which can read the history's copies and those in `shadowFolders`. */
 export async function withHistory<T>(
@@ -27,7 +28,7 @@ export async function withHistory<T>(
 ): Promise<T> {
   makeStore();
   try {
-    return await withShadow(await readRepository(top), paths.history, shadow => use(shadow.borrowing(shadowFolders)));
+    return await withShadow(await recallRepository(top), paths.history, shadow => use(shadow.borrowing(shadowFolders)));
   } catch (error) {
     if (!/unable to read|bad file|invalid object|not a tree/i.test(String(error))) throw error;
     throw new Problem('git no longer has, or has not fetched, a committed file that this needs.');
@@ -41,14 +42,12 @@ export function stageVersions(shadow: Shadow, versions: [string, Version][]): Pr
 }
 
 /** Returns two trees, which hold only the changed files. */
-async function writeTrees(shadow: Shadow, changes: FileChange[]): Promise<string[]> {
-  const sides = ['before', 'after'] as const;
-  await stageVersions(
-    shadow,
-    sides.flatMap(side => changes.map((change): [string, Version] => [`${side}/${change.name}`, change[side]])),
-  );
-  const tree = await shadow.store(['write-tree', '--missing-ok']);
-  return sides.map(side => (changes.some(change => change[side]) ? `${tree}:${side}` : emptyTreeOf(shadow.repository)));
+function writeTrees(shadow: Shadow, changes: FileChange[]): string[] {
+  return (['before', 'after'] as const).map(side => {
+    const present = changes.filter(change => change[side] !== '');
+    const files = present.map(({name, [side]: version}) => ({name, mode: version.slice(0, 6), id: idOf(version)}));
+    return storeTree(shadow, files);
+  });
 }
 
 /** `shadow` is one of `withHistory`. */
@@ -56,9 +55,9 @@ export async function showChanges(shadow: Shadow, changes: FileChange[], hasLine
   const copied = changes.filter(({gap}) => !gap);
   const {files, oldBlobs, problems}: Comparison =
     copied.length > 0
-      ? await diffTrees(shadow, await writeTrees(shadow, copied), hasLines)
+      ? await diffTrees(shadow, writeTrees(shadow, copied), hasLines)
       : {files: new Map(), oldBlobs: new Map(), problems: []};
-  await noteFilters(shadow, files);
+  await noteFilters(shadow, files, new Map());
   for (const {name, before, after, gap, doubt} of changes) {
     if (gap) files.set(name, withoutLines(name, before === '' ? 'added' : after === '' ? 'deleted' : 'modified', gap));
     if (doubt) addNote(files.get(name), doubt);
@@ -74,7 +73,6 @@ export async function writePatch(shadow: Shadow, changes: FileChange[], mostByte
   const filtered = await findActiveFilters(shadow, namesOf(changes));
   const isLeftOut = ({name, gap}: FileChange): boolean => !!gap || filtered.has(name);
   const copied = changes.filter(change => !isLeftOut(change));
-  const bytes =
-    copied.length > 0 ? await readPatch(shadow, await writeTrees(shadow, copied), mostBytes) : Buffer.alloc(0);
+  const bytes = copied.length > 0 ? await readPatch(shadow, writeTrees(shadow, copied), mostBytes) : Buffer.alloc(0);
   return {bytes, leftOut: namesOf(changes.filter(isLeftOut))};
 }

@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import {messageOf} from '../basics/errors';
-import {readRepository} from '../git/repository';
+import {recallRepository} from '../git/recall';
 import {removeFolder, Shadow, withShadow} from '../git/shadow';
 import {listFolder} from '../system/files';
 import {limitTo} from '../system/limit';
@@ -48,7 +48,7 @@ async function saveStart(id: string, beginning: Beginning, isOver: boolean): Pro
   await removeFolder(folder);
   try {
     if (isOver) throw new Error('The next turn had begun before the daemon heard of it.');
-    const shadow = await Shadow.create(await readRepository(beginning.top), folder);
+    const shadow = await Shadow.create(await recallRepository(beginning.top), folder);
     saved.startCommit = shadow.repository.head;
     saved.start = await noteTurnStart(shadow, beginning.folder, beginning.promptAt);
   } catch (error) {
@@ -72,7 +72,7 @@ async function withChanges<T>(
   use: (turn: Turn, work: Work) => Promise<T>,
 ): Promise<T> {
   const {top, folder, promptAt, endAt} = known;
-  const repository = await readRepository(top);
+  const repository = await recallRepository(top);
   return withShadow(repository, undefined, async shadow => {
     const [end, versions] = await Promise.all([
       takeSnapshot(shadow, folder),

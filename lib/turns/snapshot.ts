@@ -5,9 +5,9 @@ import {codeOf} from '../basics/errors';
 import {chooseCopies, sizeOnDisk, stageCopies, stampAll} from '../changes/copies';
 import {findUntrackedScope} from '../changes/project';
 import {inspectFiles, listWorkingFiles, type WorkingFile} from '../changes/working-files';
+import {type Index, readIndex} from '../git/index-file';
 import {foldersOf, type Name, namesOf, pathOf} from '../git/names';
 import type {Shadow} from '../git/shadow';
-import {readIndex} from '../git/status';
 
 /** A file's mode and object, as in `100644 ID`. It is empty if there is no such file. */
 export type Version = string;
@@ -91,7 +91,7 @@ async function stageWork(shadow: Shadow, folder: string, isWanted: (file: Workin
   const {files, crowded, status, inSubmodules} = working;
   const wanted = files.filter(isWanted);
   const present = wanted.filter(file => file.stats);
-  const copies = new Set(await chooseCopies(shadow, present, status.tracked, folder));
+  const copies = new Set(await chooseCopies(shadow, present, status.index, folder));
   const masked = await inspectFiles(shadow.repository.top, status.masked, true);
   await stageCopies(shadow, wanted, [...copies]);
   const notes: SnapshotNotes = {
@@ -124,10 +124,10 @@ export function listUncopied({uncopied, obstacles}: Snapshot): Name[] {
 }
 
 /** A commit, a reset and a stash all write to HEAD's reflog. A deletion, or a file that git puts back, changes its folder. */
-function findMissed({repository}: Shadow, tracked: Set<Name>, promptAt: number, delayMs: number): TurnStart['missed'] {
+function findMissed({repository}: Shadow, index: Index, promptAt: number, delayMs: number): TurnStart['missed'] {
   const logs = ['logs/HEAD', 'reftable/tables.list'].map(name => path.join(repository.gitFolders.own, name));
   if (logs.some(log => hasChangedSince(fs.statSync(log, {throwIfNoEntry: false}), promptAt))) return 'commits';
-  const folders = delayMs > harmlessDelayMs ? new Set(['', ...[...tracked].flatMap(foldersOf)]) : [];
+  const folders = delayMs > harmlessDelayMs ? new Set(['', ...[...index.keys()].flatMap(foldersOf)]) : [];
   return [...folders].some(name => hasChangedSince(statOf(repository.top, name), promptAt)) ? 'deletions' : 'nothing';
 }
 
@@ -146,7 +146,7 @@ export async function noteTurnStart(shadow: Shadow, folder: string, promptAt: nu
     ...notes,
     overtaken: namesOf(overtaken.filter(wasThere)),
     born: namesOf(overtaken.filter(file => !wasThere(file))),
-    missed: findMissed(shadow, status.tracked, promptAt, delayMs),
+    missed: findMissed(shadow, status.index, promptAt, delayMs),
     bytes: [...copies].reduce((sum, file) => sum + sizeOnDisk(file), statOf(shadow.folder, 'index')?.size ?? 0),
   };
 }

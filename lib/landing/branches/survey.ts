@@ -8,7 +8,8 @@ import type {Standing} from '../../core/landing';
 import {findGitFolders, findUnfinished, readCheckout} from '../../git/checkout';
 import {findConflicts} from '../../git/merge-tree';
 import {type Name, showName} from '../../git/names';
-import {type Repository, readRepository} from '../../git/repository';
+import {recallRepository} from '../../git/recall';
+import type {Repository} from '../../git/repository';
 import {removeFolder, Shadow, withShadow} from '../../git/shadow';
 import {shortenRef} from '../../git/worktree-mark';
 import {unlessMissing} from '../../system/files';
@@ -89,7 +90,7 @@ export async function listTouched(shadow: Shadow, from: string, to: string): Pro
 
 /** The caller deletes the earlier snapshot's folder if the survey has another. */
 export async function surveyCheckout(order: SurveyOrder): Promise<Survey> {
-  const repository = await readRepository(order.top);
+  const repository = await recallRepository(order.top);
   const unfinished = findUnfinished(order.top);
   const blank = {repository, unfinished, position: null, standing: null, snapshot: null, touched: new Map()};
   if (repository.head === '') return blank;

@@ -44,13 +44,13 @@ function checkVouchedFor({number, problem, gaps, isStartUnsure, isShared}: TurnF
 async function findUntouchable(shadow: Shadow, folder: string, names: Name[]): Promise<Map<Name, string>> {
   const {repository} = shadow;
   const {files, status} = await listWorkingFiles(shadow, {untrackedIn: findUntrackedScope(repository, folder)});
-  const listed = new Set([...status.tracked, ...namesOf(files)]);
+  const listed = new Set([...status.index.keys(), ...namesOf(files)]);
   const conflicted = new Set(namesOf(status.entries.filter(({unstaged}) => unstaged === 'U')));
   const inspected = await inspectFiles(repository.top, names, false);
   const present = inspected
     .filter(({name, stats}) => stats && !stats.isDirectory() && !isBehindLink(repository.top, name))
-    .map(file => ({...file, isTracked: status.tracked.has(file.name)}));
-  const copies = new Set(await chooseCopies(shadow, present, status.tracked, folder));
+    .map(file => ({...file, isTracked: status.index.has(file.name)}));
+  const copies = new Set(await chooseCopies(shadow, present, status.index, folder));
   const causes = new Map<Name, string>();
   for (const file of present) {
     if (!copies.has(file)) causes.set(file.name, 'no copy of it may be kept');
