@@ -26,11 +26,29 @@ export function shape<Entries extends v.ObjectEntries>(
   return v.fallback(schema, () => v.parse(schema, {}));
 }
 
+/** Several readers run for every event, and most have only such fields, which are much cheaper to read directly. */
+const plainReaders = new Map<unknown, (value: unknown) => unknown>([
+  [text, value => (typeof value === 'string' ? value : '')],
+  [flag, value => value === true],
+  [anything, value => value],
+]);
+
 export function reader<Entries extends v.ObjectEntries>(
   entries: Entries,
 ): (data: unknown) => v.InferOutput<v.ObjectSchema<Entries, undefined>> {
   const schema = shape(entries);
-  return data => v.parse(schema, data);
+  const fields = Object.entries(entries);
+  if (!fields.every(([, field]) => plainReaders.has(field))) return data => v.parse(schema, data);
+  const readers = fields.map(([name, field]) => ({name, read: plainReaders.get(field)}));
+  return data => {
+    const given = (typeof data === 'object' && data !== null ? data : {}) as Record<string, unknown>;
+    const found: Record<string, unknown> = {};
+    for (const {name, read} of readers) {
+      const value = read?.(given[name]);
+      if (value !== undefined) found[name] = value;
+    }
+    return found as v.InferOutput<v.ObjectSchema<Entries, undefined>>;
+  };
 }
 
 /** Model APIs wrap their message in JSON, which agents pass on as text. */

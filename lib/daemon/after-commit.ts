@@ -2,10 +2,11 @@
 
 import {configureAgents} from '../agents';
 import {cleanUpResumes} from '../control/resume';
+import {stateOf} from '../core/entries';
 import {cleanUpStarts, followStarts} from '../lifecycle/start-watch';
 import type {Recorded} from '../sessions/record/recorder';
 import {type Change, isSessionChange} from '../sessions/record/session-store';
-import {attempt} from '../system/log';
+import {attempt, attemptNow} from '../system/log';
 import type {Parts, Uses} from './parts';
 
 type Lookers = Uses<'tracker' | 'reports' | 'changes' | 'branches' | 'pullRequests'>;
@@ -28,19 +29,18 @@ export function afterCommit(parts: Parts, changes: Change[]): void {
     () => relay.schedule(),
     () => alerts.follow(changes),
     () => overview.noteCommit(),
-    () => showChanges(parts),
+    () => (mayChangeCount(changes) ? showChanges(parts) : showDetails(parts)),
   ]);
 }
 
 /** Runs after `afterCommit`, if that commit stored events. A hook that waits for a reply gets it here. */
 export function afterRecord(parts: Parts, recorded: Recorded[]): void {
-  const {mail, controls, waitingHooks, reports, changes} = parts;
+  const {mail, controls, waitingHooks, changes} = parts;
   for (const each of recorded)
     runEach('after an event', [
       () => mail.promptMail.handOver(each),
       () => controls.take(each),
       () => waitingHooks.take(each),
-      () => reports.take(each),
       () => changes.stir(each.key ?? ''),
       () => parts.turns.take(each),
       () => parts.pullRequests.take(each),
@@ -133,7 +133,19 @@ export function showChanges({waiters, badge, subscribers}: Uses<'waiters' | 'bad
   subscribers.update();
 }
 
+/** Counting reads every entry, and most events change no state and no item. */
+function mayChangeCount(changes: Change[]): boolean {
+  const keepsStatus = ({before, after}: Change): boolean =>
+    !!before && !!after && before.item === after.item && stateOf(before) === stateOf(after);
+  return changes.length === 0 || !changes.every(keepsStatus);
+}
+
+function showDetails({waiters, subscribers}: Uses<'waiters' | 'subscribers'>): void {
+  waiters.follow();
+  subscribers.update();
+}
+
 /** An effect that fails is logged, and the others still run. */
 function runEach(topic: string, effects: (() => void)[]): void {
-  for (const effect of effects) void attempt(topic, effect);
+  for (const effect of effects) attemptNow(topic, effect);
 }

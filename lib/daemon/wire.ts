@@ -81,7 +81,7 @@ export function wireDaemon(tables: Tables, onFault: (error: unknown) => void): P
   const recorder = new Recorder(
     sessionStore,
     () => settings.config.notifyd,
-    recorded => afterRecord(parts, recorded),
+    {beforeCommit: recorded => parts.reports.take(recorded), afterCommit: recorded => afterRecord(parts, recorded)},
     drivers,
   );
   const intake = new Intake(recorder, tables.readPositions, {

@@ -5,10 +5,22 @@ import type {Recorder} from '../sessions/record/recorder';
 import type {ReadPositions} from '../store/tables';
 import {type Alarm, coalesce, createAlarm} from '../system/coalesce';
 import {makePrivateFolder, unlessMissing} from '../system/files';
-import {attempt, logChange} from '../system/log';
+import {attemptNow, logChange} from '../system/log';
 import {paths} from '../system/paths';
 import {ingestFallback} from './fallback';
 import {Spool} from './spool';
+import {mayBeComplete, statEntry} from './spool-reader';
+
+const retryMs = 500;
+const [configName, spoolName, fallbackName] = [paths.config, paths.spool, paths.fallback].map(file =>
+  path.basename(file),
+);
+
+/** The hook takes a spool that is newer than the pid file for a sign that the daemon is stuck. */
+function touchPidFile(): void {
+  const now = (Date.now() + 1) / 1000;
+  attemptNow('pid file', () => unlessMissing(() => fs.utimesSync(paths.pid, now, now)));
+}
 
 type IntakeHandlers = {onConfigChange: () => void; onFault: (error: unknown) => void};
 
@@ -23,11 +35,13 @@ export class Intake {
   #watchers: fs.FSWatcher[] = [];
   #watched = '';
   #isFallbackDue = true;
+  #isDraining = false;
 
   constructor(recorder: Recorder, readPositions: ReadPositions, handlers: IntakeHandlers) {
     this.#handlers = handlers;
     const spool = new Spool(recorder, readPositions);
     this.drain = coalesce(async () => {
+      this.#isDraining = true;
       const faults: unknown[] = [];
       // A fault in one source must not hold up the other.
       const take = (source: Promise<boolean>): Promise<boolean> =>
@@ -37,11 +51,11 @@ export class Intake {
         });
       if (this.#isFallbackDue || fs.existsSync(paths.fallback))
         this.#isFallbackDue = !(await take(ingestFallback({recorder, readPositions, spool})));
-      if (!(await take(spool.drain())) || this.#isFallbackDue) this.#retry.within(500);
+      if (!(await take(spool.drain())) || this.#isFallbackDue) this.#retry.within(retryMs);
+      else this.#retry.cancel();
+      this.#isDraining = false;
       this.#report(faults[0] ?? null);
-      // The hook takes a spool that is newer than the pid file for a sign that the daemon is stuck.
-      const now = (Date.now() + 1) / 1000;
-      void attempt('pid file', () => unlessMissing(() => fs.utimesSync(paths.pid, now, now)));
+      touchPidFile();
     });
   }
 
@@ -64,8 +78,8 @@ export class Intake {
     this.close();
     try {
       this.#watchers = [
-        fs.watch(paths.spool, () => void this.drain()),
-        fs.watch(paths.home, (_, name) => this.#noticeInHome(path.join(paths.home, name ?? ''))),
+        fs.watch(paths.spool, (change, name) => this.#noticeInSpool(change, name)),
+        fs.watch(paths.home, (_, name) => this.#noticeInHome(name)),
       ].map(watcher => watcher.on('error', () => this.close()));
       this.#watched = `${ino} ${birthtimeMs}`;
     } catch (error) {
@@ -79,11 +93,24 @@ export class Intake {
     this.#watched = '';
   }
 
-  #noticeInHome(file: string): void {
-    if (file === paths.config) this.#handlers.onConfigChange();
-    const isNewSpool = file === paths.spool && fs.existsSync(file);
-    if (isNewSpool) void attempt('watching the spool', () => this.watch());
-    if (isNewSpool || file === paths.fallback) void this.drain();
+  /** A file is reported when it is made, at each of the hook's writes, and when it is removed. Only one needs a drain. */
+  #noticeInSpool(change: fs.WatchEventType, name: string | null): void {
+    if (name === null || this.#isDraining) return void this.drain();
+    attemptNow('watching the spool', () => {
+      const entry = statEntry(name);
+      if (!entry) return;
+      if (mayBeComplete(entry)) return void this.drain();
+      // Its hook may die before it has finished.
+      this.#retry.within(retryMs);
+      if (change === 'rename') touchPidFile();
+    });
+  }
+
+  #noticeInHome(name: string | null): void {
+    if (name === configName) this.#handlers.onConfigChange();
+    const isNewSpool = name === spoolName && fs.existsSync(paths.spool);
+    if (isNewSpool) attemptNow('watching the spool', () => this.watch());
+    if (isNewSpool || name === fallbackName) void this.drain();
   }
 
   #report(error: unknown): void {

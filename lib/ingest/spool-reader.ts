@@ -5,7 +5,7 @@ import {messageOf} from '../basics/errors';
 import type {AgentEvent} from '../core/event';
 import {readEnvelope} from '../protocol/envelope';
 import {fitPayload, maxEventBytes, parseObject, tooLarge} from '../protocol/json';
-import {isComplete, parseSpoolFile, readOrigin} from '../protocol/spool-file';
+import {isComplete, parseSpoolFile, readOrigin, trailer} from '../protocol/spool-file';
 import {readBytes} from '../system/files';
 import {paths} from '../system/paths';
 import {isRunning} from '../system/processes';
@@ -17,7 +17,7 @@ const headerAllowance = 64 * 1024;
 const abandonedAfterMs = 60_000;
 
 export function fileOf(entry: Pick<SpoolEntry, 'name'>): string {
-  return path.join(paths.spool, entry.name);
+  return `${paths.spool}/${entry.name}`;
 }
 
 /** Names are reused, so a file is known by all three. */
@@ -28,6 +28,23 @@ export function sourceOf({name, inode, mtime}: SpoolEntry): string {
 export function statEntry(name: string): SpoolEntry | undefined {
   const stats = fs.lstatSync(fileOf({name}), {throwIfNoEntry: false});
   return stats?.isFile() ? {name, inode: stats.ino, size: stats.size, mtime: stats.mtimeMs} : undefined;
+}
+
+const tail = Buffer.alloc(trailer.length);
+
+/** Reads only the file's last bytes. True if they cannot be read, so that a drain finds out why. */
+export function mayBeComplete(entry: SpoolEntry): boolean {
+  if (entry.size < tail.length) return false;
+  try {
+    const file = fs.openSync(fileOf(entry), 'r');
+    try {
+      return fs.readSync(file, tail, 0, tail.length, entry.size - tail.length) < tail.length || tail.equals(trailer);
+    } finally {
+      fs.closeSync(file);
+    }
+  } catch {
+    return true;
+  }
 }
 
 /** Old kernels stamp files coarsely; within one tick, a later hook has the higher pid. */

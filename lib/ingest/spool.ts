@@ -4,7 +4,7 @@ import {codeOf} from '../basics/errors';
 import type {AgentEvent} from '../core/event';
 import type {Recorder} from '../sessions/record/recorder';
 import type {ReadPositions} from '../store/tables';
-import {listFolder} from '../system/files';
+import {listFolder, unlessMissing} from '../system/files';
 import {paths} from '../system/paths';
 import {setAside} from './set-aside';
 import {compareNames, fileOf, readEntry, type SpoolEntry, sourceOf, statEntry} from './spool-reader';
@@ -13,11 +13,21 @@ const batchEvents = 100;
 const batchBytes = 4 * 1024 * 1024;
 /** A folder with more entries is listed in several reads, which can show a new file and miss an older one. */
 const listedAtOnce = 500;
+/** For so few files, waking another thread costs more than unlinking them. */
+const unlinkedInPlace = 3;
+
+/** On a busy disk unlinking is the slowest step of a backlog by far, so it must not hold up the socket. */
+async function unlinkInBackground(entries: SpoolEntry[]): Promise<void> {
+  const results = await Promise.allSettled(entries.map(entry => fs.promises.unlink(fileOf(entry))));
+  for (const result of results)
+    if (result.status === 'rejected' && codeOf(result.reason) !== 'ENOENT') throw result.reason;
+}
 
 /** The names of the spool's files, the oldest last. A backlog may be huge, so it keeps nothing else of them. */
 async function listInOrder(): Promise<{queue: string[]; isWhole: boolean}> {
   const listedAt = Date.now();
   const names = listFolder(paths.spool);
+  if (names.length < 2) return {queue: names, isWhole: true};
   const times = new Float64Array(names.length);
   const order: number[] = [];
   let isWhole = true;
@@ -102,10 +112,8 @@ export class Spool {
       for (const source of sources) this.#readPositions.save(source, 1);
     });
     this.#spent = [];
-    // On a busy disk unlinking is the slowest step by far, so it must not hold up the socket.
-    const results = await Promise.allSettled(taken.map(entry => fs.promises.unlink(fileOf(entry))));
-    for (const result of results)
-      if (result.status === 'rejected' && codeOf(result.reason) !== 'ENOENT') throw result.reason;
+    if (taken.length > unlinkedInPlace) await unlinkInBackground(taken);
+    else for (const entry of taken) unlessMissing(() => fs.unlinkSync(fileOf(entry)));
     this.#spent = sources;
   }
 }

@@ -3,7 +3,7 @@ import type {PaneRef} from '../core/place';
 
 // hooks/notify.sh writes this format: NUL-terminated header fields up to an empty one, the body, and the trailer.
 const version = 'ainb1';
-const trailer = Buffer.from('\0end');
+export const trailer = Buffer.from('\0end');
 
 type SpoolFile = {fields: Record<string, string>; body: Buffer; isComplete: boolean};
 

@@ -15,7 +15,7 @@ import {isListed} from '../sessions/list/rows';
 import type {Recorded} from '../sessions/record/recorder';
 import {type Change, isSessionChange, type SessionStore} from '../sessions/record/session-store';
 import {coalesce, settleWithin} from '../system/coalesce';
-import {attempt} from '../system/log';
+import {attempt, attemptNow} from '../system/log';
 import {hasConversation, readPage} from './conversation';
 import {FactFiles} from './fact-files';
 import {parseInsideReport} from './inside-report';
@@ -64,19 +64,13 @@ export class ReportService {
     }
   }
 
-  take({event, signal, key}: Recorded): void {
-    const session = this.#sessionStore.session(key ?? '');
-    if (!session) return;
-    const facts = findFacts(event);
-    if (facts) this.#update(session.key, each => withFacts(each, facts));
-    if (('actor' in signal || signal.kind === 'turn-end') && !findReporter(session)?.findHelpers)
-      this.#update(session.key, each =>
-        withHelpers(each, followHelpers(each.turn.helpers, event, signal, each.place.cwd)),
-      );
-    const step = findStep(event, signal, session.place.cwd);
-    // Another program may never tell of its tool calls, and would then seem to think for the whole turn.
-    const tellsOfCalls = findReporter(session) || session.turn.activity || signal.kind === 'tool-start';
-    if (step && tellsOfCalls) this.#noteStep(session.key, step, Math.min(event.ts, Date.now()));
+  /** Runs in the events' own transaction. A report that cannot be read must not keep them from being stored. */
+  take(recorded: Recorded[]): void {
+    for (const each of recorded)
+      attemptNow('reading a report', () => {
+        const session = this.#sessionStore.session(each.key ?? '');
+        if (session) this.#sessionStore.put(this.#withEvent(session, each));
+      });
   }
 
   /** Takes a report from our code inside an agent. */
@@ -93,7 +87,8 @@ export class ReportService {
         this.#update(key, session =>
           withHelpers(session, noteDoing(session.turn.helpers, helperId, isOver ? thinking : text)),
         );
-      else this.#noteStep(key, {kind: isOver ? 'end' : 'start', id, text}, Date.now());
+      else
+        this.#update(key, session => this.#withStep(session, {kind: isOver ? 'end' : 'start', id, text}, Date.now()));
     }
   }
 
@@ -127,18 +122,29 @@ export class ReportService {
     }
   }
 
-  #noteStep(key: string, step: ToolStep, at: number): void {
-    this.#update(key, session => {
-      if (!isInTurn(session)) return session;
-      const calls = applyStep(this.#openCalls.get(key) ?? [], step, at);
-      this.#openCalls.set(key, calls);
-      // The turn's end may be held back for a subagent.
-      const activity = session.turn.hasEnded ? null : findActivity(calls, session.turn.activity, at);
-      return activity === session.turn.activity ? session : withTurn(session, {activity});
-    });
+  #withEvent(given: Session, {event, signal}: Recorded): Session {
+    const reporter = findReporter(given);
+    const facts = findFacts(event);
+    let session = facts ? withFacts(given, facts) : given;
+    if (('actor' in signal || signal.kind === 'turn-end') && !reporter?.findHelpers)
+      session = withHelpers(session, followHelpers(session.turn.helpers, event, signal, session.place.cwd));
+    // Another program may never tell of its tool calls, and would then seem to think for the whole turn.
+    const tellsOfCalls = reporter || session.turn.activity || signal.kind === 'tool-start';
+    const step = tellsOfCalls && isInTurn(session) && findStep(event, signal, session.place.cwd);
+    return step ? this.#withStep(session, step, Math.min(event.ts, Date.now())) : session;
   }
 
-  /** The updates from one batch of events share one commit. */
+  #withStep(session: Session, step: ToolStep, at: number): Session {
+    const {key} = session;
+    if (!isInTurn(session)) return session;
+    const calls = applyStep(this.#openCalls.get(key) ?? [], step, at);
+    this.#openCalls.set(key, calls);
+    // The turn's end may be held back for a subagent.
+    const activity = session.turn.hasEnded ? null : findActivity(calls, session.turn.activity, at);
+    return activity === session.turn.activity ? session : withTurn(session, {activity});
+  }
+
+  /** The updates that come together share one commit. */
   #update(key: string, update: Update): void {
     if (this.#updates.size === 0) queueMicrotask(() => void attempt('storing reports', () => this.#commit()));
     const updates = this.#updates.get(key) ?? [];

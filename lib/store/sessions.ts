@@ -5,6 +5,8 @@ import type {SqliteDatabase} from './database';
 type EntryTable = {
   all: () => Entry[];
   save: (entry: Entry) => void;
+  /** For an entry that is stored, and whose item is as it was. It writes no index. */
+  update: (entry: Entry) => void;
   remove: (key: string) => void;
 };
 
@@ -34,6 +36,7 @@ export function withDefaults(stored: Session): Session {
 export function entryTable(database: SqliteDatabase): EntryTable {
   const all = database.prepare<[], string>('SELECT session FROM ainb_sessions').pluck();
   const save = database.prepare('INSERT OR REPLACE INTO ainb_sessions (key, open_item, session) VALUES (?, ?, ?)');
+  const update = database.prepare('UPDATE ainb_sessions SET session = ? WHERE key = ?');
   const remove = database.prepare('DELETE FROM ainb_sessions WHERE key = ?');
   return {
     all: () =>
@@ -44,6 +47,7 @@ export function entryTable(database: SqliteDatabase): EntryTable {
     save(entry) {
       save.run(entry.key, entry.item?.closed === null ? entry.item.id : null, JSON.stringify(entry));
     },
+    update: entry => void update.run(JSON.stringify(entry), entry.key),
     remove: key => void remove.run(key),
   };
 }

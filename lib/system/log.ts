@@ -30,3 +30,12 @@ export async function attempt(topic: string, work: () => unknown): Promise<void>
     logChange(topic, messageOf(error));
   }
 }
+
+/** The same for work that is done when it returns. It makes no promise, so it suits what runs for every event. */
+export function attemptNow(topic: string, work: () => void): void {
+  try {
+    work();
+  } catch (error) {
+    logChange(topic, messageOf(error));
+  }
+}

@@ -66,11 +66,7 @@ const openMachine = (t, toml) => {
   const sessionStore = new SessionStore(tables, changes => {
     for (const follow of followers) follow(changes);
   });
-  const recorder = new Recorder(
-    sessionStore,
-    () => config.notifyd,
-    () => {},
-  );
+  const recorder = new Recorder(sessionStore, () => config.notifyd);
   const servers = new Servers(tables.values);
   const locator = new Locator(new TmuxSnapshot(servers, () => {}));
   const rows = () => sessionStore.entries().map(entry => toRow(entry, locator));

@@ -15,12 +15,16 @@ type Source = Pick<AgentEvent, 'agent' | 'sessionId' | 'cwd' | 'origin'>;
 const copyNumbers = [2, 3, 4, 5, 6, 7, 8];
 
 function keysOf({agent, sessionId, cwd}: Omit<Source, 'origin'>): [string, ...string[]] {
-  const others = sessionId === '' ? [] : copyNumbers.map(number => JSON.stringify([agent, sessionId, number]));
-  return [sessionKey(agent, sessionId, cwd), ...others];
+  const first = sessionKey(agent, sessionId, cwd);
+  // A key is a JSON list, and a copy's has its number as one more element.
+  const opening = first.slice(0, -1);
+  return sessionId === '' ? [first] : [first, ...copyNumbers.map(number => `${opening},${number}]`)];
 }
 
 export function copiesOf(sessionStore: SessionStore, source: Omit<Source, 'origin'>): Session[] {
-  return keysOf(source).flatMap(key => sessionStore.session(key) ?? []);
+  return keysOf(source)
+    .map(key => sessionStore.session(key))
+    .filter(copy => copy !== undefined);
 }
 
 function isLive({turn}: Session): boolean {

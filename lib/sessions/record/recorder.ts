@@ -26,7 +26,7 @@ import {noteInHistory, replayIntoHistory, type Step} from './history';
 import type {SessionStore} from './session-store';
 import {weighSignal} from './weigh';
 
-/** An event after its commit. */
+/** An event that has been stored and applied. */
 export type Recorded = {
   id: string;
   event: AgentEvent;
@@ -83,23 +83,29 @@ function* readRows(rows: Iterable<StoredEvent>): Iterable<Pick<Step, 'id' | 'eve
   for (const row of rows) yield readStored(row);
 }
 
+type RecordHandlers = {
+  /** Runs in the events' transaction, so what it changes needs no commit of its own. */
+  beforeCommit?: (recorded: Recorded[]) => void;
+  afterCommit?: (recorded: Recorded[]) => void;
+};
+
 /** Stores events, and applies each to its entry. */
 export class Recorder {
   readonly #sessionStore: SessionStore;
   readonly #limits: () => Config['notifyd'];
-  readonly #afterRecord: (recorded: Recorded[]) => void;
+  readonly #handlers: RecordHandlers;
   readonly #drivers: Drivers;
 
   constructor(
     sessionStore: SessionStore,
     limits: () => Config['notifyd'],
-    afterRecord: (recorded: Recorded[]) => void,
+    handlers: RecordHandlers = {},
     drivers: Drivers = new Map(),
   ) {
     this.#drivers = drivers;
     this.#sessionStore = sessionStore;
     this.#limits = limits;
-    this.#afterRecord = afterRecord;
+    this.#handlers = handlers;
   }
 
   /** For events from hooks, whose processes are read first. */
@@ -130,11 +136,12 @@ export class Recorder {
         const {key, before} = this.#apply(id, event, signal, snapshot);
         return {id, event, signal, key, before, cause: this.#sessionStore.session(key ?? '')?.turn.cause ?? ''};
       });
+      this.#handlers.beforeCommit?.(results);
       tables.retention.sweep(events.length, this.#limits(), Date.now());
       alongside();
       return results;
     });
-    this.#afterRecord(recorded);
+    this.#handlers.afterCommit?.(recorded);
     return recorded;
   }
 

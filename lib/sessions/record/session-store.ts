@@ -20,6 +20,8 @@ export class SessionStore {
   readonly #onCommit: (changes: Change[]) => void;
   /** Inside a transaction: each changed entry's earlier value. */
   #originals: Map<string, Entry | undefined> | null = null;
+  /** Inside a transaction: the keys of the entries that are written at its end, once, however often they change. */
+  readonly #unwritten = new Set<string>();
   #isMirroring = true;
 
   /** `onCommit` is called after every commit, even one that changed no entry. */
@@ -61,8 +63,11 @@ export class SessionStore {
     if (before === entry) return;
     this.transaction(() => {
       this.#set(entry.key, entry);
+      if (before?.item === entry.item) return void this.#unwritten.add(entry.key);
+      // The retention sweep spares the events of open items, and finds those in the database.
       this.tables.entries.save(entry);
-      if (before?.item === entry.item || !this.#isMirroring) return;
+      this.#unwritten.delete(entry.key);
+      if (!this.#isMirroring) return;
       if (before?.item?.closed === null) this.tables.events.mirror({...before.item, closed: 'over'});
       if (entry.item) this.tables.events.mirror(entry.item);
     });
@@ -87,12 +92,20 @@ export class SessionStore {
     this.#originals = originals;
     let result: T;
     try {
-      result = this.tables.transaction(work);
+      result = this.tables.transaction(() => {
+        const done = work();
+        for (const key of this.#unwritten) {
+          const entry = this.entry(key);
+          if (entry) this.tables.entries.update(entry);
+        }
+        return done;
+      });
     } catch (error) {
       for (const [key, entry] of originals) this.#set(key, entry);
       throw error;
     } finally {
       this.#originals = null;
+      this.#unwritten.clear();
     }
     this.#onCommit([...originals].map(([key, before]) => ({before, after: this.entry(key)})));
     return result;
