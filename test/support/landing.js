@@ -16,7 +16,7 @@ export const writeHook = ({top}, name, code) =>
   fs.writeFileSync(path.join(top, '.git/hooks', name), `#!/bin/sh\n${code}\n`, {mode: 0o755});
 
 /** The repository ~/shop, and `addAgent`, which makes a worktree by hand and ends a scripted agent's turn in it. */
-const openShop = (desk, tmux) => {
+export const openShop = (desk, tmux) => {
   setUpIdentity(desk);
   const shop = makeRepository(desk, 'shop', {'cart.js': numbered(), 'README.md': 'A shop.\n', '.gitignore': '*.log\n'});
   const rowOf = async id => (await request(desk, 'rows')).find(({sessionId}) => sessionId === id);

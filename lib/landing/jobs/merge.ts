@@ -1,5 +1,5 @@
 // Commits, checks and merges an agent's work. Only the last step touches the base.
-import {Problem} from '../../basics/errors';
+import {codeOf, Problem} from '../../basics/errors';
 import {quoteForShell} from '../../basics/text';
 import {findGitFolders} from '../../git/checkout';
 import {writeLanded} from '../../git/landed-mark';
@@ -78,6 +78,7 @@ export async function mergeWork(
   } catch (error) {
     const outcome = `Nothing was merged into ${plan.merge.target}.`;
     if (ports.stop.aborted) throw new Problem(`Stopped. ${outcome}`, '', 130);
+    if (codeOf(error) === 'ENOSPC') throw new Problem(`The disk is full. ${outcome}`, 'Make room, and try again.');
     throw error instanceof Problem ? new Problem(`${error.message} ${outcome}`, error.remedy) : error;
   }
 }

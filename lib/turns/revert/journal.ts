@@ -6,14 +6,15 @@ import {removeFolder} from '../../git/shadow';
 import {listSubfolders, makePrivateFolder} from '../../system/files';
 import {paths} from '../../system/paths';
 import {nameFolderFor, readJson} from '../files';
-import {type Rewrite, readContent, writeContent} from './contents';
+import {isSame, type Rewrite, readContent, writeContent} from './contents';
 import type {ContentChange} from './reverse';
 
-/** `folder` holds `was/`, `became/` and `revert.json`. */
+/** `folder` holds `was/`, `became/` and `revert.json`, and `unfinished` until every file has been rewritten. */
 export type Journal = {folder: string; turn: number; names: Name[]};
 
 const revertsFolder = path.join(paths.history, 'reverts');
 const noteOf = (folder: string): string => path.join(folder, 'revert.json');
+const unfinishedMarkOf = (folder: string): string => path.join(folder, 'unfinished');
 
 /** The latest first. */
 function listFolders(top: string): string[] {
@@ -22,17 +23,25 @@ function listFolders(top: string): string[] {
 }
 
 /** All of it is on the disk when this returns. The note comes last, so a journal without one has changed nothing. */
-export function writeJournal(top: string, turn: number, rewrites: Rewrite[]): void {
+export function writeJournal(top: string, turn: number, rewrites: Rewrite[]): Journal {
   const number = Number(path.basename(listFolders(top)[0] ?? '0')) + 1;
   const folder = path.join(revertsFolder, nameFolderFor(top), `${number}`);
   const [old, next] = [path.join(folder, 'was'), path.join(folder, 'became')];
-  for (const each of [old, next]) makePrivateFolder(each);
-  for (const {name, was, becomes} of rewrites) {
-    if (was) writeContent(old, name, was);
-    if (becomes) writeContent(next, name, becomes);
+  const names = rewrites.map(({name}) => name);
+  try {
+    for (const each of [old, next]) makePrivateFolder(each);
+    for (const {name, was, becomes} of rewrites) {
+      if (was) writeContent(old, name, was);
+      if (becomes) writeContent(next, name, becomes);
+    }
+    fs.writeFileSync(unfinishedMarkOf(folder), '');
+    fs.writeFileSync(noteOf(folder), JSON.stringify({top, turn, names}), {flush: true});
+  } catch (error) {
+    // The copies may have taken the last room on the disk.
+    fs.rmSync(folder, {recursive: true, force: true});
+    throw error;
   }
-  const note = JSON.stringify({top, turn, names: rewrites.map(({name}) => name)});
-  fs.writeFileSync(noteOf(folder), note, {flush: true});
+  return {folder, turn, names};
 }
 
 /** The checkout's latest revert that has not been undone. */
@@ -47,6 +56,22 @@ export async function findJournal(top: string): Promise<Journal | null> {
 export function readJournal({folder, names}: Journal): ContentChange[] {
   const read = (side: string, name: Name): ContentChange['before'] => readContent(path.join(folder, side), name);
   return names.map(name => ({name, before: read('was', name), after: read('became', name)}));
+}
+
+/** The journal of a revert that stopped halfway, if `rewrites` only go on with it. One undo then covers all of it. */
+export async function findUnfinished(top: string, turn: number, rewrites: Rewrite[]): Promise<Journal | null> {
+  const journal = await findJournal(top);
+  if (journal?.turn !== turn || !fs.existsSync(unfinishedMarkOf(journal.folder))) return null;
+  const changes = new Map(readJournal(journal).map(change => [change.name, change]));
+  const isKept = ({name, was, becomes}: Rewrite): boolean => {
+    const change = changes.get(name);
+    return !!change && isSame(change.before, was) && isSame(change.after, becomes);
+  };
+  return rewrites.every(isKept) ? journal : null;
+}
+
+export function noteFinished({folder}: Journal): void {
+  fs.rmSync(unfinishedMarkOf(folder), {force: true});
 }
 
 /** Its files stay until it expires. */

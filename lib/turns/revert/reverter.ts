@@ -14,7 +14,7 @@ import {limitTo} from '../../system/limit';
 import {shorten} from '../../system/paths';
 import type {TurnService} from '../service';
 import {removeUnfinished, rewriteFiles} from './contents';
-import {findJournal, type Journal, noteUndone, writeJournal} from './journal';
+import {findJournal, findUnfinished, type Journal, noteFinished, noteUndone, writeJournal} from './journal';
 import {describeReversal, planRevert, planUndo} from './plan';
 import type {Reversal} from './reverse';
 
@@ -28,8 +28,8 @@ type RevertParts = {
   tell: (session: Session, text: string) => Promise<void>;
 };
 
-/** With `undone`, it undoes that revert. */
-type Prepared = {plan: RevertPlan; reversal: Reversal; top: string; folder: string; undone: Journal | null};
+/** With `journal`, it undoes that revert, or goes on with it. */
+type Prepared = {plan: RevertPlan; reversal: Reversal; top: string; folder: string; journal: Journal | null};
 
 /** So that the news fits into one mail. */
 const [mostNamed, longestName] = [20, 150];
@@ -94,22 +94,24 @@ export class Reverter {
   }
 
   /** It does not wait for anything, so the daemon starts no turn meanwhile. */
-  #write({plan, reversal: {rewrites}, top, folder, undone}: Prepared): void {
+  #write({plan, reversal: {rewrites}, top, folder, journal: earlier}: Prepared): void {
+    let journal: Journal;
     try {
-      if (!undone) writeJournal(top, plan.turn, rewrites);
+      journal = earlier ?? writeJournal(top, plan.turn, rewrites);
     } catch (error) {
       throw new Problem(`No copy of the files could be kept (${messageOf(error)}), so nothing was done.`);
     }
     try {
-      for (const name of undone?.names ?? []) removeUnfinished(top, name);
+      for (const name of earlier?.names ?? []) removeUnfinished(top, name);
       rewriteFiles(top, rewrites, toName(`${path.relative(top, folder)}/`));
     } catch (error) {
       throw new Problem(
         `That stopped halfway (${messageOf(error)}). Nothing is lost.`,
-        'Do it again, or undo the revert.',
+        plan.isUndo ? 'Do it again.' : 'Do it again, or undo the revert.',
       );
     }
-    if (undone) noteUndone(undone);
+    if (plan.isUndo) noteUndone(journal);
+    else noteFinished(journal);
   }
 
   #checkAtRest(top: string): void {
@@ -138,7 +140,7 @@ export class Reverter {
         reversal,
         top,
         folder,
-        undone: journal,
+        journal,
       };
     }
     const relative = paths.map(each => toRelative(top, each));
@@ -147,6 +149,6 @@ export class Reverter {
       throw new Problem(`Turn ${turn.number} was in ${shorten(turn.top)}, which the agent has left.`);
     const reversal = await planRevert(turn, relative);
     const plan = {...known, ...describeReversal(reversal), turn: turn.number, prompt: turns.excerptOf(turn)};
-    return {plan, reversal, top, folder, undone: null};
+    return {plan, reversal, top, folder, journal: await findUnfinished(top, turn.number, reversal.rewrites)};
   }
 }
