@@ -101,6 +101,8 @@ export type AgentDriver = {
   follow?: (sessions: Session[]) => void;
   /** What the agent's own evidence says that the hooks did not. A pass may drop it, so say it until the session shows it. */
   observe?: (session: Session, observation: Observation) => Signal | null | Promise<Signal | null>;
+  /** `observe` needs neither a fresh pane nor a call of `follow`, so a session can be checked on its own. */
+  observesAlone?: boolean;
   /** The file that `observe` reads, unless the driver watches it. A change to it, a key in the pane or a call of `schedule` brings a pass. */
   evidenceFile?: (session: Session) => string;
   /** The agent can begin a turn with no hook, so its `evidenceFile` is watched between turns too. */
@@ -141,8 +143,8 @@ export type AgentDriver = {
 };
 
 export type DriverContext = {
-  /** Asks for a pass, because some evidence changed or will have settled by then. */
-  schedule: (delayMs?: number) => void;
+  /** Asks for a pass, because some evidence changed or will have settled by then. `key` says whose, if that is known. */
+  schedule: (delayMs?: number, key?: string) => void;
   /** Hooks that wait for a decision, by the id of their wait. */
   waitingHooks: {has: (waitId: string) => boolean; reply: (waitId: string, output: unknown) => Promise<boolean>};
   /** Our code inside the agent's process, which reads JSON lines from hooks/listen.sh. */

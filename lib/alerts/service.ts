@@ -164,7 +164,7 @@ export class AlertService {
     const {settings, tracker, rows, drain} = this.#parts;
     if (!this.#dispatcher.hasChannel(settings.config.alerts)) return this.#candidates.clear();
     await drain();
-    await tracker.refresh(false);
+    await tracker.refreshSome([...this.#candidates.keys()]);
     const now = Date.now();
     const due = new Map(
       [...this.#candidates].filter(([, candidate]) => candidate.dueAt <= now + 5 || this.#isReplayed(candidate)),

@@ -47,20 +47,9 @@ export function afterRecord(parts: Parts, recorded: Recorded[]): void {
     ]);
 }
 
-/** Runs after each of the tracker's passes, which may have moved a pane without changing an entry. */
-export function afterPass({
-  sessionStore,
-  subscribers,
-  locator,
-  tracker,
-  badge,
-  waitingHooks,
-  waiters,
-  starter,
-  relay,
-  phone,
-  pullRequests,
-}: Parts): void {
+/** Runs after the tracker has read the clients and, if `isWhole`, the panes. One may have moved and changed no entry. */
+export function afterPass(parts: Parts, isWhole: boolean): void {
+  const {sessionStore, subscribers, locator, badge, waitingHooks, waiters, starter, relay, phone, pullRequests} = parts;
   waitingHooks.releaseWatched(locator);
   void attempt('following starts', () => followStarts(sessionStore, locator, starter.underWay));
   waiters.follow();
@@ -70,7 +59,7 @@ export function afterPass({
   relay.links.visitors.notePass();
   relay.links.hosts.noteSshAgentsOfTmux(locator.tmux.sshAgents());
   for (const host of relay.links.hosts.all()) host.tellSight(locator.tmux.sightOfMachine(host.name));
-  for (const [socket, server] of locator.tmux.byServer) void badge.repair(socket, server, tracker.windowStates(socket));
+  if (isWhole) for (const [socket, server] of locator.tmux.byServer) void badge.repair(socket, server);
 }
 
 /** With a new listener, a session may now take prompts, and be woken for its mail. */

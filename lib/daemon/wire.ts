@@ -75,7 +75,11 @@ export function wireDaemon(tables: Tables, onFault: (error: unknown) => void): P
     afterAttach: () => afterListenerAttach(parts),
   });
   const waitingHooks = new WaitingHooks(sessionStore);
-  const drivers = createDrivers({waitingHooks, listeners, schedule: delayMs => parts.tracker.schedule(delayMs)});
+  const drivers = createDrivers({
+    waitingHooks,
+    listeners,
+    schedule: (delayMs, key) => parts.tracker.schedule(delayMs, key),
+  });
 
   // Events come in, and are committed.
   const recorder = new Recorder(
@@ -130,7 +134,7 @@ export function wireDaemon(tables: Tables, onFault: (error: unknown) => void): P
     drivers,
     hidesDialog: session => waitingHooks.hidesDialogOf(session),
     drain: () => intake.drainBriefly(),
-    afterPass: () => afterPass(parts),
+    afterPass: isWhole => afterPass(parts, isWhole),
     scriptedLifeMs: () => settings.config.notifyd.scripted_minutes * 60_000,
   });
 
@@ -233,7 +237,10 @@ export function wireDaemon(tables: Tables, onFault: (error: unknown) => void): P
     phone,
     isWatchedOnHost: async key => !!relay.findRow(key)?.isLinked && dispatch('is-watched', {key}, ownPeer),
   });
-  const badge = new BadgePublisher(servers, () => overview.badge());
+  const badge = new BadgePublisher(servers, {
+    badge: () => overview.badge(),
+    markers: socket => tracker.windowStates(socket),
+  });
   const subscribers: Subscribers = new Subscribers(
     () => overview.snapshot(),
     () => lookAround(parts),

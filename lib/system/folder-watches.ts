@@ -10,7 +10,7 @@ export class FolderWatches extends Watches {
       const watcher = fs.watch(folder, (_, name) => {
         // An event with the folder's own name says that it was deleted or moved, which ends the watch.
         if (name === path.basename(folder)) this.drop(folder);
-        this.onChange();
+        this.onChange(name ?? '');
       });
       this.keep(folder, watcher);
     });

@@ -3,9 +3,10 @@ import type fs from 'node:fs';
 /** Keeps one watcher for each of a set of paths. One that has been dropped, or has failed, starts again at the next `follow`. */
 export abstract class Watches {
   readonly #watchers = new Map<string, fs.FSWatcher>();
-  protected readonly onChange: () => void;
+  /** `name` is that of the changed file in a folder, if known. */
+  protected readonly onChange: (name?: string) => void;
 
-  constructor(onChange: () => void) {
+  constructor(onChange: (name?: string) => void) {
     this.onChange = onChange;
   }
 

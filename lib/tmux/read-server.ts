@@ -139,6 +139,24 @@ function readClient(socket: string, record: Record<(typeof clientFields)[number]
   };
 }
 
+function parseClients(socket: string, output: string): Client[] {
+  return parseRecords(output, 'client', clientFields).map(record => readClient(socket, record));
+}
+
+/** Costs tmux far less than `readServer`. Null if a pane has come, gone or changed its window since `known`. */
+export async function readClients(server: Server, known: ServerSnapshot): Promise<Client[] | null> {
+  const output = await runTmux(
+    server,
+    ['list-panes', '-a', '-F', '#{pid}#{pane_id}#{window_id}'],
+    ['list-clients', '-F', formatFor('client', clientFields)],
+  );
+  const listed = new Set(output.split(`<${token}:`, 1)[0]?.trim().split('\n'));
+  const panes = [...known.panes, ...known.sidebars];
+  const isSame =
+    listed.size === panes.length && panes.every(each => listed.has(each.serverPid + each.id + each.windowId));
+  return isSame ? parseClients(server.socket, output) : null;
+}
+
 /** Reads all panes and clients in one call. */
 export async function readServer(server: Server): Promise<ServerSnapshot> {
   const output = await runTmux(
@@ -162,7 +180,7 @@ export async function readServer(server: Server): Promise<ServerSnapshot> {
   return {
     panes,
     sidebars,
-    clients: parseRecords(output, 'client', clientFields).map(record => readClient(server.socket, record)),
+    clients: parseClients(server.socket, output),
     machinePanes: new Map(records.flatMap(({pane_id, '@ainb_machine': name}) => (name ? [[pane_id, name]] : []))),
     sshAgents: [...new Set(records.map(record => record.SSH_AUTH_SOCK))].filter(Boolean),
     windowStates: new Map(records.map(record => [record.window_id, record['@ainb_state']])),

@@ -5,7 +5,7 @@ import {settleWithin} from '../system/coalesce';
 import {logChange} from '../system/log';
 import {capturePane, captureWithOthers, type Form} from './capture';
 import {isOwnFolder} from './owner';
-import {readServer, type ServerSnapshot} from './read-server';
+import {readClients, readServer, type ServerSnapshot} from './read-server';
 import {TmuxError} from './run';
 import {type Sight, sightOf, sights} from './seen';
 import type {Servers} from './servers';
@@ -60,9 +60,20 @@ export class TmuxSnapshot {
     this.#missed = new Set(this.#silent.keys());
     const answering = [...this.byServer.values()];
     this.panes = [...answering.flatMap(({panes}) => panes), ...[...this.#silent.values()].flat()];
-    this.clients = answering
-      .flatMap(({clients}) => clients)
-      .map(client => (this.#sightOfTerminal(client) === 'current' ? client : {...client, isFocused: false}));
+    this.#setClients(answering.flatMap(({clients}) => clients));
+  }
+
+  /** Reads only the clients. Returns false if that is not enough, since a server is slow or its panes have changed. */
+  async glance(): Promise<boolean> {
+    const found: Client[][] = [];
+    const reads = [...this.byServer].map(async ([socket, known]) => {
+      const clients = await readClients(this.#servers.get(socket), known).catch(() => null);
+      if (clients) found.push(clients);
+    });
+    await settleWithin(graceMs, Promise.all(reads));
+    const isEnough = found.length === this.#servers.all().length - this.#silent.size;
+    if (isEnough) this.#setClients(found.flat());
+    return isEnough;
   }
 
   sightOf(pane: Pane): Sight {
@@ -124,6 +135,12 @@ export class TmuxSnapshot {
     if (this.#silent.has(socket)) throw describeSilence(socket);
     const server = this.#servers.get(socket);
     return form === 'coloured' ? capturePane(server, id, form) : captureWithOthers(server, id, form);
+  }
+
+  #setClients(clients: Client[]): void {
+    this.clients = clients.map(client =>
+      this.#sightOfTerminal(client) === 'current' ? client : {...client, isFocused: false},
+    );
   }
 
   #markSilent(socket: string): void {

@@ -193,7 +193,7 @@ export const openAlerts = (t, toml, {isStarted = true} = {}) => {
         ...parts,
         rows,
         phone: machine.phone,
-        tracker: {refresh: async () => {}},
+        tracker: {refreshSome: async () => {}},
         isWatchedOnHost: key => machine.isWatchedOnHost(key),
       });
       base.followers.push(changes => machine.alerts.follow(changes));

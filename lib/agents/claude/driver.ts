@@ -36,8 +36,14 @@ export function createClaudeDriver({schedule, waitingHooks, listeners}: DriverCo
   /** The pids of the processes that have had a teammate in a pane. */
   const leads = new Set<number | undefined>();
   const reports = new Map<number, SessionFile>();
-  const onChange = (): void => schedule(live.some(hasJustStopped) ? 10 : settleMs);
-  const watches = new FolderWatches(onChange);
+  const watches = new FolderWatches((name = '') => onChange(session => name === `${ownPidOf(session)}.json`));
+
+  /** A process with no session may be about to take one over, which only a whole pass finds. */
+  function onChange(isConcerned: (session: Session) => boolean): void {
+    const concerned = live.filter(isConcerned);
+    if (concerned.length === 0) schedule(settleMs);
+    for (const session of concerned) schedule(hasJustStopped(session) ? 10 : settleMs, session.key);
+  }
 
   /** Our module reports the same facts as the file, at the cost of a process for each change. */
   function readReport(session: Session): SessionFile | null {
@@ -100,7 +106,7 @@ export function createClaudeDriver({schedule, waitingHooks, listeners}: DriverCo
     if (link.takeReport(words)) return;
     const report = parseReport(words);
     if (report && report.statusUpdatedAt >= (reports.get(pid)?.statusUpdatedAt ?? 0)) reports.set(pid, report);
-    onChange();
+    onChange(session => session.place.processes[0]?.pid === pid);
   }
 
   async function answer(session: Session, wait: Wait, decision: Decision, data: unknown): Promise<boolean> {
@@ -111,6 +117,7 @@ export function createClaudeDriver({schedule, waitingHooks, listeners}: DriverCo
   }
 
   function observe(session: Session, {now}: Observation): Signal | null {
+    live = live.map(each => (each.key === session.key ? session : each));
     const file = readOwnStatus(session);
     if (!file) return null;
     const end = findSilentEnd(session, file);
@@ -119,7 +126,7 @@ export function createClaudeDriver({schedule, waitingHooks, listeners}: DriverCo
     if (signal?.kind === 'seen-busy' && !isInTurn(session)) return findSilentPrompt(session) ?? signal;
     if (signal?.kind !== 'seen-idle' || !session.turn.heldEnd?.isUnconfirmed) return signal;
     const rest = judgeRestAfterStop(session, now - file.statusUpdatedAt);
-    if (!rest) schedule(settleMs);
+    if (!rest) schedule(settleMs, session.key);
     return rest;
   }
 
@@ -127,6 +134,7 @@ export function createClaudeDriver({schedule, waitingHooks, listeners}: DriverCo
     ...link.driver(),
     follow,
     observe,
+    observesAlone: true,
     confirmsEnd: session => readOwnStatus(session)?.status === 'busy',
     // A watch may not see through a container's mount.
     evidenceFile: session =>

@@ -17,19 +17,22 @@ function versionOf(stats: fs.Stats | undefined): string {
 }
 
 export class ActivityProbe {
-  readonly #since: number;
-  readonly #versions: [file: string, version: string][];
+  readonly #files = new Map<string, {version: string; since: number}>();
 
   /** `files` are agents' logs, and terminals in which a key would matter. Create the probe before reading them. */
   constructor(files: string[], since: number) {
-    this.#since = since;
-    this.#versions = [...new Set(files)].filter(Boolean).map(file => [file, versionOf(statOf(file))]);
+    this.add(files, since);
+  }
+
+  add(files: string[], since: number): void {
+    for (const file of files)
+      if (file !== '' && !this.#files.has(file)) this.#files.set(file, {version: versionOf(statOf(file)), since});
   }
 
   isBroken(): boolean {
-    return this.#versions.some(([file, version]) => {
+    return [...this.#files].some(([file, {version, since}]) => {
       const stats = statOf(file);
-      return versionOf(stats) !== version || (!!stats?.isCharacterDevice() && mayHaveBeenReadSince(stats, this.#since));
+      return versionOf(stats) !== version || (!!stats?.isCharacterDevice() && mayHaveBeenReadSince(stats, since));
     });
   }
 }

@@ -55,6 +55,18 @@ export async function gatherEvidence(
   return evidence;
 }
 
+/** The same for some sessions that `canCheckAlone`. It goes by the panes and processes of the last pass. */
+export async function gatherEvidenceOf(sources: Sources, sessions: Session[]): Promise<Map<string, Evidence>> {
+  const evidence = new Map<string, Evidence>();
+  const work = sessions.map(session =>
+    attempt(`${session.identity.agent} evidence`, async () =>
+      evidence.set(session.key, {signals: await readSignals(sources, session, false), lastEvent: lastEventOf(session)}),
+    ),
+  );
+  await Promise.all(work);
+  return evidence;
+}
+
 /**
  * The request on a placeholder's screen may belong to a session that is counted already: a session whose pane is
  * unknown, or a session on a shared server, which any number of panes can show.

@@ -29,6 +29,8 @@ export class Locator {
   #paneContents = new Map<number, PaneContent>();
   #scannedFor = '';
   #scannedAt = 0;
+  /** Locating an entry goes through every pane and agent, so the result is kept for as long as those stay the same. */
+  #known = {panes: [] as Pane[], agentProcesses: this.agentProcesses, locations: new WeakMap<Entry, Location>()};
 
   constructor(tmux: TmuxSnapshot) {
     this.tmux = tmux;
@@ -55,6 +57,16 @@ export class Locator {
   }
 
   locate(entry: Entry): Location {
+    const {panes} = this.tmux;
+    const {agentProcesses} = this;
+    if (this.#known.panes !== panes || this.#known.agentProcesses !== agentProcesses)
+      this.#known = {panes, agentProcesses, locations: new WeakMap()};
+    const location = this.#known.locations.get(entry) ?? this.#locateAfresh(entry);
+    this.#known.locations.set(entry, location);
+    return location;
+  }
+
+  #locateAfresh(entry: Entry): Location {
     const location = this.#locateDirectly(entry);
     const hasTerminal = isSession(entry) && entry.turn.state !== 'gone' && !entry.identity.isScripted;
     const isBehindClient = location.kind === 'unknown' && entry.place.sandbox && hasTerminal;

@@ -10,15 +10,15 @@ import {stallBlocksAfterMs} from '../../core/stalls';
 import type {Change} from '../record/session-store';
 import type {Locator} from './locator';
 
-const frequentMs = 600;
+export const frequentMs = 600;
 /** A title usually changes about this long after the hook that ends a turn. */
 const titleDrawnMs = 80;
 /** Catches the user's move to a pane where tmux's hooks would not report it. */
 const slowMs = 5000;
 /** The longest gap between passes, and so the longest delay in noticing a retry. A retry counts only after a minute. */
-const slowestMs = 20_000;
+export const slowestMs = 20_000;
 /** After a change, passes stay frequent for this long, since evidence that contradicts a hook can be that late. */
-const afterChangeMs = 2500;
+export const afterChangeMs = 2500;
 /** A countdown that was read off a screen may be this far out. */
 const beforeRetryMs = 5000;
 const never = Number.POSITIVE_INFINITY;
@@ -37,10 +37,15 @@ function outlineOf(entry: Entry): string {
   return [state, waits.at(-1)?.id, subagents.length, heldEnd?.id, heldEnd?.isUnconfirmed, stall?.since].join();
 }
 
-export function needsPass({before, after}: Change): boolean {
-  if (!before || !after) return true;
-  const hasMoved = (['reportedPane', 'processes'] as const).some(field => before.place[field] !== after.place[field]);
-  return hasMoved || outlineOf(before) !== outlineOf(after) || before.item !== after.item;
+/** A new, revived or removed entry counts as moved. */
+export function hasMoved({before, after}: Change): boolean {
+  if (!before || !after || (stateOf(before) === 'gone') !== (stateOf(after) === 'gone')) return true;
+  return (['reportedPane', 'processes'] as const).some(field => before.place[field] !== after.place[field]);
+}
+
+export function needsPass(change: Change): boolean {
+  const {before, after} = change;
+  return !before || !after || hasMoved(change) || outlineOf(before) !== outlineOf(after) || before.item !== after.item;
 }
 
 /** The pane of an end that the user has not seen yet, even if that end is snoozed. */

@@ -53,6 +53,10 @@ export class ProcessWatcher {
     this.#activity = new ActivityProbe(files, since);
   }
 
+  watchToo(files: string[], since: number): void {
+    this.#activity.add(files, since);
+  }
+
   /** Glancing is on while there is a turn, or an unseen end. */
   setGlancing(isGlancing: boolean): void {
     this.#isGlancing = isGlancing;

@@ -1,59 +1,52 @@
-import {type Entry, isPlaceholder, isSession, stateOf, statusOf} from '../../core/entries';
-import {closeItem, markRead, openItem, snooze} from '../../core/items';
-import type {AgentProcess} from '../../core/panes';
-import {runsIn, withPlace} from '../../core/place';
-import {reduce} from '../../core/reducer';
+import {type Entry, isPlaceholder, stateOf, statusOf} from '../../core/entries';
+import {openItem} from '../../core/items';
 import {windowState} from '../../core/rows';
 import type {Session} from '../../core/session';
-import type {Signal} from '../../core/signal';
 import {coalesce, createAlarm} from '../../system/coalesce';
 import {FileWatches} from '../../system/file-watches';
-import {createId} from '../../system/ids';
 import {attempt} from '../../system/log';
-import {type ClientSnapshot, wasSeen} from '../../tmux/seen';
-import {passOnToSuccessors} from '../identity/inherit';
-import {tieToPaneOwner} from '../identity/pane-owner';
-import {findResumed, resumeIn} from '../identity/resumed';
+import type {ClientSnapshot} from '../../tmux/seen';
 import {Unwatched} from '../identity/screen-sessions';
 import {expiryOf} from '../identity/scripted';
 import {findUnconnected} from '../identity/unconnected';
-import {bringToPresent} from '../record/clock';
-import {storeFoundReply} from '../record/found-reply';
 import type {Recorder} from '../record/recorder';
-import {saveEntry} from '../record/save';
 import type {Change} from '../record/session-store';
-import {type Evidence, gatherEvidence, isCurrent} from './evidence';
-import {followLastPane} from './last-pane';
+import {gatherEvidence, gatherEvidenceOf} from './evidence';
+import {commitAll, commitSome, type FindingParts} from './findings';
+import {canCheckAlone, Focus} from './focus';
+import {hasExited} from './locator';
 import {PaneWatcher} from './pane-watcher';
-import {needsPass, PollSchedule, type PollScheduleParts, unseenPaneOf} from './poll-schedule';
+import {frequentMs, hasMoved, needsPass, PollSchedule, type PollScheduleParts, slowestMs} from './poll-schedule';
 import {ProcessWatcher, type ProcessWatcherParts} from './process-watcher';
 import {findScreenEvents} from './screen-events';
-import {mayShowDialog} from './screen-states';
 
 type TrackerParts = PollScheduleParts &
-  ProcessWatcherParts & {
+  ProcessWatcherParts &
+  FindingParts & {
     recorder: Recorder;
     /** Stores what is in the spool. Returns false if a backlog is still being stored. */
     drain: () => Promise<boolean>;
-    afterPass: () => void;
-    /** How long the item of a scripted run stays open. */
-    scriptedLifeMs: () => number;
+    /** `isWhole` is false if only the clients were read. */
+    afterPass: (isWhole: boolean) => void;
   };
 
-function applyEvidence(entry: Entry, signal: Signal, now: number): Entry {
-  if (isSession(entry)) return reduce(entry, signal, {id: createId(), at: now});
-  return signal.kind === 'end' ? {...entry, isSourceGone: true, since: now} : entry;
-}
+/** It lets the badge be updated first, and lets a burst of events share one pass. */
+const usualDelayMs = 40;
+/** A state's marker is on the wrong window for no longer than this, if its pane has just been moved. */
+const layoutKeptMs = 1400;
 
 /**
  * Finds out what hooks do not report: an agent that was killed, a request that was answered in the pane, an end that
- * the user has seen. Each pass reads tmux, the processes and the agents' own files, and commits what it learns.
+ * the user has seen. A pass reads tmux, the processes and the agents' own files, and commits what it learns. A check
+ * does that for only the sessions that have just changed.
  */
 export class Tracker {
   readonly #parts: TrackerParts;
-  readonly #run = coalesce(() => attempt('checking sessions', () => this.#pass()).finally(() => this.#scheduleNext()));
-  readonly #alarm = createAlarm(this.#run);
+  readonly #run = coalesce(() => this.#look());
+  readonly #passAlarm = createAlarm(() => this.refresh(false));
+  readonly #checkAlarm = createAlarm(this.#run);
   readonly #pollSchedule: PollSchedule;
+  readonly #focus = new Focus();
   readonly #logs = new FileWatches(() => this.schedule());
   readonly #unwatched = new Unwatched();
   readonly #panes: PaneWatcher;
@@ -61,6 +54,9 @@ export class Tracker {
   #placeholders: Session[] = [];
   #earlier: ClientSnapshot = {at: 0, clients: []};
   #isThorough = true;
+  #isPassDue = true;
+  /** From when a check must read the clients and the layout. */
+  #glanceDueAt = Number.POSITIVE_INFINITY;
 
   constructor(parts: TrackerParts) {
     this.#parts = parts;
@@ -83,25 +79,51 @@ export class Tracker {
     this.#processWatcher.schedule();
   }
 
-  /** Schedules a pass if an entry's state, item or place changed, and takes note of any tmux server that is new. */
+  /** Schedules a look if an entry's state, item or place changed, and takes note of any tmux server that is new. */
   follow(changes: Change[]): void {
-    if (changes.length > 0) this.#pollSchedule.noteEvent();
-    if (!changes.some(needsPass)) return;
-    for (const {after} of changes)
+    for (const change of changes) {
+      const {before, after} = change;
+      const isAlone = canCheckAlone(after, this.#parts.drivers) && !hasMoved(change);
+      if (isAlone) this.#focus.noteEvent(after.key);
+      else this.#pollSchedule.noteEvent();
+      if (!needsPass(change)) continue;
       if (after?.place.reportedPane && stateOf(after) !== 'gone')
         this.#parts.servers.add(after.place.reportedPane.socket);
-    this.schedule();
+      // Entering a pane counts as seeing its item only if the clients were read once after the item opened.
+      const isNewItem = after?.item?.closed === null && before?.item !== after.item;
+      if (isNewItem) this.#glanceDueAt = 0;
+      else if (!before || !after || stateOf(before) !== stateOf(after))
+        this.#glanceDueAt = Math.min(this.#glanceDueAt, this.#earlier.at + layoutKeptMs, Date.now() + layoutKeptMs);
+      if (after && canCheckAlone(after, this.#parts.drivers)) this.#focus.noteChange(after.key);
+      if (isAlone) this.#checkAlarm.within(usualDelayMs);
+      else this.schedule();
+    }
   }
 
-  /** The default delay lets the badge be updated first, and lets a burst of events share one pass. */
-  schedule(delayMs = 40): void {
-    this.#pollSchedule.noteChange();
-    this.#alarm.within(delayMs);
+  /** With `key`, only that session's evidence has changed. */
+  schedule(delayMs = usualDelayMs, key = ''): void {
+    if (canCheckAlone(this.#parts.sessionStore.entry(key), this.#parts.drivers)) {
+      this.#focus.noteChange(key);
+      this.#checkAlarm.within(delayMs);
+    } else {
+      this.#pollSchedule.noteChange();
+      this.#passAlarm.within(delayMs);
+    }
   }
 
   /** Runs a pass now. A thorough one also finds agents that have fired no hook. */
   refresh(isThorough: boolean): Promise<void> {
     this.#isThorough ||= isThorough;
+    this.#isPassDue = true;
+    return this.#run();
+  }
+
+  /** Brings these entries and the clients up to date. */
+  refreshSome(keys: string[]): Promise<void> {
+    const {sessionStore, drivers} = this.#parts;
+    if (!keys.every(key => canCheckAlone(sessionStore.entry(key), drivers))) return this.refresh(false);
+    for (const key of keys) this.#focus.add(key);
+    this.#glanceDueAt = 0;
     return this.#run();
   }
 
@@ -117,10 +139,48 @@ export class Tracker {
   }
 
   close(): void {
-    this.#alarm.close();
+    this.#passAlarm.close();
+    this.#checkAlarm.close();
     this.#processWatcher.close();
     this.#logs.follow([]);
     for (const driver of this.#parts.drivers.values()) driver.close?.();
+  }
+
+  async #look(): Promise<void> {
+    const {sessionStore} = this.#parts;
+    const keys = this.#focus.take();
+    const inFocus = (): Entry[] => keys.flatMap(key => sessionStore.entry(key) ?? []);
+    let isWhole = this.#isPassDue;
+    await attempt('checking sessions', async () => {
+      isWhole ||= !(await this.#check(inFocus()));
+      if (isWhole) await this.#pass();
+    });
+    const isBusy = this.#scheduleNext(isWhole ? sessionStore.entries() : inFocus());
+    if (isWhole || isBusy) this.#processWatcher.setGlancing(isBusy);
+    // A check does not see a new name or folder of a pane's.
+    if (!isWhole) this.#passAlarm.within(slowestMs);
+    if (!this.#focus.isEmpty) this.#checkAlarm.within(frequentMs);
+  }
+
+  /** Returns false if it takes a whole pass. */
+  async #check(entries: Entry[]): Promise<boolean> {
+    const {locator, drivers, drain, afterPass} = this.#parts;
+    const at = Date.now();
+    const sessions = entries.filter(entry => canCheckAlone(entry, drivers));
+    if (sessions.some(hasExited)) return false;
+    const isGlanceDue = this.#glanceDueAt <= at;
+    if (isGlanceDue) this.#glanceDueAt = Number.POSITIVE_INFINITY;
+    if (isGlanceDue && !(await locator.tmux.glance())) return false;
+    this.#processWatcher.watchToo(this.#pollSchedule.filesToWatch(sessions), at);
+    if (this.#pollSchedule.logsAtTurnEdge(sessions).length > 0) return false;
+    const evidence = await gatherEvidenceOf({locator, drivers, panes: this.#panes}, sessions);
+    if ([...evidence.values()].some(({signals}) => signals.length > 0) && !(await drain())) evidence.clear();
+    const findings = {evidence, earlier: isGlanceDue ? this.#earlier : null, now: Date.now()};
+    await attempt('applying evidence', () => commitSome(this.#parts, findings));
+    if (!isGlanceDue) return true;
+    this.#earlier = {at, clients: locator.tmux.clients};
+    afterPass(false);
+    return true;
   }
 
   async #pass(): Promise<void> {
@@ -128,6 +188,8 @@ export class Tracker {
     const at = Date.now();
     const isThorough = this.#isThorough;
     this.#isThorough = false;
+    this.#isPassDue = false;
+    this.#glanceDueAt = Number.POSITIVE_INFINITY;
     const live = sessionStore.entries().filter(entry => stateOf(entry) !== 'gone');
     await locator.refresh(live, isThorough);
     this.#processWatcher.watch(this.#pollSchedule.filesToWatch(sessionStore.entries()), at);
@@ -139,10 +201,11 @@ export class Tracker {
     // Hooks outrank evidence, so the spool is stored first, and a session with a new event is skipped.
     const isDrained = await drain();
     if (!isDrained) evidence.clear();
-    await attempt('applying evidence', () => this.#apply(evidence, new Set(live.map(({key}) => key))));
+    const findings = {evidence, earlier: this.#earlier, now: Date.now()};
+    await attempt('applying evidence', () => commitAll(this.#parts, findings, new Set(live.map(({key}) => key))));
     if (isDrained) await attempt('reading screens', () => this.#recordScreens());
     this.#earlier = {at, clients: locator.tmux.clients};
-    afterPass();
+    afterPass(true);
   }
 
   async #recordScreens(): Promise<void> {
@@ -153,68 +216,15 @@ export class Tracker {
       sessionStore.put(session);
   }
 
-  /** `wasLive` has the keys of the entries that had not ended when the pass began. */
-  #apply(evidence: Map<string, Evidence>, wasLive: Set<string>): void {
-    const {sessionStore, locator} = this.#parts;
+  /** Returns false if none of the entries is working, blocked or unread. */
+  #scheduleNext(entries: Entry[]): boolean {
     const now = Date.now();
-    const isEnding = ({key}: Session): boolean => evidence.get(key)?.signals[0]?.kind === 'end';
-    const sessions = sessionStore.sessions();
-    const resumed = findResumed(sessions, locator, isEnding);
-    const stored = sessionStore.entries();
-    const heard = stored.filter(entry => !isPlaceholder(entry));
-    const updated = heard
-      .map(entry => this.#update(entry, resumed.get(entry.key), evidence.get(entry.key), now))
-      .map(entry => (isSession(entry) ? tieToPaneOwner(entry, sessions, locator.agentProcesses, now) : entry))
-      .map(entry => (isSession(entry) ? followLastPane(entry, locator, !wasLive.has(entry.key)) : entry));
-    const blocked = findUnconnected(sessionStore, locator, now)
-      .filter(placeholder => ![...resumed.values()].some(process => runsIn(placeholder, process)))
-      .map(placeholder => this.#update(placeholder, undefined, evidence.get(placeholder.key), now))
-      .filter(placeholder => stateOf(placeholder) === 'blocked');
-    const changed = [...updated, ...blocked].filter(entry => entry !== sessionStore.entry(entry.key));
-    // A session whose first hook came during this pass may show its placeholder's dialog, which only the next can tell.
-    const unread = updated.filter(
-      entry => isSession(entry) && mayShowDialog(entry, now) && !isCurrent(evidence.get(entry.key), entry),
-    );
-    const over = stored
-      .filter(entry => isPlaceholder(entry) && !blocked.some(({key}) => key === entry.key))
-      .filter(({place}) => !unread.some(session => place.processes.some(process => runsIn(session, process))));
-    if (changed.length + over.length === 0) return;
-    sessionStore.transaction(() => {
-      for (const entry of changed) {
-        storeFoundReply(sessionStore, entry, evidence.get(entry.key)?.signals ?? []);
-        saveEntry(sessionStore, entry);
-      }
-      for (const {key} of over) sessionStore.remove(key);
-      if (changed.some(entry => isSession(entry) && entry.turn.successor)) passOnToSuccessors(sessionStore);
-    });
-  }
-
-  #update(given: Entry, resumedIn: AgentProcess | undefined, found: Evidence | undefined, now: number): Entry {
-    let entry = resumedIn && isSession(given) ? resumeIn(given, resumedIn, now) : bringToPresent(given, now);
-    if (!resumedIn && isCurrent(found, given))
-      for (const signal of found.signals) entry = applyEvidence(entry, signal, now);
-    if (!entry.place.wasPaneListed && this.#parts.locator.tmux.findPane(entry.place.reportedPane))
-      entry = withPlace(entry, {wasPaneListed: true});
-    if ((entry.item?.snoozedUntil ?? Number.POSITIVE_INFINITY) <= now) entry = snooze(entry, null);
-    if (expiryOf(entry, this.#parts.scriptedLifeMs()) <= now) entry = closeItem(entry, 'over');
-    return this.#wasSeen(entry) ? markRead(entry) : entry;
-  }
-
-  #wasSeen(entry: Entry): boolean {
-    const {locator} = this.#parts;
-    const pane = unseenPaneOf(entry, locator);
-    return !!pane && wasSeen(pane, entry.item?.openedAt ?? 0, this.#earlier, locator.tmux.clients);
-  }
-
-  #scheduleNext(): void {
-    const now = Date.now();
-    const entries = this.#parts.sessionStore.entries();
     const delayMs = this.#pollSchedule.nextPassInMs(entries);
-    this.#alarm.within(delayMs);
-    this.#processWatcher.setGlancing(Number.isFinite(delayMs));
+    this.#passAlarm.within(delayMs);
     for (const entry of entries) {
-      if (entry.item?.snoozedUntil) this.#alarm.within(entry.item.snoozedUntil - now);
-      this.#alarm.within(expiryOf(entry, this.#parts.scriptedLifeMs()) - now);
+      if (entry.item?.snoozedUntil) this.#passAlarm.within(entry.item.snoozedUntil - now);
+      this.#passAlarm.within(expiryOf(entry, this.#parts.scriptedLifeMs()) - now);
     }
+    return Number.isFinite(delayMs);
   }
 }
