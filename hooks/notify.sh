@@ -2,8 +2,9 @@
 # Spools one agent event, given on stdin or as the first argument, and starts the daemon if none runs.
 # It prints nothing and always exits 0. Every agent waits for it, so it starts no process but one `cat`; and one `ps`
 # where there is no /proc, or one `readlink` where it sees no daemon. The file format is described in docs/architecture.md.
+# With AINB_PRINT_HEADER, it only prints the header, for code inside an agent that writes such files itself.
 
-exec >/dev/null 2>&1
+[ -n "${AINB_PRINT_HEADER-}" ] || exec >/dev/null 2>&1
 trap '' XFSZ
 umask 077
 # bash takes these two from an exported SHELLOPTS.
@@ -24,8 +25,7 @@ sees_daemon() {
   read -r pid <"$home/notify.pid" && [ "/proc/$pid/cwd" -ef "$home" ] && [ "/proc/$pid/ns/pid" -ef /proc/self/ns/pid ]
 }
 
-write_event() {
-  is_open=1
+write_header() {
   # Named variables only: a hook's environment holds API keys.
   printf '%s\0' ainb1 "agent=$AINB_AGENT" "tmux=$TMUX" "pane=$TMUX_PANE" "ppid=$PPID" "parent=$parent" "cwd=$PWD" \
     "event=$AINB_EVENT" "reply=$AINB_REPLY" "pidspace=$pid_space" "CLAUDE_PID=$CLAUDE_PID" \
@@ -36,7 +36,12 @@ write_event() {
     "OPENCODE_CONFIG=$OPENCODE_CONFIG" "OPENCODE_CONFIG_DIR=$OPENCODE_CONFIG_DIR" \
     "XDG_CONFIG_HOME=$XDG_CONFIG_HOME" "XDG_DATA_HOME=$XDG_DATA_HOME" "AINB_START=$AINB_START" \
     "AINB_FOLDER=$AINB_FOLDER" "AINB_SCRIPTED=$AINB_SCRIPTED" \
-    "QWEN_CODE_MESSAGING_TOKEN=$QWEN_CODE_MESSAGING_TOKEN" '' || return
+    "QWEN_CODE_MESSAGING_TOKEN=$QWEN_CODE_MESSAGING_TOKEN" ''
+}
+
+write_event() {
+  is_open=1
+  write_header || return
   if [ $# -gt 0 ]; then
     printf '%s' "$1" || return
   elif [ ! -t 0 ]; then
@@ -75,13 +80,18 @@ is_behind=
 # In a sandbox or a container, pids mean something else than they do to the daemon, which must then be told whose they are.
 is_beside=
 pid_space=
-if sees_daemon; then
+# A printed header may outlast this daemon.
+if [ -z "$AINB_PRINT_HEADER" ] && sees_daemon; then
   is_beside=1
 elif [ -d /proc/self ]; then
   pid_space=$(command -p readlink /proc/self/ns/pid)
 fi
 
 name_parent
+if [ -n "$AINB_PRINT_HEADER" ]; then
+  write_header
+  exit
+fi
 if ! spool_event "$@"; then
   # The agent must never see a broken pipe.
   [ $# -gt 0 ] || [ -t 0 ] || command -p cat

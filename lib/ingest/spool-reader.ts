@@ -47,7 +47,7 @@ export function mayBeComplete(entry: SpoolEntry): boolean {
   }
 }
 
-/** Old kernels stamp files coarsely; within one tick, a later hook has the higher pid. */
+/** Old kernels stamp files coarsely; within one tick, a later hook has the higher pid, or the higher serial. */
 export function compareNames(a: string, b: string): number {
   const serialOf = (name: string): number => Number(name.slice(name.indexOf('.') + 1));
   return Number.parseInt(a, 10) - Number.parseInt(b, 10) || serialOf(a) - serialOf(b) || 0;

@@ -4,15 +4,14 @@ import type {Plan} from '../agent';
 import {hookCommand, sourcedHookCommand} from '../hook-command';
 import {folderFrom, jsonFile, mailSkill, mcpServer, pluginSource} from '../owned-files';
 
+/** The module reports PostToolUse and PostToolBatch, which spares two processes for each tool call. */
 const events = [
   'SessionStart',
   'SessionEnd',
   'UserPromptSubmit',
   'PreToolUse',
   'PermissionRequest',
-  'PostToolUse',
   'PostToolUseFailure',
-  'PostToolBatch',
   'Elicitation',
   'ElicitationResult',
   'Notification',

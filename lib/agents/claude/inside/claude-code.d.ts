@@ -7,7 +7,13 @@ declare module 'claude-code' {
     result?: {backgroundTaskId?: string; backgroundedByTurnAbort?: boolean};
   };
 
+  /** What a command hook would get on stdin. */
+  export type HookInput = {session_id: string};
+
+  export type RunOptions = {timeoutMs: number; env?: Record<string, string>; stdin?: string};
+
   export type Api = {
+    fs: {stat: (path: string) => Promise<unknown>; write: (path: string, text: string) => Promise<void>};
     prompt: {submit: (prompt: {text: string; asUser?: boolean; wait?: boolean}) => Promise<{drop?: string}>};
     tool: {call: (call: {tool: 'TaskStop'; task_id: string}) => Promise<unknown>};
     turn: {abort: (turn: {turnId: string}) => Promise<void>};
@@ -20,12 +26,15 @@ declare module 'claude-code' {
     ui: {toast: (text: string) => unknown; status: (text: string | undefined) => unknown};
     clock: {now: () => number | Promise<number>; after: (ms: number, run: () => void) => unknown};
     process: {
-      run: (argv: string[], options: {timeoutMs: number}) => Promise<unknown>;
+      hookEnv: () => Promise<Record<string, string>>;
+      run: (argv: string[], options: RunOptions) => Promise<{exitCode: number; stdout: string}>;
       spawn: (options: {argv: string[]}) => AsyncIterable<{stream: string; text: string}>;
     };
   };
 
   type Events = {
+    'classic.PostToolUse': HookInput;
+    'classic.PostToolBatch': HookInput;
     'session.start': {isInteractive: boolean; cwd: string};
     'prompt.submit': {origin?: {kind: string}};
     'turn.start': {turnId: string; agentId?: string};

@@ -5,6 +5,7 @@ import {readMarkedPrompt} from '../../../core/prompt-author';
 import {withLeadIn} from '../../../core/slash-command';
 import {keepListening, type Line, obey, takePrompt} from '../../inside/listen';
 import type {CommandOutcome} from '../../plugin-commands';
+import {registerToolEnds} from './tool-ends';
 import {registerUsage} from './usage';
 
 /** A shell word, since only a shell can tell this module where ~ is. */
@@ -125,6 +126,7 @@ function listen($: Api): Promise<void> {
 // Claude Code refuses the module unless this is a function declaration, and each use of `$` is spelled out in full.
 export function register(on: On): void {
   registerUsage(on);
+  registerToolEnds(on);
 
   on('session.start', async ($, event, next) => {
     const result = await next(event);
