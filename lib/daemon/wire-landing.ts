@@ -24,6 +24,7 @@ export function wireLanding(given: Given, afterChange: () => void): LandingParts
 
   const branches: BranchService = new BranchService({
     sessionStore,
+    findCheckout: session => changes.findCheckout(session),
     listCheckouts: () => changes.listCheckouts(),
     isChecked: top => checks.isOfInterest(top),
     afterChange,

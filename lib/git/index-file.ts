@@ -1,6 +1,6 @@
 // Reads the names in a shadow's index. A turn needs that list four times, and starting git costs more than reading it.
-import fs from 'node:fs/promises';
 import path from 'node:path';
+import {readBytes} from '../system/files';
 import type {Name} from './names';
 import {hashOf} from './repository';
 import type {Shadow} from './shadow';
@@ -44,6 +44,6 @@ async function askForIndex(shadow: Shadow): Promise<Index> {
 }
 
 export async function readIndex(shadow: Shadow): Promise<Index> {
-  const bytes = await fs.readFile(path.join(shadow.folder, 'index')).catch(() => null);
+  const bytes = readBytes(path.join(shadow.folder, 'index'));
   return (bytes && parseIndex(bytes, hashOf(shadow.repository) === 'sha1' ? 20 : 32)) ?? askForIndex(shadow);
 }

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import {codeOf} from '../basics/errors';
+import {listFolder} from '../system/files';
 import {createId} from '../system/ids';
 import {expandHome, paths} from '../system/paths';
 import {type Name, quoteName, splitNames, toName} from './names';
@@ -15,6 +16,7 @@ export const mostListingBytes = 256 * 1024 * 1024;
 
 /** Up to this size, handing a file's copying to another thread costs more than doing it. */
 const quickBytes = 256 * 1024;
+const fewObjects = 32;
 
 /** The only settings that are taken over. They say what the working files mean, and none names a program. */
 const carriedSettings = [
@@ -152,6 +154,12 @@ export function removeFolder(folder: string): Promise<void> {
   return fs.promises.rm(folder, {recursive: true, force: true});
 }
 
+/** A shadow with few objects is deleted at once, which spares handing each of its files to another thread. */
+export async function removeShadow(folder: string): Promise<void> {
+  if (listFolder(path.join(folder, 'objects')).length > fewObjects) await removeFolder(folder);
+  else fs.rmSync(folder, {recursive: true, force: true});
+}
+
 /** Lends a shadow that is deleted afterwards. */
 export async function withShadow<T>(
   repository: Repository,
@@ -162,6 +170,6 @@ export async function withShadow<T>(
   try {
     return await use(await Shadow.create(repository, folder, source));
   } finally {
-    await removeFolder(folder);
+    await removeShadow(folder);
   }
 }

@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import {isWrittenInside} from '../agents/inside-writer';
 import {messageOf} from '../basics/errors';
 import type {Recorder} from '../sessions/record/recorder';
 import type {ReadPositions} from '../store/tables';
@@ -99,8 +100,8 @@ export class Intake {
     attemptNow('watching the spool', () => {
       const entry = statEntry(name);
       if (!entry) return;
-      if (mayBeComplete(entry)) return void this.drain();
-      // Its hook may die before it has finished.
+      if (!isWrittenInside(name) && mayBeComplete(entry)) return void this.drain();
+      // A hook may die before it has finished. The end of a tool call waits, to share a commit with the next event.
       this.#retry.within(retryMs);
       if (change === 'rename') touchPidFile();
     });

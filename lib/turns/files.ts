@@ -24,10 +24,10 @@ export async function readJson<T>(file: string): Promise<T | null> {
 }
 
 /** A kill leaves the old file or the new one. */
-export async function writeJson(file: string, value: unknown): Promise<void> {
+export function writeJson(file: string, value: unknown): void {
   makePrivateFolder(path.dirname(file));
-  await fs.promises.writeFile(`${file}.new`, JSON.stringify(value));
-  await fs.promises.rename(`${file}.new`, file);
+  fs.writeFileSync(`${file}.new`, JSON.stringify(value));
+  fs.renameSync(`${file}.new`, file);
 }
 
 function objectFile(folder: string, id: string): string {

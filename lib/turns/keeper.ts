@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import {messageOf} from '../basics/errors';
 import {recallRepository} from '../git/recall';
-import {removeFolder, Shadow, withShadow} from '../git/shadow';
+import {removeFolder, removeShadow, Shadow, withShadow} from '../git/shadow';
 import {listFolder} from '../system/files';
 import {limitTo} from '../system/limit';
 import {attempt} from '../system/log';
@@ -44,8 +44,8 @@ async function saveStart(id: string, beginning: Beginning, isOver: boolean): Pro
   const number = Math.max((await readSaved(id))?.number ?? 0, listNumbers(id).at(-1) ?? 0) + 1;
   const saved: Saved = {...beginning, format, number, startCommit: '', start: null, problem: ''};
   const folder = folderOf(id);
-  await fs.promises.rm(savedFileOf(id), {force: true});
-  await removeFolder(folder);
+  fs.rmSync(savedFileOf(id), {force: true});
+  await removeShadow(folder);
   try {
     if (isOver) throw new Error('The next turn had begun before the daemon heard of it.');
     const shadow = await Shadow.create(await recallRepository(beginning.top), folder);
@@ -55,7 +55,7 @@ async function saveStart(id: string, beginning: Beginning, isOver: boolean): Pro
     saved.problem = `The start of the turn could not be noted. ${messageOf(error)}`;
     await removeFolder(folder);
   }
-  await writeJson(savedFileOf(id), saved);
+  writeJson(savedFileOf(id), saved);
   return saved;
 }
 

@@ -87,7 +87,7 @@ export async function writeRecord(id: string, facts: TurnFacts, work: Work, must
     .filter(name => work.get(name) !== earlier?.get(name))
     .map((name): [Name, Version | null] => [name, work.get(name) ?? null]);
   const record: TurnRecord = {...facts, work: differences, isWhole: !earlier};
-  await writeJson(fileOf(id, facts.number), record);
+  writeJson(fileOf(id, facts.number), record);
 }
 
 /** Deletes the turns before `number`, once that one no longer needs them. */

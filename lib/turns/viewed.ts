@@ -96,7 +96,7 @@ export function markViewed(place: Place, shown: Map<string, Version>): Promise<s
         [shadowFolder],
       );
       const last = fresh.map(([name]) => name);
-      await writeJson(fileOf(place.top), {
+      writeJson(fileOf(place.top), {
         ...known,
         marks: [...new Map([...marks, ...fresh])],
         earlier: [...earlier],
@@ -119,7 +119,7 @@ export function unmarkViewed(top: string, given: string[]): Promise<number> {
       if (mark) marks.set(name, mark);
       else marks.delete(name);
     }
-    await writeJson(fileOf(top), {
+    writeJson(fileOf(top), {
       ...known,
       marks: [...marks],
       earlier: known.earlier.filter(([name]) => !isMeant(name)),

@@ -3,6 +3,7 @@ import {execFileSync} from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import {setTimeout as delay} from 'node:timers/promises';
+import {scriptModule} from '../support/claude-module.js';
 import {scriptAgent} from '../support/events.js';
 import {makeRepository, openCheckout} from '../support/git.js';
 import {startScene} from '../support/scenes.js';
@@ -37,7 +38,8 @@ const inWorktrees = desk => {
 const addStandIn = async ({desk, tmux}, index, checkout) => {
   const pane = await tmux.newPane({session: 'work', cwd: checkout.top, command: 'exec sleep 3600'});
   const [pid, tty] = (await tmux.format('#{pane_pid} #{pane_tty}', pane)).split(' ');
-  const agent = scriptAgent(desk, {id: `s${index}`, cwd: checkout.top, pane, env: {CLAUDE_PID: pid}});
+  const session = {id: `s${index}`, cwd: checkout.top, pane, env: {CLAUDE_PID: pid}};
+  const [agent, inside] = [scriptAgent(desk, session), await scriptModule(desk, session)];
   const fire = (name, fields) => agent.fire(name, {transcript_path: '', ...fields});
   const setStatus = status => desk.write(`.claude/sessions/${pid}.json`, {status, statusUpdatedAt: Date.now()});
   setStatus('idle');
@@ -54,8 +56,8 @@ const addStandIn = async ({desk, tmux}, index, checkout) => {
       const file = (index * rounds + turn) % fileCount;
       if (call === 3) checkout.write({[nameOf(file)]: contentsOf(file, `${index}`)});
       await untilTime(startAt + (call + 0.5) * callMs);
-      await fire('PostToolUse.Bash', fields);
-      await fire('PostToolBatch');
+      await inside.fire('PostToolUse.Bash', {transcript_path: '', ...fields});
+      await inside.fire('PostToolBatch', {transcript_path: ''});
     }
     await untilTime(startAt + turnMs - 1500);
     await fire('Stop');
@@ -68,6 +70,7 @@ const addStandIn = async ({desk, tmux}, index, checkout) => {
 const runDay = async (t, count, layOut) => {
   const scene = await startScene(t);
   const {desk} = scene;
+  await desk.ainb('install', '--claude');
   const makeCheckout = layOut(desk);
   const agents = [];
   for (let index = 0; index < count; index++) agents.push(await addStandIn(scene, index, makeCheckout(index)));

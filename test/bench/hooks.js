@@ -1,5 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import {setTimeout as delay} from 'node:timers/promises';
+import {scriptModule} from '../support/claude-module.js';
 import {repo} from '../support/desk.js';
 import {startScene} from '../support/scenes.js';
 import {floorCommand, interleave, sized, timeRun, timeRunToScreen} from './tools.js';
@@ -19,16 +21,24 @@ export async function measure(t) {
   const floor = input => () => timeRun(desk, ...floorCommand, {input});
   const [small, large] = [event('PostToolUse.Bash'), event('PostToolUse.Bash', 1 << 20)];
   const {hooks} = JSON.parse(fs.readFileSync(path.join(desk.home, '.claude/skills/ainb-hooks/hooks/hooks.json')));
-  const toolCall = ['PreToolUse.Bash', 'PostToolUse.Bash', 'PostToolBatch'].map(name => ({
-    input: event(name),
-    command: hooks[name.split('.')[0]].find(({matcher}) => new RegExp(matcher).test('Bash')).hooks[0].command,
-  }));
+  const inside = await scriptModule(desk, {id, cwd, pane, env});
+  const timeEvent = async name => {
+    const group = hooks[name.split('.')[0]]?.find(({matcher}) => new RegExp(matcher).test('Bash'));
+    if (group) return timeRun(desk, 'sh', ['-c', group.hooks[0].command], {input: event(name), env});
+    const start = performance.now();
+    await inside.fire(name);
+    return performance.now() - start;
+  };
+  const timeTurn = async () => {
+    const calls = Array(10).fill(['PreToolUse.Bash', 'PostToolUse.Bash', 'PostToolBatch']).flat();
+    let total = 0;
+    for (const name of ['UserPromptSubmit', ...calls, 'Stop']) total += await delay(5).then(() => timeEvent(name));
+    return total;
+  };
 
   const kilobyte = await interleave(300, {
     floor: floor(small),
     hook: () => timeRun(desk, hook, [], {input: small, env}),
-    installed: round =>
-      timeRun(desk, 'sh', ['-c', toolCall[round % 3].command], {input: toolCall[round % 3].input, env}),
     row: () => timeToRow(desk, small, env),
   });
   // A shell starts a command far more cheaply than an agent does, so this floor is the lowest there is.
@@ -41,6 +51,13 @@ export async function measure(t) {
     {floor: floor(large), hook: () => timeRun(desk, hook, [], {input: large, env})},
     40,
   );
+  // The floor is sampled as often as the hooks start, since a single sample after a pause is slower.
+  const timeFloors = async () => {
+    let total = 0;
+    for (let count = 0; count < 12; count++) total += await delay(5).then(floor(small));
+    return total / 12;
+  };
+  const turn = await interleave(40, {floor: timeFloors, ours: timeTurn}, 50);
   const badge = await interleave(
     60,
     {
@@ -48,7 +65,7 @@ export async function measure(t) {
       set: round =>
         timeRunToScreen(screen, `<${round}>`, desk, 'tmux', ['-S', tmux.socket, 'set', '-g', '@probe', `${round}`]),
       ours: round => {
-        const [name, shown] = round % 2 === 0 ? ['Stop', '📥 1'] : ['UserPromptSubmit', '📥 [I]'];
+        const [name, shown] = round % 2 === 0 ? ['UserPromptSubmit', '📥 [I]'] : ['Stop', '📥 1'];
         return timeRunToScreen(screen, shown, desk, hook, [], {input: event(name), env});
       },
     },
@@ -58,7 +75,7 @@ export async function measure(t) {
     {name: 'Hook, 1 KB', ours: kilobyte.hook, floor: kilobyte.floor},
     {name: 'Hook, 1 KB, back to back from a shell', ours: looped.hook, floor: looped.floor},
     {name: 'Hook, 1 MB', ours: megabyte.hook, floor: megabyte.floor},
-    {name: 'Installed command, per event of a tool call', ours: kilobyte.installed, floor: kilobyte.floor},
+    {name: "All that ainb adds to Claude Code's turn of ten tool calls", ...turn},
     {name: 'Hook start to committed row', ours: kilobyte.row, floor: kilobyte.floor},
     {
       name: 'Hook start to badge',

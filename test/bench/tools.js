@@ -76,6 +76,10 @@ export const memoryOf = pid => {
   };
 };
 
+/** Its own pages, and its share of each page that it has in common with other processes. */
+export const pssOf = pid =>
+  Number(/^Pss:\s+(\d+)/m.exec(fs.readFileSync(`/proc/${pid}/smaps_rollup`, 'utf8'))[1]) / 1024;
+
 export const cpuMs = pid =>
   fs
     .readdirSync(`/proc/${pid}/task`)

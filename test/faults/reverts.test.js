@@ -69,7 +69,6 @@ for (const [way, isUndo] of ways)
       isKilled = await killAt(step, folders, async () => {
         result = await desk.ainb('revert', agent.name, ...(isUndo ? ['--undo'] : []));
       });
-      console.log(way, step, isKilled);
       t.is(result.code, isKilled ? 1 : 0);
       if (isKilled) t.regex(result.stderr, /^ainb: The daemon closed the connection\.\nTry again/m);
       const isHalfDone = checkWhole();
@@ -96,16 +95,8 @@ for (const [disk, folder] of [
       hasFailed = false;
       for (const [, isUndo] of ways) {
         fill(pages);
-        const {code, stderr, stdout} = await desk.ainb('revert', agent.name, ...(isUndo ? ['--undo'] : []));
+        const {code, stderr} = await desk.ainb('revert', agent.name, ...(isUndo ? ['--undo'] : []));
         free();
-        console.log(
-          disk,
-          pages,
-          isUndo,
-          code,
-          JSON.stringify(stderr.replace(/^(- |Take|Undo).*\n/gm, '')),
-          JSON.stringify(stdout),
-        );
         if (pages === 0) t.is(code, 1);
         if (code !== 0) {
           hasFailed = true;

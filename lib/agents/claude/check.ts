@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import {type Check, fail, ok} from '../../system/check';
+import type {Session} from '../../core/session';
+import {type Check, fail, ok, warn} from '../../system/check';
 import {readBytes, unlessMissing} from '../../system/files';
 import {shorten} from '../../system/paths';
 import {isRunning} from '../../system/processes';
@@ -18,6 +19,17 @@ export function check(): Check[] {
       ? fail(name, `${shorten(file)} has ${switchedOff[0]}`, 'Remove that setting.')
       : ok(name, 'hooks are not switched off'),
   ];
+}
+
+/** `unheard` are the sessions that have no listener, which the module starts in each one that a person attends. */
+export function checkModules(unheard: Session[]): Check[] {
+  const names = unheard
+    .filter(({identity, place}) => identity.isAttended && !identity.isScripted && place.processes.length > 0)
+    .map(({identity}) => identity.name);
+  const detail = `not heard from in ${names.join(', ')}; without it, no prompt gets in and no end of a tool call gets out`;
+  const advice =
+    'Type /reload-plugins there. If that does not help, update Claude Code, or ask who manages its settings.';
+  return names.length > 0 ? [warn('claude: module', detail, advice)] : [];
 }
 
 export function hasRunningSessions(): boolean {

@@ -8,6 +8,7 @@ import {logChange} from '../../system/log';
 import {type AgentDriver, type DriverContext, lagMs, type Observation} from '../agent';
 import {PluginLink} from '../plugin-link';
 import {findSilentEnd} from './background';
+import {checkModules} from './check';
 import {formatDecision} from './decision';
 import {
   isWaitingForPerson,
@@ -144,7 +145,7 @@ export function createClaudeDriver({schedule, waitingHooks, listeners}: DriverCo
       return file ? judgeBackground(session, file, now) : null;
     },
     onReport,
-    checks: checkFiles,
+    checks: sessions => [...checkFiles(sessions), ...checkModules(sessions.filter(each => !listeners.has(each)))],
     answer,
     answerObstacle(session, wait) {
       if (waitingHooks.has(wait.id)) return '';

@@ -19,6 +19,7 @@ export type Located = SessionCheckout & {repository: string; common: string};
 
 type BranchParts = {
   sessionStore: SessionStore;
+  findCheckout: (session: Session) => SessionCheckout | null;
   listCheckouts: () => Map<string, SessionCheckout>;
   /** Whether the checkout's files must be followed for the sake of its check. */
   isChecked: (top: string) => boolean;
@@ -33,6 +34,11 @@ const afterTurnMs = 200;
 function hasEndedTurn(before: Session | undefined, after: Session): boolean {
   const wasInTurn = (!!before && isInTurn(before)) || after.turn.promptAt !== (before?.turn.promptAt ?? 0);
   return wasInTurn && !isInTurn(after);
+}
+
+function hasMoved(before: Session, after: Session): boolean {
+  const isBack = before.turn.state === 'gone' && after.turn.state !== 'gone';
+  return isBack || (['cwd', 'repository', 'worktree'] as const).some(part => before.place[part] !== after.place[part]);
 }
 
 function locate(checkout: SessionCheckout): Located | undefined {
@@ -52,6 +58,8 @@ export class BranchService {
   #checkouts = new Map<string, Located>();
   /** The keys of the sessions in each checkout, by its top. */
   #keys = new Map<string, string[]>();
+  /** Since the checkouts were last listed. */
+  #hasAnyMoved = true;
   /** The keys of the sessions whose turns have just ended. */
   readonly #ended = new Set<string>();
   readonly #afterTurns: Alarm = createAlarm(() => attempt('comparing branches', () => this.#followEnded()));
@@ -67,6 +75,7 @@ export class BranchService {
 
   follow(changes: Change[]): void {
     for (const {before, after} of changes.filter(isSessionChange)) {
+      this.#hasAnyMoved ||= !before || !after || hasMoved(before, after);
       const isRemoved = !!before && this.#checkouts.has(before.key) && (!after || after.turn.isReplaced);
       if (before && isRemoved) this.#ended.add(before.key);
       else if (after && hasEndedTurn(before, after)) this.#ended.add(after.key);
@@ -139,6 +148,7 @@ export class BranchService {
   /** Gives each repository that has a session a watcher. It starts no process. */
   #arrange(): void {
     const {listCheckouts, isChecked, afterChange} = this.#parts;
+    this.#hasAnyMoved = false;
     const checkouts = new Map<string, Located>();
     const byTop = new Map<string, Located | undefined>();
     for (const [key, checkout] of listCheckouts()) {
@@ -167,17 +177,28 @@ export class BranchService {
     const keys = [...this.#ended];
     const earlier = keys.map(key => this.#checkouts.get(key));
     this.#ended.clear();
-    this.#arrange();
-    const all = [...this.#checkouts.values()];
+    if (this.#hasAnyMoved || keys.some(key => this.#needsArranging(key))) this.#arrange();
     const due = new Set<RepositoryWatcher>();
     for (const [index, key] of keys.entries()) {
       const checkout = this.#checkouts.get(key) ?? earlier[index];
       const watcher = this.#watchers.get(checkout?.common ?? '');
       if (!checkout || !watcher) continue;
       watcher.stir(checkout.top);
-      const hasOthers = all.some(({top, common}) => common === checkout.common && top !== checkout.top);
-      if (hasOthers || this.#parts.isChecked(checkout.top)) due.add(watcher);
+      if (this.#isWanted(checkout)) due.add(watcher);
     }
     await Promise.all([...due].map(watcher => this.#update(watcher)));
+  }
+
+  #isWanted(checkout: Located): boolean {
+    const isOther = ({top, common}: Located): boolean => common === checkout.common && top !== checkout.top;
+    return [...this.#checkouts.values()].some(isOther) || this.#parts.isChecked(checkout.top);
+  }
+
+  /** Arranging looks at every session's checkout, and a turn that ends alone in its repository needs none of that. */
+  #needsArranging(key: string): boolean {
+    const {sessionStore, findCheckout} = this.#parts;
+    const [session, known] = [sessionStore.session(key), this.#checkouts.get(key)];
+    if (!session || session.turn.isReplaced) return true;
+    return findCheckout(session)?.top !== known?.top || (!!known && this.#isWanted(known));
   }
 }

@@ -1,11 +1,12 @@
 // Runs inside Claude Code. It spools the ends of tool calls as hooks/notify.sh would, without starting a process.
 import type {Api, HookInput, On, RunOptions} from 'claude-code';
+import {lowestWriterId} from '../../inside-writer';
 
 /** `home` is the state folder in full, and `header` is how the session's spool files begin. */
 type Target = {sessionId: string; home: string; header: string};
 
-/** It is higher than any pid. So within one tick of the clock, a call's end sorts after the hook of its start. */
-const writerId = 2 ** 22 + Math.floor(Math.random() * 2 ** 30);
+/** Within one tick of the clock, a call's end then sorts after the hook of its start. */
+const writerId = lowestWriterId + Math.floor(Math.random() * 2 ** 30);
 let serial = 0;
 let target: Target | null = null;
 
