@@ -41,6 +41,13 @@ export async function measure(t) {
     hook: () => timeRun(desk, hook, [], {input: small, env}),
     row: () => timeToRow(desk, small, env),
   });
+  // The floor is sampled as often as the hooks start, since a single sample after a pause is slower.
+  const timeFloors = async () => {
+    let total = 0;
+    for (let count = 0; count < 12; count++) total += await delay(5).then(floor(small));
+    return total / 12;
+  };
+  const turn = await interleave(40, {floor: timeFloors, ours: timeTurn}, 50);
   // A shell starts a command far more cheaply than an agent does, so this floor is the lowest there is.
   const fromShell = command => async () =>
     (await timeRun(desk, 'sh', ['-c', `for n in $(seq 50); do ${command} <~/input; done`, hook], {input: small, env})) /
@@ -51,13 +58,6 @@ export async function measure(t) {
     {floor: floor(large), hook: () => timeRun(desk, hook, [], {input: large, env})},
     40,
   );
-  // The floor is sampled as often as the hooks start, since a single sample after a pause is slower.
-  const timeFloors = async () => {
-    let total = 0;
-    for (let count = 0; count < 12; count++) total += await delay(5).then(floor(small));
-    return total / 12;
-  };
-  const turn = await interleave(40, {floor: timeFloors, ours: timeTurn}, 50);
   const badge = await interleave(
     60,
     {

@@ -31,7 +31,7 @@ export function configFolder(): string {
 
 // Hooks stay synchronous: asynchronous ones arrive out of order, or are lost when `-p` exits.
 function group(script: string, timeout = 5, matcher = ''): unknown {
-  const command = (['notify.sh', 'guard.sh'].includes(script) ? sourcedHookCommand : hookCommand)('claude', script);
+  const command = (script === 'ask.sh' ? hookCommand : sourcedHookCommand)('claude', script);
   return {matcher, hooks: [{type: 'command', command, timeout}]};
 }
 
