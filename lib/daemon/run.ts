@@ -13,6 +13,7 @@ import {build} from '../system/build';
 import {alreadyRunning, daemonTitle} from '../system/daemon-process';
 import {makePrivateFolder, unlessMissing} from '../system/files';
 import {useLaunchers} from '../system/launcher';
+import {forgetLeanVariables} from '../system/lean-node';
 import {type Lock, takeLock} from '../system/lock';
 import {attempt, log} from '../system/log';
 import {paths, shorten} from '../system/paths';
@@ -66,6 +67,7 @@ function enterHome(): Lock {
 /** Resolves once the daemon serves, which it does until a signal. A foreground daemon is not restarted after a crash. */
 export async function runDaemon(mode: 'foreground' | 'background'): Promise<void> {
   const lock = enterHome();
+  forgetLeanVariables();
   useLaunchers();
   const keeper = new Keeper(mode === 'background');
   let isStopping = false;

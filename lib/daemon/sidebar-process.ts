@@ -3,7 +3,7 @@ import path from 'node:path';
 import type {Readable, Writable} from 'node:stream';
 import type {FromSidebar, Leaving, SidebarPane} from '../protocol/data/sidebar';
 import {createAlarm} from '../system/coalesce';
-import {leanNodeOptions} from '../system/daemon-process';
+import {drawingOptions} from '../system/lean-node';
 import {splitLines} from '../system/lines';
 import {log} from '../system/log';
 import type {Peer} from './server';
@@ -23,7 +23,7 @@ export class SidebarProcess implements Peer {
 
   constructor(onLeave: (asked: SidebarPane & Leaving) => void) {
     const main = path.join(__dirname, '../inbox/sidebar/main.js');
-    this.#child = spawn(process.execPath, [...leanNodeOptions, main], {stdio: ['pipe', 'pipe', 'ignore']});
+    this.#child = spawn(process.execPath, [...drawingOptions, main], {stdio: ['pipe', 'pipe', 'ignore']});
     const close = (): void => this.close();
     this.#child.on('exit', close).on('error', close).stdin.on('error', close);
     const onLine = (line: Buffer): void => {

@@ -1,9 +1,23 @@
+import type {Row} from '../core/rows';
 import type {Snapshot} from '../protocol/data/snapshot';
 import {type Alarm, createAlarm} from '../system/coalesce';
 import type {Peer} from './server';
 
 /** While someone watches, agents that fire no hook are looked for this often. */
 const lookAgainMs = 3000;
+
+/** Most rows are the very objects of the snapshot before. */
+const encodedRows = new WeakMap<Row, string>();
+
+function encodeRow(row: Row): string {
+  const text = encodedRows.get(row) ?? JSON.stringify(row);
+  encodedRows.set(row, text);
+  return text;
+}
+
+function encodePush({rows, ...rest}: Snapshot): string {
+  return `{"push":"snapshot","snapshot":{"rows":[${rows.map(encodeRow).join()}],${JSON.stringify(rest).slice(1)}}`;
+}
 
 /** The open inboxes and watchers, which are sent a snapshot whenever it differs from their last. */
 export class Subscribers {
@@ -41,7 +55,7 @@ export class Subscribers {
   }
 
   #send(): void {
-    const line = JSON.stringify({push: 'snapshot', snapshot: this.#snapshot()});
+    const line = encodePush(this.#snapshot());
     for (const [peer, last] of this.#lastSent) {
       if (line === last) continue;
       // A slow reader skips snapshots rather than having them pile up.

@@ -3,7 +3,7 @@ import {once} from 'node:events';
 import path from 'node:path';
 import type {Readable, Writable} from 'node:stream';
 import {type Call, openReply} from '../protocol/pipes';
-import {leanNodeOptions} from '../system/daemon-process';
+import {drawingOptions} from '../system/lean-node';
 import {log} from '../system/log';
 
 /** Runs the warm process (inbox/runtime/warm.ts), and hands popups to it. */
@@ -20,7 +20,7 @@ export class WarmInbox {
   start(): void {
     if (this.#child || !this.#isWanted()) return;
     const main = path.join(__dirname, '../inbox/runtime/warm.js');
-    const child = spawn(process.execPath, [...leanNodeOptions, main], {stdio: ['pipe', 'pipe', 'ignore']});
+    const child = spawn(process.execPath, [...drawingOptions, main], {stdio: ['pipe', 'pipe', 'ignore']});
     const forget = (): void => {
       if (this.#child === child) this.#child = null;
     };

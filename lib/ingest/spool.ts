@@ -17,10 +17,16 @@ const listedAtOnce = 500;
 const unlinkedInPlace = 3;
 
 /** On a busy disk unlinking is the slowest step of a backlog by far, so it must not hold up the socket. */
-async function unlinkInBackground(entries: SpoolEntry[]): Promise<void> {
-  const results = await Promise.allSettled(entries.map(entry => fs.promises.unlink(fileOf(entry))));
-  for (const result of results)
-    if (result.status === 'rejected' && codeOf(result.reason) !== 'ENOENT') throw result.reason;
+function unlinkInBackground(entries: SpoolEntry[]): Promise<Error | null> {
+  return new Promise(resolve => {
+    let left = entries.length;
+    let fault: Error | null = null;
+    for (const entry of entries)
+      fs.unlink(fileOf(entry), error => {
+        if (codeOf(error) !== 'ENOENT') fault ??= error;
+        if (--left === 0) resolve(fault);
+      });
+  });
 }
 
 /** The names of the spool's files, the oldest last. A backlog may be huge, so it keeps nothing else of them. */
@@ -52,6 +58,8 @@ export class Spool {
   readonly #readPositions: ReadPositions;
   /** ReadPositions whose files are gone; the next commit drops them. */
   #spent: string[] = [];
+  /** One batch of a backlog is unlinked while the next is read. It gives the error, if there was one. */
+  #unlinking: Promise<unknown> | null = null;
 
   constructor(recorder: Recorder, readPositions: ReadPositions) {
     this.#recorder = recorder;
@@ -64,8 +72,10 @@ export class Spool {
     let isEmpty = isWhole;
     while (queue.length > 0) {
       isEmpty = (await this.#takeBatch(queue)) && isEmpty;
-      if (queue.length > 0) await yieldToOthers();
+      // A client needs one turn of the event loop to connect, and another to ask.
+      if (queue.length > 0) await yieldToOthers().then(() => yieldToOthers());
     }
+    await this.#finishUnlinking();
     return isEmpty;
   }
 
@@ -107,13 +117,26 @@ export class Spool {
 
   async #commit(taken: SpoolEntry[], events: AgentEvent[]): Promise<void> {
     const sources = taken.map(sourceOf);
+    await this.#finishUnlinking();
     await this.#recorder.recordFromHooks(events, () => {
       for (const source of this.#spent) this.#readPositions.remove(source);
       for (const source of sources) this.#readPositions.save(source, 1);
     });
     this.#spent = [];
-    if (taken.length > unlinkedInPlace) await unlinkInBackground(taken);
-    else for (const entry of taken) unlessMissing(() => fs.unlinkSync(fileOf(entry)));
-    this.#spent = sources;
+    if (taken.length > unlinkedInPlace) {
+      this.#unlinking = unlinkInBackground(taken).then(error => {
+        if (!error) this.#spent = sources;
+        return error;
+      });
+    } else {
+      for (const entry of taken) unlessMissing(() => fs.unlinkSync(fileOf(entry)));
+      this.#spent = sources;
+    }
+  }
+
+  async #finishUnlinking(): Promise<void> {
+    const error = await this.#unlinking;
+    this.#unlinking = null;
+    if (error) throw error;
   }
 }

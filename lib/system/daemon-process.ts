@@ -12,12 +12,6 @@ const warmTitle = 'ainb-inbox';
 /** The exit status of a daemon that found another running. */
 export const alreadyRunning = 3;
 
-/**
- * Our resident processes make little garbage, so collecting it early costs no time and saves memory. At rest, V8's
- * optimizing compiler would use more CPU than it saves. Without it, storing a backlog takes about a third longer.
- */
-export const leanNodeOptions = ['--max-semi-space-size=1', '--v8-pool-size=1', '--heap-growing-percent=20', '--no-opt'];
-
 function isDaemon(pid: number): boolean {
   return readProcess(pid)?.argv[0]?.trim() === daemonTitle;
 }

@@ -5,7 +5,7 @@ import {scriptAgent} from '../support/events.js';
 import {until} from '../support/poll.js';
 import {listDescendants} from '../support/processes.js';
 import {closeInbox, openInbox, startScene} from '../support/scenes.js';
-import {cpuMs, interleave, memoryOf} from './tools.js';
+import {cpuMs, interleave, memoryOf, pssOf} from './tools.js';
 
 const sum = values => values.reduce((total, value) => total + value, 0);
 
@@ -44,7 +44,6 @@ export async function measure(t) {
   const daemon = desk.daemonPid();
   const ours = [daemon, ...[daemon, ...agentPids].flatMap(listDescendants).map(({pid}) => pid)];
   const warm = listDescendants(daemon).find(({command}) => command.startsWith('ainb-inbox')).pid;
-  const ofBoth = part => () => memoryOf(daemon)[part] + memoryOf(warm)[part];
   let used = sum(ours.map(cpuMs));
   const samples = await interleave(
     4,
@@ -57,21 +56,18 @@ export async function measure(t) {
       },
       floor: () => memoryOf(idleNode.pid).resident,
       daemon: () => memoryOf(daemon).resident,
-      both: ofBoth('resident'),
-      own: ofBoth('own'),
-      floorOwn: () => memoryOf(idleNode.pid).own,
+      both: () => footprint([daemon, warm]),
+      shared: () => pssOf(daemon) + pssOf(warm),
       all: () => footprint(ours),
-      resident: () => sum(ours.map(pid => memoryOf(pid).resident)),
     },
     0,
   );
   const {floor} = samples;
   return [
     {name: 'Memory of the daemon', ours: samples.daemon, floor, unit: 'MB'},
-    {name: 'RSS of the daemon and the warm inbox', ours: samples.both, floor, unit: 'MB'},
-    {name: 'Their own pages alone', ours: samples.own, floor: samples.floorOwn, unit: 'MB'},
-    {name: `Memory of all ${ours.length} processes, shared pages once`, ours: samples.all, floor, unit: 'MB'},
-    {name: 'The same, as a plain sum of RSS', ours: samples.resident, floor, unit: 'MB'},
+    {name: 'PSS of the daemon and the warm inbox', ours: samples.shared, unit: 'MB'},
+    {name: 'The two, shared pages once', ours: samples.both, floor, unit: 'MB'},
+    {name: `All ${ours.length} processes, shared pages once`, ours: samples.all, floor, unit: 'MB'},
     {name: 'Idle CPU, 20 idle agents', ours: samples.cpu, unit: '%'},
   ];
 }

@@ -32,7 +32,9 @@ function hasJustStopped({turn}: Session): boolean {
 
 export function createClaudeDriver({schedule, waitingHooks, listeners}: DriverContext): AgentDriver {
   const link = new PluginLink({listeners, schedule});
-  let live: Session[] = [];
+  /** By their keys. */
+  let live = new Map<string, Session>();
+  let teammates: Session[] = [];
   let sandboxed: Session[] = [];
   /** The pids of the processes that have had a teammate in a pane. */
   const leads = new Set<number | undefined>();
@@ -41,7 +43,7 @@ export function createClaudeDriver({schedule, waitingHooks, listeners}: DriverCo
 
   /** A process with no session may be about to take one over, which only a whole pass finds. */
   function onChange(isConcerned: (session: Session) => boolean): void {
-    const concerned = live.filter(isConcerned);
+    const concerned = [...live.values()].filter(isConcerned);
     if (concerned.length === 0) schedule(settleMs);
     for (const session of concerned) schedule(hasJustStopped(session) ? 10 : settleMs, session.key);
   }
@@ -66,7 +68,7 @@ export function createClaudeDriver({schedule, waitingHooks, listeners}: DriverCo
   /** A lead's status is `busy` for as long as it has a teammate in a pane, even if both are idle. */
   function readOwnStatus(session: Session): SessionFile | null {
     const file = readStatus(session);
-    if (hasTeammateInPane(session, live)) leads.add(ownPidOf(session));
+    if (hasTeammateInPane(session, teammates)) leads.add(ownPidOf(session));
     const report = file?.status === 'busy' && leads.has(ownPidOf(session)) && readReport(session);
     if (!report) return file;
     const statusUpdatedAt = Math.max(file.statusUpdatedAt, report.statusUpdatedAt);
@@ -95,7 +97,8 @@ export function createClaudeDriver({schedule, waitingHooks, listeners}: DriverCo
 
   function follow(sessions: Session[]): void {
     const running = sessions.filter(ownPidOf);
-    live = sessions;
+    live = new Map(sessions.map(session => [session.key, session]));
+    teammates = sessions.filter(({identity}) => identity.lead);
     for (const pid of leads) if (!running.some(session => ownPidOf(session) === pid)) leads.delete(pid);
     sandboxed = running.filter(({place}) => place.sandbox);
     watches.follow(running.map(sessionsFolder));
@@ -118,7 +121,7 @@ export function createClaudeDriver({schedule, waitingHooks, listeners}: DriverCo
   }
 
   function observe(session: Session, {now}: Observation): Signal | null {
-    live = live.map(each => (each.key === session.key ? session : each));
+    if (live.has(session.key)) live.set(session.key, session);
     const file = readOwnStatus(session);
     if (!file) return null;
     const end = findSilentEnd(session, file);

@@ -8,7 +8,7 @@ export function findLead(args: string[]): Lead | undefined {
   return sessionId ? {sessionId, kind: 'teammate', name: flagValue(args, '--agent-name')} : undefined;
 }
 
-/** `sessions` are all of Claude Code's live sessions. */
+/** `sessions` include every live teammate that has a pane. */
 export function hasTeammateInPane({identity, turn}: Session, sessions: Session[]): boolean {
   const hasOneIn = (list: {kind: string}[]): boolean => list.some(({kind}) => kind === 'teammate');
   return (

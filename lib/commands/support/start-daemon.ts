@@ -11,9 +11,9 @@ import {
   checkDaemonPid,
   endProcess,
   findDaemonPid,
-  leanNodeOptions,
   refuseStartInSandbox,
 } from '../../system/daemon-process';
+import {daemonOptions, leanVariables} from '../../system/lean-node';
 import {attempt} from '../../system/log';
 import {paths, shorten} from '../../system/paths';
 
@@ -50,10 +50,10 @@ function announceUpgrade(): void {
 function launch(): Attempt {
   const env = {...Object.fromEntries(inherited.map(name => [name, process.env[name]])), AINB_HOME: paths.home};
   const main = path.join(__dirname, '../../daemon/main.js');
-  const child = spawn(process.execPath, [...leanNodeOptions, main], {
+  const child = spawn(process.execPath, [...daemonOptions, main], {
     detached: true,
     cwd: '/',
-    env,
+    env: {...env, ...leanVariables},
     stdio: ['ignore', 'ignore', 'pipe'],
   });
   let stderr = '';

@@ -4,7 +4,7 @@ import type {LiveSettings} from '../../config/live-config';
 import {findTheme} from '../../config/themes';
 import {type Entry, isSession, statusOf} from '../../core/entries';
 import {type Counts, countRows} from '../../core/items';
-import {compareUrgency, type Extras, type Row} from '../../core/rows';
+import {compareUrgency, type Extras, type Row, toChoice} from '../../core/rows';
 import type {Session} from '../../core/session';
 import type {HostOffers, Snapshot} from '../../protocol/data/snapshot';
 import {readBuildFailure} from '../../system/build';
@@ -35,9 +35,14 @@ type OverviewParts = {
   storageFault: () => string;
 };
 
+/** What is read once for many rows. `led` are the sessions that work for another. */
+type RowContext = {machine: string; pendingMail: {box: string}[]; led: Session[]};
+
 /** What the user is shown of all machines together: the rows, the counts, the badge and any problems. */
 export class Overview {
   readonly #parts: OverviewParts;
+  /** A row is made again only if its entry has been replaced, or what other parts add to it differs. */
+  readonly #rows = new WeakMap<Entry, {stamp: string; row: Row}>();
   #revision = 0;
 
   constructor(parts: OverviewParts) {
@@ -63,23 +68,27 @@ export class Overview {
   }
 
   rowsOf(entries: Entry[]): Row[] {
-    const pendingMail = this.#parts.sessionStore.tables.mail.pending();
-    const led = this.#listLed();
-    return entries.map(entry => this.rowOf(entry, pendingMail, led));
+    const context = this.#readContext();
+    return entries.map(entry => this.rowOf(entry, context));
   }
 
-  rowOf(entry: Entry, pendingMail = this.#parts.sessionStore.tables.mail.pending(), led = this.#listLed()): Row {
-    const {locator, settings, extras} = this.#parts;
+  rowOf(entry: Entry, {machine, pendingMail, led} = this.#readContext()): Row {
+    const {locator, extras} = this.#parts;
+    const pane = locator.paneOf(entry);
     const unreadMail = pendingMail.filter(({box}) => box === entry.key).length;
-    return Object.assign(
-      toRow(entry, locator),
-      {machine: settings.machine, unreadMail},
-      isSession(entry) && {...extras(entry), helpers: listHelpers(entry, led)},
-    );
+    const added = isSession(entry) ? [extras(entry), {helpers: listHelpers(entry, led)}] : [];
+    const stamp = JSON.stringify([pane && toChoice(pane), machine, unreadMail, added.map(Object.values)]);
+    const known = this.#rows.get(entry);
+    if (known?.stamp === stamp) return known.row;
+    const row = Object.assign(toRow(entry, locator), {machine, unreadMail}, ...added);
+    this.#rows.set(entry, {stamp, row});
+    return row;
   }
 
-  #listLed(): Session[] {
-    return this.#parts.sessionStore.live().filter(({identity}) => identity.lead);
+  #readContext(): RowContext {
+    const {sessionStore, settings} = this.#parts;
+    const led = sessionStore.live().filter(({identity}) => identity.lead);
+    return {machine: settings.machine, pendingMail: sessionStore.tables.mail.pending(), led};
   }
 
   counts(): Counts {
