@@ -68,7 +68,7 @@ export class Spool {
 
   /** Returns false if it left files for later. */
   async drain(): Promise<boolean> {
-    const {queue, isWhole} = await listInOrder();
+    const {queue, isWhole} = await this.#finishUnlinking().then(listInOrder);
     let isEmpty = isWhole;
     while (queue.length > 0) {
       isEmpty = (await this.#takeBatch(queue)) && isEmpty;
@@ -81,7 +81,7 @@ export class Spool {
 
   /** For merging other events with what is spooled now. */
   async backlog(): Promise<TakeBefore> {
-    const {queue} = await listInOrder();
+    const {queue} = await this.#finishUnlinking().then(listInOrder);
     return async time => {
       for (;;) {
         const next = queue.length === 0 ? Number.POSITIVE_INFINITY : (statEntry(queue.at(-1) ?? '')?.mtime ?? 0);
