@@ -1,63 +1,28 @@
 // Takes a snapshot when a turn begins, and when it ends keeps what it changed.
-import fs from 'node:fs';
-import path from 'node:path';
 import {messageOf} from '../basics/errors';
 import {recallRepository} from '../git/recall';
-import {removeFolder, removeShadow, Shadow, withShadow} from '../git/shadow';
+import {Shadow, withShadow} from '../git/shadow';
 import {listFolder} from '../system/files';
 import {limitTo} from '../system/limit';
 import {attempt} from '../system/log';
 import {paths} from '../system/paths';
 import {compareSnapshots, describeGaps} from './changes';
 import {countChanges, withHistory} from './difference';
-import {inStore, keepCopies, readJson, writeJson} from './files';
-import {listNumbers, readRecord, type TurnFacts, type Work, writeRecord} from './records';
-import {listUncopied, noteTurnStart, readVersions, type TurnStart, takeSnapshot, workOf} from './snapshot';
+import {inStore, keepCopies} from './files';
+import {forgetPostponed, storePostponed, storeWhenPossible} from './postponed';
+import {readRecord, type TurnFacts, type Work, writeRecord} from './records';
+import {listUncopied, readVersions, type TurnStart, takeSnapshot, workOf} from './snapshot';
+import {type Beginning, folderOf, readSaved, removeStart, type Saved, saveStart} from './starts';
 
-export type Beginning = Pick<TurnFacts, 'top' | 'folder' | 'promptId' | 'promptAt'>;
 export type Ending = {endAt: number; replyId: string};
 
 /** A turn, and the folders of the shadows that have its copies while it is not stored. */
 export type Turn = {facts: TurnFacts; shadowFolders: string[]};
 
-/** It is written last, so a folder without it is incomplete. With no `start`, `problem` says why. */
-type Saved = Beginning &
-  Pick<TurnFacts, 'number' | 'startCommit' | 'problem'> & {format: number; start: TurnStart | null};
-
 /** A session's latest turn, as far as events have told. `bytes` is about what its start takes on disk. */
 type Latest = Pick<Beginning, 'top' | 'promptAt'> & {endAt: number | null; isShared: boolean; bytes: number};
 
-/** A start in any other format is deleted. Those of release 0.2, which have none, may hold copies of secrets. */
-const format = 3;
 const mostStartBytes = 256 * 1024 * 1024;
-
-const folderOf = (id: string): string => path.join(paths.turnStarts, id);
-const savedFileOf = (id: string): string => path.join(folderOf(id), 'start.json');
-
-async function readSaved(id: string): Promise<Saved | null> {
-  const saved = await readJson<Saved>(savedFileOf(id));
-  return saved?.format === format ? saved : null;
-}
-
-/** `isOver`: another turn has begun already, so the files say nothing about this one's start. */
-async function saveStart(id: string, beginning: Beginning, isOver: boolean): Promise<Saved> {
-  const number = Math.max((await readSaved(id))?.number ?? 0, listNumbers(id).at(-1) ?? 0) + 1;
-  const saved: Saved = {...beginning, format, number, startCommit: '', start: null, problem: ''};
-  const folder = folderOf(id);
-  fs.rmSync(savedFileOf(id), {force: true});
-  await removeShadow(folder);
-  try {
-    if (isOver) throw new Error('The next turn had begun before the daemon heard of it.');
-    const shadow = await Shadow.create(await recallRepository(beginning.top), folder);
-    saved.startCommit = shadow.repository.head;
-    saved.start = await noteTurnStart(shadow, beginning.folder, beginning.promptAt);
-  } catch (error) {
-    saved.problem = `The start of the turn could not be noted. ${messageOf(error)}`;
-    await removeFolder(folder);
-  }
-  writeJson(savedFileOf(id), saved);
-  return saved;
-}
 
 function withoutFiles({format: _, start: __, ...saved}: Saved, ending: Ending | null, isShared: boolean): TurnFacts {
   const none = {changes: [], count: {files: 0, added: 0, removed: 0}, gaps: [], uncopied: [], endCommit: ''};
@@ -104,6 +69,7 @@ async function store(id: string, turn: Turn, work: Work): Promise<void> {
   await inStore(async () => {
     await keepCopies(versions, turn.shadowFolders);
     await writeRecord(id, facts, work);
+    forgetPostponed(id, facts.number);
   });
 }
 
@@ -111,15 +77,14 @@ async function saveEnd(id: string, ending: Ending, isShared: boolean): Promise<v
   const saved = await readSaved(id);
   if (!saved) return;
   const known = withoutFiles(saved, ending, isShared);
-  const storeWithout = (problem: string): Promise<void> =>
-    store(id, {facts: {...known, problem}, shadowFolders: []}, new Map());
+  const storeWithout = (problem: string): Promise<void> => storeWhenPossible(id, {...known, problem});
   if (!saved.start) return storeWithout(saved.problem);
   await withChanges(id, known, saved.start, (turn, work) => store(id, turn, work)).catch(error =>
     storeWithout(`The end of the turn could not be noted. ${messageOf(error)}`),
   );
 }
 
-/** Each session's latest start has a folder of its own. An `id` names a session's folders. */
+/** An `id` names a session's folders. */
 export class TurnKeeper {
   readonly #latest = new Map<string, Latest>();
   /** The last job in line for each session. */
@@ -140,7 +105,7 @@ export class TurnKeeper {
       const record = saved && (await readRecord(id, saved.number));
       const [endAt, bytes] = [record?.endAt ?? null, saved?.start?.bytes ?? 0];
       if (saved) this.#latest.set(id, {...saved, endAt, isShared: false, bytes});
-      else await removeFolder(folderOf(id));
+      else await removeStart(id);
     }
   }
 
@@ -184,7 +149,8 @@ export class TurnKeeper {
 
   /** Runs `job` once all that the session's events have called for is done. */
   enqueue<T>(id: string, job: () => Promise<T>): Promise<T> {
-    const result = (this.#jobs.get(id) ?? Promise.resolve()).then(job, job);
+    const run = (): Promise<T> => storePostponed(id).then(job);
+    const result = (this.#jobs.get(id) ?? Promise.resolve()).then(run, run);
     const leave = (): void => void (this.#jobs.get(id) === result && this.#jobs.delete(id));
     this.#jobs.set(id, result);
     result.then(leave, leave);
@@ -210,7 +176,7 @@ export class TurnKeeper {
   }
 
   #remove(id: string): void {
-    if (this.#latest.delete(id)) this.#start(id, "removing a turn's start", () => removeFolder(folderOf(id)));
+    if (this.#latest.delete(id)) this.#start(id, "removing a turn's start", () => removeStart(id));
   }
 
   /** The start of a turn that has ended is kept only in case that turn goes on, so the oldest of those go first. */

@@ -1,5 +1,5 @@
 // Preloaded into a daemon by killed-daemon.js. While the file AINB_TEST_KILL holds `{step, folders}`, the daemon is
-// killed just before the STEPth time that it renames, copies or deletes a file in those folders.
+// killed just before the STEPth time that it writes, renames, copies or deletes a file in those folders.
 const fs = require('node:fs');
 
 const orderFile = process.env.AINB_TEST_KILL;
@@ -15,7 +15,7 @@ const noteChange = file => {
 };
 
 for (const [owner, names] of [
-  [fs, ['renameSync', 'copyFileSync', 'unlinkSync']],
+  [fs, ['renameSync', 'copyFileSync', 'unlinkSync', 'rmSync', 'writeFileSync']],
   [fs.promises, ['rename', 'copyFile', 'unlink', 'rm']],
 ])
   for (const name of names) {
