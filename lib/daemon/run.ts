@@ -150,5 +150,5 @@ export async function runDaemon(mode: 'foreground' | 'background'): Promise<void
     onFilesLost: () => restart('its files were deleted or replaced'),
     onConfigChange: () => afterConfigChange(parts),
   });
-  void parts.catchUp().then(parts.mail.delivery.deliver);
+  void parts.catchUp().then(() => Promise.all([parts.mail.delivery.deliver(), parts.sidebars.resume()]));
 }

@@ -104,6 +104,13 @@ export class Sidebars {
     await this.arrange(socket);
   }
 
+  /** The daemon before this one may have been killed between the key and the panes. */
+  async resume(): Promise<void> {
+    const {servers, badge} = this.#parts;
+    await badge.push();
+    await Promise.allSettled(servers.all().map(({socket}) => badge.serves(socket) && this.arrange(socket)));
+  }
+
   async hideAll(): Promise<void> {
     const {servers, badge} = this.#parts;
     const own = servers.all().filter(({socket}) => badge.serves(socket) || this.#arrangers.has(socket));

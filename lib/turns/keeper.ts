@@ -10,7 +10,7 @@ import {compareSnapshots, describeGaps} from './changes';
 import {countChanges, withHistory} from './difference';
 import {inStore, keepCopies} from './files';
 import {forgetPostponed, storePostponed, storeWhenPossible} from './postponed';
-import {readRecord, type TurnFacts, type Work, writeRecord} from './records';
+import {listNumbers, readRecord, type TurnFacts, type Work, writeRecord} from './records';
 import {listUncopied, readVersions, type TurnStart, takeSnapshot, workOf} from './snapshot';
 import {type Beginning, folderOf, readSaved, removeStart, type Saved, saveStart} from './starts';
 
@@ -18,6 +18,8 @@ export type Ending = {endAt: number; replyId: string};
 
 /** A turn, and the folders of the shadows that have its copies while it is not stored. */
 export type Turn = {facts: TurnFacts; shadowFolders: string[]};
+
+export type KnownTurn = Pick<TurnFacts, 'promptAt' | 'endAt'>;
 
 /** A session's latest turn, as far as events have told. `bytes` is about what its start takes on disk. */
 type Latest = Pick<Beginning, 'top' | 'promptAt'> & {endAt: number | null; isShared: boolean; bytes: number};
@@ -107,6 +109,11 @@ export class TurnKeeper {
       if (saved) this.#latest.set(id, {...saved, endAt, isShared: false, bytes});
       else await removeStart(id);
     }
+  }
+
+  /** The newest turn that has a start or a record. */
+  async findKnown(id: string): Promise<KnownTurn | null> {
+    return this.#latest.get(id) ?? readRecord(id, listNumbers(id).at(-1) ?? 0);
   }
 
   has(id: string): boolean {

@@ -18,6 +18,7 @@ import {attempt} from '../system/log';
 import {expireTurns} from './expiry';
 import {nameFolderFor} from './files';
 import {type Ending, type Turn, TurnKeeper, withCount} from './keeper';
+import {findMissedTurn} from './missed';
 import {listNumbers, readRecord, readRecords, readWork, recordsFolder, type TurnFacts, type Work} from './records';
 import {expireJournals} from './revert/journal';
 import {expireMarks} from './viewed';
@@ -56,7 +57,10 @@ export class TurnService {
     const listed = parts.sessionStore.sessions().filter(session => isListed(session, Date.now()));
     this.#loaded = attempt('reading the starts of turns', async () => {
       await this.#keeper.load(new Set(listed.map(({key}) => nameFolderFor(key))));
-      for (const session of listed) this.#followState(session);
+      for (const session of listed) {
+        await this.#beginMissedTurn(session);
+        this.#followState(session);
+      }
     });
   }
 
@@ -182,6 +186,17 @@ export class TurnService {
 
   #later(work: () => void): void {
     void attempt('following turns', () => this.#loaded.then(work));
+  }
+
+  async #beginMissedTurn(session: Session): Promise<void> {
+    const {changes, sessionStore} = this.#parts;
+    const checkout = changes.findCheckout(session);
+    if (!checkout) return;
+    const id = nameFolderFor(session.key);
+    const missed = findMissedTurn(sessionStore.tables.events, session, await this.#keeper.findKnown(id));
+    if (!missed) return;
+    const {earlier, ...prompt} = missed;
+    this.#keeper.begin(this.#idOf(session), {...checkout, ...prompt}, earlier);
   }
 
   #followState(session: Session): void {

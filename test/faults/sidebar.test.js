@@ -2,7 +2,6 @@ import fs from 'node:fs';
 import path from 'node:path';
 import test from 'ava';
 import {drawers, footer, hide, layoutOf, show, sidebarsIn, untilHidden} from '../sidebar/support.js';
-import {noAutostart} from '../support/events.js';
 import {mountSmallDisk, size} from '../support/faults.js';
 import {eventually, until} from '../support/poll.js';
 import {listDescendants, signal, untilDead} from '../support/processes.js';
@@ -10,8 +9,8 @@ import {startScene} from '../support/scenes.js';
 
 const rounds = size(4, 60);
 
-const startWithPanes = async (t, options) => {
-  const scene = await startScene(t, options);
+const startWithPanes = async t => {
+  const scene = await startScene(t);
   await scene.tmux.run('split-window', '-h', '-l', '37', '-t', 'main:');
   await scene.tmux.run('split-window', '-v', '-l', '7', '-t', 'main:');
   await (await scene.addAgent('shop')).ask();
@@ -19,7 +18,7 @@ const startWithPanes = async (t, options) => {
 };
 
 test(`through ${rounds} kills of the daemon as it shows or hides the sidebar, the user's layout stays exact`, async t => {
-  const scene = await startWithPanes(t, {config: `set-environment -g AINB_AUTOSTART ${noAutostart.AINB_AUTOSTART}`});
+  const scene = await startWithPanes(t);
   const {desk, tmux, screen, layout} = scene;
   const [counter, marker] = ['calls', 'kill-at'].map(name => path.join(desk.root, name));
   const realTmux = (await desk.run('sh', ['-c', 'command -v tmux'])).stdout.trim();
@@ -30,7 +29,6 @@ test(`through ${rounds} kills of the daemon as it shows or hides the sidebar, th
      exit $status`,
   );
   for (let round = 0; round < rounds; round++) {
-    await desk.ainb('daemon', 'restart');
     if (round % 2 === 1) await show(scene);
     const daemon = desk.daemonPid();
     desk.write(counter, '');
@@ -39,8 +37,8 @@ test(`through ${rounds} kills of the daemon as it shows or hides the sidebar, th
     fs.rmSync(marker);
     signal(daemon, 'SIGKILL');
     await untilDead(daemon);
-    await desk.ainb('daemon', 'start');
-    if ((await tmux.option('@ainb_sidebar')) !== '') {
+    await desk.ainb('daemon', 'start', {pane: '%0'});
+    if ((await tmux.option('@ainb_sidebar')) === '1') {
       await screen.until('NEEDS YOU');
       await eventually(t, async () => (await sidebarsIn(tmux, 'main:')).length, 1);
       await hide(scene);

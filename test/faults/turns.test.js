@@ -7,6 +7,7 @@ import {mountSmallDisk, noRoom, size} from '../support/faults.js';
 import {makeRepository, outline} from '../support/git.js';
 import {addTurnTaker, describeFiles, describeGitFolder, makeShop, untilClockMoves} from '../support/history.js';
 import {startDaemonToKill} from '../support/killed-daemon.js';
+import {signal} from '../support/processes.js';
 
 /** Turn N adds a file of its own, and rewrites a draft that is never committed. */
 const workOf = number => ({[`file${number}`]: `${number}\n`, draft: `${number}\n`});
@@ -51,6 +52,36 @@ test("a kill -9 of the daemon at any step of a turn's snapshots loses no turn, a
   );
   for (const each of numbers) t.deepEqual(await readTurn(agent, each), diffOf(each));
   t.deepEqual(describeGitFolder(shop), gitFolder);
+});
+
+test('a turn that follows at once is not taken for the rest of the one whose end a killed daemon had not noted', async t => {
+  const desk = await startDesk(t, {env: noAutostart});
+  const {killAt} = await startDaemonToKill(desk);
+  const shop = makeShop(desk);
+  shop.write({draft: '0\n'});
+  const agent = await addTurnTaker(desk, shop);
+  await agent.begin('Task 1');
+  shop.write(workOf(1));
+  await untilClockMoves(desk);
+  const daemon = desk.daemonPid();
+  const isKilled = await killAt(1, [path.join(desk.ainbHome, 'changes')], async () => {
+    signal(daemon, 'SIGSTOP');
+    await agent.stop('Done 1');
+    await agent.prompt('Task 2');
+    await agent.prompt('And be quick');
+    signal(daemon, 'SIGCONT');
+    await agent.settle().catch(() => {});
+  });
+  t.true(isKilled);
+  await agent.settle();
+  await untilClockMoves(desk);
+  shop.write(workOf(2));
+  await agent.stop('Done 2');
+  t.deepEqual(
+    (await agent.turns()).map(({prompt, reply}) => `${prompt}: ${reply}`),
+    ['Task 1: Done 1', 'Task 2: Done 2'],
+  );
+  t.deepEqual([await readTurn(agent, 1), await readTurn(agent, 2)], [diffOf(1), diffOf(2)]);
 });
 
 test('on a full disk a turn is right or says why not, earlier turns stay, and the next is whole', async t => {
