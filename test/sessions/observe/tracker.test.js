@@ -10,6 +10,7 @@ import {Locator} from '../../../dist/sessions/observe/locator.js';
 import {Tracker} from '../../../dist/sessions/observe/tracker.js';
 import {SessionStore} from '../../../dist/sessions/record/session-store.js';
 import {openTables} from '../../../dist/store/tables.js';
+import {readProcess} from '../../../dist/system/processes.js';
 import {Servers} from '../../../dist/tmux/servers.js';
 import {TmuxSnapshot} from '../../../dist/tmux/snapshot.js';
 import {startDesk} from '../../support/desk.js';
@@ -22,8 +23,8 @@ const track = (desk, drivers = new Map()) => {
   const sessionStore = new SessionStore(tables, () => {});
   const servers = new Servers(tables.values);
   const locator = new Locator(new TmuxSnapshot(servers, () => {}));
-  const pass = async (meanwhile = () => {}) => {
-    const tracker = new Tracker({
+  const open = (meanwhile = () => {}) =>
+    new Tracker({
       sessionStore,
       servers,
       drivers,
@@ -36,10 +37,12 @@ const track = (desk, drivers = new Map()) => {
       afterPass: () => {},
       scriptedLifeMs: () => 0,
     });
+  const pass = async meanwhile => {
+    const tracker = open(meanwhile);
     await tracker.refresh(true);
     tracker.close();
   };
-  return {sessionStore, servers, pass};
+  return {sessionStore, servers, open, pass};
 };
 
 /** The state of a blocked session after a pass that sees it busy. */
@@ -57,6 +60,30 @@ const stateAfterPass = async (t, meanwhile) => {
 test.serial('what was seen of an agent before an interrupt does not put it back to work', async t => {
   t.is(await stateAfterPass(t, () => {}), 'working');
   t.is(await stateAfterPass(t, ({interrupt}) => interrupt()), 'idle');
+});
+
+test.serial('a session is checked on its own only if its driver allows that, and its agent still runs', async t => {
+  const {pid, started} = readProcess(process.pid);
+  const seen = [];
+  const driver = {observesAlone: true, observe: ({key}) => void seen.push(key)};
+  const {sessionStore, open} = track(await startDesk(t), new Map([['claude', driver]]));
+  const put = (key, process) => sessionStore.put({...withPlace(newSession(), {processes: [process]}), key});
+  for (const key of ['one', 'other']) put(key, {pid, started});
+  const tracker = open();
+  t.teardown(() => tracker.close());
+  const check = async () => {
+    await tracker.refresh(false);
+    seen.length = 0;
+    await tracker.refreshSome(['one']);
+    return seen.splice(0);
+  };
+  t.deepEqual(await check(), ['one']);
+  driver.observesAlone = false;
+  t.deepEqual(await check(), ['one', 'other']);
+  driver.observesAlone = true;
+  put('one', {pid: 2 ** 22, started});
+  await tracker.refreshSome(['one']);
+  t.deepEqual([seen, sessionStore.session('one').turn.state], [['other'], 'gone']);
 });
 
 test.serial("a dialog still counts when the agent's first hook comes in the middle of a pass", async t => {
