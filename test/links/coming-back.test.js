@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import test from 'ava';
 import {startDesk} from '../support/desk.js';
-import {scriptAgent} from '../support/events.js';
+import {endedAgent} from '../support/events.js';
 import {succeed, writeConfig} from '../support/lifecycle.js';
 import {eventually, until} from '../support/poll.js';
 import {findByHome, killAll} from '../support/processes.js';
@@ -38,9 +38,7 @@ test('an agent starts on a host whose tmux began after the link, and after a reb
   t.is(await tmux('list-sessions', '-F', '#{session_name}'), '0');
   t.notRegex(await tmux('show-environment', '-g'), /SSH_CONNECTION|AINB_SSH/);
 
-  const agent = scriptAgent(far);
-  await agent.stop();
-  await agent.end();
+  await endedAgent(far);
   await tmux('kill-server');
   await until(async () => (await near.json('sessions')).some(({state}) => state === 'gone'));
   await near.ainb('jump', 'shop-7f2a@devbox', '--resume');
