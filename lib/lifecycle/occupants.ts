@@ -8,6 +8,7 @@ import {mayRunIn} from '../core/place';
 import type {Session} from '../core/session';
 import {readProgress} from '../shell/progress';
 import {build} from '../system/build';
+import {isLauncher} from '../system/launcher';
 import {paths} from '../system/paths';
 import type {ProcessInfo} from '../system/process-reader';
 import {ancestry, lookupIn, type ProcessLookup, processes} from '../system/processes';
@@ -66,7 +67,7 @@ function isSubshell({parent, argv, isSuspended}: ProcessInfo, read: ProcessLooku
 
 /** The daemon reads a worktree at any time. On some systems, git is a script. */
 function isDaemonsGit({parent, argv}: ProcessInfo): boolean {
-  return parent === process.pid && argv.slice(0, 2).some(word => path.basename(word) === 'git');
+  return (parent === process.pid || isLauncher(parent)) && argv.slice(0, 2).some(word => path.basename(word) === 'git');
 }
 
 /** Our own scripts and git, tmux, and a server that many of the agent's sessions share may be anywhere, and need no folder. */

@@ -12,6 +12,8 @@ const mostIdleShells = 4;
 /** Null in a process that starts its programs itself. */
 let idleShells: Launcher[] | null = null;
 
+const shellPids = new Set<number | undefined>();
+
 /** A command under way. `code` is null until all of its output has come. */
 type Run = {
   command: Command;
@@ -51,6 +53,7 @@ class Launcher {
 
   constructor() {
     const end = (): void => this.#kill('killed');
+    shellPids.add(this.#shell.pid);
     this.#shell.on('exit', end).on('error', end).stdin?.on('error', end);
     this.#shell.stdout?.on('data', (chunk: Buffer) => this.#takeOutput(chunk));
     this.#shell.stderr?.setEncoding('utf8').on('data', (text: string) => this.#takeError(text));
@@ -113,6 +116,7 @@ class Launcher {
   #kill(reason: Outcome['end']): void {
     if (this.#run && this.#shell.pid) signalGroup(this.#shell.pid, 'SIGKILL');
     this.isAlive = false;
+    shellPids.delete(this.#shell.pid);
     for (const pipe of this.#shell.stdio ?? []) pipe?.destroy();
     this.#finish(reason);
   }
@@ -121,6 +125,10 @@ class Launcher {
 /** For a process that lives long, and that ends by `process.exit`. */
 export function useLaunchers(): void {
   idleShells ??= [];
+}
+
+export function isLauncher(pid: number): boolean {
+  return shellPids.has(pid);
 }
 
 export async function runProgram(command: Command): Promise<Outcome> {
