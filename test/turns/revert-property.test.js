@@ -52,7 +52,7 @@ const killedInNewFolder = [
     {kind: 'edit', name: 'a.js', other: 'a.js', line: 27, word: 'x'},
   ],
   [],
-  21,
+  22,
   6,
 ];
 
