@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import {isDeepStrictEqual} from 'node:util';
 import test from 'ava';
 import {startDesk} from '../support/desk.js';
 import {noAutostart} from '../support/events.js';
@@ -63,22 +64,24 @@ for (const [way, isUndo] of ways)
     const {agent, reverted, changed, readFiles, revert, checkWhole} = await addTurn(t, desk, shop);
     const folders = [shop.top, ...size([], [path.join(desk.ainbHome, 'changes/history/reverts')])];
     let halfDone = 0;
-    for (let step = size(2, 1), isKilled = true; isKilled; step += size(2, 1)) {
-      if (isUndo) await revert(false);
-      let result;
-      isKilled = await killAt(step, folders, async () => {
-        result = await desk.ainb('revert', agent.name, ...(isUndo ? ['--undo'] : []));
-      });
-      t.is(result.code, isKilled ? 1 : 0);
-      if (isKilled) t.regex(result.stderr, /^ainb: The daemon closed the connection\.\nTry again/m);
-      const isHalfDone = checkWhole();
-      if (isHalfDone && ++halfDone % 2 === 1 && !isUndo) {
-        await revert(false);
-        t.deepEqual(readFiles(), reverted, `step ${step}`);
+    // One after the other, since a revert that goes on has no steps left in its journal.
+    for (const folder of folders)
+      for (let step = size(2, 1), isKilled = true; isKilled; step += size(2, 1)) {
+        if (isUndo) await revert(false);
+        let result;
+        isKilled = await killAt(step, [folder], async () => {
+          result = await desk.ainb('revert', agent.name, ...(isUndo ? ['--undo'] : []));
+        });
+        t.is(result.code, isKilled ? 1 : 0);
+        if (isKilled) t.regex(result.stderr, /^ainb: The daemon closed the connection\.\nTry again/m);
+        const isHalfDone = checkWhole();
+        if (isHalfDone && ++halfDone % 2 === 1 && !isUndo) {
+          await revert(false);
+          t.deepEqual(readFiles(), reverted, `step ${step}`);
+        }
+        if (!isDeepStrictEqual(readFiles(), changed)) await revert(true);
+        t.deepEqual(readFiles(), changed, `step ${step}`);
       }
-      if (isHalfDone || isKilled === isUndo) await revert(true);
-      t.deepEqual(readFiles(), changed, `step ${step}`);
-    }
     t.true(halfDone > 1);
   });
 

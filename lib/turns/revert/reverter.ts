@@ -86,10 +86,12 @@ export class Reverter {
         ? `Undid the revert of turn ${plan.turn}${paths && `: ${paths}`}.`
         : `Took back ${plural(plan.files.length, 'file')} of turn ${plan.turn}: ${paths}.`;
       if (plan.files.length === 0) return done;
-      return this.#parts.tell(session, describeForAgent(plan)).then(
-        () => done,
-        error => `${done} The agent could not be told: ${messageOf(error)}`,
-      );
+      try {
+        await this.#parts.tell(session, describeForAgent(plan));
+        return done;
+      } catch (error) {
+        return `${done} The agent could not be told: ${messageOf(error)}`;
+      }
     });
   }
 
