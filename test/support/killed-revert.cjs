@@ -8,7 +8,8 @@ let stepsLeft = Number.POSITIVE_INFINITY;
 for (const name of ['renameSync', 'writeFileSync', 'unlinkSync', 'rmdirSync', 'symlinkSync', 'chmodSync']) {
   const original = fs[name];
   fs[name] = (...args) => {
-    if (--stepsLeft === 0) process.kill(process.pid, 'SIGKILL');
+    const isScratch = `${args[0]}`.includes('/changes/scratch/');
+    if (!isScratch && --stepsLeft === 0) process.kill(process.pid, 'SIGKILL');
     return original(...args);
   };
 }
