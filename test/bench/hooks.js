@@ -25,8 +25,9 @@ export async function measure(t) {
   const timeEvent = async name => {
     const group = hooks[name.split('.')[0]]?.find(({matcher}) => new RegExp(matcher).test('Bash'));
     if (group) return timeRun(desk, 'sh', ['-c', group.hooks[0].command], {input: event(name), env});
+    const input = JSON.parse(event(name));
     const start = performance.now();
-    await inside.fire(name);
+    await inside.handle(input);
     return performance.now() - start;
   };
   const timeTurn = async () => {

@@ -25,9 +25,6 @@ export const scriptModule = async (desk, {id = '7f2a', cwd = desk.folder('shop')
       },
     },
   };
-  const fire = (name, fields) => {
-    const event = payload('claude', name, {session_id: id, cwd, ...fields});
-    return handlers.get(`classic.${event.hook_event_name}`)(api, event, async () => 'passed on');
-  };
-  return {api, runs, fire};
+  const handle = event => handlers.get(`classic.${event.hook_event_name}`)(api, event, async () => 'passed on');
+  return {api, runs, handle, fire: (name, fields) => handle(payload('claude', name, {session_id: id, cwd, ...fields}))};
 };
