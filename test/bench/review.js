@@ -59,9 +59,11 @@ export async function measure(t) {
     60,
   );
 
+  // To keep the diff open would read the reply, at a moment that cannot be told.
+  await desk.ainb('read', '--all');
   const timeBadge = async () => {
-    const took = await timeToScreen(screen, '📥 2 ', () => void other.ask());
-    await timeToScreen(screen, '📥 1 ', () => void other.prompt());
+    const took = await timeToScreen(screen, '📥 1 ', () => void other.ask());
+    await timeToScreen(screen, '📥 [I]', () => void other.prompt());
     return took;
   };
   const during = (key, measureIt) => async () => {
