@@ -59,7 +59,7 @@ export async function measure(t) {
     60,
   );
 
-  // To keep the diff open would read the reply, at a moment that cannot be told.
+  // An open diff marks the reply read after a second, which would change the count during a sample.
   await desk.ainb('read', '--all');
   const timeBadge = async () => {
     const took = await timeToScreen(screen, '📥 1 ', () => void other.ask());

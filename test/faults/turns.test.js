@@ -18,12 +18,16 @@ const readTurn = async (agent, turn) => {
   return diff.problem || outline(diff);
 };
 
-test("a kill -9 of the daemon at any step of a turn's snapshots loses no turn, and changes none", async t => {
+const startToKill = async t => {
   const desk = await startDesk(t, {env: noAutostart});
   const {killAt} = await startDaemonToKill(desk);
   const shop = makeShop(desk);
   shop.write({draft: '0\n'});
-  const agent = await addTurnTaker(desk, shop);
+  return {desk, killAt, shop, agent: await addTurnTaker(desk, shop)};
+};
+
+test("a kill -9 of the daemon at any step of a turn's snapshots loses no turn, and changes none", async t => {
+  const {desk, killAt, shop, agent} = await startToKill(t);
   const gitFolder = describeGitFolder(shop);
   const folders = [path.join(desk.ainbHome, 'changes')];
   const killDuring = (step, fire) =>
@@ -55,11 +59,7 @@ test("a kill -9 of the daemon at any step of a turn's snapshots loses no turn, a
 });
 
 test('a turn that follows at once is not taken for the rest of the one whose end a killed daemon had not noted', async t => {
-  const desk = await startDesk(t, {env: noAutostart});
-  const {killAt} = await startDaemonToKill(desk);
-  const shop = makeShop(desk);
-  shop.write({draft: '0\n'});
-  const agent = await addTurnTaker(desk, shop);
+  const {desk, killAt, shop, agent} = await startToKill(t);
   await agent.begin('Task 1');
   shop.write(workOf(1));
   await untilClockMoves(desk);

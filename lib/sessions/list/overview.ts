@@ -76,11 +76,11 @@ export class Overview {
     const {locator, extras} = this.#parts;
     const pane = locator.paneOf(entry);
     const unreadMail = pendingMail.filter(({box}) => box === entry.key).length;
-    const added = isSession(entry) ? [extras(entry), {helpers: listHelpers(entry, led)}] : [];
-    const stamp = JSON.stringify([pane && toChoice(pane), machine, unreadMail, added.map(Object.values)]);
+    const added = isSession(entry) && {...extras(entry), helpers: listHelpers(entry, led)};
+    const stamp = JSON.stringify([pane && toChoice(pane), machine, unreadMail, Object.values(added)]);
     const known = this.#rows.get(entry);
     if (known?.stamp === stamp) return known.row;
-    const row = Object.assign(toRow(entry, locator), {machine, unreadMail}, ...added);
+    const row = Object.assign(toRow(entry, locator), {machine, unreadMail}, added);
     this.#rows.set(entry, {stamp, row});
     return row;
   }
