@@ -4,7 +4,6 @@ import zlib from 'node:zlib';
 import test from 'ava';
 import {startDesk} from '../support/desk.js';
 import {makeRepository, outline, startSessionIn} from '../support/git.js';
-import {eventually} from '../support/poll.js';
 
 /** The words that begin with COPY_ in anything that the snapshots hold, git's compressed objects included. */
 const listCopied = desk => {
@@ -82,13 +81,17 @@ test('no key, no credential and no plain text of what the repository encrypts is
 test('the snapshots of release 0.2 are deleted, even that of a session which is still listed', async t => {
   const desk = await startDesk(t);
   const shop = makeRepository(desk, 'shop', {a: 'a\n'});
+  shop.write({draft: 'COPY_old\n'});
   const agent = await startSessionIn(desk, shop.top);
   await agent.beginTurn();
   await desk.ainb('daemon', 'stop');
   const turns = path.join(desk.ainbHome, 'changes/turns');
   const file = path.join(turns, fs.readdirSync(turns)[0], 'start.json');
   desk.write(file, {...JSON.parse(fs.readFileSync(file, 'utf8')), format: undefined});
+  shop.write({draft: 'new\n'});
+  t.deepEqual(listCopied(desk), ['COPY_old']);
   await desk.ainb('daemon', 'start');
-  await eventually(t, () => fs.readdirSync(turns), []);
-  t.regex((await agent.diff('turn')).problem, /No turn of this agent is kept/);
+  // The turn still runs, so its start is noted anew, too late for this file.
+  t.deepEqual(outline(await agent.diff('turn')), ['added draft +new (May include work from before the turn)']);
+  t.deepEqual(listCopied(desk), []);
 });
