@@ -12,6 +12,7 @@ import {
   findTurnEnd,
   isKeptByStopHook,
   isOnAutopilot,
+  isReportDue,
   isSentBackWith,
   type LogEntry,
   logOf,
@@ -20,6 +21,9 @@ import {
 } from './log';
 
 const logCheckName = 'copilot: session log';
+
+/** A subagent's report usually starts its turn within a second. One that has not by now never will. */
+const longestReportMs = 10_000;
 
 /** A form from an MCP server fires no hook. Its group is the server's name. */
 const form = /^ (.+) needs information\.\n(?:.*\n)+ enter accept .*\n─+\s*$(?![\s\S])/m;
@@ -69,8 +73,6 @@ export function createCopilotDriver({listeners, schedule}: DriverContext): Agent
   const link = new PluginLink({listeners, schedule});
   /** What had been received at each stall's last failed attempt. */
   const failures = new WeakMap<Stall, {eventId: string; received: string}>();
-  /** By the session's key: when a subagent last ended. Its report starts another turn a moment later. */
-  const subagentEnds = new Map<string, number>();
   let logCheck: Check | null = null;
 
   /** No event tells that an attempt has succeeded, and the pause before the next may be of any length. */
@@ -83,18 +85,24 @@ export function createCopilotDriver({listeners, schedule}: DriverContext): Agent
     return {kind: 'stall', ...turn.stall};
   }
 
+  /** True if Copilot may still go on by itself. The next look is then scheduled. */
+  function isPausing(session: Session, entries: LogEntry[], now: number): boolean {
+    const {heldEnd, lastEventAt} = session.turn;
+    if (!heldEnd) return false;
+    const pauseMs = isReportDue(session) ? longestReportMs : isOnAutopilot(entries) ? goalPauseMs : 0;
+    const leftMs = lastEventAt + pauseMs - now;
+    if (leftMs > 0) schedule(leftMs);
+    return leftMs > 0;
+  }
+
   async function observe(session: Session, observation: Observation): Promise<Signal | null> {
     if (!isInTurn(session)) return null;
     const isEnding = session.turn.heldEnd?.background;
     if (session.place.processes.length === 0) return isEnding ? turnEnd('') : null;
     const entries = readLog(session);
     if (isEnding && !isKeptByStopHook(session)) {
-      const pausedAt = isOnAutopilot(entries) ? session.turn.lastEventAt : (subagentEnds.get(session.key) ?? 0);
-      const goesOnInMs = pausedAt + goalPauseMs - observation.now;
-      if (goesOnInMs > 0) {
-        schedule(goesOnInMs);
-        return null;
-      }
+      // While a subagent runs, the end stays held in any case.
+      if (session.turn.subagents.length === 0 && isPausing(session, entries, observation.now)) return null;
       const reply = findReply(entries, session.turn.promptAt);
       // The count cannot wait for a slow log. Whoever wants the reply then waits for it in reports/logged-reply.ts.
       if (!reply && observation.now - session.turn.lastEventAt < lagMs) return null;
@@ -117,16 +125,14 @@ export function createCopilotDriver({listeners, schedule}: DriverContext): Agent
         findForm(await observation.readScreen()) ?? (request || entries.length === 0 ? unannouncedWait(request) : null)
       );
     const hasRested = session.turn.heldEnd?.isUnconfirmed && observation.now - session.turn.lastEventAt > 2 * lagMs;
-    if (shown !== 'idle' && !hasRested) return null;
+    if ((shown !== 'idle' && !hasRested) || isPausing(session, entries, observation.now)) return null;
     const error = entries.length === 0 && findError(await observation.readScreen());
     return error ? {kind: 'fail', summary: error} : {kind: 'seen-idle'};
   }
 
   return {
     observe: async (session, observation) => (await observe(session, observation)) ?? followStall(session, observation),
-    attribute(session, signal, {ts}) {
-      if (signal.kind === 'subagent-end') subagentEnds.set(session.key, ts);
-      if (signal.kind === 'prompt' || signal.kind === 'end') subagentEnds.delete(session.key);
+    attribute(session, signal) {
       const isSentBack = signal.kind === 'prompt' && signal.byPerson && isSentBackWith(session, signal.text);
       return isSentBack ? {kind: 'continue'} : signal;
     },

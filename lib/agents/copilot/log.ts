@@ -22,7 +22,11 @@ const readEntry = reader({
     message: text,
     requestId: text,
     toolCallId: text,
+    parentToolCallId: text,
     toolName: text,
+    cancelled: anything,
+    kind: shape({agentId: text}),
+    result: shape({content: text}),
     permissionRequest: shape({fullCommandText: text}),
     promptRequest: members,
     toolRequests: listOf(anything),
@@ -56,6 +60,25 @@ export function mayShowMoreThanLog(session: Session): boolean {
   const turn = lastTurnOf(entries);
   const ended = new Set(turn.filter(({type}) => type.endsWith('complete')).map(({data}) => data.toolCallId));
   return entries.length === 0 || turn.some(({data}) => data.toolName.includes('-') && !ended.has(data.toolCallId));
+}
+
+/**
+ * Whether a subagent has said something that has not been handed to its parent. Its report then starts another turn.
+ * It is handed over in a notification, as the result of the call that started it, or when the parent reads it.
+ */
+export function isReportDue(session: Session): boolean {
+  const lines =
+    /^\{"type":"((user|assistant)\.message|subagent\.completed|system\.notification|tool\.execution_complete)"/;
+  /** By each subagent's id, the call that started it. */
+  const due = new Map<string, string>();
+  for (const {type, agentId, data} of lastTurnOf(readLog(session, lines))) {
+    if (type === 'assistant.message' && data.parentToolCallId !== '') due.set(agentId, data.parentToolCallId);
+    else if (type === 'subagent.completed' && data.cancelled === true) due.delete(agentId);
+    else if (type === 'system.notification') due.delete(data.kind.agentId);
+    else if (type === 'tool.execution_complete')
+      for (const [id, call] of due) if (data.toolCallId === call || data.result.content.includes(id)) due.delete(id);
+  }
+  return due.size > 0;
 }
 
 /** Whether a Stop hook of the latest turn still runs, or has sent Copilot back. */

@@ -126,6 +126,43 @@ test('copilot: a request that the log shows unanswered outweighs a footer that s
   t.deepEqual(await observeTwice('copilot', session, {}), {kind: 'seen-busy'});
 });
 
+const says = id => ({type: 'assistant.message', agentId: id, data: {parentToolCallId: `call-${id}`}});
+const notifies = agentId => ({type: 'system.notification', data: {kind: {agentId}}});
+const returns = (toolCallId, content = '') => ({
+  type: 'tool.execution_complete',
+  data: {toolCallId, result: {content}},
+});
+const completes = (id, data) => ({type: 'subagent.completed', agentId: id, data: {toolCallId: `call-${id}`, ...data}});
+
+for (const [index, [name, entries, goesOn]] of [
+  ['has ended', [returns('call-a1', 'agent_id: a1'), says('a1'), completes('a1')], true],
+  ['has ended, though the log lags', [says('a1')], true],
+  ['was read while it still ran', [says('a1'), returns('read', 'agent_id: a1'), says('a1')], true],
+  ['waits behind the report of another', [says('a1'), says('b2'), notifies('a1'), returns('read', 'a1')], true],
+  ['was reported', [says('a1'), completes('a1'), notifies('a1')], false],
+  ['was read', [says('a1'), completes('a1'), returns('read', 'agent_id: a1')], false],
+  ['ran in the foreground', [says('a1'), completes('a1'), returns('call-a1')], false],
+  ['was stopped', [says('a1'), completes('a1', {cancelled: true})], false],
+  ['belongs to an earlier prompt', [says('a1'), {type: 'user.message'}], false],
+].entries()) {
+  test(`copilot: a turn ${goesOn ? 'waits ten seconds for' : 'ends with'} a subagent that ${name}`, async t => {
+    const sessionId = `subagent-${index}`;
+    const log = path.join(folder, 'session-state', sessionId, 'events.jsonl');
+    fs.mkdirSync(path.dirname(log), {recursive: true});
+    fs.writeFileSync(log, entries.map(entry => `${JSON.stringify(entry)}\n`).join(''));
+    const driver = findAgent('copilot').createDriver({schedule() {}});
+    const see = async (end, lastEventAt) => {
+      const session = inState('working', {sessionId, heldEnd: end, lastEventAt});
+      return (await observeTwice('copilot', session, {screen: copilotScreen(idleFooter)}, driver))?.kind;
+    };
+    // The first end is Copilot's own, and the second that of its last subagent.
+    const ends = [heldEnd, {...heldEnd, background: false, isUnconfirmed: true}];
+    const seeAll = lastEventAt => Promise.all(ends.map(end => see(end, lastEventAt)));
+    t.deepEqual(await seeAll(0), goesOn ? [undefined, undefined] : ['turn-end', 'seen-idle']);
+    t.deepEqual(await seeAll(-5000), ['turn-end', 'seen-idle']);
+  });
+}
+
 test('copilot: a stall lasts until more of a reply has come', async t => {
   const driver = findAgent('copilot').createDriver({});
   const session = inState('working', {stall: {cause: 'limit', retryAt: null, since: 1}});
