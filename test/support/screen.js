@@ -91,11 +91,14 @@ class Screen {
     this.#last = {name: names.at(-1), at: Date.now()};
   }
 
-  /** Presses each key as someone does who means it: after a look at the screen. The pause is part of the input. */
+  /**
+   * Presses each key as someone does who means it: after a look at the screen. The pause is part of the input. It runs
+   * from that look, not from the last press, which a busy program reads late.
+   */
   async pressAlone(...names) {
     for (const [index, name] of names.entries()) {
       const isAgain = name === this.#last.name || this.#last.name === 'Escape';
-      await delay(Math.max(PAUSE, isAgain ? this.#last.at + REPEAT_DELAY - Date.now() : 0));
+      await delay(isAgain ? REPEAT_DELAY : PAUSE);
       const drawn = this.#raw.length;
       this.press(name);
       if (index === names.length - 1) return;
