@@ -130,6 +130,8 @@ for (const sharedDaemon of [true, false])
 
       await agent.turn('wrong');
       const {key, name} = await untilState('done', /Mock reply/);
+      // Until Codex has drawn the turn's end, Escape means an interrupt.
+      await agent.until(/Mock reply\.\s+Worked for/);
       await scene.choose('Escape', 'esc again');
       await scene.choose('Escape', 'Browsing transcript');
       await agent.press('Enter');
@@ -146,6 +148,8 @@ for (const sharedDaemon of [true, false])
       model.on('dig', {hold: true}, {text: 'Dug.'});
       await agent.perform({tools: [['spawn_agent', {message: 'dig'}, 'multi_agent_v1']]}, {text: 'Sent.'});
       await scene.untilHeld('dig');
+      // A report that came before this reply would be answered in its place.
+      await agent.until('Sent.');
       await scene.expectHelpers([['subagent', 'default', 'Thinking']]);
       await scene.expectWork();
       model.release();
