@@ -17,7 +17,12 @@ background_lane() {
   lane "$@" >"$logs/$1.held" &
 }
 
-# Waits for every lane. If any has failed, repeats its output without the tests that passed, and exits.
+# list_causes LOG: a few short lines for each failed test, since a CI service may keep only the end of the output.
+list_causes() {
+  grep -aE '^ *(✘ |[A-Za-z]*Error: |› [0-9]+:|[-+] |at .*\.test\.js:)' "$1" | cut -c1-240 | head -n 40
+}
+
+# Waits for every lane. If any has failed, repeats its output without the tests that passed, then the causes, and exits.
 finish_lanes() {
   wait
   for held in "$logs"/*.held; do [ ! -e "$held" ] || cat "$held"; done
@@ -26,7 +31,8 @@ finish_lanes() {
     [ -e "$mark" ] || continue
     status=1
     echo "FAILED: $(basename "$mark" .failed)"
-    grep -v '^ *✔' "${mark%.failed}" || :
+    grep -av '^ *✔' "${mark%.failed}" || :
+    list_causes "${mark%.failed}"
   done
   [ "$status" = 0 ] || exit "$status"
 }
