@@ -24,6 +24,7 @@ const readEntry = reader({
     toolCallId: text,
     parentToolCallId: text,
     toolName: text,
+    executionMode: text,
     cancelled: anything,
     kind: shape({agentId: text}),
     result: shape({content: text}),
@@ -63,19 +64,24 @@ export function mayShowMoreThanLog(session: Session): boolean {
 }
 
 /**
- * Whether a subagent has said something that has not been handed to its parent. Its report then starts another turn.
- * It is handed over in a notification, as the result of the call that started it, or when the parent reads it.
+ * Whether a subagent has a report that has not been handed to its parent, and so will start another turn. It is handed
+ * over in a notification, as the result of a call that waited for it, or when the parent reads it. One that starts in
+ * the background owes its report at once, since its first hook may come after its parent's end.
  */
 export function isReportDue(session: Session): boolean {
   const lines =
-    /^\{"type":"((user|assistant)\.message|subagent\.completed|system\.notification|tool\.execution_complete)"/;
+    /^\{"type":"((user|assistant)\.message|subagent\.(started|completed)|system\.notification|tool\.execution_complete)"/;
   /** By each subagent's id, the call that started it. */
   const due = new Map<string, string>();
+  const backgroundCalls = new Set<string>();
   for (const {type, agentId, data} of lastTurnOf(readLog(session, lines))) {
-    if (type === 'assistant.message' && data.parentToolCallId !== '') due.set(agentId, data.parentToolCallId);
+    if (type === 'subagent.started' && data.executionMode === 'background') {
+      due.set(agentId, data.toolCallId);
+      backgroundCalls.add(data.toolCallId);
+    } else if (type === 'assistant.message' && data.parentToolCallId !== '') due.set(agentId, data.parentToolCallId);
     else if (type === 'subagent.completed' && data.cancelled === true) due.delete(agentId);
     else if (type === 'system.notification') due.delete(data.kind.agentId);
-    else if (type === 'tool.execution_complete')
+    else if (type === 'tool.execution_complete' && !backgroundCalls.has(data.toolCallId))
       for (const [id, call] of due) if (data.toolCallId === call || data.result.content.includes(id)) due.delete(id);
   }
   return due.size > 0;

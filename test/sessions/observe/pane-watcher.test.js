@@ -132,9 +132,18 @@ const returns = (toolCallId, content = '') => ({
   type: 'tool.execution_complete',
   data: {toolCallId, result: {content}},
 });
+const starts = (id, executionMode) => ({
+  type: 'subagent.started',
+  agentId: id,
+  data: {toolCallId: `call-${id}`, executionMode},
+});
 const completes = (id, data) => ({type: 'subagent.completed', agentId: id, data: {toolCallId: `call-${id}`, ...data}});
 
 for (const [index, [name, entries, goesOn]] of [
+  ['has fired no hook yet', [starts('a1', 'background'), returns('call-a1', 'agent_id: a1')], true],
+  ['ended before its call returned', [starts('a1', 'background'), says('a1'), returns('call-a1', 'a1')], true],
+  ['failed without a word, and was reported', [starts('a1', 'background'), notifies('a1')], false],
+  ['failed without a word in the foreground', [starts('a1', 'sync'), returns('call-a1')], false],
   ['has ended', [returns('call-a1', 'agent_id: a1'), says('a1'), completes('a1')], true],
   ['has ended, though the log lags', [says('a1')], true],
   ['was read while it still ran', [says('a1'), returns('read', 'agent_id: a1'), says('a1')], true],
