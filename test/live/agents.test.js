@@ -266,6 +266,9 @@ for (const name of ['opencode', 'copilot']) {
         await agent.press('Enter');
         return poll(async () => !(await agent.text()).includes('before-clearing'), 3000);
       });
+      // Copilot reports the old session's end late. Mail misses a prompt that overtakes it, and waits for the next.
+      if (name === 'copilot')
+        await until(() => desk.sql("SELECT 1 FROM notifications WHERE raw_event = 'sessionEnd'").length);
       t.like(await desk.json('mail', 'send', old, 'waiting-note'), {status: 'queued'});
       await agent.submit('after-clearing');
       t.regex((await untilModelGets('waiting-note')).text, /after-clearing/);

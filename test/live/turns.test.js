@@ -106,7 +106,7 @@ test.serial(
 
     await agent.submit('/clear');
     await until(async () => (await readLead()).name !== name);
-    t.like(await readLead(), {title: 'the-lead'});
+    await eventually(t, async () => (await readLead()).title, 'the-lead');
     await expectLead('idle', null);
 
     const {stdout} = await desk.run('claude', ['--bg', '--disable-slash-commands', 'hello'], {cwd: agent.cwd});
