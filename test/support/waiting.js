@@ -14,7 +14,8 @@ export const startWaiting = (desk, args, env) => {
   return async (...signals) => {
     for (const each of signals) child.kill(each);
     const [[, signal], stdout, stderr] = await ended;
-    return {signal, stdout, stderr};
+    // That line comes only if the withdrawal takes over a second, as it may on a busy machine.
+    return {signal, stdout, stderr: stderr.replace(/^ainb: Withdrawing the prompt\..*\n/, '')};
   };
 };
 
