@@ -19,7 +19,7 @@ background_lane() {
 
 # list_causes LOG: a few short lines for each failed test, since a CI service may keep only the end of the output.
 list_causes() {
-  grep -aE '^ *(✘ |[A-Za-z]*Error: |› [0-9]+:|[-+] |at .*\.test\.js:)' "$1" | cut -c1-240 | head -n 40
+  grep -E '^ *(✘ |[A-Za-z]*Error: |› [0-9]+:|[-+] |at .*\.test\.js:)' "$1" | cut -c1-240 | head -n 40
 }
 
 # Waits for every lane. If any has failed, repeats its output without the tests that passed, then the causes, and exits.
@@ -31,7 +31,7 @@ finish_lanes() {
     [ -e "$mark" ] || continue
     status=1
     echo "FAILED: $(basename "$mark" .failed)"
-    grep -av '^ *✔' "${mark%.failed}" || :
+    grep -v '^ *✔' "${mark%.failed}" || :
     list_causes "${mark%.failed}"
   done
   [ "$status" = 0 ] || exit "$status"
