@@ -87,7 +87,8 @@ test('the form completes a project and starts an agent there, twice with one pro
     await screen.pressAlone('Say "hi"', 'Tab', '~/SRC/se');
     await screen.until('~/src/search-main');
     await pressOnce(screen, 'Tab', /Project +~\/src\/search /);
-    await pressOnce(screen, 'Enter', new RegExp(`Base +master.*\\n.*Branch +${branch} `));
+    await pressOnce(screen, 'Enter', '> Prompt');
+    await screen.until(new RegExp(`Base +master.*\\n.*Branch +${branch} `));
     await confirmChoice(screen, `Started ${branch}.`);
     await screen.until(new RegExp(`✓ search/${branch} .*I am scripted`));
   }
