@@ -46,7 +46,11 @@ export class RecentFolders {
 
   /** Where agents were started or have run, and then the repositories that panes are in. */
   list(): StartFolder[] {
-    const used = this.#latestSessions().map(({place, turn}) => ({path: place.cwd, at: turn.lastEventAt}));
+    const used = this.#latestSessions().map(({place, turn, start}) => ({
+      // A worktree that git is still making looks like a repository of its own.
+      path: start?.making?.repository ?? place.cwd,
+      at: turn.lastEventAt,
+    }));
     const recent = [...this.#started, ...used].sort((a, b) => b.at - a.at);
     const folders = [...recent, ...this.#latestPanes()].flatMap(
       ({path}) => this.#repositoryOf(path) ?? (this.#started.some(each => each.path === path) ? path : []),

@@ -1,12 +1,13 @@
 // What a snapshot offers for a new agent.
+import fs from 'node:fs';
 import net from 'node:net';
 import path from 'node:path';
 import readline from 'node:readline';
 import test from 'ava';
 import {asLines, scriptAgent} from '../support/events.js';
-import {makeRepository} from '../support/git.js';
+import {makeRepository, wrapGit} from '../support/git.js';
 import {startWithProgram, succeed} from '../support/lifecycle.js';
-import {eventually} from '../support/poll.js';
+import {eventually, until} from '../support/poll.js';
 import {startScene} from '../support/scenes.js';
 import {request} from '../support/socket.js';
 import {linkHost} from '../support/ssh.js';
@@ -34,6 +35,23 @@ test.serial("before any start, the panes' repositories are offered; then the one
   await eventually(t, folders, [blog.top, shop.top]);
   await ainb('new');
   await eventually(t, folders, [shop.top, blog.top]);
+});
+
+test.serial('a worktree that git has only half made is offered as its repository', async t => {
+  const {desk, shop, ainb} = await startWithProgram(t);
+  // git writes the worktree's `.git` before the file that names its repository.
+  const link = `${shop.top}/.git/worktrees/work/commondir`;
+  const pause = `mv ${link} ~/held; until [ -e ~/go ]; do sleep 0.1; done; mv ~/held ${link}`;
+  wrapGit(desk, `"$git" "$@" || exit; case "$*" in *'worktree add'*) ${pause};; esac`);
+  const starting = ainb('new', '--worktree', 'work');
+  await until(() => fs.existsSync(path.join(desk.home, 'held')));
+  const {folders} = await until(subscribe(t, desk));
+  desk.write('go', '');
+  t.like(await starting, {code: 0});
+  t.deepEqual(
+    folders.map(folder => folder.path),
+    [shop.top],
+  );
 });
 
 test.serial("a host's models, modes, folders and branches are offered, and a choice reaches it", async t => {
