@@ -43,7 +43,7 @@ const start = async (t, name, {args, ...options} = {}) => {
       describe: async () => `the model to get ${text}:\n${await agent.text()}`,
     });
   const exists = file => fs.existsSync(path.join(agent.cwd, file));
-  return {...scene, agent, untilSession, untilModelGets, exists};
+  return {...scene, agent, events, untilSession, untilModelGets, exists};
 };
 
 const proveBasics = async (t, {agent, tmux, untilSession, exists}) => {
@@ -256,7 +256,7 @@ for (const name of ['opencode', 'copilot']) {
   test.serial(
     `${name}: mail and roles follow /clear, though the new session shows only at its first prompt`,
     async t => {
-      const {agent, desk, untilSession, untilModelGets} = await start(t, name);
+      const {agent, desk, events, untilSession, untilModelGets} = await start(t, name);
       await agent.turn('before-clearing');
       const {name: old} = await untilSession('done');
       await desk.ainb('mail', 'claim', 'lead', '--sid', old);
@@ -267,8 +267,7 @@ for (const name of ['opencode', 'copilot']) {
         return poll(async () => !(await agent.text()).includes('before-clearing'), 3000);
       });
       // Copilot reports the old session's end late. Mail misses a prompt that overtakes it, and waits for the next.
-      if (name === 'copilot')
-        await until(() => desk.sql("SELECT 1 FROM notifications WHERE raw_event = 'sessionEnd'").length);
+      if (name === 'copilot') await until(() => events().includes('sessionEnd'));
       t.like(await desk.json('mail', 'send', old, 'waiting-note'), {status: 'queued'});
       await agent.submit('after-clearing');
       t.regex((await untilModelGets('waiting-note')).text, /after-clearing/);

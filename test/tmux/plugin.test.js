@@ -119,6 +119,7 @@ test('after kill -9 of the daemon, changing pane brings the true count back', as
   const agent = await addAgent('shop');
   await agent.ask();
   await untilCounts(tmux, {unread: 1, blocked: 1});
+  await eventually(t, () => tmux.format('#{@ainb_state}', agent.pane), 'blocked');
   // This agent has no process, so its end shows only if the daemon has seen its pane. A command makes it look.
   t.like(await desk.json('sessions'), [{pane: agent.pane}]);
   const killed = desk.daemonPid();
